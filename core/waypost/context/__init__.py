@@ -1,0 +1,1 @@
+"""Context: search, ranking, and compiling a manifest within a budget."""

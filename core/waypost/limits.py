@@ -1,0 +1,19 @@
+"""Stated limits. Each sits far above real use; past it comes a quick, clear refusal."""
+
+from waypost.errors import InputError
+
+CARD_BYTES = 256 * 1024
+TITLE_CHARS = 500
+PINS_PER_RECORD = 200
+ITEMS_PER_FIELD = 200
+PLACE_CHARS = 1_000
+SOURCE_BYTES = 2 * 1024 * 1024
+QUERY_CHARS = 50_000
+IMPORT_BYTES = 256 * 1024 * 1024
+SETTINGS_BYTES = 256 * 1024
+
+
+def require_within(what: str, size: int, limit: int, unit: str, next_step: str) -> None:
+    if size > limit:
+        message = f"{what} has {size:,} {unit}; the limit is {limit:,}. {next_step}"
+        raise InputError("too-large", message)

@@ -1,0 +1,1 @@
+"""Pins: capturing a place in code, and finding it again."""

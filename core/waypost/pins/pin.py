@@ -1,0 +1,73 @@
+"""A place in the code, a pin made there, and where that pin is today."""
+
+import posixpath
+import re
+from typing import Literal, NamedTuple
+
+from waypost import limits
+from waypost.errors import InputError
+
+PinState = Literal["intact", "changed", "lost", "unavailable"]
+
+
+class Place(NamedTuple):
+    """A file or folder, a symbol in a file, or its lines `start` to `end`, counted from 1."""
+
+    path: str
+    symbol: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+    @property
+    def is_whole_file(self) -> bool:
+        return self.symbol is None and self.start is None
+
+    def __str__(self) -> str:
+        if self.symbol:
+            return f"{self.path}::{self.symbol}"
+        if self.start is None:
+            return self.path
+        return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
+
+
+class Pin(NamedTuple):
+    """A place as the card names it, and the hashes that find its code again."""
+
+    place: Place
+    anchor: str = ""  # one line that names its scheme; empty for a bare, hand-written place
+
+
+class Placement(NamedTuple):
+    """A pin today. A lost pin has no path or lines; a whole-file pin has no lines."""
+
+    state: PinState
+    path: str | None = None
+    start: int | None = None
+    end: int | None = None
+    symbol: str | None = None  # the present name of a pinned symbol
+
+
+LOST = Placement("lost")
+UNAVAILABLE = Placement("unavailable")
+
+
+def parse_place(text: str) -> Place:
+    """Read `PATH`, `PATH:12`, `PATH:12-20` or `PATH::Class.method`."""
+    limits.require_within("A place", len(text), limits.PLACE_CHARS, "characters", "Shorten it.")
+    path, separator, symbol = text.strip().partition("::")
+    start = end = None
+    if not separator and (lines := re.fullmatch(r"(.*):([0-9]{1,9})(?:-([0-9]{1,9}))?", path)):
+        path, start, end = lines[1], int(lines[2]), int(lines[3] or lines[2])
+        if not 1 <= start <= end:
+            raise _bad(text, "Lines count from 1, and a range runs from its first line to its last")
+    if (
+        not path
+        or (separator and not symbol.strip())
+        or re.search(r"[\x00-\x1f\ud800-\udfff]", text.strip())
+    ):
+        raise _bad(text, "Write PATH, PATH:12, PATH:12-20 or PATH::Class.method")
+    return Place(posixpath.normpath(path.replace("\\", "/")), symbol.strip() or None, start, end)
+
+
+def _bad(text: str, advice: str) -> InputError:
+    return InputError("bad-place", f'Cannot read the place "{text}". {advice}.')

@@ -1,0 +1,1 @@
+"""Privacy: ignore rules, the secret filter, and making text safe to show."""

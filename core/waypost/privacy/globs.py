@@ -1,0 +1,31 @@
+"""Globs in gitignore's syntax, as regular expressions that can be stored and matched cheaply."""
+
+import re
+
+from waypost.errors import InputError
+
+# Each star multiplies the worst case of a match, and a cloned glob is untrusted.
+MAX_STARS = 5
+MAX_GLOB_CHARS = 300
+
+
+def glob_regex(glob: str) -> str:
+    """A regular expression for `re.match` on paths from the root. Slow to import: store it."""
+    from pathspec import GitIgnoreSpec
+
+    if len(glob) > MAX_GLOB_CHARS or len(re.findall(r"\*+", glob)) > MAX_STARS:
+        raise _bad(glob, f"it has over {MAX_STARS} wildcards or {MAX_GLOB_CHARS} characters")
+    try:
+        patterns = GitIgnoreSpec.from_lines([glob.removeprefix("./")], backend="simple").patterns
+    except (ValueError, re.error) as error:
+        raise _bad(glob, "its brackets or escapes are malformed") from error
+    for pattern in patterns:
+        if pattern.include and pattern.regex:
+            regex = str(pattern.regex.pattern)
+            return regex if regex.startswith("^") else f".*?(?:{regex})"
+    raise _bad(glob, "it matches nothing")
+
+
+def _bad(glob: str, cause: str) -> InputError:
+    message = f'Cannot use the glob "{glob[:80]}": {cause}. Write it like "src/pay/**".'
+    return InputError("bad-glob", message)

@@ -1,0 +1,1 @@
+"""Records: their values, the card format, their lifecycle and their graph."""

@@ -1,0 +1,116 @@
+"""One thing worth remembering, and what is computed about it today."""
+
+from typing import Literal, NamedTuple
+
+from waypost.pins.pin import Pin, Placement
+
+# In order of importance: a lens over several records leads with the earliest kind.
+KINDS = ("deadend", "decision", "risk", "knowledge", "task", "feature", "module", "project")
+STATUSES = ("candidate", "verified", "rejected", "superseded", "retired", "archived")
+RELATIONS = (
+    "depends-on",
+    "supersedes",
+    "contradicts",
+    "supported-by",
+    "rejected-alternative",
+    "implemented-by",
+    "related",
+)
+
+# Who has authority over a record. `absent` was shared once, and this checkout has no card for it.
+Home = Literal["card", "journal", "source", "absent"]
+
+
+class Link(NamedTuple):
+    relation: str
+    target: str
+
+
+class Origin(NamedTuple):
+    type: str = "person"  # or agent, revert, adr, import, manifest, distill
+    commit: str | None = None  # of a mined dead end: the revert
+    path: str | None = None  # the file that it was read or imported from
+    attempt: str | None = None  # of a mined dead end: the reverted commit
+
+
+class Record(NamedTuple):
+    """What a card holds. The kind, and a link's relation, may be one this version does not know."""
+
+    id: str
+    kind: str
+    title: str
+    body: str = ""
+    status: str = "verified"
+    created: str = ""  # YYYY-MM-DD
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    scope: tuple[str, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    links: tuple[Link, ...] = ()
+    origin: Origin = Origin()
+    patterns: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    fingerprint: str = ""  # one line that names its scheme
+    status_reason: str = ""  # why it was rejected, retired or archived
+    acknowledged: tuple[str, ...] = ()  # linked records whose change a person has reviewed
+    unknown: str = ""  # frontmatter that this version does not know, as written
+
+    @property
+    def label(self) -> str:
+        return kind_label(self.kind)
+
+    def targets(self, relation: str) -> list[str]:
+        return [link.target for link in self.links if link.relation == relation]
+
+
+class Flag(NamedTuple):
+    """One reason why a record needs review."""
+
+    code: str  # pin-lost, pin-changed, dependency-withdrawn or contradiction
+    message: str
+
+
+class Problem(NamedTuple):
+    """A card or source that could not be read, or was read with a doubt."""
+
+    path: str
+    line: int
+    message: str
+    fatal: bool = True  # false if the record is still in use
+
+
+class Entry(NamedTuple):
+    """A record as the index holds it, with where it came from."""
+
+    record: Record
+    home: Home
+    path: str | None = None  # the card or source file that has authority
+    private: bool = False
+    scope_regex: tuple[str, ...] = ()  # one for each glob in `record.scope`
+
+    @property
+    def active(self) -> bool:
+        """Whether it gets a lens, warns and compiles. A dead end outlives the failed branch."""
+        present = self.home != "absent" or self.record.kind == "deadend"
+        return present and self.record.status == "verified"
+
+
+class View(NamedTuple):
+    """An entry with today's place for each of its pins, and its reasons for review."""
+
+    entry: Entry
+    placements: tuple[Placement, ...] = ()  # one for each of `record.pins`
+    flags: tuple[Flag, ...] = ()
+
+    @property
+    def record(self) -> Record:
+        return self.entry.record
+
+
+def kind_label(kind: str) -> str:
+    return "Dead end" if kind == "deadend" else kind.capitalize()
+
+
+def importance(record: Record) -> tuple[int, str]:
+    """A sort key that puts the record a person must not miss first."""
+    return KINDS.index(record.kind) if record.kind in KINDS else len(KINDS), record.id

@@ -1,0 +1,1 @@
+"""The repository: git, watching, source text and its tokens."""

@@ -1,0 +1,76 @@
+"""Reading and writing single files safely."""
+
+import os
+import stat
+import time
+from contextlib import suppress
+from pathlib import Path
+
+# A file can change again within one tick of the filesystem's clock and keep its stamp.
+_FINE_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_000_000_000
+
+MISSING = 0
+UNSETTLED = -1
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """A number that changes whenever the file does."""
+    return (status.st_mtime_ns + 3 * status.st_ctime_ns + 7 * status.st_size) % (1 << 62) + 1
+
+
+def stamp(path: str | Path) -> int:
+    try:
+        return stamp_of(os.stat(path))
+    except (OSError, ValueError):
+        return MISSING
+
+
+def settled_stamp(path: str | Path) -> int:
+    """The stamp to store before reading a file. A file just written gets one that never matches."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return MISSING
+    tick = _FINE_TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    age = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)
+    return UNSETTLED if -tick < age < tick else stamp_of(status)
+
+
+def read_regular(path: str | Path, limit: int) -> bytes | None:
+    """Up to `limit + 1` bytes of an ordinary file. None for a link, a pipe or no file at all."""
+    flags = os.O_RDONLY
+    for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
+        flags |= getattr(os, name, 0)
+    try:
+        descriptor = os.open(path, flags)
+    except (OSError, ValueError):
+        return None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        return os.read(descriptor, min(status.st_size, limit) + 1)
+    except OSError:
+        return None
+    finally:
+        os.close(descriptor)
+
+
+def write_atomically(path: Path, data: bytes, *, sync: bool = True) -> None:
+    """A reader, or a crash, sees the whole old file or the whole new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            file.write(data)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise

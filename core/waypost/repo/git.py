@@ -1,0 +1,138 @@
+"""The one way git is run: read-only, offline, and deaf to config that would start a program.
+
+Never run `status`, or `diff` against the work tree: both run clean filters whatever the flags.
+Read blobs and compare them with the work tree here instead.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from waypost.errors import WaypostError
+
+SAFE_OPTIONS = (
+    "--no-pager",
+    "--no-optional-locks",
+    "--literal-pathspecs",
+    *("-c", "core.fsmonitor=false"),
+    *("-c", f"core.hooksPath={os.devnull}"),
+    *("-c", "core.quotePath=false"),
+    *("-c", "log.showSignature=false"),
+    *("-c", "i18n.logOutputEncoding=UTF-8"),
+    *("-c", "color.ui=false"),
+)
+# For `log -p`, `show` and `diff-tree`.
+SAFE_DIFF = ("--no-ext-diff", "--no-textconv")
+
+_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class GitError(WaypostError):
+    """Git is missing, or refused."""
+
+
+def safe_environment(*, keep_index: bool = False) -> dict[str, str]:
+    """`keep_index` is for reading what is staged from inside a pre-commit hook."""
+    dropped = {name for name in _REDIRECTING if not (keep_index and name == "GIT_INDEX_FILE")}
+    kept = {name: value for name, value in os.environ.items() if name not in dropped}
+    # Without a protocol, a partial clone cannot fetch what it lacks.
+    return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+
+class Git:
+    """Git for one worktree. `present` is false for a project outside git."""
+
+    def __init__(self, root: Path, *, present: bool = True, keep_index: bool = False) -> None:
+        self.root = root
+        self.present = present
+        self._keep_index = keep_index
+
+    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        import subprocess
+
+        try:
+            done = subprocess.run(
+                self._command(args),
+                cwd=self.root,
+                input=stdin,
+                capture_output=True,
+                env=safe_environment(keep_index=self._keep_index),
+                check=False,
+            )
+        except OSError as error:
+            raise _cannot_start(error) from error
+        if done.returncode:
+            cause = " ".join(done.stderr.decode(errors="replace").split())[:300]
+            raise GitError("git-failed", f"git {args[0]} failed: {cause}")
+        return done.stdout
+
+    def ask(self, *args: str) -> str | None:
+        """The trimmed answer, or None where git has none."""
+        try:
+            return self.run(*args).decode(errors="replace").strip()
+        except GitError:
+            return None
+
+    def paths(self, *args: str) -> list[str]:
+        """The entries that a command given `-z` prints."""
+        return os.fsdecode(self.run(*args)).split("\0")[:-1]
+
+    @contextmanager
+    def stream(self, *args: str) -> Iterator[IO[bytes]]:
+        """Git's output as it comes. It simply ends early if git fails."""
+        import subprocess
+
+        try:
+            process = subprocess.Popen(
+                self._command(args),
+                cwd=self.root,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=safe_environment(keep_index=self._keep_index),
+            )
+        except OSError as error:
+            raise _cannot_start(error) from error
+        with process:
+            assert process.stdout
+            try:
+                yield process.stdout
+            finally:
+                process.kill()
+
+    def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+        """The content of each object id or `REV:PATH` that names a blob git has."""
+        wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
+        if not wanted:
+            return {}
+        request = os.fsencode("".join(f"{name}\n" for name in wanted))
+        reply, at, found = self.run("cat-file", "--batch", stdin=request), 0, {}
+        for name in wanted:
+            end = reply.index(b"\n", at)
+            header, at = reply[at:end].split(), end + 1
+            if header[-1].isdigit():
+                size = int(header[-1])
+                if header[1] == b"blob":
+                    found[name] = reply[at : at + size]
+                at += size + 1
+        return found
+
+    def _command(self, args: tuple[str, ...]) -> list[str]:
+        if not self.present:
+            raise GitError("no-git", f"{self.root} is not a git repository. Run `git init` first.")
+        return [git_program(), *SAFE_OPTIONS, *args]
+
+
+def git_program() -> str:
+    """Windows would look in the current folder first, where a clone could keep a git.exe."""
+    if os.name == "nt":
+        for folder in os.get_exec_path():
+            if os.path.isabs(folder) and os.path.isfile(program := os.path.join(folder, "git.exe")):
+                return program
+    return "git"
+
+
+def _cannot_start(error: OSError) -> GitError:
+    return GitError("no-git", f"Cannot run git: {error.strerror}. Install it and put it on PATH.")

@@ -1,0 +1,71 @@
+"""Where a project's files live. Found by reading git's own files, without running it."""
+
+import os
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost.errors import InputError
+
+FOLDER = ".waypost"
+CARDS = ".waypost/cards"
+CONFIG = ".waypost/config.toml"
+DISMISSED = ".waypost/dismissed"
+IGNORE = ".waypostignore"
+
+
+class Layout(NamedTuple):
+    root: Path
+    git_dir: Path | None  # this worktree's own
+    common_dir: Path | None  # shared by all worktrees
+    local: Path  # one person's stores, shared by all worktrees
+
+    @property
+    def initialized(self) -> bool:
+        return (self.root / FOLDER).is_dir()
+
+    @property
+    def worktree_name(self) -> str:
+        linked = self.git_dir is not None and self.git_dir != self.common_dir
+        return f"linked-{self.git_dir.name}" if self.git_dir and linked else "main"
+
+
+def find_layout(start: str | os.PathLike[str]) -> Layout:
+    """The git worktree around `start`; else the nearest Waypost project; else `start` itself."""
+    here = Path(os.path.realpath(start))
+    if not os.path.isdir(here):
+        raise InputError("no-folder", f'No folder "{start}". Check the path.')
+    folders = (here, *here.parents)
+    for root in folders:
+        if git_dir := _git_dir(root):
+            common = _pointer(git_dir / "commondir", git_dir) or git_dir
+            return Layout(root, git_dir, common, _local(common, common / "waypost"))
+    root = next((folder for folder in folders if _is_project(folder)), here)
+    return Layout(root, None, None, _local(root, root / FOLDER / "local"))
+
+
+def _is_project(folder: Path) -> bool:
+    return os.path.isdir(folder / CARDS) or os.path.isfile(folder / CONFIG)
+
+
+def _git_dir(root: Path) -> Path | None:
+    dot_git = root / ".git"
+    found = dot_git if os.path.isdir(dot_git) else _pointer(dot_git, root, "gitdir:")
+    return found if found and os.path.lexists(found / "HEAD") else None
+
+
+def _pointer(file: Path, base: Path, prefix: str = "") -> Path | None:
+    try:
+        target = os.fsdecode(file.read_bytes()).removeprefix(prefix).strip()
+        return Path(os.path.realpath(base / target))
+    except (OSError, ValueError):
+        return None
+
+
+def _local(repository: Path, default: Path) -> Path:
+    home = os.environ.get("WAYPOST_HOME")
+    if not home:
+        return default
+    name = repository.parent.name if repository.name == ".git" else repository.name
+    digest = sha256(os.fsencode(repository)).hexdigest()[:12]
+    return Path(home).expanduser().absolute() / f"{name}-{digest}"

@@ -1,0 +1,96 @@
+"""The project's files. Nothing is read from outside the root, or from an ignored path."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from waypost import limits
+from waypost.errors import InputError, did_you_mean
+from waypost.privacy.ignore import IgnoreRules
+from waypost.repo.files import read_regular
+from waypost.repo.git import Git, GitError
+from waypost.repo.layout import FOLDER
+from waypost.repo.text import SourceText, decode
+
+
+def inside(root: Path, path: str) -> Path | None:
+    """Where a path from the root really is, unless `..` or a link leads out of the root."""
+    try:
+        real = Path(os.path.realpath(root / path))
+    except (OSError, ValueError):
+        return None
+    return real if real.is_relative_to(root) else None
+
+
+def writable_path(root: Path, path: str) -> Path:
+    """Where to write one of Waypost's own files. A clone could have made it a link."""
+    if inside(root, path) != root / path:
+        message = f"{path} is, or lies behind, a symbolic link. Replace the link with a real one."
+        raise InputError("symlink", message)
+    return root / path
+
+
+def source_text(path: str, data: bytes | None) -> SourceText | None:
+    """None for content that is missing, binary or past the size limit."""
+    text = None if data is None or len(data) > limits.SOURCE_BYTES else decode(data)
+    return None if text is None else SourceText(path, text)
+
+
+class Worktree:
+    """Paths in and out are from the root, with forward slashes."""
+
+    def __init__(self, root: Path, git: Git, ignore: IgnoreRules) -> None:
+        self.root = root
+        self.git = git
+        self.ignore = ignore
+
+    def relative(self, path: str, base: Path | None = None) -> str:
+        """The project's spelling of a path that someone gave, absolute or from `base`."""
+        given = posixpath.normpath(path.replace("\\", "/"))
+        base = base or self.root
+        if not os.path.lexists(base / given) and os.path.lexists(self.root / given):
+            base = self.root
+        real = inside(self.root, str(base / given))
+        if real is None:
+            message = f'"{path}" is outside the project at {self.root}. Give a path inside it.'
+            raise InputError("outside-root", message)
+        return real.relative_to(self.root).as_posix()
+
+    def file(self, path: str) -> Path | None:
+        """Where the path really is, if Waypost may look there."""
+        real = None if self.ignore.ignores(path) else inside(self.root, path)
+        if real is None or self.ignore.ignores(real.relative_to(self.root).as_posix()):
+            return None
+        return real
+
+    def exists(self, path: str) -> bool:
+        file = self.file(path)
+        return file is not None and os.path.exists(file)
+
+    def read_bytes(self, path: str) -> bytes | None:
+        """At most one byte more than the size limit."""
+        file = self.file(path)
+        return None if file is None else read_regular(file, limits.SOURCE_BYTES)
+
+    def read(self, path: str) -> SourceText | None:
+        return source_text(path, self.read_bytes(path))
+
+    def paths(self) -> list[str]:
+        """Every tracked or new file that is not ignored, sorted. Some may be absent from disk."""
+        try:
+            found = self.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        except GitError:
+            found = list(self._walk())
+        own = f"{FOLDER}/"
+        return sorted({p for p in found if not p.startswith(own) and not self.ignore.ignores(p)})
+
+    def no_such_file(self, path: str) -> InputError:
+        advice = did_you_mean(path, set(self.paths()) - {path}, "Check the path.")
+        return InputError("unknown-path", f'No file "{path}" in this project. {advice}')
+
+    def _walk(self) -> Iterator[str]:
+        for folder, folders, names in os.walk(self.root):
+            prefix = f"{Path(folder).relative_to(self.root).as_posix()}/".removeprefix("./")
+            folders[:] = [f for f in folders if not self.ignore.ignores(f"{prefix}{f}/")]
+            yield from (prefix + name for name in names)

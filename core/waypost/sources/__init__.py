@@ -1,0 +1,1 @@
+"""Sources: git history, ADRs and other tools' formats."""

@@ -1,0 +1,1 @@
+"""The LMDB stores. Nothing here knows what a record is."""

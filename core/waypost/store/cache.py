@@ -1,0 +1,59 @@
+"""Results that are costly to compute and safe to lose, shared by one worktree's processes."""
+
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from typing import Any
+
+from waypost.errors import StoreError
+from waypost.store.database import Database, MemoryTable, Table
+
+
+class Cache:
+    """JSON values by name. It never fails: when the store does, it carries on in memory.
+
+    Nothing expires, so name a value after something bounded (a path), and keep what it was
+    computed from (a digest) inside it.
+    """
+
+    def __init__(self, database: Database | None = None) -> None:
+        self._database = database
+        self._unsaved = MemoryTable()
+
+    def get(self, name: str) -> Any:
+        return self.get_many([name])[0]
+
+    def get_many(self, names: Iterable[str]) -> list[Any]:
+        keys = [_key(name) for name in names]
+        try:
+            if self._database is not None:
+                with self._database.reading() as table:
+                    return [self._value(table, key) for key in keys]
+        except StoreError:
+            pass
+        return [self._value(self._unsaved, key) for key in keys]
+
+    def update(self, values: Mapping[str, Any]) -> None:
+        """One synced write, so gather what belongs together. None removes a name."""
+        encoded = {_key(name): json.dumps(value).encode() for name, value in values.items()}
+        try:
+            if self._database is not None and encoded:
+                with self._database.writing() as table:
+                    for key, value in encoded.items():
+                        table.delete(key) if value == b"null" else table.put(key, value)
+                        self._unsaved.delete(key)
+                return
+        except StoreError:
+            pass
+        for key, value in encoded.items():
+            self._unsaved.put(key, value)
+
+    def _value(self, table: Table, key: bytes) -> Any:
+        try:
+            return json.loads(self._unsaved.get(key) or table.get(key) or b"null")
+        except ValueError:
+            return None
+
+
+def _key(name: str) -> bytes:
+    return blake2b(name.encode(errors="replace"), digest_size=16).digest()

@@ -1,0 +1,260 @@
+"""One LMDB environment, made safe for several processes and for damage from outside."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+import lmdb
+
+from waypost.errors import StoreError
+from waypost.store.lock import FileLock
+from waypost.store.seal import Seal
+
+# Address space only: the file grows as it fills. Windows may allocate all of it, and
+# `ulimit -v` may refuse it.
+_HEADROOMS = (256 << 20,) if os.name == "nt" else (16 << 30, 256 << 20)
+# LMDB dies of SIGBUS, not of an exception, if the disk fills as it creates a store.
+_FREE_BYTES_TO_CREATE = 1 << 20
+
+DEFAULT_PATIENCE = 20.0
+
+
+class Table(Protocol):
+    """Sorted keys of 1 to 511 bytes, as seen by one transaction."""
+
+    def get(self, key: bytes) -> bytes | None: ...
+    def put(self, key: bytes, value: bytes) -> None: ...
+    def delete(self, key: bytes) -> None: ...
+    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]: ...
+
+
+class MemoryTable:
+    """A table for a store that does not exist yet, or cannot be written."""
+
+    def __init__(self) -> None:
+        self._items: dict[bytes, bytes] = {}
+
+    def get(self, key: bytes) -> bytes | None:
+        return self._items.get(key)
+
+    def put(self, key: bytes, value: bytes) -> None:
+        self._items[key] = value
+
+    def delete(self, key: bytes) -> None:
+        self._items.pop(key, None)
+
+    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
+        found = (item for item in self._items.items() if item[0].startswith(prefix))
+        return iter(sorted(item for item in found if item[0] >= prefix + start))
+
+
+class LmdbTable:
+    def __init__(self, transaction: lmdb.Transaction) -> None:
+        self._transaction = transaction
+
+    def get(self, key: bytes) -> bytes | None:
+        return self._transaction.get(key)
+
+    def put(self, key: bytes, value: bytes) -> None:
+        self._transaction.put(key, value)
+
+    def delete(self, key: bytes) -> None:
+        self._transaction.delete(key)
+
+    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
+        cursor = self._transaction.cursor()
+        if cursor.set_range(prefix + start):
+            for key, value in cursor:
+                if not key.startswith(prefix):
+                    return
+                yield key, value
+
+
+class _Handle:
+    """What a process holds of one store. LMDB allows it one environment, however many use it."""
+
+    all: ClassVar[dict[Path, "_Handle"]] = {}
+
+    def __init__(self) -> None:
+        self.turn = threading.RLock()
+        self.env: lmdb.Environment | None = None
+        self.opened_as: tuple[int, bool] | None = None  # the file's inode, and whether writable
+        self.table: Table | None = None  # of the transaction under way
+        self.writing = False
+
+    def close(self) -> None:
+        if self.env is not None:
+            self.env.close()
+        self.env = self.opened_as = None
+
+
+class Database:
+    """A store in `folder`. Its lock and seal lie beside the folder, so that they outlive it.
+
+    LMDB's own locks are off: a killed writer never releases them on macOS, and they have no
+    deadline. A transaction may be nested in another, but no write in a read.
+    """
+
+    def __init__(self, folder: Path, patience: float = DEFAULT_PATIENCE) -> None:
+        self.folder = folder
+        self.data_file = folder / "data.mdb"
+        self.seal = Seal(folder.with_name(f"{folder.name}.seal"), self.data_file)
+        self.patience = patience
+        self._lock = FileLock(folder.with_name(f"{folder.name}.lock"))
+        self._handle = _Handle.all.setdefault(folder, _Handle())
+
+    @contextmanager
+    def reading(self) -> Iterator[Table]:
+        with self._transaction(write=False) as table:
+            yield table
+
+    @contextmanager
+    def writing(self) -> Iterator[Table]:
+        """Commits, synced to disk, unless the block raises."""
+        with self._transaction(write=True) as table:
+            yield table
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keep everyone out while the store's files are replaced."""
+        with self._handle.turn, self._explained(), self._lock.held(True, self.patience):
+            self._handle.close()
+            yield
+
+    def discard(self) -> None:
+        with self.alone():
+            self._start_over()
+
+    def on_tampering(self, cause: str) -> None:
+        """The file is not as the last writer left it. By default a store can be started over."""
+        self._start_over()
+
+    def on_commit(self, table: Table) -> str:
+        """A note to keep in the seal, outside the store."""
+        return ""
+
+    def _start_over(self) -> None:
+        self._handle.close()
+        self.data_file.unlink(missing_ok=True)
+        self.seal.remove()
+
+    @contextmanager
+    def _transaction(self, *, write: bool) -> Iterator[Table]:
+        handle = self._handle
+        with handle.turn:
+            if handle.table is not None:
+                assert handle.writing or not write, "a write cannot start inside a read"
+                yield handle.table
+                return
+            with self._explained(), self._entered(write=write) as table:
+                handle.table, handle.writing = table, write
+                try:
+                    yield table
+                finally:
+                    handle.table = None
+
+    @contextmanager
+    def _entered(self, *, write: bool) -> Iterator[Table]:
+        if write:
+            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        else:
+            with self._lock.held(False, self.patience):
+                if not self.seal.broken():
+                    with self._read() as table:
+                        yield table
+                    return
+        with self._lock.held(True, self.patience):
+            if cause := self.seal.broken():
+                self.on_tampering(cause)
+            with self._write() if write else self._read() as table:
+                yield table
+
+    @contextmanager
+    def _read(self) -> Iterator[Table]:
+        if not os.path.exists(self.data_file):
+            yield MemoryTable()
+            return
+        with self._begin(write=False) as transaction:
+            yield LmdbTable(transaction)
+
+    @contextmanager
+    def _write(self) -> Iterator[Table]:
+        if not os.path.exists(self.data_file):
+            self._create()
+        try:
+            with self._begin(write=True) as transaction:
+                yield (table := LmdbTable(transaction))
+                note = self.on_commit(table)
+        except lmdb.Error:
+            self.seal.renew()  # a failed commit may have grown the file, and harmed nothing
+            raise
+        self.seal.renew(note)
+
+    def _create(self) -> None:
+        """Build the empty store aside, so that a kill never leaves half a header."""
+        import errno
+        import shutil
+
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        if shutil.disk_usage(self.folder).free < _FREE_BYTES_TO_CREATE:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        fresh = self.folder / "new.mdb"
+        fresh.unlink(missing_ok=True)
+        open_file(fresh, writable=True).close()
+        self._handle.close()
+        os.replace(fresh, self.data_file)
+        self.seal.renew()
+
+    def _begin(self, *, write: bool) -> lmdb.Transaction:
+        handle, inode = self._handle, os.stat(self.data_file).st_ino
+        if handle.env is None or handle.opened_as not in ((inode, True), (inode, write)):
+            handle.close()
+            handle.env, handle.opened_as = open_file(self.data_file, writable=write), (inode, write)
+        try:
+            return handle.env.begin(write=write)
+        except lmdb.MapResizedError:
+            handle.close()
+            return self._begin(write=write)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (lmdb.Error, OSError) as error:
+            self._handle.close()
+            raise _explain(self.folder, error) from error
+
+
+def open_file(file: Path, *, writable: bool) -> lmdb.Environment:
+    """Open a store's data file. The caller holds its lock, or owns the file."""
+    size = file.stat().st_size if file.exists() else 0
+    for headroom in _HEADROOMS:
+        try:
+            return lmdb.open(
+                str(file),
+                map_size=2 * size + headroom,
+                subdir=False,
+                readonly=not writable,
+                lock=False,
+                mode=0o600,
+                max_spare_txns=0,
+                lib_version=0,
+            )
+        except lmdb.MemoryError:
+            continue
+    raise lmdb.MemoryError("no address space for the store")
+
+
+def _explain(folder: Path, error: Exception) -> StoreError:
+    cause = str(getattr(error, "strerror", None) or getattr(error, "reason", None) or error)
+    if isinstance(error, PermissionError | lmdb.ReadonlyError) or "Read-only" in cause:
+        advice = "Make it writable, or set WAYPOST_HOME to a folder that is."
+        return StoreError("store-read-only", f"Cannot write to {folder}: it is read-only. {advice}")
+    if isinstance(error, lmdb.InvalidError | lmdb.CorruptedError | lmdb.PageNotFoundError):
+        advice = "Run `waypost doctor --fix`."
+        return StoreError("store-damaged", f"The store in {folder} is damaged: {cause}. {advice}")
+    advice = "If the disk is full, free some space; otherwise run `waypost doctor`."
+    return StoreError("store-failed", f"Cannot use the store in {folder}: {cause}. {advice}")

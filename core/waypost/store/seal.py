@@ -1,0 +1,55 @@
+"""How the last writer left a store's file, noted outside the store.
+
+LMDB trusts its file: a truncated one kills the process, and an emptied or deleted one silently
+starts a new store. One `stat` against the seal notices each of these before LMDB looks.
+"""
+
+import os
+from pathlib import Path
+
+MISSING = "missing"
+TRUNCATED = "truncated"
+CHANGED = "changed"  # by a killed writer, a copy or damage: only a check can tell
+
+# One write of a fixed size, so a seal is never torn and never needs more disk.
+_SEAL_BYTES = 160
+
+
+class Seal:
+    def __init__(self, file: Path, data_file: Path) -> None:
+        self._file = str(file)
+        self._data_file = str(data_file)
+
+    @property
+    def note(self) -> str:
+        return self._read()[2]
+
+    def broken(self) -> str | None:
+        size, modified, _ = self._read()
+        try:
+            status = os.stat(self._data_file)
+        except (FileNotFoundError, NotADirectoryError):
+            return MISSING if size else None
+        if status.st_size < size:
+            return TRUNCATED
+        return None if (status.st_size, status.st_mtime_ns) == (size, modified) else CHANGED
+
+    def renew(self, note: str | None = None) -> None:
+        status = os.stat(self._data_file)
+        line = f"{status.st_size} {status.st_mtime_ns} {self.note if note is None else note}"
+        descriptor = os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600)
+        try:
+            os.write(descriptor, line.ljust(_SEAL_BYTES).encode())
+        finally:
+            os.close(descriptor)
+
+    def remove(self) -> None:
+        Path(self._file).unlink(missing_ok=True)
+
+    def _read(self) -> tuple[int, int, str]:
+        try:
+            with open(self._file, "rb", buffering=0) as file:
+                size, modified, note = file.read(_SEAL_BYTES).decode().split(" ", 2)
+            return int(size), int(modified), note.strip()
+        except (OSError, ValueError):
+            return 0, 0, ""

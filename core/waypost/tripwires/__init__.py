@@ -1,0 +1,1 @@
+"""Tripwires: recognising a dead end in the code being written."""

@@ -1,0 +1,1 @@
+"""Work state: checkpoints, notes and activity, private and bound to a branch."""

@@ -1,0 +1,1 @@
+"""Thin adapters over the core. Everything in this package is internal."""
