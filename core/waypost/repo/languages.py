@@ -15,6 +15,7 @@ _SLASHES, _STARS, _TRIPLE = ("//",), ("/*", "*/"), ('"""',)
 
 PROSE = Language(None, quotes="")
 PYTHON = Language("python", ("#",), None, ('"""', "'''"))
+SCRIPT_GRAMMARS = ("javascript", "typescript", "tsx")
 
 # Stored hashes depend on this table: an entry's comments and quotes are frozen with the tokenizer.
 _LANGUAGES = {

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from waypost.repo.languages import PYTHON, Language, language_of
+from waypost.repo.languages import PYTHON, SCRIPT_GRAMMARS, Language, language_of
 
 TokenLine = tuple[str, ...]
 
@@ -19,6 +19,13 @@ _Memo = dict[tuple[_State, str], tuple[TokenLine, _State]]
 
 _OPEN_EXPRESSION = frozenset("([{,=+%\\")
 _REMEMBERED_LINES = 30_000
+# A longer line is minified or data. Looking for its strings could take quadratic time.
+_LONGEST_LINE = 2_000
+# A quote or `/*` inside a regular expression would otherwise swallow the rest of the file.
+_REGEX_LITERAL = (
+    r"(?:(?<=[(,=:!&|?\[])|(?<=[(,=:&|?] )|(?<=return )|(?<=  )|(?<=\t)|^)"
+    r"/(?![/* ])(?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++/(?![/*])"
+)
 
 
 def tokenize(path: str, lines: Iterable[str]) -> list[TokenLine]:
@@ -49,16 +56,20 @@ def _scanner(language: Language) -> re.Pattern[str]:
     block = language.block_comment[:1] if language.block_comment else ()
     openers = [re.escape(opener) for opener in (*block, *language.long_quotes)]
     # In a shell, `$#` and `a#b` start no comment.
-    hash_mark = "#" if language.grammar in ("python", "php") else r"(?<!\S)#"
+    hash_mark = {"python": "#", "php": r"#(?!\[)"}.get(language.grammar or "", r"(?<!\S)#")
     openers += [hash_mark if mark == "#" else re.escape(mark) for mark in language.line_comments]
     strings = [rf"{quote}(?:[^{quote}\\]|\\.)*+{quote}" for quote in language.quotes]
     if language.quotes == '"':
         strings.append(r"'(?:[^'\\]|\\.)'")
+    if language.grammar in SCRIPT_GRAMMARS:
+        strings.append(_REGEX_LITERAL)
     rest = [f"(?:{'|'.join(openers)}).*"] if openers else []
     return re.compile("|".join([r"\w+", *rest, *strings, r"\S"]))
 
 
 def _scan(language: Language, state: _State, line: str) -> tuple[TokenLine, _State]:
+    if len(line) > _LONGEST_LINE:
+        return tuple(re.findall(r"\w+|[^\s\"']", line)), state
     closer, dropped, is_open = state
     tokens: list[str] = []
     while line:
