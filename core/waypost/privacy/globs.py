@@ -1,6 +1,7 @@
 """Globs in gitignore's syntax, as regular expressions that can be stored and matched cheaply."""
 
 import re
+from functools import lru_cache
 
 from waypost.errors import InputError
 
@@ -9,6 +10,7 @@ MAX_STARS = 5
 MAX_GLOB_CHARS = 300
 
 
+@lru_cache(maxsize=1024)
 def glob_regex(glob: str) -> str:
     """A regular expression for `re.match` on paths from the root. Slow to import: store it."""
     from pathspec import GitIgnoreSpec

@@ -1,7 +1,7 @@
 """Which paths Waypost never pins, records or shows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from waypost.errors import InputError
@@ -24,13 +24,10 @@ _GENERATED_FOLDERS = frozenset(
 _GENERATED_AT_ROOT = frozenset({"build", "target", "vendor"})
 
 Rule = tuple[str, bool]  # a regular expression, and whether a match is ignored
+Remember = Callable[[str, str, Callable[[], list[Rule]]], list[Rule]]
 
 
-def rule_lines(text: str) -> list[str]:
-    return [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
-
-
-def compile_rules(lines: Iterable[str]) -> list[Rule]:
+def _compiled(lines: Iterable[str]) -> list[Rule]:
     """Like git, pass over a line that is no pattern."""
     rules = []
     for line in lines:
@@ -44,6 +41,12 @@ class IgnoreRules:
 
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self._rules = [(re.compile(regex, re.I), ignored) for regex, ignored in rules][::-1]
+
+    @classmethod
+    def parse(cls, text: str, remember: Remember) -> "IgnoreRules":
+        """From a `.waypostignore`. Translating globs is slow to import, so it is remembered."""
+        lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
+        return cls(remember("ignore", text, lambda: _compiled(lines)) if lines else ())
 
     def ignores(self, path: str) -> bool:
         """`path` is from the root, with forward slashes. A folder ends with one."""

@@ -78,6 +78,9 @@ class Problem(NamedTuple):
     message: str
     fatal: bool = True  # false if the record is still in use
 
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
+
 
 class Entry(NamedTuple):
     """A record as the index holds it, with where it came from."""
@@ -89,10 +92,14 @@ class Entry(NamedTuple):
     scope_regex: tuple[str, ...] = ()  # one for each glob in `record.scope`
 
     @property
+    def present(self) -> bool:
+        """Whether it belongs to this checkout. A dead end outlives the branch that failed."""
+        return self.home != "absent" or self.record.kind == "deadend"
+
+    @property
     def active(self) -> bool:
-        """Whether it gets a lens, warns and compiles. A dead end outlives the failed branch."""
-        present = self.home != "absent" or self.record.kind == "deadend"
-        return present and self.record.status == "verified"
+        """Whether it gets a lens, warns and compiles."""
+        return self.present and self.record.status == "verified"
 
 
 class View(NamedTuple):
@@ -114,3 +121,12 @@ def kind_label(kind: str) -> str:
 def importance(record: Record) -> tuple[int, str]:
     """A sort key that puts the record a person must not miss first."""
     return KINDS.index(record.kind) if record.kind in KINDS else len(KINDS), record.id
+
+
+class Sourced(NamedTuple):
+    """The records read in place from a project's own documents."""
+
+    records: tuple[Record, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    # Each file and folder that was looked at, with its `settled_stamp` from before the look.
+    stamps: tuple[tuple[str, int], ...] = ()

@@ -26,6 +26,18 @@ def stamp(path: str | Path) -> int:
         return MISSING
 
 
+def stamps_in(folder: Path, names: list[str]) -> list[int]:
+    """The stamps of many files in one folder. Naming them from the open folder halves the time."""
+    if names and os.stat in os.supports_dir_fd:
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            try:
+                return [stamp_of(os.stat(name, dir_fd=descriptor)) for name in names]
+            finally:
+                os.close(descriptor)
+    return [stamp(os.path.join(folder, name)) for name in names]
+
+
 def settled_stamp(path: str | Path) -> int:
     """The stamp to store before reading a file. A file just written gets one that never matches."""
     try:

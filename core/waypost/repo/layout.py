@@ -1,6 +1,7 @@
 """Where a project's files live. Found by reading git's own files, without running it."""
 
 import os
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,30 @@ class Layout(NamedTuple):
     @property
     def initialized(self) -> bool:
         return (self.root / FOLDER).is_dir()
+
+    @property
+    def derived(self) -> Path:
+        """The indexes and caches of every worktree. Deleting them loses nothing."""
+        return self.local / "derived"
+
+    def hide_local(self) -> None:
+        """Outside git the stores sit under `.waypost/`: keep them out of a later `git add`."""
+        if self.local.parent != self.root / FOLDER:
+            return
+        if os.path.realpath(self.local) != str(self.local):
+            advice = "Replace the link with a folder, or set WAYPOST_HOME."
+            raise InputError("symlink", f"{self.local} is behind a symbolic link. {advice}")
+        with suppress(OSError):
+            self.local.mkdir(mode=0o700, exist_ok=True)
+            with open(self.local / ".gitignore", "x") as file:
+                file.write("*\n")
+
+    @property
+    def journal_seal(self) -> Path:
+        """Outside the local folder where possible, so that deleting the folder is noticed."""
+        if self.local.parent == self.common_dir:
+            return self.local.with_name("waypost.seal")
+        return self.local / "journal.seal"
 
     @property
     def worktree_name(self) -> str:

@@ -31,6 +31,12 @@ def writable_path(root: Path, path: str) -> Path:
     return root / path
 
 
+def read_text(root: Path, path: str) -> str:
+    """One of Waypost's own small files. Empty if it is missing or is not text."""
+    file = inside(root, path)
+    return decode((file and read_regular(file, limits.SOURCE_BYTES)) or b"") or ""
+
+
 def source_text(path: str, data: bytes | None) -> SourceText | None:
     """None for content that is missing, binary or past the size limit."""
     text = None if data is None or len(data) > limits.SOURCE_BYTES else decode(data)

@@ -1,12 +1,14 @@
 """Results that are costly to compute and safe to lose, shared by one worktree's processes."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from waypost.errors import StoreError
 from waypost.store.database import Database, MemoryTable, Table
+
+T = TypeVar("T")
 
 
 class Cache:
@@ -32,6 +34,14 @@ class Cache:
         except StoreError:
             pass
         return [self._value(self._unsaved, key) for key in keys]
+
+    def remember(self, name: str, source: str, compute: Callable[[], T]) -> T:
+        """The stored value, if it was computed from the same `source`. Tuples return as lists."""
+        known = self.get(name)
+        if known is None or known[0] != source:
+            known = source, compute()
+            self.update({name: known})
+        return cast(T, known[1])
 
     def update(self, values: Mapping[str, Any]) -> None:
         """One synced write, so gather what belongs together. None removes a name."""

@@ -52,7 +52,7 @@ class MemoryTable:
 
 
 class LmdbTable:
-    def __init__(self, transaction: lmdb.Transaction) -> None:
+    def __init__(self, transaction: "lmdb.Transaction[bytes]") -> None:
         self._transaction = transaction
 
     def get(self, key: bytes) -> bytes | None:
@@ -98,10 +98,12 @@ class Database:
     deadline. A transaction may be nested in another, but no write in a read.
     """
 
-    def __init__(self, folder: Path, patience: float = DEFAULT_PATIENCE) -> None:
+    def __init__(
+        self, folder: Path, patience: float = DEFAULT_PATIENCE, seal: Path | None = None
+    ) -> None:
         self.folder = folder
         self.data_file = folder / "data.mdb"
-        self.seal = Seal(folder.with_name(f"{folder.name}.seal"), self.data_file)
+        self.seal = Seal(seal or folder.with_name(f"{folder.name}.seal"), self.data_file)
         self.patience = patience
         self._lock = FileLock(folder.with_name(f"{folder.name}.lock"))
         self._handle = _Handle.all.setdefault(folder, _Handle())
@@ -208,7 +210,7 @@ class Database:
         os.replace(fresh, self.data_file)
         self.seal.renew()
 
-    def _begin(self, *, write: bool) -> lmdb.Transaction:
+    def _begin(self, *, write: bool) -> "lmdb.Transaction[bytes]":
         handle, inode = self._handle, os.stat(self.data_file).st_ino
         if handle.env is None or handle.opened_as not in ((inode, True), (inode, write)):
             handle.close()

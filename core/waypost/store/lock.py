@@ -27,7 +27,7 @@ class FileLock:
 
     def __init__(self, file: Path) -> None:
         self._file = str(file)
-        self._turnstile = str(file.with_suffix(".turn"))
+        self._turnstile = f"{file}-turn"
 
     @contextmanager
     def held(self, exclusive: bool, patience: float) -> Iterator[None]:
@@ -44,7 +44,7 @@ class FileLock:
         except OSError:
             if os.path.exists(file):
                 raise
-            return  # no folder yet, or a read-only one: no writer can be in there
+            return None  # no folder yet, or a read-only one: no writer can be in there
         held.callback(os.close, descriptor)
         pause = 0.0005
         while True:

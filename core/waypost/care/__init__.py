@@ -1,0 +1,1 @@
+"""Care of the stores: health, repair, backup, migration and forgetting."""

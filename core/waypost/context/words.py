@@ -1,0 +1,67 @@
+"""Text as the words that search matches: split, folded and stemmed. Records and queries alike."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+# Kana, Han and Hangul. They are written without spaces, so they match by pairs of characters.
+_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_NAME = r"\w+(?:\+\+|#(?!\w)|(?:\.\w+)*)"
+_PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
+_LONGEST_WORD = 60
+
+_STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being but by can
+    could d did do does doing for from had has have he her here him his how i if in into is it its
+    just ll m me more most my of on or our out re s she should so some such t than that the their
+    them then there these they this those to too up us ve very was we were what when where which
+    while who why will with would you your""".split()  # noqa: SIM905
+)
+
+
+def words(text: str) -> list[str]:
+    """`getHTTP_url` gives `gethttpurl`, `get`, `http` and `url`, so each style finds the other."""
+    found: list[str] = []
+    if not text.isascii():
+        import unicodedata
+
+        text = unicodedata.normalize("NFKC", text)
+        for run in re.findall(f"[{_UNSPACED}]+", text):
+            found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
+        apart = unicodedata.normalize("NFD", re.sub(f"[{_UNSPACED}]+", " ", text))
+        text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", apart))
+    for name in re.findall(_NAME, text):
+        found += _forms(name)
+    return found
+
+
+def characters(text: str) -> list[str]:
+    """The Han characters of a text, each of which can be a word by itself."""
+    return [] if text.isascii() else re.findall("[\u4e00-\u9fff]", text)
+
+
+def spellings(text: str) -> dict[str, str]:
+    """For each of the text's words, how the text first wrote it."""
+    written = {form: name for name in re.findall(_NAME, text)[::-1] for form in _forms(name)}
+    return {word: written.get(word, word) for word in words(text)}
+
+
+@lru_cache(maxsize=50_000)
+def _forms(name: str) -> tuple[str, ...]:
+    if len(name) > _LONGEST_WORD:
+        return ()
+    if name[-1] in "+#":
+        return (name.lower(),)
+    if "." in name:
+        dotted = name.replace("_", "").lower()
+        return (dotted, *(form for part in name.split(".") for form in _forms(part)))
+    parts = re.findall(_PART, name) if name.isascii() else list(filter(None, name.split("_")))
+    forms = [part.casefold() for part in (["".join(parts), *parts] if len(parts) > 1 else parts)]
+    return tuple(_stemmer().stemWords([form for form in forms if form not in _STOP_WORDS]))
+
+
+@cache
+def _stemmer() -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer("english", 0)

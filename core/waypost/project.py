@@ -1,0 +1,230 @@
+"""Opens a project and hands out its services. It holds no rules.
+
+Each service is imported when first used, so that a one-shot read pays only for what it needs.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from waypost.errors import InputError
+from waypost.privacy.ignore import IgnoreRules
+from waypost.records.catalog import Catalog
+from waypost.records.freshness import Inputs, Progress
+from waypost.repo.files import stamp
+from waypost.repo.git import Git
+from waypost.repo.layout import CONFIG, FOLDER, IGNORE, Layout, find_layout
+from waypost.repo.worktree import Worktree, read_text
+from waypost.store.cache import Cache
+from waypost.store.database import DEFAULT_PATIENCE, Database
+from waypost.store.index import FORMAT, Index, Terms
+from waypost.store.journal import Journal
+
+if TYPE_CHECKING:
+    from waypost.context.compiler import Compiler
+    from waypost.context.search import Search
+    from waypost.pins.locator import Locator
+    from waypost.records.keeper import Keeper
+    from waypost.records.lifecycle import Lifecycle
+    from waypost.records.record import Entry, Record, Sourced
+    from waypost.records.recorder import Recorder
+    from waypost.records.views import Views
+    from waypost.settings import Settings
+    from waypost.tripwires.abandon import Abandoner
+    from waypost.tripwires.guard import Guard
+    from waypost.work.activity import Activity
+    from waypost.work.branches import Branches
+    from waypost.work.tasks import Tasks
+
+
+def no_progress(_what: str, _done: int, _total: int) -> None:
+    """For callers that have nowhere to show it."""
+
+
+class Project:
+    """One worktree. `channel` names the adapter in history; `patience` bounds a wait for a lock."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        *,
+        channel: str = "api",
+        patience: float = DEFAULT_PATIENCE,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.layout = layout
+        self.root = layout.root
+        self.channel = channel
+        self.patience = patience
+        self.progress = progress
+        self.git = Git(layout.root, present=layout.git_dir is not None)
+        self._configured = self._configuration()
+
+    @classmethod
+    def open(
+        cls,
+        start: str | os.PathLike[str],
+        *,
+        channel: str = "api",
+        patience: float = DEFAULT_PATIENCE,
+        progress: Progress = no_progress,
+    ) -> Project:
+        """The project around a folder. One without `.waypost/` is refused, and never written to."""
+        layout = find_layout(start)
+        if not layout.initialized:
+            message = f"{layout.root} has no {FOLDER} folder. Run `waypost init` there first."
+            raise InputError("not-initialized", message)
+        layout.hide_local()
+        return cls(layout, channel=channel, patience=patience, progress=progress)
+
+    def refresh(self, *, sweep: bool = False) -> str:
+        """For a long-lived caller, before each request. Returns the version of the records."""
+        if (configured := self._configuration()) != self._configured:
+            self._configured = configured
+            vars(self).pop("settings", None)
+            self.tree.ignore = self._ignore_rules()
+        return self.catalog.refresh(sweep=sweep)
+
+    @cached_property
+    def settings(self) -> Settings:
+        from waypost.settings import Settings
+
+        return Settings(self.layout)
+
+    @cached_property
+    def tree(self) -> Worktree:
+        return Worktree(self.root, self.git, self._ignore_rules())
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(
+            self.layout.local / "journal",
+            self.layout.journal_seal,
+            channel=self.channel,
+            actor=lambda: self.git.ask("config", "user.name") or "",
+            patience=self.patience,
+        )
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self._derived(f"index-{FORMAT}"))
+
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache(self._derived(f"cache-{FORMAT}"))
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self.catalog_over(self.index)
+
+    def catalog_over(self, store: Index) -> Catalog:
+        return Catalog(
+            Inputs(self.root, store, self.journal, self._read_sources, _terms, self.progress)
+        )
+
+    @cached_property
+    def locator(self) -> Locator:
+        from waypost.pins.locator import Locator
+
+        return Locator(self.tree, self.cache)
+
+    @cached_property
+    def views(self) -> Views:
+        from waypost.records.views import Views
+
+        return Views(self.catalog, self.locator, self.tree)
+
+    @cached_property
+    def keeper(self) -> Keeper:
+        from waypost.records.keeper import Keeper
+
+        return Keeper(self.root, self.catalog, self.journal)
+
+    @cached_property
+    def recorder(self) -> Recorder:
+        from waypost.records.recorder import Recorder
+
+        return Recorder(self.catalog, self.keeper, self.locator, self.tree, _check_patterns)
+
+    @cached_property
+    def lifecycle(self) -> Lifecycle:
+        from waypost.records.lifecycle import Lifecycle
+
+        return Lifecycle(self.catalog, self.keeper, self.recorder, self.locator, self.tree)
+
+    @cached_property
+    def guard(self) -> Guard:
+        from waypost.tripwires.guard import Guard
+
+        return Guard(self.catalog, self.tree, self.cache)
+
+    @cached_property
+    def abandoner(self) -> Abandoner:
+        from waypost.tripwires.abandon import Abandoner
+
+        return Abandoner(self.recorder, self.tree)
+
+    @cached_property
+    def branches(self) -> Branches:
+        from waypost.work.branches import Branches
+
+        return Branches(self.layout, self.git)
+
+    @cached_property
+    def activity(self) -> Activity:
+        from waypost.store.log import Log
+        from waypost.work.activity import Activity
+
+        log = Log(Database(self.layout.local / "activity", self.patience))
+        return Activity(log, self.branches, self.tree, lambda: self.settings)
+
+    @cached_property
+    def tasks(self) -> Tasks:
+        from waypost.work.tasks import Tasks
+
+        return Tasks(self.journal, self.branches, self.tree)
+
+    @cached_property
+    def search(self) -> Search:
+        from waypost.context.search import Search
+
+        return Search(self.catalog, self.views, self.locator, self.tree, self.journal)
+
+    @cached_property
+    def compiler(self) -> Compiler:
+        from waypost.context.compiler import Compiler
+        from waypost.context.gathering import Gatherer
+
+        gatherer = Gatherer(self.search, self.catalog, self.tree, self.tasks, self.activity)
+        return Compiler(gatherer, self.views, lambda: self.settings)
+
+    def _derived(self, name: str) -> Database:
+        return Database(self.layout.derived / f"{self.layout.worktree_name}.{name}", self.patience)
+
+    def _configuration(self) -> list[int]:
+        files = (self.root / CONFIG, self.root / IGNORE, self.layout.local / "config.toml")
+        return [stamp(file) for file in files]
+
+    def _ignore_rules(self) -> IgnoreRules:
+        return IgnoreRules.parse(read_text(self.root, IGNORE), self.cache.remember)
+
+    def _read_sources(self) -> Sourced:
+        from waypost.sources.adr import read_adrs
+
+        return read_adrs(self.layout, self.tree)
+
+
+def _terms(entry: Entry) -> Terms:
+    from waypost.context.terms import search_terms
+    from waypost.tripwires.terms import tripwire_terms
+
+    return {**search_terms(entry), **tripwire_terms(entry)}
+
+
+def _check_patterns(record: Record) -> None:
+    if record.patterns:
+        from waypost.tripwires.patterns import check_patterns
+
+        check_patterns(record)

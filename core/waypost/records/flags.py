@@ -1,0 +1,53 @@
+"""Why a record needs review. The causes are few, so that the flag is believed."""
+
+from collections.abc import Sequence
+
+from waypost.pins.pin import Pin, Place, Placement
+from waypost.records.catalog import Catalog
+from waypost.records.record import Entry, Flag, Record
+
+WITHDRAWN = ("superseded", "retired", "archived")
+
+
+def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
+    if record.kind == "deadend":
+        return []  # its code is meant to be gone
+    flags = []
+    for pin, placed in zip(record.pins, placements, strict=True):
+        if placed.state == "lost":
+            flags.append(Flag("pin-lost", f"the code pinned at {pin.place} is gone"))
+        elif placed.state == "changed" and not pin.place.is_whole_file:
+            flags.append(Flag("pin-changed", f"the code at {today(pin, placed)} has changed"))
+    return flags
+
+
+def link_flags(record: Record, catalog: Catalog) -> list[Flag]:
+    return [flag for id, flag in link_causes(record, catalog) if id not in record.acknowledged]
+
+
+def link_causes(record: Record, catalog: Catalog) -> list[tuple[str, Flag]]:
+    """Each linked record that casts doubt on this one, reviewed or not."""
+    causes = []
+    for id in record.targets("depends-on"):
+        if (other := catalog.get(id)) and other.present and other.record.status in WITHDRAWN:
+            message = f"it depends on {id}, which was {other.record.status}"
+            causes.append((id, Flag("dependency-withdrawn", message)))
+    for other in contradicting(record, catalog):
+        causes.append((other.record.id, Flag("contradiction", f"it contradicts {other.record.id}")))
+    return causes
+
+
+def contradicting(record: Record, catalog: Catalog) -> list[Entry]:
+    """Active records that contradict this one, whichever of the two holds the link."""
+    others = [*map(catalog.get, record.targets("contradicts"))]
+    others += catalog.linking_to(record.id, "contradicts")
+    return list({other.record.id: other for other in others if other and other.active}.values())
+
+
+def today(pin: Pin, placed: Placement) -> Place:
+    """The pin's place as it would be written now. For a lost pin, where it was."""
+    if placed.path is None:
+        return pin.place
+    if pin.place.symbol and placed.symbol:
+        return Place(placed.path, placed.symbol)
+    return Place(placed.path, None, placed.start, placed.end)

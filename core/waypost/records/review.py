@@ -1,0 +1,56 @@
+"""The one inbox: candidates to judge, and verified records that need another look."""
+
+from typing import NamedTuple
+
+from waypost.pins.locator import Locator
+from waypost.records import stored
+from waypost.records.catalog import Catalog
+from waypost.records.record import Entry, View, importance
+from waypost.records.views import Views
+from waypost.repo.changes import branch_paths
+from waypost.repo.worktree import Worktree
+
+
+class Item(NamedTuple):
+    view: View
+    reasons: tuple[str, ...]
+    on_this_branch: bool
+
+
+def candidates(catalog: Catalog) -> list[Entry]:
+    """A proposed ADR is left out: its own file governs it."""
+    waiting = catalog.having(stored.STATUS + "candidate")
+    return [entry for entry in waiting if entry.home not in ("source", "absent")]
+
+
+def inbox(catalog: Catalog, views: Views, tree: Worktree, proposed_here: set[str]) -> list[Item]:
+    """This branch's first: what was proposed on it, or is pinned to a file that it changed."""
+    flagged = [view for view in views.of(catalog.having(stored.ACTIVE)) if view.flags]
+    waiting = flagged + views.of(candidates(catalog))
+    touched = branch_paths(tree) if waiting else set()
+    items = []
+    for view in sorted(waiting, key=lambda view: (not view.flags, importance(view.record))):
+        paths = {view.entry.path, *(pin.place.path for pin in view.record.pins)}
+        paths |= {placed.path for placed in view.placements}
+        here = view.record.id in proposed_here or not touched.isdisjoint(paths)
+        items.append(Item(view, tuple(f.message for f in view.flags) or (_proposed(view),), here))
+    return sorted(items, key=lambda item: not item.on_this_branch)
+
+
+def evidence(view: View, locator: Locator) -> list[str]:
+    """What changed in each pin's code since it was verified, where git still has the old text."""
+    pairs = zip(view.record.pins, view.placements, strict=True)
+    stale = [pin for pin, placed in pairs if view.flags and placed.state in ("changed", "lost")]
+    return list(filter(None, map(locator.changes, stale)))
+
+
+def _proposed(view: View) -> str:
+    origin = view.record.origin
+    return {
+        "person": "added, and not yet verified",
+        "agent": "proposed by an agent",
+        "revert": f"mined from the revert {(origin.commit or '')[:10]}",
+        "import": f"imported from {origin.path or 'a file'}",
+        "manifest": f"proposed from {origin.path or 'the folder layout'}",
+        "distill": "distilled from checkpoints and notes",
+    }.get(origin.type, f"proposed by {origin.type}")

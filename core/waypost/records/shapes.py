@@ -1,0 +1,33 @@
+"""A record as JSON. Programs depend on every field here: add, never rename or remove."""
+
+from typing import Any
+
+from waypost.records.record import View
+
+
+def record_json(view: View) -> dict[str, Any]:
+    entry, record = view.entry, view.record
+    return {
+        "id": record.id,
+        "kind": record.kind,
+        "title": record.title,
+        "body": record.body,
+        "status": record.status,
+        "status_reason": record.status_reason or None,
+        "created": record.created or None,
+        "tags": list(record.tags),
+        "aliases": list(record.aliases),
+        "scope": list(record.scope),
+        "patterns": list(record.patterns),
+        "errors": list(record.errors),
+        "needs_review": [flag._asdict() for flag in view.flags],
+        "origin": {key: value for key, value in record.origin._asdict().items() if value},
+        "links": [link._asdict() for link in record.links],
+        "pins": [
+            {"place": str(pin.place), **placed._asdict()}
+            for pin, placed in zip(record.pins, view.placements, strict=True)
+        ],
+        "home": "not-in-this-checkout" if entry.home == "absent" else entry.home,
+        "file": entry.path,
+        "private": entry.private,
+    }

@@ -1,0 +1,143 @@
+"""Records as they stand today: where their pins are, and whether they need review."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from waypost.pins.locator import Locator
+from waypost.pins.pin import Pin, Place, Placement
+from waypost.records import stored
+from waypost.records.catalog import Catalog, in_scope
+from waypost.records.flags import link_flags, pin_flags
+from waypost.records.record import Entry, View, importance
+from waypost.repo.text import SourceText
+from waypost.repo.worktree import Worktree
+
+
+class Views:
+    """With `search=False` no other file is read and git is not run, which suits a request path."""
+
+    def __init__(self, catalog: Catalog, locator: Locator, tree: Worktree) -> None:
+        self._catalog = catalog
+        self._locator = locator
+        self._tree = tree
+
+    def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
+        entries = [self._visible(entry) for entry in entries]
+        pins = [pin for entry in entries for pin in entry.record.pins]
+        found = iter(self._locator.locate(pins, search=search) if pins else ())
+        with self._catalog.reading() as index:
+            linked = index.present(stored.LINK_TO + entry.record.id for entry in entries)
+        views = []
+        for entry in entries:
+            record, placements = entry.record, tuple(islice(found, len(entry.record.pins)))
+            flags = pin_flags(record, placements) if entry.active else []
+            if entry.active and (record.links or stored.LINK_TO + record.id in linked):
+                flags += link_flags(record, self._catalog)
+            views.append(View(entry, placements, tuple(flags)))
+        return views
+
+    def one(self, entry: Entry) -> View:
+        return self.of([entry])[0]
+
+    def settle(self) -> bool:
+        """Find pins that have left their files. Whether any place changed."""
+        return self._locator.settle(
+            self._catalog.pinned_paths(), self._pins_at, self._catalog.version
+        )
+
+    def in_file(self, path: str, *, search: bool = True) -> list[View]:
+        """Active records with a pin in the file, or lost from it, most important first."""
+        if self._tree.ignore.ignores(path):
+            return []
+        entries = self._catalog.pinned_to({path, *self._locator.origins(path)})
+        views = self.of((entry for entry in entries if entry.active), search=search)
+        here = [view for view in views if pins_in(view, path)]
+        return sorted(here, key=lambda view: importance(view.record))
+
+    def around(self, path: str, *, search: bool = True) -> list[View]:
+        """Active records scoped to the file, or pinned to a folder that holds it."""
+        if self._tree.ignore.ignores(path):
+            return []
+        entries = self._catalog.scoped_to(path) + self._catalog.pinned_to(stored.folders_of(path))
+        active = {entry.record.id: entry for entry in entries if entry.active}
+        return sorted(self.of(active.values(), search=search), key=lambda v: importance(v.record))
+
+    def at(self, place: Place, *, search: bool = True) -> list[View]:
+        """Why the code there is as it is: narrow pins first, then the file's, then scopes."""
+        span = self.span(place)
+        distances = [
+            (distance(view, span), view) for view in self.in_file(span.path, search=search)
+        ]
+        near = [(d, view) for d, view in distances if d is not None]
+        views = [view for _, view in sorted(near, key=lambda pair: pair[0])]
+        if (self._tree.root / span.path).is_dir():
+            views += self._under(span.path, search)
+        views += self.around(span.path, search=search)
+        return list({view.record.id: view for view in views}.values())
+
+    def span(self, place: Place) -> Place:
+        """A symbol's place as lines."""
+        if place.symbol is None or self._tree.ignore.ignores(place.path):
+            return place
+        [found] = self._locator.locate([self._locator.capture(place)], search=False)
+        return Place(place.path, None, found.start, found.end)
+
+    def in_buffer(self, views: Sequence[View], buffer: SourceText) -> list[tuple[View, Placement]]:
+        """Each pin of those views in the unsaved text. One lost on disk has no lines: it shows at
+        the top of the file."""
+        pins = [(view, *found) for view in views for found in pins_in(view, buffer.path)]
+        moving = [pin for _, pin, placed in pins if placed.start is not None]
+        moved = iter(self._locator.follow(moving, buffer) if moving else ())
+        shown = []
+        for view, _, placed in pins:
+            now = placed if placed.start is None else next(moved)
+            if placed.start is None or now.start is not None:
+                shown.append((view, now))
+        return shown
+
+    def _under(self, folder: str, search: bool) -> list[View]:
+        prefix = "" if folder == "." else f"{folder}/"
+        paths = [path for path in self._catalog.pinned_paths() if path.startswith(prefix)]
+        entries = self._catalog.pinned_to(p for p in paths if not self._tree.ignore.ignores(p))
+        entries += [e for e in self._catalog.having(stored.SCOPE + folder) if in_scope(e, prefix)]
+        views = self.of((entry for entry in entries if entry.active), search=search)
+        return sorted(views, key=lambda view: importance(view.record))
+
+    def _pins_at(self, path: str) -> list[Pin]:
+        entries = (self._visible(entry) for entry in self._catalog.pinned_to([path]))
+        return [pin for entry in entries for pin in entry.record.pins if pin.place.path == path]
+
+    def _visible(self, entry: Entry) -> Entry:
+        """Without pins to ignored paths, or to things in an ADR that only looked like paths."""
+        pins = tuple(
+            pin
+            for pin in entry.record.pins
+            if not self._tree.ignore.ignores(pin.place.path)
+            and (entry.home != "source" or pin.anchor or self._tree.exists(pin.place.path))
+        )
+        if len(pins) == len(entry.record.pins):
+            return entry
+        return entry._replace(record=entry.record._replace(pins=pins))
+
+
+def pins_in(view: View, path: str) -> list[tuple[Pin, Placement]]:
+    """The view's pins that are in the file today, or that were last seen there."""
+    pairs = zip(view.record.pins, view.placements, strict=True)
+    return [(pin, placed) for pin, placed in pairs if (placed.path or pin.place.path) == path]
+
+
+_WHOLE_FILE = 1 << 30
+
+
+def distance(view: View, span: Place) -> int | None:
+    """The length of the view's narrowest pin that touches the lines; None if none does."""
+    lengths = []
+    for _, placed in pins_in(view, span.path):
+        if placed.start is None or placed.end is None:
+            if placed.state != "lost" or span.start is None:
+                lengths.append(_WHOLE_FILE)
+        elif span.start is None or span.end is None:
+            lengths.append(placed.start)
+        elif placed.start <= span.end and span.start <= placed.end:
+            lengths.append(placed.end - placed.start)
+    return min(lengths, default=None)

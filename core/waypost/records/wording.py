@@ -1,0 +1,45 @@
+"""The words for a record that every adapter shares, so that they cannot disagree."""
+
+import re
+
+from waypost.pins.pin import Pin, Place, Placement
+from waypost.records.record import Record
+
+_SENTENCE_END = r"[.!?][\"')\]]?(?=\s|$)|[。\uff01\uff1f]"
+_ABBREVIATION = r"\b(?:e\.g|i\.e|vs|etc|cf|approx)\.$"
+
+
+def headline(record: Record) -> str:
+    return f"{record.label}: {record.title}"
+
+
+def place_text(pin: Pin, placed: Placement) -> str:
+    """Where a pin is today, such as `pay.py:12-20 (charge)`."""
+    if placed.path is None or placed.state == "unavailable":
+        return f"{pin.place} ({placed.state})"
+    lines = Place(placed.path, None, placed.start, placed.end)
+    return f"{lines} ({placed.symbol})" if placed.symbol else str(lines)
+
+
+def summary(body: str, width: int = 240) -> str:
+    """The first whole sentences of the body's prose that fit. Never part of a sentence."""
+    paragraph = _lead(body)
+    if len(paragraph) <= width:
+        return paragraph
+    ends = [match.end() for match in re.finditer(_SENTENCE_END, paragraph[: width + 1])]
+    for end in reversed(ends):
+        if end <= width and not re.search(_ABBREVIATION, paragraph[:end]):
+            return paragraph[:end]
+    return ""
+
+
+def _lead(body: str) -> str:
+    """The first paragraph of prose; of a decision with sections, that of its outcome."""
+    if "#" in body:
+        outcome = re.search(r"(?im)^#+ +(?:decision|outcome|decision outcome) *$", body)
+        body = re.sub(r"(?m)^#+ .*", "", body[outcome.end() :] if outcome else body)
+    for paragraph in body.split("```")[0].split("\n\n"):
+        words = paragraph.split()
+        if words and not words[0].startswith(("|", "<!--", "---")):
+            return " ".join(words)
+    return ""

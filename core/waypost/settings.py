@@ -1,0 +1,140 @@
+"""The team's settings and one person's own. A person's own always win."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from waypost import limits
+from waypost.errors import InputError, did_you_mean
+from waypost.repo.files import read_regular, write_atomically
+from waypost.repo.layout import CONFIG, Layout
+from waypost.repo.text import decode
+from waypost.repo.worktree import inside, writable_path
+
+Value = bool | int | str | tuple[str, ...]
+
+
+class Setting(NamedTuple):
+    default: Value
+    meaning: str
+    choices: tuple[str, ...] = ()
+    personal: bool = False  # `config` writes it for oneself, and a team can only tighten it
+
+
+_SEVERITIES = ("error", "warning", "information", "hint", "off")
+
+SETTINGS = {
+    "activity.enabled": Setting(True, "Record changed paths, branches and commits", personal=True),
+    "activity.days": Setting(30, "How long activity is kept", personal=True),
+    "adr.folders": Setting((), "Folders of decision records to read in place"),
+    "context.max_chars": Setting(4000, "The default budget of compiled context"),
+    "editor.deadend": Setting("information", "Severity of a dead end at its pin", _SEVERITIES),
+    "editor.knowledge": Setting("hint", "Severity of pinned knowledge", _SEVERITIES),
+    "editor.tripwire": Setting("warning", "Severity of a dead end that is back", _SEVERITIES),
+    "hooks.deadends": Setting(
+        "deny", "Deny once, or only advise, when an edit brings one back", ("deny", "advise")
+    ),
+}
+
+
+class Settings:
+    """A faulty line is one reported problem; its setting keeps the default."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self.personal_file = layout.local / "config.toml"
+        self.problems: list[str] = []
+        self.team = self._read(inside(layout.root, CONFIG), CONFIG)
+        reported = len(self.problems)
+        self.personal = self._read(self.personal_file, str(self.personal_file))
+        if len(self.problems) > reported:
+            self.personal.setdefault("activity.enabled", False)  # it may have said so
+
+    def __getitem__(self, key: str) -> Any:
+        setting = SETTINGS[key]
+        shared: Any = self.team.get(key, setting.default)
+        return self.personal.get(key, min(shared, setting.default) if setting.personal else shared)
+
+    def source(self, key: str) -> str:
+        return "personal" if key in self.personal else "team" if key in self.team else "default"
+
+    def write(self, key: str, given: object, *, personal: bool) -> None:
+        """Change one line, keeping the file's comments and order."""
+        import tomlkit
+        from tomlkit.exceptions import TOMLKitError
+
+        value = checked(key, given)
+        file = self.personal_file if personal else writable_path(self._layout.root, CONFIG)
+        try:
+            document = tomlkit.parse(_text(file))
+            section, _, name = key.partition(".")
+            document.setdefault(section, {})[name] = value
+        except (TOMLKitError, ValueError, TypeError) as error:
+            message = f"{file} is not valid TOML: {error}. Correct it by hand, then try again."
+            raise InputError("bad-config", message) from error
+        write_atomically(file, tomlkit.dumps(document).encode())
+        (self.personal if personal else self.team)[key] = value
+
+    def _read(self, file: Path | None, name: str) -> dict[str, Value]:
+        values = {}
+        try:
+            for key, given in _flattened(_parse(_text(file)) if file else {}):
+                try:
+                    values[key] = checked(key, given)
+                except InputError as error:
+                    self.problems.append(f"{name}: {error.message}")
+        except (ValueError, RecursionError) as error:
+            self.problems.append(f"{name} is not valid TOML: {error}. Defaults apply until fixed.")
+        return values
+
+
+def setting_named(key: str) -> Setting:
+    if key not in SETTINGS:
+        advice = did_you_mean(key, SETTINGS, "`waypost config` lists them all.")
+        raise InputError("unknown-setting", f'No setting "{key}". {advice}')
+    return SETTINGS[key]
+
+
+def checked(key: str, given: object) -> Value:
+    """The value in its setting's type, from TOML or as typed at a terminal."""
+    setting, word = setting_named(key), str(given).strip().lower()
+    if isinstance(setting.default, bool):
+        if word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            return word in ("true", "yes", "on", "1")
+        wanted = "true or false"
+    elif isinstance(setting.default, int):
+        if word.isdecimal() and len(word) < 10 and int(word) > 0:
+            return int(word)
+        wanted = "a whole number above 0"
+    elif isinstance(setting.default, tuple):
+        items = given.split(",") if isinstance(given, str) else given
+        if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
+            return tuple(item.strip().replace("\\", "/") for item in items if item.strip())
+        wanted = "a list of folders"
+    elif word in setting.choices:
+        return word
+    else:
+        wanted = f"one of {', '.join(setting.choices)}"
+    raise InputError("bad-setting", f'{key} cannot be "{str(given)[:60]}". Give {wanted}.')
+
+
+def _text(file: Path) -> str:
+    data = read_regular(file, limits.SETTINGS_BYTES) or b""
+    text = decode(data) if len(data) <= limits.SETTINGS_BYTES else None
+    if text is None:
+        raise ValueError("it is binary or too large")
+    return text
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if all(line.lstrip()[:1] in ("", "#") for line in text.split("\n")):
+        return {}  # as `init` leaves it: spare a hook the parser's import
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        key = prefix + name.lower().replace("-", "_")
+        yield from _flattened(value, f"{key}.") if isinstance(value, dict) else [(key, value)]

@@ -1,0 +1,160 @@
+"""The journal's stored form: a hash chain of envelopes, each holding a digest of its payload.
+
+An envelope says nothing of its payload but that salted digest, so a payload can be erased and
+the chain still verifies. This module and `docs/formats.md` describe format 1.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from waypost.errors import StoreError
+from waypost.store.database import Table
+
+FORMAT = 1
+
+FORMAT_KEY = b"format"
+HEAD_KEY = b"head"
+ENVELOPES, PAYLOADS, SUBJECTS, KEYS = b"e/", b"p/", b"s/", b"k/"
+
+ERASED = "erased"  # the type of the event that lists erased payloads
+
+
+class Head(NamedTuple):
+    seq: int = 0
+    hash: str = ""
+
+
+class Draft(NamedTuple):
+    """An event to append. One whose `key` is already in the journal is not appended again."""
+
+    type: str
+    subject: str
+    data: dict[str, Any]
+    key: str | None = None
+
+
+class Event(NamedTuple):
+    seq: int
+    time: str  # UTC, ISO 8601
+    channel: str  # cli, editor, mcp, hook or api
+    actor: str
+    type: str
+    subject: str
+    data: dict[str, Any]
+    key: str | None = None
+
+
+class BadEvent(StoreError):
+    def __init__(self, seq: int, cause: str) -> None:
+        message = f"Event {seq} of the journal is damaged: {cause}. Run `waypost doctor --fix`."
+        super().__init__("store-damaged", message)
+        self.seq = seq
+        self.cause = cause
+
+
+def position(seq: int) -> bytes:
+    return seq.to_bytes(8)
+
+
+def name_digest(name: str) -> bytes:
+    return sha256(name.encode(errors="replace")).digest()[:16]
+
+
+def head(table: Table) -> Head:
+    stored = table.get(FORMAT_KEY) or b"1"
+    if stored.isdigit() and int(stored) > FORMAT:
+        message = f"The journal has format {int(stored)}, and this Waypost reads up to {FORMAT}."
+        raise StoreError("store-too-new", f"{message} Upgrade Waypost; nothing was changed.")
+    try:
+        return Head(*json.loads(table.get(HEAD_KEY) or b"[]"))
+    except (ValueError, TypeError):
+        raise BadEvent(0, "the head is unreadable") from None
+
+
+def append(table: Table, event: Event) -> Event:
+    """Chain the event onto the head. It is given the next number."""
+    last = head(table)
+    event = event._replace(seq=last.seq + 1)
+    content = event._asdict() | {"salt": os.urandom(16).hex()}
+    payload = _encode({k: v for k, v in content.items() if k not in ("seq", "time", "type")})
+    envelope = _encode(
+        {
+            "seq": event.seq,
+            "time": event.time,
+            "type": event.type,
+            "digest": sha256(payload).hexdigest(),
+            "previous": last.hash,
+        }
+    )
+    at = position(event.seq)
+    table.put(ENVELOPES + at, envelope)
+    table.put(PAYLOADS + at, payload)
+    for key in _lookups(event):
+        table.put(key, at)
+    table.put(HEAD_KEY, _encode([event.seq, sha256(envelope).hexdigest()]))
+    table.put(FORMAT_KEY, b"%d" % FORMAT)
+    return event
+
+
+def read(table: Table, seq: int) -> Event | None:
+    """The event, checked against its digest. None if its payload was erased."""
+    envelope, payload = _envelope(table, seq), table.get(PAYLOADS + position(seq))
+    if payload is None:
+        return None
+    if sha256(payload).hexdigest() != envelope["digest"]:
+        raise BadEvent(seq, "its payload does not match its digest")
+    content = json.loads(payload)
+    given = {name: content[name] for name in ("channel", "actor", "subject", "data", "key")}
+    return Event(seq, envelope["time"], type=envelope["type"], **given)
+
+
+def hash_at(table: Table, seq: int) -> str:
+    envelope = table.get(ENVELOPES + position(seq))
+    return sha256(envelope).hexdigest() if envelope else ""
+
+
+def erase(table: Table, event: Event) -> None:
+    for key in (PAYLOADS + position(event.seq), *_lookups(event)):
+        table.delete(key)
+
+
+def verified(table: Table) -> Iterator[Event]:
+    """Every event that still has its payload. Raises at the first that is not sound."""
+    last, previous, unexplained = head(table), "", set()
+    for seq in range(1, last.seq + 1):
+        if _envelope(table, seq)["previous"] != previous:
+            raise BadEvent(max(seq - 1, 1), "the next event does not chain onto it")
+        previous = hash_at(table, seq)
+        event = read(table, seq)
+        if event is None:
+            unexplained.add(seq)
+            continue
+        if any(table.get(key) != position(seq) for key in _lookups(event)):
+            raise BadEvent(seq, "it cannot be looked up")
+        if event.type == ERASED:
+            unexplained -= set(event.data["events"])
+        yield event
+    if previous != last.hash:
+        raise BadEvent(last.seq, "it is not the recorded head")
+    if unexplained:
+        raise BadEvent(min(unexplained), "its payload is missing")
+
+
+def _lookups(event: Event) -> list[bytes]:
+    by_subject = SUBJECTS + name_digest(event.subject) + position(event.seq)
+    return [by_subject] if event.key is None else [by_subject, KEYS + name_digest(event.key)]
+
+
+def _envelope(table: Table, seq: int) -> dict[str, Any]:
+    try:
+        stored = json.loads(table.get(ENVELOPES + position(seq)) or b"")
+        return {name: stored[name] for name in ("time", "type", "digest", "previous")}
+    except (ValueError, KeyError, TypeError):
+        raise BadEvent(seq, "its envelope is missing or unreadable") from None
+
+
+def _encode(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")

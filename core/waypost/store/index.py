@@ -1,0 +1,158 @@
+"""An inverted index over JSON documents. Deleting it loses nothing.
+
+A document's key is a hash of its name, and a posting list is sorted by key. So the index holds
+the same bytes whatever the order in which it was built, and a key stays good across updates.
+"""
+
+import json
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from waypost.store.database import Database, MemoryTable, Table
+
+# Raise this whenever stored documents, or the terms made from them, change.
+FORMAT = 1
+
+Terms = Mapping[str, int]  # each term of a document, with a weight from 1 to 255
+
+_DOCUMENTS, _POSTINGS, _NOTES = b"d", b"t", b"n"
+_TERM_BYTES = 500
+_KEY_BYTES = 8
+
+
+class Postings(NamedTuple):
+    """The documents that have one term: their sorted keys, and the term's weight in each."""
+
+    keys: "array[int]"
+    weights: bytes
+
+    def weight(self, key: int) -> int:
+        at = bisect_left(self.keys, key)
+        return self.weights[at] if at < len(self.keys) and self.keys[at] == key else 0
+
+
+def key_of(name: str) -> int:
+    # 60 bits fit two digits of a Python int; 100,000 names collide once in 200 million stores.
+    return int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=8).digest()) >> 4
+
+
+class Reader:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def document(self, key: int) -> Any:
+        return json.loads(self._table.get(_DOCUMENTS + key.to_bytes(_KEY_BYTES)) or b"null")
+
+    def postings(self, term: str) -> Postings:
+        return _unpack(self._table.get(_term_key(term)) or b"")
+
+    def present(self, terms: Iterable[str]) -> dict[str, Postings]:
+        """The postings of those terms that any document has."""
+        get = self._table.get
+        return {term: _unpack(packed) for term in terms if (packed := get(_term_key(term)))}
+
+    def terms(self, prefix: str) -> list[str]:
+        """What follows the prefix in each term that has it."""
+        start = _term_key(prefix)
+        return [key[len(start) :].decode(errors="replace") for key, _ in self._table.scan(start)]
+
+    def note(self, name: str) -> bytes:
+        return self._table.get(_NOTES + name.encode()) or b""
+
+
+class Update:
+    """Changes gathered outside any transaction. Give it documents in the order of their keys."""
+
+    def __init__(self) -> None:
+        self.notes: dict[str, bytes] = {}
+        self._documents: dict[int, bytes | None] = {}
+        self._removed: dict[str, list[int]] = defaultdict(list)
+        self._added: dict[str, tuple[array[int], bytearray]] = {}
+
+    def replace(self, key: int, document: object, old: Terms, new: Terms) -> None:
+        """A document of None removes the old one."""
+        encoded = None if document is None else json.dumps(document, separators=(",", ":")).encode()
+        self._documents[key] = encoded
+        for term, weight in old.items():
+            if new.get(term) != weight:
+                self._removed[term].append(key)
+        for term, weight in new.items():
+            if old.get(term) != weight:
+                added = self._added.get(term)
+                if added is None:
+                    added = self._added[term] = array("Q"), bytearray()
+                added[0].append(key)
+                added[1].append(weight)
+
+    def write(self, table: Table) -> None:
+        values = {_DOCUMENTS + k.to_bytes(_KEY_BYTES): v for k, v in self._documents.items()}
+        values |= {_NOTES + name.encode(): note for name, note in self.notes.items()}
+        for key, value in values.items():
+            table.put(key, value) if value else table.delete(key)
+        for term in sorted(self._added.keys() | self._removed.keys()):
+            key = _term_key(term)
+            packed = self._merged(term, table.get(key))
+            table.put(key, packed) if packed else table.delete(key)
+
+    def _merged(self, term: str, stored: bytes | None) -> bytes:
+        added_keys, added_weights = self._added.get(term) or (array("Q"), bytearray())
+        if not stored:
+            return added_keys.tobytes() + added_weights
+        keys, packed_weights = _unpack(stored)
+        weights = bytearray(packed_weights)
+        for key in (*self._removed.get(term, ()), *added_keys):
+            at = bisect_left(keys, key)
+            if at < len(keys) and keys[at] == key:
+                del keys[at], weights[at]
+        for key, weight in zip(added_keys, added_weights, strict=True):
+            at = bisect_left(keys, key)
+            keys.insert(at, key)
+            weights.insert(at, weight)
+        return keys.tobytes() + weights
+
+
+class Index:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._memory: MemoryTable | None = None
+
+    @property
+    def in_memory(self) -> bool:
+        return self._memory is not None
+
+    def move_to_memory(self) -> None:
+        """Start an empty index for this process alone, because the stored one cannot be used."""
+        self._memory = MemoryTable()
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        if self._memory is not None:
+            yield Reader(self._memory)
+            return
+        with self.database.reading() as table:
+            yield Reader(table)
+
+    def apply(self, update: Update, note: str, expected: bytes) -> bool:
+        """Write the update unless another process has changed that note since it was read."""
+        if self._memory is not None:
+            update.write(self._memory)
+            return True
+        with self.database.writing() as table:
+            unchanged = Reader(table).note(note) == expected
+            if unchanged:
+                update.write(table)
+            return unchanged
+
+
+def _term_key(term: str) -> bytes:
+    return _POSTINGS + term.encode(errors="replace")[:_TERM_BYTES]
+
+
+def _unpack(packed: bytes) -> Postings:
+    split = len(packed) // (_KEY_BYTES + 1) * _KEY_BYTES
+    return Postings(array("Q", packed[:split]), packed[split:])

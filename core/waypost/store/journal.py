@@ -1,0 +1,121 @@
+"""One person's events: append-only, and the only local store that cannot be rebuilt."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from waypost.errors import StoreError
+from waypost.repo.files import stamp
+from waypost.store import chain
+from waypost.store.chain import Draft, Event, Head
+from waypost.store.database import DEFAULT_PATIENCE, Database, Table
+from waypost.store.seal import CHANGED, MISSING
+
+_RECOVER = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
+
+
+def timestamp(seconds: float | None = None) -> str:
+    """That moment, or now, in UTC. These sort as text."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+class JournalDatabase(Database):
+    """Unlike the other stores, it is never started over unasked."""
+
+    _checked: tuple[int, str | None] | None = None  # a stamp of the file, and its fault
+
+    def on_tampering(self, cause: str) -> None:
+        if cause != CHANGED:
+            raise self.damaged("was deleted" if cause == MISSING else "was truncated")
+        if self._checked is None or self._checked[0] != stamp(self.data_file):
+            from waypost.store.probe import probe
+
+            self._checked = stamp(self.data_file), probe(self.data_file, self.seal.note).fault
+        if fault := self._checked[1]:
+            raise self.damaged(f"is damaged: {fault}")
+        try:
+            self.seal.renew()
+        except OSError:
+            return  # read-only: this process remembers the check
+
+    def on_commit(self, table: Table) -> str:
+        return "{} {}".format(*chain.head(table))
+
+    def damaged(self, what: str) -> StoreError:
+        return StoreError("store-damaged", f"The journal in {self.folder} {what}. {_RECOVER}")
+
+
+class Journal:
+    """Events are filed under a subject, such as `record:ID`, and read back by it."""
+
+    def __init__(
+        self,
+        folder: Path,
+        seal: Path,
+        *,
+        channel: str = "api",
+        actor: Callable[[], str] = str,
+        patience: float = DEFAULT_PATIENCE,
+    ) -> None:
+        self.database = JournalDatabase(folder, patience, seal)
+        self._channel = channel
+        self._find_actor = actor
+        self._had_events = False
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Make several reads and appends one transaction, with other writers kept out."""
+        self._actor  # noqa: B018  Asking git takes time: do it before taking the lock.
+        self.head()
+        with self.database.writing():
+            yield
+
+    def append(self, draft: Draft) -> Event | None:
+        """None if an event with the draft's key is already there."""
+        with self.writing(), self.database.writing() as table:
+            if draft.key is not None and self.has(draft.key):
+                return None
+            self._had_events = False  # until this transaction is known to have committed
+            return chain.append(table, Event(0, timestamp(), self._channel, self._actor, *draft))
+
+    def head(self) -> Head:
+        with self.database.reading() as table:
+            head = chain.head(table)
+        if self._had_events and not head.seq and not self.database.data_file.exists():
+            raise self.database.damaged("was deleted")
+        self._had_events = head.seq > 0
+        return head
+
+    def holds(self, earlier: Head) -> bool:
+        """Whether the journal grew from that head. After a restore it may not have."""
+        with self.database.reading() as table:
+            return chain.hash_at(table, earlier.seq) == earlier.hash
+
+    def has(self, key: str) -> bool:
+        with self.database.reading() as table:
+            return table.get(chain.KEYS + chain.name_digest(key)) is not None
+
+    def after(self, seq: int = 0) -> Iterator[Event]:
+        """Later events, oldest first. The store is not held between batches."""
+        last = self.head().seq
+        for start in range(seq + 1, last + 1, 1000):
+            with self.database.reading() as table:
+                batch = [chain.read(table, n) for n in range(start, min(start + 1000, last + 1))]
+            yield from filter(None, batch)
+
+    def about(self, subject: str, last: int | None = None) -> list[Event]:
+        """The subject's events, or only its `last` few, oldest first."""
+        with self.database.reading() as table:
+            chain.head(table)
+            found = [at for _, at in table.scan(chain.SUBJECTS + chain.name_digest(subject))]
+            events = (chain.read(table, int.from_bytes(at)) for at in found[-(last or 0) :])
+            return list(filter(None, events))
+
+    def latest(self, subject: str) -> Event | None:
+        return next(iter(self.about(subject, last=1)), None)
+
+    @cached_property
+    def _actor(self) -> str:
+        return self._find_actor()

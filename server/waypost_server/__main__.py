@@ -1,0 +1,3 @@
+from waypost_server.main import main
+
+main()

@@ -1,0 +1,124 @@
+"""Parse one command line, run its command, and turn the result or the failure into output."""
+
+import argparse
+import json
+import os
+import sys
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from waypost import __version__
+from waypost.errors import InputError, StoreError, WaypostError, did_you_mean
+from waypost.privacy.secrets import redact
+from waypost_server.cli import menu, terminal
+from waypost_server.cli.command import Call, Command, Reply
+from waypost_server.cli.terminal import bold, cyan, dim, red
+
+BAD_INPUT, STORE_PROBLEM, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+
+
+def run(words: list[str], folder: str) -> int:
+    terminal.prepare_streams()
+    as_json = "--json" in words[: words.index("--") if "--" in words else None]
+    try:
+        return _dispatch(words, Path(folder).absolute())
+    except WaypostError as error:
+        return _fail(error, as_json)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+        advice = "Check the path, its permissions and the free space."
+        return _fail(StoreError("io-failed", f"{message} {advice}"), as_json)
+
+
+def _dispatch(words: list[str], folder: Path) -> int:
+    if words[:1] in (["--json"], ["help"]) and len(words) > 1:
+        words = [words[1], "--json" if words[0] == "--json" else "--help", *words[2:]]
+    if not words or words[0] in ("-h", "--help", "help"):
+        terminal.say(_overview())
+        return 0
+    if words[0] == "--version":
+        terminal.say(f"waypost {__version__}")
+        return 0
+    found = _command(words[0])
+    call = Call(_parser(words[0], found).parse_args(words[1:]), folder)
+    try:
+        reply = found.run(call)
+        call.progress.close()
+        _print(call, reply)
+    finally:
+        call.progress.close()
+    return reply.status
+
+
+def _command(name: str) -> Command:
+    if name not in menu.COMMANDS:
+        advice = did_you_mean(name, menu.COMMANDS, "`waypost --help` lists them.")
+        raise InputError("usage", f'No command "{name}". {advice}')
+    module = vars(import_module(f"waypost_server.cli.commands.{menu.COMMANDS[name][0]}"))
+    found: Command = module.get(f"{name}_") or module[name]
+    return found
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("usage", f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def _parser(name: str, found: Command) -> _Parser:
+    about = [f"{menu.COMMANDS[name][1]}.", *(found.run.__doc__ or "").strip().split("\n")]
+    parser = _Parser(
+        prog=f"waypost {name}",
+        description="\n".join(line.strip() for line in about).strip(),
+        epilog="\n  ".join(["examples:", *found.examples]),
+        # A given width spares every run the import that measures the terminal.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
+        allow_abbrev=False,
+    )
+    for argument in found.arguments:
+        parser.add_argument(*argument.names, **argument.options)
+    if found.takes_json:
+        parser.add_argument("--json", action="store_true", help="ask nothing; print one JSON value")
+    return parser
+
+
+def _print(call: Call, reply: Reply) -> None:
+    if call.json:
+        warnings = [redact(warning) for warning in call.all_warnings()]
+        _print_json({**reply.data, "warnings": warnings} if warnings else reply.data)
+    elif text := (reply.text if isinstance(reply.text, str) else "\n".join(reply.text)):
+        terminal.say(text.rstrip("\n"))
+    for warning in call.all_warnings():
+        terminal.warn(warning)
+
+
+def _print_json(data: object) -> None:
+    print(json.dumps(data, indent=2 if sys.stdout.isatty() else None), flush=True)
+
+
+def _fail(error: WaypostError, as_json: bool) -> int:
+    if as_json:
+        _print_json({"error": {"code": error.code, "message": redact(error.message)}})
+    else:
+        terminal.say(f"{red('error:')} {error.message}", sys.stderr)
+    return STORE_PROBLEM if isinstance(error, StoreError) else BAD_INPUT
+
+
+def _overview() -> str:
+    lines = [
+        f"{bold('Waypost')} is a repository's memory: decisions, knowledge and dead ends, "
+        "pinned to code.",
+        "",
+        "usage: waypost [-C DIR] COMMAND [--json] …",
+    ]
+    for job, commands in menu.MENU.items():
+        lines += ["", bold(job)]
+        lines += [f"  {cyan(name.ljust(11))} {about}" for name, (_, about) in commands.items()]
+    lines += ["", bold("Examples"), *(f"  {example}" for example in menu.EXAMPLES), ""]
+    return "\n".join([*lines, dim("`waypost COMMAND --help` says more.")])

@@ -1,0 +1,98 @@
+"""Records as a person reads them in a terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from waypost.privacy.display import one_line
+from waypost.records.record import Entry, Record, View
+from waypost.records.shapes import record_json
+from waypost.records.wording import place_text
+from waypost_server.cli.command import Call, Reply
+from waypost_server.cli.terminal import bold, cyan, dim, green, red, yellow
+
+_COLOURS = {"deadend": red, "decision": green, "risk": yellow}
+_SHOWN_PLACES = 3
+
+
+def heading(record: Record) -> str:
+    label = _COLOURS.get(record.kind, cyan)(f"{record.label}:")
+    status = "" if record.status == "verified" else yellow(f" [{record.status}]")
+    return f"{label} {bold(record.title)}{status}"
+
+
+def places(view: View) -> list[str]:
+    pins = [place_text(*pair) for pair in zip(view.record.pins, view.placements, strict=True)]
+    return [*pins, *view.record.scope]
+
+
+def brief(view: View, *notes: str) -> Iterator[str]:
+    """Two lines, and one more for each reason for review."""
+    at = places(view)
+    more = [f"+{len(at) - _SHOWN_PLACES} more"] if len(at) > _SHOWN_PLACES else []
+    private = ["private"] if view.entry.private else []
+    yield heading(view.record)
+    yield "  " + dim(" · ".join([view.record.id, *private, *at[:_SHOWN_PLACES], *more]))
+    yield from (f"  {yellow('Needs review:')} {flag.message}" for flag in view.flags)
+    yield from (f"  {note}" for note in notes)
+
+
+def with_body(view: View) -> Iterator[str]:
+    return brief(view, *view.record.body.split("\n") if view.record.body else ())
+
+
+def full(view: View) -> Iterator[str]:
+    record = view.record
+    yield heading(record)
+    yield from (f"{yellow('Needs review:')} {flag.message}" for flag in view.flags)
+    if record.body:
+        yield from ("", record.body)
+    yield ""
+    origin = [f"{key} {value}" for key, value in record.origin._asdict().items() if value]
+    yield from fields(
+        ("id", [record.id]),
+        ("status", [": ".join(filter(None, (record.status, record.status_reason)))]),
+        ("kept in", [home(view.entry)]),
+        ("created", [record.created]),
+        ("origin", [", ".join([record.origin.type, *origin[1:]])]),
+        ("at", places(view)[: len(record.pins)]),
+        ("scope", record.scope),
+        ("tags", [", ".join(record.tags)]),
+        ("aliases", [", ".join(record.aliases)]),
+        ("links", [f"{link.relation} {link.target}" for link in record.links]),
+        ("patterns", [one_line(pattern) for pattern in record.patterns]),
+        ("errors", [one_line(error, 120) for error in record.errors]),
+        ("code", ["has a fingerprint of the abandoned code"] if record.fingerprint else []),
+    )
+
+
+def fields(*rows: tuple[str, Iterable[str]]) -> Iterator[str]:
+    """Names down the left, each with its values. A name without a value is left out."""
+    width = max(len(name) for name, _ in rows)
+    for name, values in rows:
+        for number, value in enumerate(filter(None, values)):
+            yield f"{dim(('' if number else name).ljust(width))}  {value}"
+
+
+def home(entry: Entry) -> str:
+    if entry.home == "absent":
+        return f"not-in-this-checkout: `waypost share {entry.record.id}` writes its card here"
+    return entry.path or ("your journal, private" if entry.private else "your journal")
+
+
+def done(call: Call, verb: str, entry: Entry, *notes: str) -> Reply:
+    """The answer to a command that changed one record."""
+    view = call.project.views.one(entry)
+    first, *rest = brief(view, *notes)
+    return Reply(record_json(view), [f"{verb} {first}", *rest])
+
+
+def listed(views: Sequence[View], lines: Iterable[str], when_empty: str = "") -> Reply:
+    return Reply({"records": [record_json(view) for view in views]}, lines if views else when_empty)
+
+
+def next_step(entry: Entry) -> str:
+    """What became of a new record, and what to do about it."""
+    if entry.record.status == "candidate":
+        return f"A candidate shows nowhere until you run `waypost verify {entry.record.id}`."
+    if entry.home == "card":
+        return f"Commit {entry.path} to share it."
+    return f"It stays private until you run `waypost share {entry.record.id}`."
