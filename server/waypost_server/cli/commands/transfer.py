@@ -1,19 +1,97 @@
 """`import` and `export`."""
 
-import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
-from waypost.pins.pin import parse_place
-from waypost.records.record import Record
+from waypost.privacy.display import count
+from waypost.privacy.secrets import redact
+from waypost.sources.imports.detection import JSON_LINES, read_source, read_stream
+from waypost.sources.imports.importer import Imported, Importer
+from waypost.sources.imports.jsonl import export_lines
+from waypost.work.state import Task
+from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command, flag
+from waypost_server.cli.terminal import dim, yellow
+
+_SHOWN_RECORDS = 20
+_SHOWN_WARNINGS = 20
 
 
-@command(arg("path"), flag("--keep-status", "keep statuses"), examples=["waypost import a.jsonl"])
+@command(
+    arg("path", metavar="PATH", help="a file, a tool's folder or its project; - is standard input"),
+    flag("--keep-status", "keep the source's statuses, and write cards for what it has verified"),
+    flag("--dry-run", "say what would happen, and change nothing"),
+    examples=[
+        "waypost import .pmem --dry-run",
+        "waypost -C ../old export | waypost import - --keep-status",
+    ],
+)
 def import_(call: Call) -> Reply:
-    recorder, records = call.project.recorder, []
-    for row in map(json.loads, Path(call.args.path).read_text().splitlines()):
-        places = [parse_place(text) for text in row.pop("at", [])]
-        pins = [recorder.capture(p) for p in places if not call.project.tree.ignore.ignores(p.path)]
-        records.append(Record(**row, pins=tuple(pins)))
-    recorder.add_many(records, "imported", call.progress)
-    return Reply({"imported": len(records)})
+    """Reads JSON Lines, pmem, fluffy-context, CodeTour and legendary.
+    The source is never changed, and importing it again adds nothing."""
+    args, project = call.args, call.project
+    if args.path == "-":
+        formats, batch = [JSON_LINES], read_stream(sys.stdin.buffer, "the input")
+    else:
+        formats, batch = read_source(call.folder / Path(args.path), project.tree)
+    importer = Importer(
+        project.catalog, project.recorder, project.tasks, project.tree, call.progress
+    )
+    done = importer.run(batch, keep_status=args.keep_status, dry_run=args.dry_run)
+    shown = done.doubts if call.json else done.doubts[:_SHOWN_WARNINGS]
+    for doubt in shown:
+        call.warn(str(doubt))
+    if more := len(done.doubts) - len(shown):
+        call.warn(f"{more:,} more. With --json, all are listed.")
+    checkpoints = sum(isinstance(item, Task) for item in done.work)
+    data = {
+        "formats": formats,
+        "dry_run": args.dry_run,
+        "imported": len(done.records),
+        "checkpoints": checkpoints,
+        "notes": len(done.work) - checkpoints,
+        "known": done.known,
+        "records": [
+            {"id": id, "kind": kind, "title": title, "status": status, "twin": done.twins.get(id)}
+            for id, kind, title, _, status, *_ in done.records
+        ],
+        "skipped": [{"where": redact(where), "reason": redact(why)} for where, why in done.skipped],
+    }
+    return Reply(data, _report(done, checkpoints, dry_run=args.dry_run))
+
+
+def _report(done: Imported, checkpoints: int, *, dry_run: bool) -> Iterator[str]:
+    notes = len(done.work) - checkpoints
+    amounts = [(len(done.records), "record"), (checkpoints, "checkpoint"), (notes, "note")]
+    what = ", ".join(count(*amount) for amount in amounts if amount[0]) or "nothing"
+    known = f" {count(done.known, 'was', 'were')} here already." if done.known else ""
+    yield f"{'Would import' if dry_run else 'Imported'} {what}.{known}"
+    twins_first = sorted(done.records, key=lambda record: record.id not in done.twins)
+    for record in twins_first[:_SHOWN_RECORDS]:
+        twin = f" It resembles {done.twins[record.id]}." if record.id in done.twins else ""
+        yield f"  {cards.heading(record)}{dim(twin)}"
+    if more := len(twins_first[_SHOWN_RECORDS:]):
+        yield dim(f"  and {more:,} more")
+    if done.skipped:
+        yield yellow(f"Skipped {len(done.skipped):,}:")
+        yield from (f"  {remark}" for remark in done.skipped)
+    statuses = Counter(record.status for record in done.records)
+    if dry_run:
+        yield "Nothing was changed."
+    elif statuses["candidate"]:
+        yield "Candidates show nowhere until you verify them: run `waypost review`."
+    elif statuses["verified"]:
+        yield "Commit .waypost/cards to share them."
+
+
+@command(examples=["waypost export > records.jsonl"], takes_json=False)
+def export(call: Call) -> Reply:
+    """Candidates and private records are included. Checkpoints and notes are not: see `backup`."""
+    sys.stdout.buffer.writelines(
+        f"{line}\n".encode(errors="replace")
+        for line in export_lines(call.project.catalog, call.project.tree)
+    )
+    sys.stdout.buffer.flush()
+    return Reply(None)

@@ -1,0 +1,1 @@
+"""Records that arrive from JSON Lines or from another tool's store, and leave as JSON Lines."""

@@ -1,0 +1,74 @@
+"""What a reader found in a source, before any of it is checked against this project."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from waypost.errors import InputError
+from waypost.records.record import Link, Record
+from waypost.repo.text import SourceText
+from waypost.work.state import Note, Task
+
+
+class Arrival(NamedTuple):
+    where: str  # the line or file that it came from
+    record: Record  # with the status that its source gives it
+    private: bool = False
+    texts: tuple[SourceText, ...] = ()  # files as they were when the source counted their lines
+
+
+class Work(NamedTuple):
+    where: str
+    key: str  # the same whenever the source gives the same item
+    item: Task | Note
+    branch: str | None = None  # by default, the current one
+
+
+class Remark(NamedTuple):
+    where: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"
+
+
+class Batch:
+    """Filled by the readers. One bad item is skipped, and stops nothing else."""
+
+    def __init__(self) -> None:
+        self.arrivals: list[Arrival] = []
+        self.work: list[Work] = []
+        self.skipped: list[Remark] = []
+        self.doubts: list[Remark] = []
+
+    def skip(self, where: str, why: str) -> None:
+        self.skipped.append(Remark(where, why))
+
+    def doubt(self, where: str, why: str) -> None:
+        self.doubts.append(Remark(where, why))
+
+    def link(self, source: str, link: Link) -> bool:
+        """Add a link that the source stores on its target. False if no such record arrived."""
+        for number, arrival in enumerate(self.arrivals):
+            if (record := arrival.record).id == source:
+                linked = record._replace(links=(*record.links, link))
+                self.arrivals[number] = arrival._replace(record=linked)
+                return True
+        return False
+
+    @contextmanager
+    def item(self, where: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.skip(where, error.message)
+
+
+def unreadable(why: str) -> InputError:
+    return InputError("bad-import", why)
+
+
+def some(names: Iterable[str], shown: int = 3) -> str:
+    names = list(names)
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + more

@@ -1,0 +1,72 @@
+"""Which format a path holds, and reading it. Nothing here writes."""
+
+import os
+from pathlib import Path
+from typing import IO
+
+from waypost import limits
+from waypost.repo.text import decode
+from waypost.repo.worktree import Worktree
+from waypost.sources.imports.batch import Batch, unreadable
+from waypost.sources.imports.codetour import read_named_tours, read_tours
+from waypost.sources.imports.fluffy import read_fluffy
+from waypost.sources.imports.folder import Folder
+from waypost.sources.imports.jsonl import read_lines
+from waypost.sources.imports.legendary import read_legendary
+from waypost.sources.imports.pmem import read_pmem
+from waypost.sources.imports.tools import stores_at
+
+JSON_LINES = "jsonl"
+
+_READERS = {
+    "pmem": read_pmem,
+    "fluffy-context": read_fluffy,
+    "codetour": read_tours,
+    "legendary": read_legendary,
+}
+_FORMATS = (
+    "Give JSON Lines with a `kind` and a `title` on each line, "
+    "or the folder of pmem, fluffy-context, CodeTour or legendary."
+)
+
+
+def read_source(path: Path, tree: Worktree) -> tuple[list[str], Batch]:
+    """The formats found, and what they hold. A folder may be a tool's own, or a project's root."""
+    batch, real = Batch(), Path(os.path.realpath(path))
+    if os.path.isdir(real):
+        return _read_stores(real, tree, batch), batch
+    if path.suffix.lower() == ".tour" and os.path.isfile(real):
+        folder = Folder(real.parent, ".tours")
+        read_named_tours(folder, [real.name], tree, batch)
+        return ["codetour"], _usable(batch, path.name)
+    try:
+        with path.open("rb") as file:
+            return [JSON_LINES], read_stream(file, path.name)
+    except OSError as error:
+        raise unreadable(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def read_stream(stream: IO[bytes], name: str) -> Batch:
+    if (size := os.fstat(stream.fileno()).st_size) <= limits.IMPORT_BYTES:
+        size = len(data := stream.read(limits.IMPORT_BYTES + 1))  # a pipe tells no size
+    limits.require_within(name, size, limits.IMPORT_BYTES, "bytes", "Import it in parts.")
+    text = decode(data)
+    if text is None:
+        raise unreadable(f"{name} is not text. {_FORMATS}")
+    read_lines(text, batch := Batch())
+    return _usable(batch, name)
+
+
+def _read_stores(path: Path, tree: Worktree, batch: Batch) -> list[str]:
+    stores = stores_at(path)
+    if not stores:
+        raise unreadable(f"{path} holds no store that Waypost knows. {_FORMATS}")
+    for store in stores:
+        _READERS[store.tool](Folder(store.path, store.name), tree, batch)
+    return list(dict.fromkeys(store.tool for store in stores))
+
+
+def _usable(batch: Batch, name: str) -> Batch:
+    if batch.skipped and not batch.arrivals:
+        raise unreadable(f"Nothing in {name} is a record. At {batch.skipped[0]} {_FORMATS}")
+    return batch

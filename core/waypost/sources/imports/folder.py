@@ -1,0 +1,70 @@
+"""Another tool's folder. It may come from a clone, so no link in it is followed."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from waypost import limits
+from waypost.repo.files import read_regular
+from waypost.repo.text import decode
+from waypost.repo.worktree import inside
+from waypost.sources.imports.batch import unreadable
+from waypost.sources.loose import not_json, parse_json
+
+
+class Folder:
+    """Names are from the folder, with forward slashes."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.path = path
+        self.name = name
+        self._bytes_read = 0
+
+    def where(self, name: str) -> str:
+        """How a report, and a record's origin, name the file: the same on every machine."""
+        return f"{self.name}/{name}" if self.name else name
+
+    def has(self, name: str) -> bool:
+        return os.path.lexists(self.path / name)
+
+    def files(self, *suffixes: str, under: str = "") -> list[str]:
+        if not self._is_own(under):
+            return []
+        found = (
+            (Path(folder) / name).relative_to(self.path).as_posix()
+            for folder, _, names in os.walk(self.path / under)
+            for name in names
+            if name.lower().endswith(suffixes) and not name.startswith(".")
+        )
+        return sorted(found)
+
+    def data(self, name: str) -> bytes:
+        left = max(0, limits.IMPORT_BYTES - self._bytes_read)
+        data = read_regular(self.path / name, left) if self._is_own(name) else None
+        if data is None:
+            raise unreadable("It is missing, unreadable or a link.")
+        self.spend(len(data))
+        return data
+
+    def spend(self, size: int) -> None:
+        self._bytes_read += size
+        advice = "Import it in parts."
+        limits.require_within("The source", self._bytes_read, limits.IMPORT_BYTES, "bytes", advice)
+
+    def text(self, name: str) -> str:
+        text = decode(self.data(name))
+        if text is None:
+            raise unreadable("It is not text.")
+        if "\n<<<<<<< " in text and "\n>>>>>>> " in text:
+            raise unreadable("It has an unresolved merge conflict. Keep one side of it.")
+        return text
+
+    def json(self, name: str) -> Any:
+        try:
+            return parse_json(self.text(name))
+        except json.JSONDecodeError as error:
+            raise not_json(error) from None
+
+    def _is_own(self, name: str) -> bool:
+        return inside(self.path, name) == self.path / name

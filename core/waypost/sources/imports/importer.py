@@ -1,0 +1,167 @@
+"""Adding what a reader found. The store's own records always win, so a second run adds nothing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from waypost.privacy.display import count
+from waypost.records import card, cleaning, homes
+from waypost.records.catalog import Catalog
+from waypost.records.freshness import Progress
+from waypost.records.frontmatter import Malformed
+from waypost.records.keeper import card_text
+from waypost.records.record import Entry, Record
+from waypost.records.recorder import Recorder
+from waypost.repo.worktree import Worktree
+from waypost.sources.imports import relations
+from waypost.sources.imports.batch import Arrival, Batch, Remark, some, unreadable
+from waypost.sources.imports.pinning import Pinning
+from waypost.work.state import Note, Task
+from waypost.work.tasks import Tasks
+
+# A record whose text is shorter than this fits a card, even escaped and with all of its pins.
+_SURELY_FITS = 8_000
+
+
+class Imported(NamedTuple):
+    records: list[Record]
+    twins: dict[str, str]  # by the new record's id
+    work: list[Task | Note]
+    known: int  # records, checkpoints and notes that were here already
+    skipped: list[Remark]
+    doubts: list[Remark]
+
+
+class Importer:
+    def __init__(
+        self, catalog: Catalog, recorder: Recorder, tasks: Tasks, tree: Worktree, progress: Progress
+    ) -> None:
+        self._catalog = catalog
+        self._recorder = recorder
+        self._tasks = tasks
+        self._tree = tree
+        self._progress = progress
+
+    def run(self, batch: Batch, *, keep_status: bool, dry_run: bool) -> Imported:
+        here = {entry.record.id: entry for entry in self._catalog.all()}
+        pinning = Pinning(self._recorder, self._tree, batch)
+        fresh, known = self._sorted_out(batch, here)
+        arrivals = _each(batch, fresh, lambda a: _checked(pinning.allowed(a), keep_status))
+        arrivals = _each(batch, pinning.captured(arrivals, self._progress), _fitting)
+        old = [entry.record for entry in here.values() if entry.present]
+        records = _linked_soundly(arrivals, old, batch)
+        if not dry_run:
+            private = frozenset(arrival.record.id for arrival in arrivals if arrival.private)
+            self._recorder.add_many(records, "imported", self._progress, private)
+            for arrival in known:
+                if keep_status and (entry := here[arrival.record.id]).home == "source":
+                    with batch.item(arrival.where):
+                        self._add_to_adr(entry, pinning.allowed(arrival).record)
+        new_work = [work for work in batch.work if not self._tasks.has_adopted(work.key)]
+        adopted = []
+        for where, key, item, branch in new_work:
+            with batch.item(where):
+                if dry_run or self._tasks.adopt(key, item, branch):
+                    adopted.append(item)
+        already = len(known) + len(batch.work) - len(new_work)
+        twins = relations.twins(records, old)
+        return Imported(records, twins, adopted, already, batch.skipped, batch.doubts)
+
+    def _sorted_out(
+        self, batch: Batch, here: dict[str, Entry]
+    ) -> tuple[list[Arrival], list[Arrival]]:
+        """The arrivals with a new id, and those that are here already."""
+        cards = set(map(homes.id_of, homes.card_names(self._tree.root)))
+        seen: dict[str, str] = {}
+        fresh, known = [], []
+        for arrival in batch.arrivals:
+            id, where = arrival.record.id, arrival.where
+            entry = here.get(id)
+            if id in seen:
+                batch.skip(where, f"It repeats {id}, from {seen[id]}.")
+            elif entry is None and id in cards:
+                batch.skip(where, f"{id} has a broken card here. `waypost doctor` says why.")
+            elif entry is None:
+                fresh.append(arrival)
+            elif not entry.present:
+                batch.skip(where, f"{id} is known, but has no card here. Run `waypost share {id}`.")
+            else:
+                known.append(arrival)
+                if _words(entry.record) != _words(arrival.record):
+                    batch.doubt(where, f"{id} is here already with other text, which was kept.")
+            seen.setdefault(id, where)
+        return fresh, known
+
+    def _add_to_adr(self, entry: Entry, given: Record) -> None:
+        """An export holds an ADR together with what its small card adds."""
+        adr = entry.record
+        pinned = {pin.place for pin in adr.pins if pin.anchor}
+        self._recorder.edit(
+            entry,
+            lambda own: own._replace(
+                pins=(*own.pins, *(p for p in given.pins if p.anchor and p.place not in pinned)),
+                links=(*own.links, *(link for link in given.links if link not in adr.links)),
+                tags=(*own.tags, *(tag for tag in given.tags if tag not in adr.tags)),
+                aliases=(*own.aliases, *(a for a in given.aliases if a not in adr.aliases)),
+                scope=own.scope or given.scope,
+                acknowledged=own.acknowledged or given.acknowledged,
+            ),
+            "imported",
+        )
+
+
+def _each(
+    batch: Batch, arrivals: list[Arrival], step: Callable[[Arrival], Arrival]
+) -> list[Arrival]:
+    done = []
+    for arrival in arrivals:
+        with batch.item(arrival.where):
+            done.append(step(arrival))
+    return done
+
+
+def _words(record: Record) -> list[str]:
+    return cleaning.text(f"{record.title} {record.body}").split()
+
+
+def _checked(arrival: Arrival, keep_status: bool) -> Arrival:
+    record = arrival.record
+    if homes.is_overlay(record):  # its ADR is not here, so it becomes a record of its own
+        record = record._replace(origin=record.origin._replace(type="import"))
+    if not keep_status:
+        was = cleaning.status(record.status, unknown="candidate")
+        reason = f"Its source has it as {was}. {record.status_reason}"
+        withdrawn = was not in ("candidate", "verified")
+        record = record._replace(status="candidate", status_reason=reason if withdrawn else "")
+    record = cleaning.storable(record)
+    if record.patterns:
+        from waypost.tripwires.patterns import check_patterns
+
+        check_patterns(record)
+    return arrival._replace(record=record)
+
+
+def _fitting(arrival: Arrival) -> Arrival:
+    """Refuses, before anything is written, a record whose card would not read back the same."""
+    record = arrival.record
+    if record.unknown or len(str(record)) > _SURELY_FITS:
+        try:
+            again = card.parse(record.id, card_text(record)).record
+        except Malformed as fault:
+            raise unreadable(f"No card can hold its other keys. {fault.message}") from None
+        if record.unknown and again._replace(unknown="") != record._replace(unknown=""):
+            raise unreadable("Its `frontmatter` sets a field that has a key of its own. Move it.")
+    return arrival
+
+
+def _linked_soundly(arrivals: list[Arrival], old: list[Record], batch: Batch) -> list[Record]:
+    new = {arrival.record.id: arrival.record for arrival in arrivals}
+    where = {arrival.record.id: arrival.where for arrival in arrivals}
+    for id, link in list(relations.closing_links(list(new.values()), old)):
+        new[id] = new[id]._replace(links=tuple(k for k in new[id].links if k != link))
+        batch.doubt(where[id], f"Dropped {link.relation} {link.target}: it would close a cycle.")
+    ids = new.keys() | {record.id for record in old}
+    for id, record in new.items():
+        if missing := [link.target for link in record.links if link.target not in ids]:
+            what = count(len(missing), "link leads", "links lead")
+            batch.doubt(where[id], f"{what} to no record here: {some(missing)}.")
+    return list(new.values())

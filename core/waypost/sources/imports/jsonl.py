@@ -1,0 +1,72 @@
+"""JSON Lines, in and out."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from waypost.errors import InputError
+from waypost.records.catalog import Catalog
+from waypost.repo.worktree import Worktree
+from waypost.sources.imports import rows
+from waypost.sources.imports.batch import Batch, some
+from waypost.sources.loose import not_json, parse_json
+
+
+def export_lines(catalog: Catalog, tree: Worktree) -> Iterator[str]:
+    """Every record of this checkout, by id, with its pins as they were made."""
+    for entry in catalog.all():
+        if entry.present:
+            pins = tuple(
+                pin
+                for pin in entry.record.pins
+                if not tree.ignore.ignores(pin.place.path)
+                and (entry.home != "source" or pin.anchor or tree.exists(pin.place.path))
+            )
+            row = rows.row_of(entry._replace(record=entry.record._replace(pins=pins)))
+            # Some readers end a line at these two.
+            line = json.dumps(row, ensure_ascii=False)
+            yield line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def read_lines(text: str, batch: Batch) -> None:
+    others: dict[str, str] = {}
+    for where, data in _values(text, batch):
+        with batch.item(where):
+            batch.arrivals.append(rows.arrival_of(where, data))
+            for key in rows.other_keys(data):
+                others.setdefault(f'"{key[:40]}"', where)
+    if others:
+        message = f"The format has no {some(others)}. The cards keep such keys, which do nothing."
+        batch.doubt(next(iter(others.values())), message)
+
+
+def _values(text: str, batch: Batch) -> Iterator[tuple[str, Any]]:
+    if (whole := _as_one_document(text)) is not None:
+        yield from ((f"item {number}", data) for number, data in enumerate(whole, 1))
+        return
+    for number, written in enumerate(text.split("\n"), 1):
+        # Joined files leave a byte-order mark inside, and an array cut into lines leaves commas.
+        line = written.strip().strip("\ufeff\x1e\x1a").removesuffix(",")
+        if line in ("", "[", "]") or line.startswith(("#", "//")):
+            continue
+        try:
+            yield f"line {number}", parse_json(line)
+        except json.JSONDecodeError as error:
+            batch.skip(f"line {number}", not_json(error, line=False).message)
+        except InputError as error:
+            batch.skip(f"line {number}", error.message)
+
+
+def _as_one_document(text: str) -> list[Any] | None:
+    """An array of rows, or rows that were printed over several lines each, as `jq` does."""
+    text = text.strip()
+    if text.startswith("["):
+        array = text
+    elif text.partition("\n")[0].strip() == "{":
+        array = "[" + text.replace("\n}\n", "\n},\n") + "]"
+    else:
+        return None
+    with suppress(json.JSONDecodeError, InputError):
+        return list(parse_json(array))
+    return None

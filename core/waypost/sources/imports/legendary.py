@@ -1,0 +1,107 @@
+"""legendary's `.legendary/memories/`: decisions, and episodes that are dead ends here."""
+
+from hashlib import sha256
+
+import attrs
+
+from waypost.pins.pin import Pin, Place, parse_place
+from waypost.records import cleaning, ids
+from waypost.records.record import Link, Origin, Record
+from waypost.repo.text import SourceText
+from waypost.repo.worktree import Worktree
+from waypost.sources.headers import read_header
+from waypost.sources.imports.batch import Arrival, Batch
+from waypost.sources.imports.earlier import text_at
+from waypost.sources.imports.folder import Folder
+from waypost.sources.loose import structure
+from waypost.sources.prose import day_of
+
+_KINDS = {"decision": "decision", "episode": "deadend"}
+_STATUSES = {"active": "verified", "deprecated": "retired"}
+
+
+@attrs.frozen
+class _Anchor:
+    file: str
+    symbol: str = ""
+    lines: tuple[int, ...] = ()
+    commit: str = ""
+    content_hash: str = ""
+
+
+@attrs.frozen
+class _Memory:
+    id: str
+    type: str
+    title: str
+    created: str = ""
+    status: str = "active"
+    deprecated_reason: str = ""
+    superseded_by: str = ""
+    anchors: tuple[_Anchor, ...] = ()
+    tags: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+
+
+def read_legendary(folder: Folder, tree: Worktree, batch: Batch) -> None:
+    new_ids, replaced = {}, []
+    for name in folder.files(".md", under="memories"):
+        with batch.item(where := folder.where(name)):
+            header = read_header(folder.text(name))
+            memory = structure(header.values, _Memory)
+            arrival = _arrival(where, memory, header.body, tree, batch)
+            batch.arrivals.append(arrival)
+            new_ids[memory.id] = arrival.record.id
+            if memory.superseded_by:
+                replaced.append((where, memory.superseded_by, arrival.record.id))
+    for where, successor, id in replaced:
+        if not batch.link(new_ids.get(successor, ""), Link("supersedes", id)):
+            batch.doubt(where, f"Its successor {successor} is not in the source.")
+
+
+def _arrival(where: str, memory: _Memory, body: str, tree: Worktree, batch: Batch) -> Arrival:
+    kind, title = _KINDS.get(memory.type.lower(), "knowledge"), cleaning.title(memory.title)
+    status = "superseded" if memory.superseded_by else _STATUSES.get(memory.status.lower())
+    if status is None:
+        batch.doubt(where, f'Unknown status "{memory.status[:40]}": it arrives as a candidate.')
+    found = [_place(where, anchor, tree, batch) for anchor in memory.anchors]
+    record = Record(
+        id=ids.mint(kind, title, f"legendary:{memory.id}"),
+        kind=kind,
+        title=title,
+        body=body,
+        status=status or "candidate",
+        status_reason=memory.deprecated_reason,
+        created=day_of(memory.created),
+        tags=memory.tags,
+        aliases=(memory.id,),
+        pins=tuple(Pin(place) for place, _ in found),
+        origin=Origin("import", path=where),
+        errors=memory.triggers,
+    )
+    return Arrival(where, record, texts=tuple(text for _, text in found if text))
+
+
+def _place(
+    where: str, anchor: _Anchor, tree: Worktree, batch: Batch
+) -> tuple[Place, SourceText | None]:
+    """Lines are trusted only in a text where they still have legendary's hash."""
+    file = Place(parse_place(anchor.file).path)
+    if anchor.symbol:
+        then = text_at(anchor.commit, file.path, tree) if not tree.exists(file.path) else None
+        return parse_place(f"{file.path}::{anchor.symbol}"), then
+    if not anchor.lines:
+        return file, None
+    start, end = anchor.lines[0], anchor.lines[-1]
+    for text in (tree.read(file.path), text_at(anchor.commit, file.path, tree)):
+        if text and anchor.content_hash in ("", _digest(text.lines[start - 1 : end])):
+            whole = start == 1 and end >= len(text.lines)
+            return (file if whole else parse_place(f"{file.path}:{start}-{end}")), text
+    if tree.exists(file.path):
+        batch.doubt(where, f"Lines {start}-{end} of {file.path} have changed: it pins the file.")
+    return file, None
+
+
+def _digest(lines: list[str]) -> str:
+    bare = "\n".join(filter(None, map(str.strip, lines)))
+    return f"sha256:{sha256(bare.encode(errors='replace')).hexdigest()}"

@@ -1,0 +1,75 @@
+"""Turning the places of imported records into pins. Each file is read once."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from waypost.errors import InputError
+from waypost.pins.pin import Pin, Place
+from waypost.records.freshness import Progress
+from waypost.records.recorder import Recorder
+from waypost.repo.text import SourceText
+from waypost.repo.worktree import Worktree
+from waypost.sources.imports.batch import Arrival, Batch
+
+
+class Pinning:
+    """A place that cannot be found stays, bare: the record then says that its code is gone."""
+
+    def __init__(self, recorder: Recorder, tree: Worktree, batch: Batch) -> None:
+        self._recorder = recorder
+        self._tree = tree
+        self._batch = batch
+
+    def allowed(self, arrival: Arrival) -> Arrival:
+        """Without the places that are ignored or outside the project."""
+        pins = []
+        for pin in arrival.record.pins:
+            path = self._from_root(pin.place.path)
+            if path is None:
+                self._batch.doubt(arrival.where, f'Dropped "{pin.place}": outside the project.')
+            elif self._tree.ignore.ignores(path) or self._tree.ignore.ignores(f"{path}/"):
+                self._batch.doubt(arrival.where, f'Dropped "{pin.place}": the path is ignored.')
+            else:
+                pins.append(pin._replace(place=pin.place._replace(path=path)))
+        return arrival._replace(record=arrival.record._replace(pins=tuple(pins)))
+
+    def captured(self, arrivals: Sequence[Arrival], progress: Progress) -> list[Arrival]:
+        bare = {pin.place for a in arrivals for pin in a.record.pins if not pin.anchor}
+        today: dict[Place, Pin | str] = {}
+        for path, group in groupby(sorted(bare, key=lambda p: p.path), lambda p: p.path):
+            progress("Pinning records", len(today), len(bare))
+            places = list(group)
+            if not self._tree.exists(path):
+                today |= dict.fromkeys(places, f'No file "{path}" in this project.')
+                continue
+            text = None if all(p.is_whole_file for p in places) else self._tree.read(path)
+            today |= {place: self._capture(place, text) for place in places}
+        progress("Pinning records", len(bare), len(bare))
+        return [self._pinned(arrival, today) for arrival in arrivals]
+
+    def _pinned(self, arrival: Arrival, today: dict[Place, Pin | str]) -> Arrival:
+        pins, earlier = [], {text.path: text for text in arrival.texts}
+        for pin in arrival.record.pins:
+            found = pin if pin.anchor else today[pin.place]
+            if text := earlier.get(pin.place.path):
+                found = self._capture(pin.place, text)
+            if isinstance(found, str):
+                self._batch.doubt(arrival.where, f"{found.strip()} Its pin is lost.")
+            pins.append(pin if isinstance(found, str) else found)
+        return arrival._replace(record=arrival.record._replace(pins=tuple(pins)))
+
+    def _capture(self, place: Place, text: SourceText | None) -> Pin | str:
+        """The pin, or why there is none."""
+        try:
+            return self._recorder.capture(place, text)
+        except InputError as error:
+            return error.message
+
+    def _from_root(self, path: str) -> str | None:
+        if not path.startswith(("/", "..")) and path[1:3] != ":/":
+            return path
+        try:
+            relative = self._tree.relative(path)
+        except InputError:
+            return None
+        return None if relative[1:3] == ":/" else relative

@@ -1,0 +1,145 @@
+"""A record as one line of JSON. Programs depend on every key here: add, never rename or remove."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from waypost.pins.pin import Pin, parse_place
+from waypost.privacy.display import one_line
+from waypost.records import card, cleaning, ids
+from waypost.records.frontmatter import scalar
+from waypost.records.record import RELATIONS, Entry, Link, Origin, Record
+from waypost.sources.imports.batch import Arrival
+from waypost.sources.loose import structure
+from waypost.sources.prose import key_of
+
+
+@attrs.frozen
+class _Link:
+    relation: str
+    target: str
+
+
+@attrs.frozen
+class _Origin:
+    type: str = "import"
+    commit: str | None = None
+    path: str | None = None
+    attempt: str | None = None
+
+
+@attrs.frozen
+class _Row:
+    kind: str
+    title: str
+    id: str = ""
+    body: str = ""
+    status: str = ""
+    status_reason: str = ""
+    created: str = ""
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    scope: tuple[str, ...] = ()
+    at: tuple[str, ...] = ()
+    links: tuple[_Link, ...] = ()
+    acknowledged: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    origin: _Origin = _Origin()
+    private: bool = False
+    frontmatter: str = ""  # the keys of a card that this version does not know, as YAML
+    anchors: dict[str, str] = attrs.Factory(dict)  # by place
+    fingerprint: str = ""
+
+
+_KEYS = frozenset(attrs.fields_dict(_Row))
+_CARD_KEYS = frozenset(map(key_of, card.KEYS))
+_RELATION_KEYS = {key_of(relation): relation for relation in RELATIONS}
+
+
+def row_of(entry: Entry) -> dict[str, Any]:
+    """Empty values are left out."""
+    record = entry.record
+    row = {
+        "id": record.id,
+        "kind": record.kind,
+        "title": record.title,
+        "body": record.body,
+        "status": record.status,
+        "status_reason": record.status_reason,
+        "created": record.created,
+        "tags": record.tags,
+        "aliases": record.aliases,
+        "scope": record.scope,
+        "at": [str(pin.place) for pin in record.pins],
+        "links": [link._asdict() for link in record.links],
+        "acknowledged": record.acknowledged,
+        "patterns": record.patterns,
+        "errors": record.errors,
+        "origin": {key: value for key, value in record.origin._asdict().items() if value},
+        "private": entry.private,
+        "frontmatter": record.unknown,
+        "anchors": {str(pin.place): pin.anchor for pin in record.pins if pin.anchor},
+        "fingerprint": record.fingerprint,
+    }
+    return {key: value for key, value in row.items() if value}
+
+
+def other_keys(data: Mapping[str, Any]) -> dict[str, Any]:
+    """What a row has beyond the format. Its card keeps these, so that nothing is lost."""
+    return {
+        key: value
+        for key, value in data.items()
+        if key_of(key) not in _KEYS and key_of(key) not in _CARD_KEYS and value is not None
+    }
+
+
+def arrival_of(where: str, data: Any) -> Arrival:
+    row = structure(data, _Row)
+    kind, title = cleaning.kind(row.kind), cleaning.title(row.title)
+    if not row.id:
+        kind = cleaning.known_kind(kind)  # only an export, which has ids, brings later kinds
+    places = [text.strip() for text in row.at if text.strip()]
+    content = "\0".join([kind, title, cleaning.text(row.body).strip(), *places])
+    extra = [f"{scalar(key)}: {_yaml(value)}" for key, value in other_keys(data).items()]
+    record = Record(
+        id=cleaning.record_id(row.id) if row.id.strip() else ids.mint(kind, title, content),
+        kind=kind,
+        title=title,
+        body=row.body,
+        status=row.status.strip() or "candidate",
+        created=row.created,
+        tags=_words(data, "tags", row.tags),
+        aliases=_words(data, "aliases", row.aliases),
+        scope=row.scope,
+        pins=tuple(Pin(parse_place(at), one_line(row.anchors.get(at, ""))) for at in places),
+        links=_links(row, data),
+        origin=Origin(*attrs.astuple(row.origin)),
+        patterns=row.patterns,
+        errors=row.errors,
+        fingerprint=one_line(row.fingerprint),
+        status_reason=row.status_reason,
+        acknowledged=tuple(map(cleaning.record_id, row.acknowledged)),
+        unknown="\n".join(filter(None, [row.frontmatter.strip("\n"), *extra])),
+    )
+    return Arrival(where, record, row.private)
+
+
+def _words(data: Mapping[str, Any], key: str, given: tuple[str, ...]) -> tuple[str, ...]:
+    """As in a card, the text `a, b` is two words."""
+    return tuple(given[0].split(",")) if given and isinstance(data.get(key), str) else given
+
+
+def _links(row: _Row, data: Mapping[str, Any]) -> tuple[Link, ...]:
+    """Also as a card has them: `"depends-on": ["an-id"]`."""
+    links = list(row.links)
+    for key, targets in data.items():
+        if targets and (relation := _RELATION_KEYS.get(key_of(key))):
+            links += [_Link(relation, target) for target in structure(targets, tuple[str, ...])]
+    return tuple(Link(cleaning.relation(k.relation), cleaning.record_id(k.target)) for k in links)
+
+
+def _yaml(value: Any) -> str:
+    return scalar(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
