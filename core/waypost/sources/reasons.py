@@ -1,0 +1,67 @@
+"""The reason that a revert gives, in its own words. None is ever made up."""
+
+import re
+from typing import NamedTuple
+
+from waypost.sources.reverts import SUBJECT, Revert
+
+_REFERENCE = r"(?:https?://[^\s<>)]*[\w/]|(?:[\w.-]+/[\w.-]+)?#\d+|\b[A-Z]{2,10}-\d+\b)"
+_COMMIT = r"[0-9a-f]{7,64}\b(?:\s*\((?:#\d+|\"[^\n]*\")\))?"
+_BOILERPLATE = (
+    r"(?s:<!--.*?(?:-->|\Z))",
+    r"(?s:^(?:-{5,}|#+ *(?:test plan|testing|checklist|verification)|> *original change|original change's).*)",
+    r"^#? *conflicts:\s*(?:^[#\t ].*\n?)*",
+    rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
+    rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)",
+    rf"^(?:this )?reverts {_REFERENCE}(?:\s*\([^)]*\)+)?(?:[.,]|[ \t]*$)",
+    r"^(?:[*-] )?revert \".*$",
+    r"^(?:[\w-]+-(?:by|id|on|to)|cc|commit-queue|differential revision):.*$",
+    r"^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$|^#+ .*$|^reason(?: for revert)?: *(?:<.*>)?",
+)
+_LINK_WORDS = r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|also|refs?|updates?|re-?opens?|related|to|for|issues?|and|in|details)\b"
+_BECAUSE = (
+    r"(?i)\b(?:because|due to|since|as it|caus\w+|break\w*|broke\w*|to (?:fix|avoid)|regress\w+)\b"
+)
+_REASON_CHARS = 1_200
+
+
+class Reason(NamedTuple):
+    text: str
+    is_stated: bool  # false for none, or a bare reference to an issue
+
+
+def reason_of(revert: Revert) -> Reason:
+    text = revert.commit.body.replace("\r", "")
+    for pattern in _BOILERPLATE:
+        text = re.sub(pattern, "", text, flags=re.IGNORECASE | re.MULTILINE)
+    said: list[str] = []
+    references: list[str] = []
+    for paragraph in (_in_subject(revert), *re.split(r"\n\s*\n", text)):
+        rest = re.sub(_LINK_WORDS, "", re.sub(_REFERENCE, "", paragraph), flags=re.IGNORECASE)
+        if re.search(r"\w", rest):
+            said.append(paragraph.strip())
+        else:
+            references += re.findall(_REFERENCE, paragraph)
+    see = [f"See {', '.join(dict.fromkeys(references))}."] if references else []
+    return Reason("\n\n".join([*_first(said), *see]), bool(said))
+
+
+def _in_subject(revert: Revert) -> str:
+    """What the subject says besides which commit it reverts."""
+    subject = re.sub(r"(?: *\(#\d+\))+$", "", revert.commit.subject)
+    if revert.quoted:
+        rest = subject.partition(f'"{revert.quoted}"')[2].strip(" ,:;-")
+        return rest if " " in rest else ""
+    return subject if re.search(_BECAUSE, subject) or not SUBJECT.match(subject) else ""
+
+
+def _first(paragraphs: list[str]) -> list[str]:
+    """Whole paragraphs that fit, never ending inside a block of code."""
+    kept = [paragraph[:_REASON_CHARS] for paragraph in paragraphs[:1]]
+    for paragraph in paragraphs[1:]:
+        if sum(map(len, kept)) + len(paragraph) > _REASON_CHARS:
+            break
+        kept.append(paragraph)
+    if "".join(kept).count("```") % 2:
+        kept[-1] += "\n```"
+    return kept

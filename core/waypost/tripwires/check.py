@@ -1,0 +1,121 @@
+"""`check`: judge a set of changes for dead ends, broken cards and records that need review."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from waypost.records import homes, stored
+from waypost.records.catalog import Catalog
+from waypost.records.record import View
+from waypost.records.views import Views, pins_in
+from waypost.records.wording import headline
+from waypost.repo import edits
+from waypost.repo.changes import changed_paths
+from waypost.repo.edits import Edit
+from waypost.repo.git import Git
+from waypost.repo.layout import CARDS
+from waypost.repo.worktree import Worktree
+from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
+from waypost.tripwires.guard import Guard
+from waypost.tripwires.screen import is_watched
+
+FAILING = (DEADEND, INVALID_CARD)
+
+
+class Checked(NamedTuple):
+    findings: list[Finding]
+    files: int
+
+    def fails(self, also: Iterable[str] = ()) -> bool:
+        rules = {*FAILING, *also}
+        return any(finding.rule in rules for finding in self.findings)
+
+    def to_json(self) -> dict[str, object]:
+        return {"findings": [finding._asdict() for finding in self.findings]}
+
+
+class Checker:
+    """Each method takes files or folders, from the root, to which it is limited."""
+
+    def __init__(self, guard: Guard, catalog: Catalog, views: Views, tree: Worktree) -> None:
+        self._guard = guard
+        self._catalog = catalog
+        self._views = views
+        self._tree = tree
+
+    def changes(self, within: Sequence[str] = (), since: str | None = None) -> Checked:
+        """The files on disk against HEAD, or against where HEAD left `since`."""
+        git = self._tree.git
+        base = edits.fork_point(git, since) if since else edits.commit_named(git, "HEAD")
+        every = changed_paths(self._tree, base) if base else self._tree.paths()
+        paths = self._chosen(every, within)
+        return self._judge(paths, edits.worktree_edits(self._tree, base, _code(paths)), base)
+
+    def staged(self, within: Sequence[str] = ()) -> Checked:
+        git = Git(self._tree.root, present=self._tree.git.present, keep_index=True)
+        base = edits.commit_named(git, "HEAD")
+        paths = self._chosen(edits.staged_paths(git, base), within)
+        return self._judge(paths, edits.staged_edits(git, base, _code(paths)), base)
+
+    def files(self, within: Sequence[str] = ()) -> Checked:
+        """Whole files, committed or not."""
+        named = [path for path in within if not (self._tree.root / path).is_dir()]
+        paths = self._chosen(sorted({*self._tree.paths(), *named}), within)
+        whole = edits.worktree_edits(self._tree, None, _code(paths))
+        return self._judge(paths, whole, None, every_record=not within)
+
+    def _chosen(self, paths: Iterable[str], within: Sequence[str]) -> list[str]:
+        folders = tuple("" if path == "." else f"{path}/" for path in within or ["."])
+        chosen = (path for path in paths if f"{path}/".startswith(folders))
+        return [path for path in chosen if not self._tree.ignore.ignores(path)]
+
+    def _judge(
+        self,
+        paths: list[str],
+        changed: Iterable[Edit],
+        base: str | None,
+        *,
+        every_record: bool = False,
+    ) -> Checked:
+        found = [
+            finding
+            for edit in changed
+            for finding in self._guard.scan(edit.after, edit.before, base)
+        ]
+        found += self._invalid_cards()
+        found += self._needing_review(None if every_record else set(paths))
+        return Checked(sorted(found, key=lambda f: (f.path, f.start, f.rule, f.id)), len(paths))
+
+    def _invalid_cards(self) -> Iterator[Finding]:
+        for path, line, message, fatal in self._catalog.problems():
+            if fatal and path.startswith(CARDS):
+                id = homes.id_of(path.rpartition("/")[2])
+                yield Finding(INVALID_CARD, id, path, line, line, message)
+
+    def _needing_review(self, paths: set[str] | None) -> Iterator[Finding]:
+        """Records pinned to those files, or kept in them. With no paths, all."""
+        if paths is None:
+            entries = self._catalog.having(stored.ACTIVE)
+        else:
+            cards = (path.rpartition("/")[2] for path in paths if path.startswith(CARDS))
+            entries = list(filter(None, (self._catalog.get(homes.id_of(name)) for name in cards)))
+            entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
+        for view in self._views.of(dict.fromkeys(entries)):
+            if view.flags:
+                causes = "; ".join(flag.message for flag in view.flags)
+                message = f"{headline(view.record)}. Needs review: {causes}."
+                yield Finding(NEEDS_REVIEW, view.record.id, *self._where(view, paths), message)
+
+    def _where(self, view: View, paths: set[str] | None) -> tuple[str, int, int]:
+        """On the pinned code that is in doubt if it is still there, and otherwise on the card."""
+        pins = [pair for path in paths or () for pair in pins_in(view, path)]
+        pins = pins or list(zip(view.record.pins, view.placements, strict=True))
+        pins.sort(key=lambda pair: (pair[1].state == "intact", str(pair[0].place)))
+        for pin, placed in pins:
+            path = placed.path or pin.place.path
+            if self._tree.exists(path):
+                return path, placed.start or 1, placed.end or 1
+        return view.entry.path or next((pin.place.path for pin, _ in pins), CARDS), 1, 1
+
+
+def _code(paths: list[str]) -> list[str]:
+    return list(filter(is_watched, paths))

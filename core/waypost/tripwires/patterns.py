@@ -1,0 +1,91 @@
+"""Structural patterns such as `pickle.loads($X)`: checking them, and finding their new uses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from waypost.errors import InputError
+from waypost.records.record import Record
+from waypost.repo import structure
+from waypost.repo.languages import language_of
+from waypost.repo.text import SourceText
+from waypost.tripwires.terms import could_match, pattern_words
+
+# Tried when neither scope nor pins name a language. A shell would accept any words at all.
+_USUAL_SUFFIXES = ("py", "tsx", "go", "rs", "java", "cpp", "cs", "kt", "swift", "php", "rb")
+_EXAMPLE = "Write one expression or statement, with $X for any part and $$$ for any list."
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    code: str  # without white space
+    line: str  # the whole of its first line
+
+
+def check_patterns(record: Record) -> None:
+    """Refuse a pattern that could never match, or would match everything."""
+    if record.kind != "deadend":
+        message = "Only a dead end warns about a pattern. Use the kind `deadend`, or drop it."
+        raise InputError("bad-pattern", message)
+    scoped = [f"x.{suffix}" for glob in record.scope for suffix in re.findall(r"\.(\w+)$", glob)]
+    names = scoped if scoped and len(scoped) == len(record.scope) else None
+    paths = [path for path in names or () if language_of(path).grammar]
+    for pattern in record.patterns:
+        if names and not paths:
+            raise _bad(pattern, "no file in its scope has a grammar", "Change the scope.")
+        if not pattern_words(pattern):
+            raise _bad(pattern, "it names nothing, so it would match almost any code", _EXAMPLE)
+        tried = paths or [
+            *(pin.place.path for pin in record.pins),
+            *(f"x.{suffix}" for suffix in _USUAL_SUFFIXES),
+        ]
+        if not any(structure.is_pattern(pattern, path) for path in tried):
+            language = " or ".join(sorted({language_of(path).grammar or "" for path in paths}))
+            raise _bad(pattern, f"it is not code in {language or 'any usual language'}", _EXAMPLE)
+
+
+def differing(
+    pattern: str, before: SourceText, after: SourceText
+) -> tuple[list[Occurrence], list[Occurrence]]:
+    """The uses on each side, in those top-level blocks that the other side lacks."""
+    if not language_of(after.path).grammar:
+        return [], []
+    return list(_uses(pattern, before, after)), list(_uses(pattern, after, before))
+
+
+def _uses(pattern: str, text: SourceText, other: SourceText) -> Iterator[Occurrence]:
+    if not could_match(pattern, text.text):
+        return
+    shared = Counter(block for _, block in _blocks(other))
+    for offset, block in _blocks(text):
+        shared[block] -= 1
+        if shared[block] < 0 and could_match(pattern, block):
+            for start, end, code in structure.matches(pattern, text.path, block):
+                line = text.lines[offset + start - 1].strip()
+                yield Occurrence(offset + start, offset + end, "".join(code.split()), line)
+
+
+@lru_cache(maxsize=4)
+def _blocks(text: SourceText) -> list[tuple[int, str]]:
+    """The file cut where an unindented word follows a blank line, so that little is parsed."""
+    lines, tokens = text.lines, text.tokens
+    cuts = [
+        at
+        for at in range(1, len(lines))
+        if not lines[at - 1] and tokens[at] and lines[at].startswith(tokens[at][0])
+        if tokens[at][0].isidentifier() and tokens[at][0] not in _CONTINUING
+    ]
+    if language_of(text.path).grammar == "php":
+        cuts = []  # without its opening tag, a block is HTML
+    spans = zip([0, *cuts], [*cuts, len(lines)], strict=True)
+    return [(start, "\n".join(lines[start:end])) for start, end in spans]
+
+
+_CONTINUING = frozenset({"else", "elif", "except", "finally", "catch", "end", "where"})
+
+
+def _bad(pattern: str, cause: str, advice: str) -> InputError:
+    return InputError("bad-pattern", f'Cannot use the pattern "{pattern[:200]}": {cause}. {advice}')

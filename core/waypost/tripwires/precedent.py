@@ -1,0 +1,97 @@
+"""What the repository already had in other files: moved code and idioms raise nothing."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from waypost.records.record import Record
+from waypost.repo.edits import commit_named, committed, files_with
+from waypost.repo.git import GitError
+from waypost.repo.languages import language_of
+from waypost.repo.text import SourceText
+from waypost.repo.worktree import Worktree, source_text
+from waypost.store.cache import Cache
+from waypost.tripwires.fingerprint import Part
+from waypost.tripwires.grams import is_name
+from waypost.tripwires.matching import Passage, passages, unallowed
+from waypost.tripwires.patterns import differing
+from waypost.tripwires.screen import is_watched
+from waypost.tripwires.terms import pattern_words
+
+_SEARCH_WORDS = 3
+_FILES_READ = 40
+
+
+class Precedent:
+    """As of one commit. With none, as of the revert that each dead end was mined from."""
+
+    def __init__(self, tree: Worktree, cache: Cache, revision: str | None) -> None:
+        self._tree = tree
+        self._cache = cache
+        self._revision = revision
+
+    def has(self, record: Record, part: Part, text: SourceText, passage: Passage) -> bool:
+        """Whether another file had the passage's code, other than by an allow comment."""
+        commit = self._commit if self._revision else self._named(record.origin.commit)
+        if commit is None:
+            return False
+        words = _rare_words(part, text, passage)
+
+        def holders() -> list[str]:
+            files = self._read(commit, self._search(commit, words), like=text.path)
+            return [f.path for f in files if unallowed(passages(part, f), f, record.id)]
+
+        name = f"precedent:{record.id}:{part.hashes[0]}"
+        paths = self._cache.remember(name, " ".join([commit, *words]), holders)
+        return any(path != text.path or not self._revision for path in paths)
+
+    def lost_uses(self, pattern: str, path: str) -> Counter[str]:
+        """The uses of a pattern that have left other files."""
+        commit, lost = self._commit, Counter[str]()
+        if commit is None:
+            return lost
+        words = pattern_words(pattern)[:_SEARCH_WORDS]
+        found = self._cache.remember(f"uses:{pattern}", commit, lambda: self._search(commit, words))
+        for was in self._read(commit, [other for other in found if other != path], like=path):
+            now = self._tree.read(was.path) or SourceText(was.path, "")
+            if now.text != was.text:
+                were, are = differing(pattern, was, now)
+                lost += Counter(use.code for use in were) - Counter(use.code for use in are)
+        return lost
+
+    @cached_property
+    def _commit(self) -> str | None:
+        return self._named(self._revision)
+
+    def _named(self, revision: str | None) -> str | None:
+        return commit_named(self._tree.git, revision) if revision else None
+
+    def _search(self, commit: str, words: list[str]) -> list[str]:
+        return files_with(self._tree.git, commit, words) if words else []
+
+    def _read(self, commit: str, paths: list[str], like: str) -> Iterator[SourceText]:
+        """Some of the files, those nearest to `like` in language and folder first."""
+
+        def distance(path: str) -> tuple[bool, int]:
+            shared = set(path.split("/")) & set(like.split("/"))
+            return language_of(path) is not language_of(like), -len(shared)
+
+        paths = [path for path in paths if is_watched(path) and not self._tree.ignore.ignores(path)]
+        with suppress(GitError):
+            blobs = committed(self._tree.git, commit, sorted(paths, key=distance)[:_FILES_READ])
+            yield from filter(None, (source_text(path, data) for path, data in blobs.items()))
+
+
+def _rare_words(part: Part, text: SourceText, passage: Passage) -> list[str]:
+    """Long names on the lines that matched: any file with the same code has them too."""
+    lines = text.tokens[passage.start - 1 : passage.end]
+    words = {
+        word
+        for line, grams in zip(lines, part.grams.by_line(lines), strict=True)
+        if not passage.grams.isdisjoint(grams)
+        for word in part.grams.words(line)
+        if is_name(word) and word.isidentifier()
+    }
+    words = words or {word for line in lines for word in line if word.isidentifier()}
+    return sorted(words, key=lambda word: (-len(word), word))[:_SEARCH_WORDS]

@@ -1,0 +1,35 @@
+"""`abandon`: record the current changes as a dead end."""
+
+from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, many
+from waypost_server.cli.commands.add import VERIFIED, added, body_text
+
+
+@command(
+    arg("title", metavar="TITLE", help="one line that says what was tried"),
+    arg("--reason", required=True, metavar="TEXT", help="why it failed; - reads standard input"),
+    arg("--since", metavar="REV", help="take in what was committed since this revision"),
+    many("--at", "PLACE", f"only the changes in {PLACE_HELP}"),
+    many("--error", "TEXT", "the error that the attempt caused"),
+    many("--pattern", "P", "an ast-grep pattern to warn about as well"),
+    many("--scope", "GLOB", "warn only in these paths"),
+    VERIFIED,
+    examples=[
+        'waypost abandon "Cache tokens per thread" --reason "Leaks across tenants"',
+        'waypost abandon "Batch writes" --reason "Reorders refunds" --since main --at src/pay',
+    ],
+)
+def abandon(call: Call) -> Reply:
+    """Run it before you undo the attempt. Your code is left as it is."""
+    args = call.args
+    result = call.project.abandoner.abandon(
+        args.title,
+        body_text(args.reason),
+        at=call.places(args.at),
+        since=args.since,
+        errors=args.error,
+        patterns=args.pattern,
+        scope=args.scope,
+        verified=args.verified,
+    )
+    reply = added(call, result.added, result.note)
+    return reply._replace(data={**reply.data, "note": result.note})

@@ -1,0 +1,54 @@
+"""`check`: look for dead ends that came back, and for broken cards."""
+
+from waypost.errors import InputError
+from waypost.tripwires.check import Checked, Checker
+from waypost.tripwires.finding import RULES
+from waypost_server.cli import reports
+from waypost_server.cli.command import Call, Reply, arg, command, flag
+
+
+@command(
+    arg("paths", metavar="PATH", nargs="*", help="judge these files or folders whole"),
+    flag("--staged", "judge what is staged for the next commit"),
+    arg("--since", metavar="REV", help="judge what has changed since HEAD left this revision"),
+    flag("--all", "judge every file whole"),
+    arg(
+        "--fail-on",
+        action="append",
+        default=[],
+        choices=RULES,
+        metavar="RULE",
+        help="also exit 1 for this rule: needs-review",
+    ),
+    arg("--format", choices=tuple(reports.FORMATS), default="text", help="default: text"),
+    examples=[
+        "waypost check",
+        "waypost check --staged",
+        "waypost check --since origin/main --format github",
+    ],
+)
+def check(call: Call) -> Reply:
+    """By default it judges the uncommitted changes. With --staged or --since, paths narrow it.
+    It exits 1 for a dead end or an invalid card."""
+    args = call.args
+    if args.staged + args.all + (args.since is not None) > 1:
+        raise InputError("usage", "Give only one of --staged, --since and --all.")
+    if call.json and args.format != "text":
+        raise InputError("usage", f"Give either --json or --format {args.format}.")
+    checked = _checked(call)
+    text = "" if call.json else reports.FORMATS[args.format](checked, call)
+    return Reply(checked.to_json(), text, int(checked.fails(args.fail_on)))
+
+
+def _checked(call: Call) -> Checked:
+    args, project = call.args, call.project
+    checker = Checker(project.guard, project.catalog, project.views, project.tree)
+    paths = [project.tree.relative(path, call.folder) for path in args.paths]
+    if args.staged:
+        return checker.staged(paths)
+    if args.since is not None:
+        return checker.changes(paths, args.since)
+    for path in paths:
+        if not (project.root / path).exists():
+            raise project.tree.no_such_file(path)
+    return checker.files(paths) if paths or args.all else checker.changes()

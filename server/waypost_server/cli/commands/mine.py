@@ -1,0 +1,45 @@
+"""`mine`: propose dead ends from reverted commits."""
+
+from collections.abc import Iterator
+
+from waypost.privacy.display import count
+from waypost.records.record import View
+from waypost.records.shapes import record_json
+from waypost.records.wording import summary
+from waypost.sources import mining
+from waypost_server.cli import cards
+from waypost_server.cli.command import Call, Reply, arg, command, positive
+
+
+@command(
+    arg(
+        "--limit",
+        type=positive,
+        default=mining.DEFAULT_LIMIT,
+        metavar="N",
+        help="consider the best N reverts, those already proposed included (default: 10)",
+    ),
+    examples=["waypost mine", "waypost mine --limit 30"],
+)
+def mine(call: Call) -> Reply:
+    project, limit = call.project, call.args.limit
+    mined = mining.mine(
+        project.catalog, project.recorder, project.tree, limit=limit, progress=call.progress
+    )
+    for note in mined.notes:
+        call.warn(note)
+    views = project.views.of(mined.proposed, search=False)
+    data = {"records": [record_json(view) for view in views], "remaining": mined.remaining}
+    return Reply(data, _lines(views, mined.remaining, limit))
+
+
+def _lines(views: list[View], remaining: int, limit: int) -> Iterator[str]:
+    for view in views:
+        yield from cards.brief(view, *filter(None, [summary(view.record.body)]))
+    if views:
+        yield f"\nProposed {count(len(views), 'dead end')}. `waypost review` goes through them."
+    else:
+        yield "No new dead ends to propose."
+    if remaining:
+        more = count(remaining, "more revert")
+        yield f"{more} ranked lower: `waypost mine --limit {limit + remaining}` looks at them all."

@@ -1,0 +1,95 @@
+"""The findings of `check` as a compiler writes them, as SARIF, and as GitHub annotations."""
+
+import json
+import os
+from collections.abc import Callable
+
+from waypost import __version__
+from waypost.privacy.display import count, one_line
+from waypost.privacy.secrets import redact
+from waypost.tripwires.check import FAILING, Checked
+from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
+from waypost_server.cli.command import Call
+from waypost_server.cli.terminal import bold, dim, red, yellow
+
+_ABOUT = {
+    DEADEND: "Abandoned code has come back",
+    INVALID_CARD: "A card cannot be read",
+    NEEDS_REVIEW: "A record needs review",
+}
+
+
+def _text(checked: Checked, call: Call) -> str:
+    lines = []
+    for finding in checked.findings:
+        path = one_line(os.path.relpath(call.project.root / finding.path, call.folder.resolve()))
+        level = _level(finding, call)
+        label = (red if level == "error" else yellow)(f"{level}:")
+        message = f"{one_line(finding.message)} {dim(f'[{finding.rule} {one_line(finding.id)}]')}"
+        lines.append(f"{bold(f'{path}:{finding.start}:1:')} {label} {message}")
+    found = count(len(lines), "finding") if lines else "Nothing found"
+    lines.append(f"{found}; {count(checked.files, 'file')} checked.")
+    if ids := {finding.id for finding in checked.findings if finding.rule == DEADEND}:
+        id = ids.pop() if len(ids) == 1 else "ID"
+        lines.append(dim(f"To read why: waypost show {id}"))
+        lines.append(
+            dim(f"To keep the code, put this comment above it: waypost: allow {id} REASON")
+        )
+    return "\n".join(lines)
+
+
+def _github(checked: Checked, call: Call) -> str:
+    lines = []
+    for finding in checked.findings:
+        path, title = _property(finding.path), _property(f"Waypost: {finding.id}")
+        place = f"file={path},line={finding.start},endLine={finding.end},title={title}"
+        lines.append(f"::{_level(finding, call)} {place}::{_data(finding.message)}")
+    return "\n".join(lines)
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def _sarif(checked: Checked, call: Call) -> str:
+    rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in _ABOUT.items()]
+    run = {
+        "tool": {"driver": {"name": "Waypost", "version": __version__, "rules": rules}},
+        "results": [_result(finding, call) for finding in checked.findings],
+    }
+    schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas"
+    log = {"$schema": f"{schema}/sarif-schema-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(log, indent=2)
+
+
+def _result(finding: Finding, call: Call) -> dict[str, object]:
+    from urllib.parse import quote
+
+    location = {
+        "artifactLocation": {"uri": quote(os.fsencode(finding.path)), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": finding.start, "endLine": finding.end},
+    }
+    # In a SARIF message, square brackets would make a link.
+    text = redact(finding.message).replace("[", "\\[").replace("]", "\\]")
+    return {
+        "ruleId": finding.rule,
+        "level": _level(finding, call),
+        "message": {"text": text},
+        "locations": [{"physicalLocation": location}],
+        "properties": {"id": finding.id},
+    }
+
+
+def _level(finding: Finding, call: Call) -> str:
+    return "error" if finding.rule in (*FAILING, *call.args.fail_on) else "warning"
+
+
+FORMATS: dict[str, Callable[[Checked, Call], str]] = {
+    "text": _text,
+    "sarif": _sarif,
+    "github": _github,
+}
