@@ -1,0 +1,11 @@
+import { defineConfig } from "@playwright/test";
+
+// The limits are for a busy two-core machine. Nothing waits for a fixed time.
+export default defineConfig({
+  testDir: "e2e",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  timeout: 300_000,
+  expect: { timeout: 90_000 },
+});

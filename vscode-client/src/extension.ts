@@ -1,0 +1,56 @@
+/** Waypost for VS Code. It adds comfort to `waypost lsp`, and holds no rules of its own. */
+
+import type { ExtensionContext } from "vscode";
+
+import { mcpServers } from "./agents/mcp";
+import { languageModelTools } from "./agents/tools";
+import { compileCommands } from "./commands/compile";
+import { findCommands } from "./commands/find";
+import { initializeCommand } from "./commands/initialize";
+import { recordCommands } from "./commands/record";
+import { reviewCommands } from "./commands/review";
+import { setupCommands } from "./commands/setup";
+import { taskCommands } from "./commands/task";
+import { graphCommand } from "./graph/panel";
+import { log } from "./log";
+import { Projects } from "./projects";
+import { PrivateCopy } from "./server/privateCopy";
+import { Server } from "./server/server";
+import { ActiveFile } from "./views/activeFile";
+import { fileView, inboxView } from "./views/records";
+import { statusBar } from "./views/statusBar";
+import { taskView } from "./views/task";
+
+let server: Server | undefined;
+
+/** Never called in an untrusted workspace: see `capabilities` in package.json. */
+export function activate(context: ExtensionContext): void {
+  const copy = new PrivateCopy(context.asAbsolutePath("dist"), context.globalStorageUri.fsPath);
+  server = new Server(copy);
+  const projects = new Projects(server);
+  const file = new ActiveFile(server, projects);
+  const services = { server, projects };
+  context.subscriptions.push(
+    log,
+    ...compileCommands(services),
+    ...findCommands(services),
+    ...recordCommands(services),
+    ...reviewCommands(services),
+    ...taskCommands(services),
+    ...setupCommands(services, copy, context.extension.id),
+    initializeCommand(services),
+    graphCommand(services, context.extensionUri),
+    fileView(file),
+    inboxView(services),
+    taskView(services),
+    statusBar(projects, file),
+    ...languageModelTools(services),
+    mcpServers(services),
+    file.watch(),
+    projects.watch(),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+
+import { Disposable, EventEmitter, commands, workspace } from "vscode";
+
+import { isRefusal, messageOf } from "./errors";
+import { log } from "./log";
+import { within, workspaceFolders } from "./paths";
+import type { Status } from "./server/protocol";
+import type { Server } from "./server/server";
+import { report } from "./ui/failures";
+
+/** The Waypost projects in this window. Where there is none, no server is started. */
+export class Projects {
+  private readonly statuses = new Map<string, Status>();
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly server: Server) {}
+
+  get all(): Status[] {
+    return [...this.statuses.values()].sort((a, b) => a.root.localeCompare(b.root));
+  }
+
+  get toReview(): number {
+    return this.all.reduce((sum, status) => sum + status.candidates + status.needs_review, 0);
+  }
+
+  /** The root of the innermost project that holds the path. */
+  around(path: string): string | undefined {
+    return this.all.findLast(({ root }) => within(root, path) !== undefined)?.root;
+  }
+
+  /** A project's name, where there are several to tell apart. */
+  nameOf(root: string): string | undefined {
+    return this.statuses.size > 1 ? basename(root) : undefined;
+  }
+
+  watch(): Disposable {
+    const marker = workspace.createFileSystemWatcher("**/.waypost", false, true, false);
+    void this.discover();
+    return Disposable.from(
+      marker,
+      marker.onDidCreate(() => this.discover()),
+      marker.onDidDelete(() => this.discover()),
+      workspace.onDidChangeWorkspaceFolders(() => this.discover()),
+      this.server.onDidChangeProject((root) => this.read([root])),
+      this.server.onDidChangeState(() => this.readAll()),
+    );
+  }
+
+  async discover(): Promise<void> {
+    if (this.server.state === "idle" && workspaceFolders().some(looksInitialized)) {
+      await this.server.start().catch(report);
+    } else {
+      await this.readAll();
+    }
+  }
+
+  private async readAll(): Promise<void> {
+    const folders = this.server.state === "running" ? workspaceFolders() : [];
+    const inside = (root: string) => folders.some((folder) => within(folder, root) !== undefined);
+    const nested = [...this.statuses.keys()].filter(inside);
+    await this.read([...new Set([...folders, ...nested])], [...this.statuses.keys()]);
+  }
+
+  private async read(folders: string[], stale = folders): Promise<void> {
+    const found = await Promise.all(folders.map((folder) => this.status(folder)));
+    for (const root of stale) this.statuses.delete(root);
+    for (const status of found) if (status) this.statuses.set(status.root, status);
+    await commands.executeCommand("setContext", "waypost.state", this.state());
+    this.changed.fire();
+  }
+
+  private async status(root: string): Promise<Status | undefined> {
+    return this.server.call("status", { root }).catch((error: unknown) => {
+      if (!isRefusal(error, "not-initialized")) log.warn(`${root}: ${messageOf(error)}`);
+      return undefined;
+    });
+  }
+
+  /** What the `when` clauses of package.json know as `waypost.state`. */
+  private state(): string {
+    if (this.statuses.size) return "ready";
+    const { state } = this.server;
+    return state === "idle" || state === "running" ? "uninitialized" : state;
+  }
+}
+
+/** Only whether the server is worth starting. The server decides what a project is. */
+function looksInitialized(folder: string): boolean {
+  if (existsSync(join(folder, ".waypost"))) return true;
+  const top = existsSync(join(folder, ".git")) || dirname(folder) === folder;
+  return !top && looksInitialized(dirname(folder));
+}
