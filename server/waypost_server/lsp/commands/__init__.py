@@ -1,0 +1,1 @@
+"""The `waypost.*` commands, as docs/lsp.md describes them."""

@@ -1,0 +1,135 @@
+"""The editor at the other end: what it can do, and everything that the server asks of it."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from waypost.privacy.display import one_line
+from waypost.privacy.secrets import redact
+from waypost_server.lsp.markdown import without_links
+
+_REPLY_SECONDS = 10  # for what an editor does by itself
+_PERSON_SECONDS = 3600  # for a question
+
+
+class CannotAsk(Exception):
+    """The editor has no way to put this question."""
+
+
+class Editor:
+    """Some editors do what they do not advertise, so a request is tried, and may fail."""
+
+    def __init__(self, server: LanguageServer, params: types.InitializeParams) -> None:
+        self._server = server
+        self._can = params.capabilities
+        options = params.initialization_options
+        options = options if isinstance(options, dict) else {}
+        self.prompts = options.get("prompts") is True
+        self._notifications = options.get("notifications") is True
+        self.encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
+        self.has_lenses = self._advertised("text_document.code_lens") is not None
+        formats = self._advertised("text_document.hover.content_format")
+        self.has_markdown = not formats or types.MarkupKind.Markdown in formats
+        self._said: set[str] = set()
+        self._under_way: set[str] = set()
+
+    def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self._server.window_show_message(types.ShowMessageParams(level, _plain(message)))
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self.tell(f"Waypost: {message}", types.MessageType.Warning)
+
+    async def show(self, file: Path, line: int = 1, column: int = 0) -> None:
+        # LSP4IJ opens nothing, and never answers, without a selection.
+        cursor = types.Position(line - 1, column)
+        params = types.ShowDocumentParams(file.as_uri(), False, True, types.Range(cursor, cursor))
+        with suppress(CannotAsk):
+            shown = await self._request(types.WINDOW_SHOW_DOCUMENT, params, _REPLY_SECONDS)
+            if shown is None or shown.success:
+                return
+        self.tell(f"Waypost could not open {file} in this editor. Open it yourself.")
+
+    async def ask(self, message: str) -> str | None:
+        """A line of text; None if the person dismissed the question."""
+        if not self.prompts:
+            raise CannotAsk
+        answer = await self._request("waypost/prompt", {"message": _plain(message)})
+        return answer if isinstance(answer, str) else None
+
+    async def choose(self, message: str, choices: Sequence[str]) -> int | None:
+        """The index of the choice; None if the person dismissed the question."""
+        labels: list[str] = []
+        for label in map(_plain, choices):
+            labels.append(f"{label} ({len(labels) + 1})" if label in labels else label)
+        if self.prompts:
+            question = {"message": _plain(message), "choices": labels}
+            answer = await self._request("waypost/prompt", question)
+        else:
+            items = [types.MessageActionItem(label) for label in labels]
+            params = types.ShowMessageRequestParams(types.MessageType.Info, _plain(message), items)
+            item = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
+            answer = item and item.title
+        return labels.index(answer) if answer in labels else None
+
+    def publish(self, uri: str, found: list[types.Diagnostic], version: int | None = None) -> None:
+        params = types.PublishDiagnosticsParams(uri, found, version)
+        self._server.text_document_publish_diagnostics(params)
+
+    def refresh_lenses(self) -> None:
+        """Or the inlay hints that stand in for them. The answer is of no interest."""
+        what, method = "code_lens", types.WORKSPACE_CODE_LENS_REFRESH
+        if not self.has_lenses:
+            what, method = "inlay_hint", types.WORKSPACE_INLAY_HINT_REFRESH
+        if self._advertised(f"workspace.{what}.refresh_support"):
+            self._server.protocol.send_request(method)
+
+    def announce_change(self, root: Path) -> None:
+        if self._notifications:
+            self._server.protocol.notify("waypost/changed", {"root": root.as_uri()})
+
+    def progress(self, token: str, title: str, done: int, total: int) -> None:
+        if not self._advertised("window.work_done_progress"):
+            return
+        bar = self._server.work_done_progress
+        if token not in self._under_way and done < total:
+            self._under_way.add(token)
+            params = types.WorkDoneProgressCreateParams(token)
+            self._server.protocol.send_request(types.WINDOW_WORK_DONE_PROGRESS_CREATE, params)
+            bar.begin(token, types.WorkDoneProgressBegin(title, percentage=0))
+        elif done < total:
+            bar.report(token, types.WorkDoneProgressReport(percentage=100 * done // total))
+        elif token in self._under_way:
+            self._under_way.remove(token)
+            bar.end(token, types.WorkDoneProgressEnd())
+
+    async def _request(self, method: str, params: object, seconds: float = _PERSON_SECONDS) -> Any:
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._server.protocol.send_request_async(method, params)
+        except TimeoutError:
+            if seconds == _PERSON_SECONDS:
+                return None
+            raise CannotAsk from None
+        except JsonRpcException as error:
+            if error.code == types.LSPErrorCodes.RequestCancelled:  # LSP4IJ's closed balloon
+                return None
+            raise CannotAsk from error
+
+    def _advertised(self, path: str) -> Any:
+        found: Any = self._can
+        for name in path.split("."):
+            found = getattr(found, name, None)
+        return found
+
+
+def _plain(message: str) -> str:
+    """VS Code follows links in messages, `command:` links included."""
+    return without_links(one_line(redact(message)))

@@ -1,0 +1,18 @@
+"""One module for each thing that an editor shows or sends."""
+
+from waypost_server.lsp.features import (
+    actions,
+    commands,
+    completion,
+    definition,
+    documents,
+    hover,
+    lenses,
+    symbols,
+)
+from waypost_server.lsp.server import Server
+
+
+def register(server: Server) -> None:
+    for feature in (documents, lenses, hover, actions, completion, definition, symbols, commands):
+        feature.register(server)

@@ -1,0 +1,62 @@
+"""The editor opens, edits, saves and closes documents, and adds and removes folders."""
+
+from lsprotocol import types
+
+from waypost_server.lsp.features import lenses
+from waypost_server.lsp.server import Server
+
+_KEPT_BY_PYGLS = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+)
+
+
+def register(server: Server) -> None:
+    for method in _KEPT_BY_PYGLS:  # see `text` for why the server keeps its own copy
+        del server.protocol.fm.builtin_features[method]
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        server.begin(params)
+        if not server.editor.has_lenses:
+            lenses.register_hints(server)
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        folders = [folder.uri for folder in server.workspace.folders.values()]
+        server.sessions.change_folders(folders or [server.workspace.root_uri or ""], [])
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        added, removed = params.event.added, params.event.removed
+        server.sessions.change_folders([f.uri for f in added], [f.uri for f in removed])
+
+    _register_documents(server)
+
+
+def _register_documents(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        document = params.text_document
+        server.sessions.open(document.uri, document.text, document.version)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        if buffer := server.sessions.buffer(params.text_document.uri):
+            for change in params.content_changes:
+                buffer.text = buffer.text.edited(change)
+            buffer.version = params.text_document.version
+            if found := server.sessions.find(buffer.uri):
+                found[0].mark(buffer)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        if found := server.sessions.find(params.text_document.uri):
+            session, buffer = found
+            session.mark(buffer, anew=True)
+            session.notice([buffer.path])
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        server.sessions.close(params.text_document.uri)

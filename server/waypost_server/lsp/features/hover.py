@@ -1,0 +1,50 @@
+"""Hovering over pinned code shows its records, and over a dead end that is back, the reason."""
+
+from pathlib import Path
+
+from lsprotocol import types
+
+from waypost.records.record import View
+from waypost_server.lsp import pages
+from waypost_server.lsp.marks import Marks
+from waypost_server.lsp.server import Server
+
+# A longer pin answers only on its first lines. Otherwise a record about a class would join every
+# hover that the main language server gives inside it.
+_SHORT_PIN_LINES = 40
+_HEAD_LINES = 5
+_RECORDS_SHOWN = 5
+
+
+def register(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        found = server.sessions.find(params.text_document.uri)
+        if found is None:
+            return None
+        session, buffer = found
+        views = _views_at(await buffer.fresh_marks(), params.position.line + 1)
+        if not views:
+            return None
+        markdown = server.editor.has_markdown
+        parts = [
+            pages.glance(view, _link(session.root, view)) if markdown else pages.plain_glance(view)
+            for view in views[:_RECORDS_SHOWN]
+        ]
+        if len(views) > len(parts):
+            parts.append(f"And {len(views) - len(parts)} more.")
+        kind = types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText
+        return types.Hover(types.MarkupContent(kind, "\n\n---\n\n".join(parts)))
+
+
+def _views_at(marks: Marks, line: int) -> list[View]:
+    """The narrowest first."""
+    views = [View(entry) for entry, (start, end), _ in marks.returned if start <= line <= end]
+    for view, (start, end) in sorted(marks.pinned, key=lambda m: m.lines.end - m.lines.start):
+        if start <= line <= (end if end - start < _SHORT_PIN_LINES else start + _HEAD_LINES - 1):
+            views.append(view)
+    return list({view.record.id: view for view in views}.values())
+
+
+def _link(root: Path, view: View) -> str | None:
+    return (root / view.entry.path).as_uri() if view.entry.path else None

@@ -1,0 +1,51 @@
+"""Workspace symbols find records: by the starts of their titles' words, then as `search` does."""
+
+import asyncio
+from functools import partial
+
+from lsprotocol import types
+
+from waypost.project import Project
+from waypost.records import stored
+from waypost.records.record import Entry, importance
+from waypost.records.wording import headline
+from waypost_server.lsp.lane import promptly
+from waypost_server.lsp.server import Server
+from waypost_server.lsp.text import line_range
+
+# They share a list with the main server's symbols.
+_SYMBOLS = 30
+_QUERY_CHARS = 200
+
+
+def register(server: Server) -> None:
+    @server.feature(types.WORKSPACE_SYMBOL)
+    async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        find = partial(_symbols, params.query[:_QUERY_CHARS])
+        found = await asyncio.gather(*(promptly(s.display.run(find), []) for s in server.sessions))
+        return [symbol for symbols in found for symbol in symbols]
+
+
+def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:
+    entries = _by_title(query, project)
+    if query.strip() and len(entries) < _SYMBOLS:
+        entries += [hit.view.entry for hit in project.search.find(query, search=False)]
+    symbols = []
+    for entry in list({entry.record.id: entry for entry in entries}.values())[:_SYMBOLS]:
+        # A private record has no card, so it is found at its code.
+        if path := entry.path or next((pin.place.path for pin in entry.record.pins), None):
+            location = types.Location((project.root / path).as_uri(), line_range(1))
+            name, kind = headline(entry.record), types.SymbolKind.String
+            symbols.append(types.SymbolInformation(location, name, kind))
+    return symbols
+
+
+def _by_title(query: str, project: Project) -> list[Entry]:
+    with project.catalog.reading() as index:
+        keys = set(index.postings(stored.ACTIVE).keys)
+        for typed in stored.plain_words(query):
+            start = stored.TITLE_WORD + typed
+            words = index.present(start + rest for rest in index.terms(start))
+            keys &= {key for postings in words.values() for key in postings.keys}
+    entries = project.catalog.entries(sorted(keys)[:_SYMBOLS])
+    return sorted(entries, key=lambda entry: importance(entry.record))

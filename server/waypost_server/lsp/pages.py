@@ -1,0 +1,91 @@
+"""Records as Markdown, for hovers and for pages. A card's text is data: see `markdown`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from waypost.privacy.display import printable
+from waypost.privacy.secrets import redact
+from waypost.records.record import View
+from waypost.records.wording import headline, place_text
+from waypost_server.lsp.markdown import code, fenced, literal, safe
+from waypost_server.lsp.scratch import Page
+
+# A hover is for a glance. An ADR's many pages are a click away.
+_HOVER_CHARS = 1500
+
+
+def glance(view: View, link: str | None) -> str:
+    """`link` is the URI of the record's file."""
+    record = view.record
+    body = _shortened(record.body)
+    return _paragraphs(
+        f"**{literal(headline(record))}**",
+        *_flags(view),
+        safe(body),
+        "…" if body != record.body else "",
+        f"[{literal(record.id)}]({link})" if link else code(record.id),
+    )
+
+
+def plain_glance(view: View) -> str:
+    flags = (f"Needs review: {flag.message}." for flag in view.flags)
+    return _paragraphs(headline(view.record), *flags, _shortened(view.record.body))
+
+
+def record_page(view: View, changes: Sequence[str] = ()) -> Page:
+    record = view.record
+    markdown = _paragraphs(
+        f"# {literal(headline(record))}",
+        *_flags(view),
+        safe(record.body),
+        "## What changed since it was verified" if changes else "",
+        *(fenced(printable(redact(diff)).rstrip("\n"), "diff") for diff in changes),
+        "Git no longer has the code as it was verified." if _is_stale(view) and not changes else "",
+        "\n".join(_facts(view)),
+    )
+    return Page(markdown, {1: record.id})
+
+
+def list_page(title: str, items: Iterable[tuple[View, Sequence[str]]]) -> Page:
+    """Records in full, each under its notes."""
+    lines, ids = [f"# {literal(title)}", ""], {}
+    for view, notes in items:
+        ids[len(lines) + 1] = view.record.id
+        section = _paragraphs(
+            f"## {literal(headline(view.record))}",
+            *([f"*{literal(note[:1].upper() + note[1:])}.*" for note in notes] or _flags(view)),
+            safe(view.record.body),
+            "\n".join(_facts(view)),
+        )
+        lines += [*section.split("\n"), ""]
+    return Page("\n".join(lines), ids)
+
+
+def _flags(view: View) -> list[str]:
+    return [f"**Needs review:** {literal(flag.message)}." for flag in view.flags]
+
+
+def _is_stale(view: View) -> bool:
+    return any(flag.code.startswith("pin-") for flag in view.flags)
+
+
+def _facts(view: View) -> Iterator[str]:
+    record, entry = view.record, view.entry
+    status = ": ".join(filter(None, (record.status, record.status_reason)))
+    pins = (place_text(*pair) for pair in zip(record.pins, view.placements, strict=True))
+    yield f"- Id: {code(record.id)} ({literal(status)}{', private' if entry.private else ''})"
+    yield from (f"- At: {code(place)}" for place in (*pins, *record.scope))
+    yield from (f"- {link.relation.capitalize()}: {code(link.target)}" for link in record.links)
+    yield from (f"- Pattern: {code(' '.join(pattern.split()))}" for pattern in record.patterns)
+    commits = (("Attempt", record.origin.attempt), ("Commit", record.origin.commit))
+    yield from (f"- {name}: {code(commit[:10])}" for name, commit in commits if commit)
+
+
+def _shortened(body: str) -> str:
+    if len(body) <= _HOVER_CHARS:
+        return body
+    head = body[:_HOVER_CHARS]
+    return head.rpartition("\n\n")[0] or head.rpartition(" ")[0] or head
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

@@ -1,0 +1,46 @@
+"""Documents that the server writes for an editor to open, in a folder outside every work tree."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost.repo.files import write_atomically
+from waypost_server.lsp.session import Session
+
+
+class Page(NamedTuple):
+    """Markdown, and the record that the text from each of some lines on is about."""
+
+    markdown: str
+    ids: Mapping[int, str] = {}
+
+    def id_at(self, line: int) -> str | None:
+        return self.ids.get(max((start for start in self.ids if start <= line), default=0))
+
+
+class Scratch:
+    """The folder is private, and goes with the server: a page may show a private record."""
+
+    def __init__(self) -> None:
+        self._folder: Path | None = None
+        self._projects: dict[Path, Path] = {}
+        self.pages: dict[Path, tuple[Session, Page]] = {}
+
+    def write(self, session: Session, name: str, page: Page) -> Path:
+        import tempfile
+
+        if self._folder is None or not self._folder.is_dir():
+            self._folder = Path(os.path.realpath(tempfile.mkdtemp(prefix="waypost-")))
+        number = len(self._projects) + 1
+        folder = self._projects.setdefault(session.root, Path("" if number == 1 else str(number)))
+        file = self._folder / folder / f"{name}.md"
+        write_atomically(file, f"{page.markdown.rstrip()}\n".encode(errors="replace"), sync=False)
+        self.pages[file] = session, page
+        return file
+
+    def remove(self) -> None:
+        if self._folder:
+            import shutil
+
+            shutil.rmtree(self._folder, ignore_errors=True)

@@ -1,0 +1,92 @@
+"""The server's life: from `initialize` until its client goes."""
+
+import asyncio
+import logging
+import os
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from lsprotocol import types
+from pygls.exceptions import FeatureRequestError, JsonRpcException, JsonRpcInternalError
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+from waypost import __version__
+from waypost_server.lsp.drafts import Drafts
+from waypost_server.lsp.editor import Editor
+from waypost_server.lsp.scratch import Scratch
+from waypost_server.lsp.sessions import Sessions
+
+_log = logging.getLogger(__name__)
+
+_HEARTBEAT_SECONDS = 0.5
+_LAST_WRITE_SECONDS = 3
+
+
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls would leave a malformed request waiting for ever."""
+        if "method" not in data and "id" not in data:
+            return data
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            if "id" in data and "method" in data:
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
+
+
+class Server(LanguageServer):
+    editor: Editor
+    sessions: Sessions
+    drafts: Drafts
+
+    def __init__(self) -> None:
+        super().__init__("waypost", __version__, protocol_cls=_Protocol)
+        self.scratch = Scratch()
+        self._heartbeat: asyncio.Task[None] | None = None
+
+    def begin(self, params: types.InitializeParams) -> None:
+        self.editor = Editor(self, params)
+        self.sessions = Sessions(self.editor)
+        self.drafts = Drafts(self.editor, self.scratch)
+        self._heartbeat = asyncio.create_task(self._beat(params.process_id))
+
+    def shutdown(self) -> NoReturn:
+        """Finish what is being written, and leave. Other threads may be indexing, or reading
+        from a client that has died, and Python would wait for them."""
+        if self._heartbeat:
+            for session in self.sessions:
+                with suppress(TimeoutError):
+                    session.finish(self.drafts.last_look(session), _LAST_WRITE_SECONDS)
+        self.scratch.remove()
+        os._exit(0)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """To the log, and never as a pop-up."""
+        if source is not FeatureRequestError or isinstance(error, JsonRpcInternalError):
+            _log.error("%s", getattr(error, "data", None) or error.__cause__ or error)
+
+    async def _beat(self, client: int | None) -> None:
+        # In a container the client's process is out of sight from the start.
+        watched = client if client and _is_alive(client) else None
+        while watched is None or _is_alive(watched):
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            try:
+                self.sessions.look_around()
+                await self.drafts.record_saved()
+            except Exception:
+                _log.exception("Looking for changes failed")
+        self.shutdown()
+
+
+def _is_alive(process: int) -> bool:
+    if os.name == "nt":  # where any signal would end it; the closed pipe tells there
+        return False
+    try:
+        os.kill(process, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return True

@@ -1,0 +1,85 @@
+import random
+
+import pytest
+from markdown_it import MarkdownIt
+
+from waypost_server.lsp.markdown import literal, safe
+
+PAY = "src/pay.py"
+
+
+def active_parts(markdown):
+    """What a renderer would run, load or link to, apart from links to the web."""
+    parser = MarkdownIt("commonmark").enable("table")
+    parser.validateLink = lambda _: True
+    tokens = [part for token in parser.parse(markdown) for part in (token, *(token.children or ()))]
+    return [
+        token
+        for token in tokens
+        if token.type in ("image", "html_block", "html_inline")
+        or (token.type == "link_open" and not token.attrs["href"].startswith("https://"))
+    ]
+
+
+def test_hover_shows_the_record_over_its_code_only(editor, retry):
+    link = editor.uri(f".waypost/cards/{retry}.md")
+
+    assert editor.hover(PAY, 5).split("\n\n") == [
+        "**Decision: Retry with the same key**",
+        "A new key charged twice.",
+        f"[{retry}]({link})",
+    ]
+    assert editor.hover(PAY, 10) is None
+
+
+def test_a_long_pin_answers_only_at_its_head(start, repo):
+    repo.write("big.py", "class Big:\n" + "".join(f"    a{n} = {n}\n" for n in range(60)))
+    repo.add("decision", "One class", "--at", "big.py::Big")
+    editor = start(repo, capabilities={"textDocument": {"hover": {"contentFormat": ["plaintext"]}}})
+    editor.open("big.py")
+
+    assert editor.hover("big.py", 1) == "Decision: One class"
+    assert editor.hover("big.py", 30) is None
+
+
+def test_a_cards_text_loads_nothing_and_runs_nothing(start, shop):
+    title = "[Go](command:quit) <b>now</b>"
+    body = "![pixel](https://example.com/p.png) <img src=x> [run](command:workbench.action.quit)"
+    shop.card("loud", f"kind: risk\ntitle: '{title}'\nat: {PAY}:10", body)
+    editor = start(shop)
+    editor.open(PAY)
+
+    *text, _own_link = editor.hover(PAY, 10).split("\n\n")
+    assert active_parts("\n\n".join(text)) == []
+    assert text[1] == "[pixel](https://example.com/p.png) &lt;img src=x> run"
+    assert active_parts(editor.command("show", id="loud")["markdown"]) == []
+    editor.command("retire", id="loud", show=True)
+    assert "](" not in editor.messages()[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use **one** key: see `retry_with(key)` and [the docs](https://example.com/a?b=c).",
+        "- a < b, and `List<int>` too\n- `items[0](x)`",
+        "Before\n\n```html\n<img src=x>\n```\n\nAfter",
+    ],
+)
+def test_ordinary_markdown_is_left_as_it_is(text):
+    assert safe(text) == text
+
+
+def test_no_mix_of_markup_gets_through():
+    pieces = [
+        *("`", "``", "```", "~~~", "\\", "\n", "\n\n", " ", "    ", "> ", "- ", "|", "\n|-|-|\n"),
+        *("!", "[", "]", "(", ")", ":", "<", ">", "*", '"', "a", "[a]", "[a]: command:x"),
+        *("<img src=x>", "<command:x>", "![a](https://e.com)", "[a](command:x)", "(command:x)"),
+    ]
+    chance = random.Random(7)
+    for _ in range(4000):
+        first, second = ("".join(chance.choices(pieces, k=chance.randint(1, 12))) for _ in range(2))
+        title = literal(" ".join(first.split()))
+        assert active_parts(f"**{title}**\n\n{safe(first)}\n\n{safe(second)}") == [], (
+            first,
+            second,
+        )
