@@ -80,13 +80,17 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(str, _text)
     converter.register_structure_hook(bool, _truth)
     converter.register_structure_hook(int, _number)
-    converter.register_structure_hook_factory(lambda t: get_origin(t) is tuple, _list_hook)
-    converter.register_structure_hook_factory(lambda t: get_origin(t) is dict, _mapping_hook)
+    converter.register_structure_hook_factory(_is_a(tuple), _list_hook)
+    converter.register_structure_hook_factory(_is_a(dict), _mapping_hook)
     converter.register_structure_hook_factory(attrs.has, _object_hook)
     return converter
 
 
-def _object_hook(shape: Any, converter: cattrs.Converter) -> Callable[[Any, Any], Any]:
+def _is_a(container: object) -> Callable[[Any], bool]:
+    return lambda shape: get_origin(shape) is container
+
+
+def _object_hook(shape: Any, converter: cattrs.BaseConverter) -> Callable[[Any, Any], Any]:
     exact = make_dict_structure_fn(shape, converter)
 
     def hook(data: Any, _: Any) -> Any:
@@ -97,7 +101,7 @@ def _object_hook(shape: Any, converter: cattrs.Converter) -> Callable[[Any, Any]
     return hook
 
 
-def _list_hook(shape: Any, converter: cattrs.Converter) -> Callable[[Any, Any], Any]:
+def _list_hook(shape: Any, converter: cattrs.BaseConverter) -> Callable[[Any, Any], Any]:
     item_shape = get_args(shape)[0]
     item = converter.get_structure_hook(item_shape)
     return lambda data, _: tuple(
@@ -107,7 +111,7 @@ def _list_hook(shape: Any, converter: cattrs.Converter) -> Callable[[Any, Any], 
     )
 
 
-def _mapping_hook(shape: Any, converter: cattrs.Converter) -> Callable[[Any, Any], Any]:
+def _mapping_hook(shape: Any, converter: cattrs.BaseConverter) -> Callable[[Any, Any], Any]:
     value_shape = get_args(shape)[1]
 
     def hook(data: Any, _: Any) -> Any:

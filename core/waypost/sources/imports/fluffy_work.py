@@ -95,9 +95,8 @@ def _rebuilt(folder: Folder, home: str, context: _Context, batch: Batch) -> _Sta
     while id:
         name = f"{home}/snaps/{id}.json"
         if id in chain or not folder.has(name):
-            raise unreadable(
-                f"Its snapshot {id} is {'its own ancestor' if id in chain else 'missing'}."
-            )
+            fault = "its own ancestor" if id in chain else "missing"
+            raise unreadable(f"Its snapshot {id[:80]} is {fault}.")
         chain[id] = structure(folder.json(name), _Snapshot)
         id = "" if chain[id].content else chain[id].parent_snapshot_id
     state: dict[str, object] = {}

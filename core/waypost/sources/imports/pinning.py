@@ -5,11 +5,12 @@ from itertools import groupby
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
+from waypost.privacy.display import count
 from waypost.records.freshness import Progress
 from waypost.records.recorder import Recorder
 from waypost.repo.text import SourceText
 from waypost.repo.worktree import Worktree
-from waypost.sources.imports.batch import Arrival, Batch
+from waypost.sources.imports.batch import Arrival, Batch, some
 
 
 class Pinning:
@@ -40,12 +41,23 @@ class Pinning:
             progress("Pinning records", len(today), len(bare))
             places = list(group)
             if not self._tree.exists(path):
-                today |= dict.fromkeys(places, f'No file "{path}" in this project.')
+                today |= {place: Pin(place) for place in places}
                 continue
             text = None if all(p.is_whole_file for p in places) else self._tree.read(path)
             today |= {place: self._capture(place, text) for place in places}
         progress("Pinning records", len(bare), len(bare))
-        return [self._pinned(arrival, today) for arrival in arrivals]
+        pinned = [self._pinned(arrival, today) for arrival in arrivals]
+        self._report_missing(pinned, {p for p, found in today.items() if found == Pin(p)})
+        return pinned
+
+    def _report_missing(self, arrivals: Sequence[Arrival], missing: set[Place]) -> None:
+        """Once for all, since a store from another checkout may miss every file."""
+        pins = [(a.where, pin) for a in arrivals for pin in a.record.pins if not pin.anchor]
+        lost = [(where, pin.place.path) for where, pin in pins if pin.place in missing]
+        if lost:
+            paths = some(dict.fromkeys(path for _, path in lost))
+            what = count(len(lost), "pin is", "pins are")
+            self._batch.doubt(lost[0][0], f"This project has no {paths}, so {what} lost.")
 
     def _pinned(self, arrival: Arrival, today: dict[Place, Pin | str]) -> Arrival:
         pins, earlier = [], {text.path: text for text in arrival.texts}

@@ -1,0 +1,164 @@
+"""A decision record's file: its title, its sections and its labelled values, in any layout."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.markup import LINE_CHARS, Line, lines_of, plain
+from waypost.sources.headers import read_header
+
+# Without headings to go by, what describes a record stands within its first lines.
+_PREAMBLE_LINES = 40
+_BULLET = r"[\s>]*(?:(?:[-*+]|\* -) +)?"
+
+
+class Field(NamedTuple):
+    label: str
+    values: tuple[str, ...]  # lines or list items, with their markup
+    line: int
+
+
+class Section(NamedTuple):
+    heading: Line
+    lines: list[Line]  # up to the next heading of any level
+
+
+class Document:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self._header = read_header(text)
+        self.lines = lines_of(path, self._header.body, self._header.length + 1)
+
+    @cached_property
+    def title_line(self) -> Line | None:
+        """The first heading, unless that is already a section such as Status or Context."""
+        headings = [line for line in self.lines if line.level]
+        for line in [line for line in headings if line.level == 1][:1] + headings[:1]:
+            if line.level > 1 and self._header.values.get("title"):
+                continue
+            if not _names_a_section(line.text) and (line == headings[0] or self._is_early(line)):
+                return line
+        return None
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The first holds what comes before any heading but the title, under an empty one."""
+        sections = [Section(Line(0, ""), [])]
+        for line in self.lines:
+            if line == self.title_line:
+                continue
+            if line.level or _is_bold_heading(line):
+                sections.append(Section(line._replace(level=line.level or 2), []))
+            else:
+                sections[-1].lines.append(line)
+        return sections
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        """Most authoritative first: frontmatter, the lines under the title, then headings."""
+        header = self._header
+        fields = [Field(k, _texts(v), header.lines[k]) for k, v in header.values.items()]
+        fields += _labelled(self.sections[0].lines[:_PREAMBLE_LINES])
+        for heading, lines in self.sections[1:]:
+            inline = list(_labelled([heading]))
+            prose = tuple(line.text for line in lines if line.text.strip() and not line.code)
+            fields += inline or [Field(plain(heading.text), prose, heading.number)]
+        for heading, lines in self.sections[1:3]:
+            if not _names_content(heading.text):  # such as Metadata, or a subtitle
+                fields += _labelled(lines[:_PREAMBLE_LINES])
+        return fields
+
+    def labelled(self, labels: str) -> list[Field]:
+        return [field for field in self.fields if _is_label(labels, field.label)]
+
+    def labelled_anywhere(self, labels: str) -> list[Field]:
+        return [field for field in _labelled(self.lines) if _is_label(labels, field.label)]
+
+    def has_section(self, headings: str) -> bool:
+        return any(words.starts_with(headings, field.label) for field in self.fields)
+
+    def _is_early(self, heading: Line) -> bool:
+        earlier = self.lines[: self.lines.index(heading)]
+        return not any(line.level and _names_content(line.text) for line in earlier)
+
+
+def _is_label(labels: str, text: str) -> bool:
+    """Also when it is given in two languages, as `状态 (Status)`."""
+    return any(words.is_one_of(labels, part) for part in re.split(r"[(\uff08]| / ", text[:80]))
+
+
+def _names_content(heading: str) -> bool:
+    return words.starts_with(f"{words.DECISION_HEADINGS},{words.CONTEXT_HEADINGS}", heading)
+
+
+def _names_a_section(heading: str) -> bool:
+    usual = (
+        words.STATUS_LABELS,
+        words.TITLE_LABELS,
+        words.DECISION_HEADINGS,
+        words.CONTEXT_HEADINGS,
+    )
+    return words.is_one_of(",".join((*usual, "context and problem statement, summary")), heading)
+
+
+def _is_bold_heading(line: Line) -> bool:
+    bold = not line.code and re.fullmatch(r"(\*\*|__)[^*_]{1,40}\1:?", line.text)
+    return bool(bold) and _names_a_section(line.text)
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return tuple(text for item in value for text in _texts(item))
+    return (value,) if value else ()
+
+
+def _labelled(lines: list[Line]) -> Iterator[Field]:
+    """`Label: value` in a line or a bullet, and the cells of a table, down or across."""
+    prose = [line for line in lines if line.text.strip() and not line.code]
+    texts = [_as_table_row(line.text[:LINE_CHARS]) for line in prose]
+    for at, (line, text) in enumerate(zip(prose, texts, strict=True)):
+        below = texts[at + 1 : at + 4]
+        if text.lstrip().startswith("|") or (text.count("|") == 1 and ":" not in text):
+            yield from _cells(text, below, line.number)
+        elif badge := re.search(r"shields\.io/badge/(\w+)-([^-)\s]+)", text):
+            yield Field(badge[1], (badge[2].replace("%20", " "),), line.number)
+        else:
+            yield from _pairs(text, below, line.number)
+
+
+def _pairs(text: str, below: list[str], number: int) -> Iterator[Field]:
+    for part in re.split(r" [|·•] |<br */?>| (?=\*\*[^\W\d][\w ]{1,20}(?::\*\*|\*\*:))", text):
+        pair = re.match(rf"{_BULLET}:?([^:\uff1a]{{1,40}})[:\uff1a]+(?:[*_]+(?!\S))?(.*)", part)
+        pair = pair or re.match(rf"{_BULLET}\*\*([^*]{{1,40}})\*\*(.*)", part)
+        if pair:
+            value = pair[2].strip()
+            yield Field(plain(pair[1]), (value,) if value else _value_below(below), number)
+        elif len(part) < 30 and _names_a_section(part):
+            yield Field(plain(part), _value_below(below), number)
+
+
+def _value_below(below: list[str]) -> tuple[str, ...]:
+    """The next line, unless it has a label of its own."""
+    return tuple(t for t in below[:1] if not re.match(rf"{_BULLET}:?[^:]{{1,30}}:(?!/)", t))
+
+
+def _as_table_row(text: str) -> str:
+    return re.sub(r"(?i)(?:</t[dh]>\s*)?<t[dh]\b[^<>]*>|</t[dh]>|^[a-z](?=\|)", "|", text)
+
+
+def _cells(text: str, below: list[str], number: int) -> Iterator[Field]:
+    def cells_of(row: str) -> list[str]:
+        return [cell.strip() for cell in re.sub(r"(?i)</?tr>", "", row).strip(" |").split("|")]
+
+    cells = cells_of(text)
+    rows = [cells_of(row) for row in below if "|" in row and re.search(r"\w", row)]
+    is_header = bool(below) and bool(re.fullmatch(r"[\s|:+=-]+", below[0]))
+    under = rows[0] if rows else []
+    states_it = len(cells) == 2 and words.status_at_start(plain(cells[1]))
+    if (is_header or len(cells) > 2) and len(under) == len(cells) and not states_it:
+        yield from (Field(plain(a), (b,), number) for a, b in zip(cells, under, strict=True))
+    yield Field(plain(cells[0]), tuple(filter(None, cells[1:2] or under[:1])), number)

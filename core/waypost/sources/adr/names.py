@@ -1,0 +1,83 @@
+"""What a decision record's file name and title say: its number, and whether it is one at all."""
+
+import re
+
+from waypost.sources.adr.vocabulary import folded
+
+_ADR = r"(?:[a-z]?adrs?|a?dr|decisions?)"
+_INDEXES = ("readme", "index", "_index")
+_ABOUT_RECORDS = frozenset(
+    ["adr", "adrs", "madr", "architecture", "architectural", "decision", "decisions", "record", "records", "any", "markdown", "a", "an", "the", "of", "for", "new", "x", "n", "xx", "xxx", "xxxx", "nn", "nnn", "nnnn", "yyyy", "mm", "dd", "yyyymmdd", "md", "en", "de", "fr", "es", "pt", "br", "it", "ja", "zh", "ko", "ru", "nl", "minimal", "bare", "short", "long", "full", "simple", "basic", "default", "nygard", "light"]
+)
+_TEMPLATES = frozenset(
+    ["template", "templates", "tmpl", "tpl", "vorlage", "modele", "gabarit", "plantilla", "modelo", "modello", "sjabloon", "szablon", "skeleton", "boilerplate", "example", "sample", "шаблон", "テンプレート", "模板", "템플릿"]
+)
+_GUIDES = frozenset(
+    ["readme", "index", "toc", "summary", "overview", "log", "list", "about", "process", "guide", "guidelines", "howto", "how", "to", "write", "writing", "contributing", "changelog", "license", "glossary", "introduction", "intro", "home", "sidebar", "navigation", "agents", "claude", "backlog", "register", "registry", "catalog"]
+)
+_FOLDERS = (
+    r"(?:\d+ )?(?:\w+ ){0,2}(?:m?adrs?|decisions|decision (?:records?|logs?)|decisionrecords"
+    r"|entscheidungen|architekturentscheidungen|decisiones|decisoes|decisioni)(?: \w+)?"
+)
+_NUMBER_FIRST = (
+    r"\[?(?:(?:[A-Z][A-Z0-9]*[-_])?(?i:[a-z]?adr|adl|ad|dr|dec|decision(?: record)?"
+    r"|architectur\w+ decision(?: record)?)(?:[-_][A-Za-z]{1,12}(?=[-_]))?[-_ :#\u2011]*\d+(?:[-.]\d+)*"
+    r"[a-z]?\b\]?|\d+(?:[-.]\d+)*(?:\]|(?=[.):\uff1a]| [-\u2013\u2014|]))|0\d+\b)"
+    r"[-\s.):|\uff1a\u2013\u2014]*"
+)
+
+
+def name_of(path: str) -> str:
+    """Without its extension. `7/index.md` is named by its folder."""
+    folder, _, file = path.rpartition("/")
+    stem, parent = file.rpartition(".")[0], folder.rpartition("/")[2]
+    in_own_folder = stem.lower() in _INDEXES and re.match(rf"(?:{_ADR} ?)?\d", folded(parent))
+    return parent if in_own_folder and not is_adr_folder(parent) else stem
+
+
+def number_of(name: str) -> str | None:
+    """`0007-use-x`, `ADR-7` and `ODH-ADR-DR-0007` all have the number 7."""
+    found = re.match(rf"(?:(?:\w+ )?{_ADR} ?(?:[a-z]+ )?|[a-z]{{1,4}} ?(?=0))?(\d+)", folded(name))
+    return found[1].lstrip("0") or "0" if found else None
+
+
+def is_adr_folder(name: str) -> bool:
+    return bool(re.fullmatch(_FOLDERS, folded(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))))
+
+
+def says_adr(name: str) -> bool:
+    return bool(re.match(r"(?:\w+ )?adr ?(?:[a-z]+ )?\d|\d+ adr\b", folded(name)))
+
+
+def is_template(text: str) -> bool:
+    """`adr-template` is one; `0005-use-go-templates` is not."""
+    own = _own_words(text)
+    return bool(own & _TEMPLATES) and len(own - _TEMPLATES) <= (number_of(text) in (None, "0"))
+
+
+def is_guide(name: str) -> bool:
+    """An index, or a page about the records."""
+    own = _own_words(name)
+    return own <= _GUIDES and (number_of(name) is None or (bool(own) and number_of(name) == "0"))
+
+
+def is_placeholder(title: str) -> bool:
+    bare = re.sub(r"(?i)^(?:adr)?[- ]*(?:[xn]{2,}|number|[{\[<]\w+[}\]>])?[-.: ]*", "", title)
+    stock = (
+        r"title|titel|titre|titulo|short title.*|(?:decision|adr|your) title|title (?:of|here).*"
+    )
+    return bool(re.fullmatch(r"\{.*\}|\[[^\]]*\]|<.*>", bare) or re.fullmatch(stock, folded(bare)))
+
+
+def without_number(title: str) -> str:
+    return re.sub(f"^{_NUMBER_FIRST}", "", title) if not re.match(r"\d+\.\d+ \w", title) else title
+
+
+def as_title(name: str) -> str:
+    """For a record that has none."""
+    spaced = " ".join(re.sub(r"[-_]", " ", re.sub(r"(?i)^(?:adr[-_ ]?)?[\d_-]+", "", name)).split())
+    return spaced[:1].upper() + spaced[1:] or name
+
+
+def _own_words(text: str) -> set[str]:
+    return {word for word in re.findall(r"[^\W\d]+", folded(text)) if word not in _ABOUT_RECORDS}

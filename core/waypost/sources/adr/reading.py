@@ -1,0 +1,145 @@
+"""From the files in the ADR folders to records."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from waypost import limits
+from waypost.pins.pin import Pin, Place
+from waypost.records import cleaning, ids
+from waypost.records.record import Link, Origin, Problem, Record, Sourced
+from waypost.repo.files import settled_stamp
+from waypost.repo.layout import CONFIG
+from waypost.repo.worktree import Worktree
+from waypost.sources.adr import names, wording
+from waypost.sources.adr.document import Document
+from waypost.sources.adr.markup import SUFFIXES
+from waypost.sources.adr.mentions import named_paths
+from waypost.sources.adr.recognition import outermost, records_among
+from waypost.sources.adr.status import Status, status_of
+from waypost.sources.adr.succession import Succession
+
+# Every read checks the stamp of each of these: 5,000 take about 15 ms.
+MAX_ENTRIES = 5_000
+
+
+class Reading:
+    """One pass over the folders. Each thing is stamped before it is read."""
+
+    def __init__(self, tree: Worktree) -> None:
+        self._tree = tree
+        self._stamps: dict[str, int] = {}
+        self._problems: list[Problem] = []
+
+    def run(self, folders: Sequence[str]) -> Sourced:
+        tops = outermost(map(posixpath.normpath, folders))
+        paths = dict.fromkeys(path for folder in tops for path in self._files(folder))
+        documents = records_among(filter(None, map(self._document, paths)))
+        statuses = {document.path: self._status(document) for document in documents}
+        replaces = _replacements(documents, statuses)
+        records = tuple(_record(d, statuses, replaces.get(d.path, [])) for d in documents)
+        return Sourced(records, tuple(self._problems), tuple(self._stamps.items()))
+
+    def _files(self, top: str) -> Iterator[str]:
+        real = self._tree.file(top)
+        if real is not None:
+            self._stamp(top)
+        if real is None or self._tree.ignore.ignores(f"{top}/") or not os.path.isdir(real):
+            message = f'The ADR folder "{top}" is missing or ignored. Correct `adr.folders`.'
+            self._doubt(CONFIG, 1, message)
+            return
+        waiting = [top]
+        while waiting and len(self._stamps) <= MAX_ENTRIES:
+            for path, is_folder in self._entries(waiting.pop()):
+                self._stamp(path)
+                if is_folder:
+                    waiting.append(path)
+                elif len(self._stamps) <= MAX_ENTRIES:
+                    yield path
+        if len(self._stamps) > MAX_ENTRIES:
+            message = (
+                f'"{top}" has over {MAX_ENTRIES:,} documents and folders. Narrow `adr.folders`.'
+            )
+            self._doubt(CONFIG, 1, message)
+
+    def _entries(self, folder: str) -> Iterator[tuple[str, bool]]:
+        try:
+            entries = sorted(os.scandir(self._tree.root / folder), key=lambda entry: entry.name)
+        except OSError as error:
+            self._doubt(folder, 1, f"Cannot list it: {error.strerror}.")
+            return
+        for entry in entries:
+            path = f"{folder}/{entry.name}".removeprefix("./")
+            is_folder = entry.is_dir(follow_symlinks=False)
+            wanted = is_folder or (path.lower().endswith(SUFFIXES) and not entry.is_symlink())
+            hidden = entry.name.startswith(".") or not path.isprintable()
+            if wanted and not hidden and not self._tree.ignore.ignores(path + "/" * is_folder):
+                yield path, is_folder
+
+    def _document(self, path: str) -> Document | None:
+        text = self._tree.read(path)
+        if text is None:
+            size = limits.SOURCE_BYTES // 1024**2
+            self._doubt(
+                path, 1, f"It is unreadable, not text, or over {size} MB, so it is left out."
+            )
+        return text and Document(path, text.text)
+
+    def _status(self, document: Document) -> Status:
+        status = status_of(document)
+        markers = (line for line in document.lines if line.text.startswith("<<<<<<< "))
+        if conflict := next((line for line in markers if not line.code), None):
+            message = "It has an unresolved merge conflict, so it is a candidate. Keep one side."
+            self._doubt(document.path, conflict.number, message)
+            return Status("candidate")
+        if status.unknown:
+            advice = "Start it with accepted, proposed, rejected, deprecated or superseded."
+            message = f'Unknown status "{cleaning.text(status.unknown)}", so it is a candidate.'
+            self._doubt(document.path, status.line, f"{message} {advice}")
+        return status
+
+    def _stamp(self, path: str) -> None:
+        self._stamps[path] = settled_stamp(self._tree.root / path)
+
+    def _doubt(self, path: str, line: int, message: str) -> None:
+        self._problems.append(Problem(path, line, message, fatal=False))
+
+
+def id_of(path: str) -> str:
+    """From the path alone, so that editing the file keeps its pins and links."""
+    name = cleaning.text(names.name_of(path))
+    return ids.mint("decision", name if "adr" in name.lower() else f"adr {name}", f"adr:{path}")
+
+
+def _replacements(documents: list[Document], statuses: dict[str, Status]) -> dict[str, list[str]]:
+    """What each record supersedes. One that names a standing successor becomes superseded."""
+    succession = Succession(documents, statuses)
+    pairs = [(new, d.path) for d in documents for new in succession.of_own_accord(d)]
+    for new, old in pairs:
+        if statuses[old].value in ("verified", "retired") and statuses[new].value == "verified":
+            statuses[old] = statuses[old]._replace(value="superseded")
+    pairs += [(d.path, old) for d in documents for old in succession.predecessors(d)]
+    replaces: dict[str, list[str]] = {}
+    for new, old in dict.fromkeys(pairs):
+        replaces.setdefault(new, []).append(old)
+        try:
+            TopologicalSorter(replaces).prepare()
+        except CycleError:
+            replaces[new].pop()
+    return replaces
+
+
+def _record(document: Document, statuses: dict[str, Status], replaces: list[str]) -> Record:
+    return Record(
+        id=id_of(document.path),
+        kind="decision",
+        title=wording.title_of(document),
+        body=wording.body_of(document),
+        status=statuses[document.path].value,
+        created=wording.date_of(document),
+        tags=wording.tags_of(document),
+        pins=tuple(Pin(Place(path)) for path in named_paths(document) if path not in statuses),
+        links=tuple(Link("supersedes", id_of(path)) for path in replaces),
+        origin=Origin("adr", path=document.path),
+    )

@@ -1,0 +1,124 @@
+"""Which documents are decision records, and which folders hold them."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from waypost.repo.worktree import Worktree, read_text
+from waypost.sources.adr import names
+from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.document import Document
+from waypost.sources.adr.markup import SUFFIXES
+from waypost.sources.adr.status import has_status
+from waypost.sources.adr.wording import written_title
+
+# The records of a test, an example or another project are not this project's.
+_NOT_OURS = frozenset(
+    ["test", "tests", "__tests__", "testdata", "test-data", "fixtures", "__fixtures__", "__snapshots__", "integration-tests", "e2e-tests", "example", "examples", "sample", "samples", "template", "templates", "vendor", "third_party", "third-party", "thirdparty", "deps", "external"]
+)
+# Enough of a folder to tell what it holds, so that `init` need not read a whole website.
+_SAMPLE = 8
+
+
+def records_among(documents: Iterable[Document], *, chosen: bool = True) -> list[Document]:
+    """In a folder that was not `chosen` for its records, a number alone does not make one."""
+    found = []
+    for folder, group in groupby(sorted(documents, key=_home), _home):
+        possible = [document for document in group if not _is_scaffolding(document)]
+        shaped = [document for document in possible if _has_the_shape(document)]
+        numbered = [document for document in possible if _number(document) is not None]
+        is_named = names.is_adr_folder(posixpath.basename(folder))
+        is_under_one = any(map(names.is_adr_folder, folder.split("/")))
+        numbers_count = is_under_one or 2 * len(shaped) >= len(numbered)
+        free_form = chosen and is_named and not numbered and not shaped
+        for document in possible:
+            is_numbered = numbers_count and document in numbered
+            if free_form or is_numbered or document in shaped or _says_adr(document):
+                found.append(document)
+    return sorted(found, key=lambda document: document.path)
+
+
+def discover(tree: Worktree, paths: Sequence[str]) -> list[str]:
+    """The topmost folders of decision records among the project's files."""
+    by_folder: dict[str, list[str]] = {}
+    for path in paths:
+        if path.lower().endswith(SUFFIXES) and _NOT_OURS.isdisjoint(path.lower().split("/")[:-1]):
+            by_folder.setdefault(_home_of(path), []).append(path)
+    found = {
+        _topmost(folder) for folder, own in by_folder.items() if _holds_records(tree, folder, own)
+    }
+    declared = posixpath.normpath(read_text(tree.root, ".adr-dir").strip().replace("\\", "/"))
+    found |= {declared} & by_folder.keys()
+    return outermost(found - {""})
+
+
+def outermost(folders: Iterable[str]) -> list[str]:
+    folders = set(folders)
+    return sorted(f for f in folders if not any(f.startswith(f"{other}/") for other in folders))
+
+
+def _holds_records(tree: Worktree, folder: str, paths: list[str]) -> bool:
+    is_named = any(map(names.is_adr_folder, folder.split("/")))
+    likely = [path for path in paths if names.number_of(names.name_of(path)) is not None]
+    likely.sort(key=lambda path: not names.says_adr(names.name_of(path)))
+    texts = filter(None, map(tree.read, (likely or (paths if is_named else []))[:_SAMPLE]))
+    documents = [Document(text.path, text.text) for text in texts]
+    records = records_among(documents, chosen=False)
+    if is_named and any(word.endswith(("adr", "adrs")) for word in folder.lower().split("/")):
+        return bool(records_among(documents))
+    if is_named:  # `decisions` may be about anything
+        return any(_says_adr(record) or _has_a_section(record) for record in records)
+    # Proposals and specifications have numbers and statuses too, but no section for the decision.
+    certain = [r for r in records if _says_adr(r) or (has_status(r) and _has_a_decision(r))]
+    return 2 * len(certain) > len(documents)
+
+
+def _topmost(folder: str) -> str:
+    """`docs/adr/storage` belongs to `docs/adr`, where the next record may appear."""
+    parts = folder.split("/")
+    depth = next((n for n, part in enumerate(parts, 1) if names.is_adr_folder(part)), len(parts))
+    return "/".join(parts[:depth])
+
+
+def _home(document: Document) -> str:
+    return _home_of(document.path)
+
+
+def _home_of(path: str) -> str:
+    folder, file = posixpath.split(path)
+    return folder if file.startswith(f"{names.name_of(path)}.") else posixpath.dirname(folder)
+
+
+def _number(document: Document) -> str | None:
+    return names.number_of(names.name_of(document.path))
+
+
+def _says_adr(document: Document) -> bool:
+    return names.says_adr(names.name_of(document.path)) or names.says_adr(written_title(document))
+
+
+def _is_scaffolding(document: Document) -> bool:
+    name, title = names.name_of(document.path), written_title(document)
+    in_templates = names.is_template(posixpath.basename(_home(document)))
+    if in_templates or names.is_template(name) or names.is_guide(name):
+        return True
+    if not any(line.text.strip() for line in document.lines) and not title:
+        return True
+    # A record with a number of its own may just have kept its template's heading.
+    unfilled = names.is_template(title) or names.is_placeholder(title)
+    return unfilled and _number(document) in (None, "0")
+
+
+def _has_a_decision(document: Document) -> bool:
+    return document.has_section(words.DECISION_HEADINGS)
+
+
+def _has_a_section(document: Document) -> bool:
+    return has_status(document) or _has_a_decision(document)
+
+
+def _has_the_shape(document: Document) -> bool:
+    signs = has_status(document), _has_a_decision(document)
+    return sum((*signs, document.has_section(words.CONTEXT_HEADINGS))) >= 2 or (
+        signs[0] and _number(document) is not None
+    )

@@ -1,0 +1,147 @@
+"""The words of decision records, in the languages that they are commonly written in.
+
+Everything is compared folded: lower case, without accents or punctuation. A word that ends in `*`
+also matches with up to three more letters, for gender and tense.
+"""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+STATUS_LABELS = """
+    status, state, adr status, decision status, current status, document status, status of decision,
+    statut, état, estado, estatus, situação, stato, stan, stav, tila, állapot, státusz, durum,
+    entscheidungsstatus, zustand, статус, состояние, стан, 状态, 狀態, ステータス, 状態, 状況, 상태,
+    trạng thái
+"""
+DATE_LABELS = """
+    date, created, decided, decided on, decision date, date created, created at, created on,
+    creation date, datum, fecha, data, dato, дата, 日期, 日付, 날짜, 작성일
+"""
+TITLE_LABELS = "title, titel, titre, título, titolo, tytuł, название, 标题, タイトル, 제목"
+SUCCESSOR_LABELS = """
+    superseded by, superceded by, supersededby, replaced by, obsoleted by, deprecated by,
+    ersetzt durch, abgelöst durch, remplacé* par, reemplazad* por, sustituid* por, substituíd* por,
+    sostituit* da, vervangen door
+"""
+PREDECESSOR_LABELS = """
+    supersedes, supercedes, replaces, obsoletes, ersetzt, remplace, reemplaza, sustituye, substitui,
+    sostituisce, vervangt, заменяет
+"""
+DECISION_HEADINGS = """
+    decision*, chosen option, outcome, resolution, entscheidung*, beschluss, decisão, besluit,
+    beslissing, beslut*, decyzja, päätös, karar, rozhodnutí, решение, рішення, 决策, 决定, 決策,
+    決定, 意思決定, 결정, quyết định
+"""
+# Sections that come before or around the decision, and so must not be taken for it.
+NOT_THE_DECISION = """
+    decision driver*, decision maker*, decision criteria, decision record*, decision date,
+    decision status, decision factor*, decision log, decision history, decision context
+"""
+CONTEXT_HEADINGS = """
+    context*, problem*, background, consequence*, considered option*, option*, alternative*,
+    rationale, kontext, konsequenzen, contesto, consecuencias, kontekst, контекст, 背景, 上下文,
+    コンテキスト, 文脈, 배경, 맥락, 컨텍스트, bối cảnh
+"""
+HOUSEKEEPING_HEADINGS = """
+    changelog, change log, table of contents, contents, toc, metadata, meta, authors, author,
+    deciders, reviews, revision history, history, details
+"""
+
+# No word here is a guess: one that could mean either yes or not yet is left out, and reported.
+STATUSES = {
+    "verified": """
+        accepted, accept, approved, adopted, agreed, decided, implemented, active, final, finalized,
+        finalised, done, complete, completed, resolved, ratified, confirmed, amended, in effect,
+        in force, in use, current, shipped, enacted, applied, established, effective,
+        partly superseded, partially superseded, partially superceded, superseded in part,
+        superseded partially, partially deprecated,
+        akzeptiert, angenommen, beschlossen, entschieden, genehmigt, umgesetzt, implementiert, aktiv,
+        gültig, freigegeben, accepté*, approuvé*, adopté*, validé, validée, décidé*, acté, actée,
+        implémenté, implémentée, aceptad*, aprobad*, adoptad*, implementad*, decidid*, vigente,
+        aceit*, aceite, aprovad*, adotad*, accettat*, approvat*, adottat*, geaccepteerd, aanvaard,
+        goedgekeurd, aangenomen, accepterad, godkänd, beslutad, antagen, godkjent, godkendt,
+        vedtatt, akseptert, hyväksytty, zaakceptowan*, przyjęt*, zatwierdzon*, přijat*, schválen*,
+        elfogad*, kabul edildi, onaylandı, diterima, disetujui, chấp nhận, đã chấp nhận, принят*,
+        утвержден*, одобрен*, реализован*, прийнят*, 已接受, 接受, 已采纳, 采纳, 已採納, 已採用, 已采用,
+        已批准, 已通过, 已实施, 已实现, 已决定, 承認, 承認済, 採用, 採択, 受理, 決定, 確定, 実装済, 승인,
+        채택, 수락, 확정, 결정
+    """,
+    "candidate": """
+        proposed, proposal, draft, drafted, pending, review, in review, under review, for review,
+        ready for review, needs review, provisional, tentative, open, on hold, deferred, postponed,
+        wip, work in progress, in progress, discussion, in discussion, under discussion, rfc,
+        submitted, under consideration, awaiting, undecided, suggested, idea,
+        vorgeschlagen, vorschlag, entwurf, offen, in diskussion, in prüfung, proposé*, proposition,
+        brouillon, en cours, en discussion, en attente, propuest*, borrador, pendiente, en revisión,
+        propost*, rascunho, pendente, em revisão, bozza, voorgesteld, voorstel, föreslagen, utkast,
+        foreslått, ehdotettu, proponowan*, zaproponowan*, navržen*, önerildi, đề xuất, предложен*,
+        черновик, на рассмотрении, запропонован*, 提议, 提議, 已提议, 提案, 草案, 草稿, 待定, 検討中,
+        保留, 下書き, ドラフト, 承認待ち, 제안, 초안, 검토, 보류, 승인 대기
+    """,
+    "superseded": """
+        superseded, superceded, superseeded, supersed, replaced, ersetzt, abgelöst, remplacé*,
+        reemplazad*, sustituid*, superad*, substituíd*, sostituit*, superat*, vervangen, ersatt,
+        erstattet, korvattu, zastąpion*, nahrazen*, заменен*, замінен*, 已取代, 已被取代, 被取代, 已替代,
+        已被替代, 置換, 置き換え, 대체
+    """,
+    "retired": """
+        deprecated, depreciated, obsolete, obsoleted, retired, reverted, revoked, outdated, archived,
+        inactive, rescinded, reversed, veraltet, obsolet, überholt, déprécié*, obsolet*, deprecad*,
+        depreciad*, descontinuad*, deprecat*, verouderd, föråldrad, przestarzał*, устарел*,
+        устаревш*, застаріл*, 已废弃, 已弃用, 废弃, 弃用, 已廢棄, 已棄用, 廃止, 非推奨, 폐기, 사용 중단
+    """,
+    "rejected": """
+        rejected, declined, denied, refused, withdrawn, abandoned, cancelled, canceled, dropped,
+        discarded, not accepted, not adopted, abgelehnt, verworfen, rejeté*, refusé*, abandonné*,
+        rechazad*, descartad*, rejeitad*, recusad*, rifiutat*, respint*, afgewezen, verworpen,
+        avvisad, avslått, hylätty, odrzucon*, zamítnut*, reddedildi, ditolak, từ chối, отклонен*,
+        відхилен*, 已拒绝, 拒绝, 已拒絕, 否决, 已否决, 却下, 棄却, 不採用, 拒否, 거부, 기각, 반려
+    """,
+}
+# These leave the status after them as it is: what is partly accepted, or now accepted, binds.
+_FILLERS = r"(?:(?:partially|partly|mostly|fully|conditionally|now|currently|\d+\w{0,2}) )*"
+_UNSPACED = "\u3040"  # from here on, scripts put no space between words
+_UNSPACED_ENDINGS = "済み|済|中|됨|함|완료|されました|された"
+
+
+@lru_cache(maxsize=4096)
+def folded(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = unicodedata.normalize(
+        "NFC", "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
+    )
+    return " ".join(re.findall(r"[^\W_]+", bare))
+
+
+def is_one_of(words: str, text: str) -> bool:
+    """Whether the text, without a number before it, is one of the words."""
+    return bool(_pattern(words).fullmatch(folded(text).lstrip("0123456789 ")))
+
+
+def starts_with(words: str, text: str) -> bool:
+    return bool(_pattern(words).match(folded(text).lstrip("0123456789 ")))
+
+
+def mentions(words: str, text: str) -> bool:
+    return bool(_pattern(words).search(folded(text)))
+
+
+def status_at_start(text: str) -> str | None:
+    """Waypost's status for the longest known phrase that the text starts with."""
+    words = re.sub(r"^(?:\d+ )*", "", folded(text))
+    for start in (words, re.sub(f"^{_FILLERS}", "", words)):
+        found = [(_pattern(known).match(start), status) for status, known in STATUSES.items()]
+        if lengths := [(match.end(), status) for match, status in found if match]:
+            return max(lengths)[1]
+    return None
+
+
+@cache
+def _pattern(words: str) -> re.Pattern[str]:
+    choices = []
+    for word in sorted(map(str.strip, words.split(",")), key=len, reverse=True):
+        ending = r"\w{0,3}" if word.endswith("*") else ""
+        ending = f"(?:{_UNSPACED_ENDINGS})?" if word[-1] >= _UNSPACED else ending
+        choices.append(folded(word) + ending)
+    return re.compile(rf"\b(?:{'|'.join(choices)})\b")
