@@ -74,7 +74,8 @@ class Document:
         return [field for field in self.fields if _is_label(labels, field.label)]
 
     def labelled_anywhere(self, labels: str) -> list[Field]:
-        return [field for field in _labelled(self.lines) if _is_label(labels, field.label)]
+        lines = [line for line in self.lines if "shields.io" not in line.text]
+        return [field for field in _labelled(lines) if _is_label(labels, field.label)]
 
     def has_section(self, headings: str) -> bool:
         return any(words.starts_with(headings, field.label) for field in self.fields)

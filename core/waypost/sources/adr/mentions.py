@@ -11,7 +11,11 @@ from waypost.sources.adr.document import Document
 MAX_PATHS = 60
 
 _PATH = r"(?:\.{0,2}/)*[\w.@+-]{1,100}(?:/[\w.@+-]{1,100}){0,20}/?"
-_LINK = r"\]\(<?([^()\s<>]{1,300})|^\s*\[[^\]]{1,100}\]: *(\S+)|\b(?:link|xref):([^\s\[]+)|<([^\s<>]+)>`_"
+_LINK = (
+    r"\]\(<?([^()\s<>]{1,300})|^\s*\[[^\]]{1,100}\]: *(\S+)"  # Markdown
+    r"|\b(?:link|xref):([^\s\[]+)"  # AsciiDoc
+    r"|<([^\s<>]+)>`_"  # reStructuredText
+)
 _HOSTED = r"https?://[^/\s]+/[^\s()]{1,200}?/(?:blob|tree)/[^/\s]+/([\w./@+-]+)"
 _NOT_CODE = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".drawio")
 _WITHOUT_EXTENSION = ("Makefile", "Dockerfile", "Jenkinsfile", "Gemfile", "Procfile", "CODEOWNERS")

@@ -6,22 +6,28 @@ from waypost.sources.adr.vocabulary import folded
 
 _ADR = r"(?:[a-z]?adrs?|a?dr|decisions?)"
 _INDEXES = ("readme", "index", "_index")
-_ABOUT_RECORDS = frozenset(
-    ["adr", "adrs", "madr", "architecture", "architectural", "decision", "decisions", "record", "records", "any", "markdown", "a", "an", "the", "of", "for", "new", "x", "n", "xx", "xxx", "xxxx", "nn", "nnn", "nnnn", "yyyy", "mm", "dd", "yyyymmdd", "md", "en", "de", "fr", "es", "pt", "br", "it", "ja", "zh", "ko", "ru", "nl", "minimal", "bare", "short", "long", "full", "simple", "basic", "default", "nygard", "light"]
-)
-_TEMPLATES = frozenset(
-    ["template", "templates", "tmpl", "tpl", "vorlage", "modele", "gabarit", "plantilla", "modelo", "modello", "sjabloon", "szablon", "skeleton", "boilerplate", "example", "sample", "шаблон", "テンプレート", "模板", "템플릿"]
-)
-_GUIDES = frozenset(
-    ["readme", "index", "toc", "summary", "overview", "log", "list", "about", "process", "guide", "guidelines", "howto", "how", "to", "write", "writing", "contributing", "changelog", "license", "glossary", "introduction", "intro", "home", "sidebar", "navigation", "agents", "claude", "backlog", "register", "registry", "catalog"]
-)
+_ABOUT_RECORDS = """
+    adr adrs madr architecture architectural decision decisions record records any markdown a an
+    the of for new x n xx xxx xxxx nn nnn nnnn yyyy mm dd yyyymmdd md en de fr es pt br it ja zh
+    ko ru nl minimal bare short long full simple basic default nygard light
+"""
+_TEMPLATES = """
+    template templates tmpl tpl vorlage modele gabarit plantilla modelo modello sjabloon szablon
+    skeleton boilerplate example sample шаблон テンプレート 模板 템플릿
+"""
+_GUIDES = """
+    readme index toc summary overview log list about process guide guidelines howto how to write
+    writing contributing changelog license glossary introduction intro home sidebar navigation
+    agents claude backlog register registry catalog
+"""
 _FOLDERS = (
     r"(?:\d+ )?(?:\w+ ){0,2}(?:m?adrs?|decisions|decision (?:records?|logs?)|decisionrecords"
     r"|entscheidungen|architekturentscheidungen|decisiones|decisoes|decisioni)(?: \w+)?"
 )
 _NUMBER_FIRST = (
     r"\[?(?:(?:[A-Z][A-Z0-9]*[-_])?(?i:[a-z]?adr|adl|ad|dr|dec|decision(?: record)?"
-    r"|architectur\w+ decision(?: record)?)(?:[-_][A-Za-z]{1,12}(?=[-_]))?[-_ :#\u2011]*\d+(?:[-.]\d+)*"
+    r"|architectur\w+ decision(?: record)?)(?:[-_][A-Za-z]{1,12}(?=[-_]))?"
+    r"[-_ :#\u2011]*\d+(?:[-.]\d+)*"
     r"[a-z]?\b\]?|\d+(?:[-.]\d+)*(?:\]|(?=[.):\uff1a]| [-\u2013\u2014|]))|0\d+\b)"
     r"[-\s.):|\uff1a\u2013\u2014]*"
 )
@@ -52,13 +58,16 @@ def says_adr(name: str) -> bool:
 def is_template(text: str) -> bool:
     """`adr-template` is one; `0005-use-go-templates` is not."""
     own = _own_words(text)
-    return bool(own & _TEMPLATES) and len(own - _TEMPLATES) <= (number_of(text) in (None, "0"))
+    others = own.difference(_TEMPLATES.split())
+    return others != own and len(others) <= (1 if number_of(text) in (None, "0") else 0)
 
 
 def is_guide(name: str) -> bool:
     """An index, or a page about the records."""
     own = _own_words(name)
-    return own <= _GUIDES and (number_of(name) is None or (bool(own) and number_of(name) == "0"))
+    return own.issubset(_GUIDES.split()) and (
+        number_of(name) is None or (bool(own) and number_of(name) == "0")
+    )
 
 
 def is_placeholder(title: str) -> bool:
@@ -80,4 +89,4 @@ def as_title(name: str) -> str:
 
 
 def _own_words(text: str) -> set[str]:
-    return {word for word in re.findall(r"[^\W\d]+", folded(text)) if word not in _ABOUT_RECORDS}
+    return set(re.findall(r"[^\W\d]+", folded(text))).difference(_ABOUT_RECORDS.split())

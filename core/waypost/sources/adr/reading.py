@@ -84,7 +84,7 @@ class Reading:
             self._doubt(
                 path, 1, f"It is unreadable, not text, or over {size} MB, so it is left out."
             )
-        return text and Document(path, text.text)
+        return None if text is None else Document(path, text.text)
 
     def _status(self, document: Document) -> Status:
         status = status_of(document)

@@ -13,9 +13,11 @@ from waypost.sources.adr.status import has_status
 from waypost.sources.adr.wording import written_title
 
 # The records of a test, an example or another project are not this project's.
-_NOT_OURS = frozenset(
-    ["test", "tests", "__tests__", "testdata", "test-data", "fixtures", "__fixtures__", "__snapshots__", "integration-tests", "e2e-tests", "example", "examples", "sample", "samples", "template", "templates", "vendor", "third_party", "third-party", "thirdparty", "deps", "external"]
-)
+_NOT_OURS = """
+    test tests __tests__ testdata test-data fixtures __fixtures__ __snapshots__
+    integration-tests e2e-tests example examples sample samples template templates vendor
+    third_party third-party thirdparty deps external
+"""
 # Enough of a folder to tell what it holds, so that `init` need not read a whole website.
 _SAMPLE = 8
 
@@ -40,9 +42,10 @@ def records_among(documents: Iterable[Document], *, chosen: bool = True) -> list
 
 def discover(tree: Worktree, paths: Sequence[str]) -> list[str]:
     """The topmost folders of decision records among the project's files."""
+    not_ours = set(_NOT_OURS.split())
     by_folder: dict[str, list[str]] = {}
     for path in paths:
-        if path.lower().endswith(SUFFIXES) and _NOT_OURS.isdisjoint(path.lower().split("/")[:-1]):
+        if path.lower().endswith(SUFFIXES) and not_ours.isdisjoint(path.lower().split("/")[:-1]):
             by_folder.setdefault(_home_of(path), []).append(path)
     found = {
         _topmost(folder) for folder, own in by_folder.items() if _holds_records(tree, folder, own)

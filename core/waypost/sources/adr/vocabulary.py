@@ -9,10 +9,10 @@ import unicodedata
 from functools import cache, lru_cache
 
 STATUS_LABELS = """
-    status, state, adr status, decision status, current status, document status, status of decision,
-    statut, état, estado, estatus, situação, stato, stan, stav, tila, állapot, státusz, durum,
-    entscheidungsstatus, zustand, статус, состояние, стан, 状态, 狀態, ステータス, 状態, 状況, 상태,
-    trạng thái
+    status, state, adr status, decision status, current status, document status,
+    status of decision, statut, état, estado, estatus, situação, stato, stan, stav, tila, állapot,
+    státusz, durum, entscheidungsstatus, zustand, статус, состояние, стан, 状态, 狀態, ステータス,
+    状態, 状況, 상태, trạng thái
 """
 DATE_LABELS = """
     date, created, decided, decided on, decision date, date created, created at, created on,
@@ -21,12 +21,12 @@ DATE_LABELS = """
 TITLE_LABELS = "title, titel, titre, título, titolo, tytuł, название, 标题, タイトル, 제목"
 SUCCESSOR_LABELS = """
     superseded by, superceded by, supersededby, replaced by, obsoleted by, deprecated by,
-    ersetzt durch, abgelöst durch, remplacé* par, reemplazad* por, sustituid* por, substituíd* por,
-    sostituit* da, vervangen door
+    ersetzt durch, abgelöst durch, remplacé* par, reemplazad* por, sustituid* por,
+    substituíd* por, sostituit* da, vervangen door
 """
 PREDECESSOR_LABELS = """
-    supersedes, supercedes, replaces, obsoletes, ersetzt, remplace, reemplaza, sustituye, substitui,
-    sostituisce, vervangt, заменяет
+    supersedes, supercedes, replaces, obsoletes, ersetzt, remplace, reemplaza, sustituye,
+    substitui, sostituisce, vervangt, заменяет
 """
 DECISION_HEADINGS = """
     decision*, chosen option, outcome, resolution, entscheidung*, beschluss, decisão, besluit,
@@ -51,45 +51,47 @@ HOUSEKEEPING_HEADINGS = """
 # No word here is a guess: one that could mean either yes or not yet is left out, and reported.
 STATUSES = {
     "verified": """
-        accepted, accept, approved, adopted, agreed, decided, implemented, active, final, finalized,
-        finalised, done, complete, completed, resolved, ratified, confirmed, amended, in effect,
-        in force, in use, current, shipped, enacted, applied, established, effective,
+        accepted, accept, approved, adopted, agreed, decided, implemented, active, final,
+        finalized, finalised, done, complete, completed, resolved, ratified, confirmed, amended,
+        in effect, in force, in use, current, shipped, enacted, applied, established, effective,
         partly superseded, partially superseded, partially superceded, superseded in part,
-        superseded partially, partially deprecated,
-        akzeptiert, angenommen, beschlossen, entschieden, genehmigt, umgesetzt, implementiert, aktiv,
-        gültig, freigegeben, accepté*, approuvé*, adopté*, validé, validée, décidé*, acté, actée,
-        implémenté, implémentée, aceptad*, aprobad*, adoptad*, implementad*, decidid*, vigente,
-        aceit*, aceite, aprovad*, adotad*, accettat*, approvat*, adottat*, geaccepteerd, aanvaard,
-        goedgekeurd, aangenomen, accepterad, godkänd, beslutad, antagen, godkjent, godkendt,
-        vedtatt, akseptert, hyväksytty, zaakceptowan*, przyjęt*, zatwierdzon*, přijat*, schválen*,
-        elfogad*, kabul edildi, onaylandı, diterima, disetujui, chấp nhận, đã chấp nhận, принят*,
-        утвержден*, одобрен*, реализован*, прийнят*, 已接受, 接受, 已采纳, 采纳, 已採納, 已採用, 已采用,
-        已批准, 已通过, 已实施, 已实现, 已决定, 承認, 承認済, 採用, 採択, 受理, 決定, 確定, 実装済, 승인,
-        채택, 수락, 확정, 결정
+        superseded partially, partially deprecated, akzeptiert, angenommen, beschlossen,
+        entschieden, genehmigt, umgesetzt, implementiert, aktiv, gültig, freigegeben, accepté*,
+        approuvé*, adopté*, validé, validée, décidé*, acté, actée, implémenté, implémentée,
+        aceptad*, aprobad*, adoptad*, implementad*, decidid*, vigente, aceit*, aceite, aprovad*,
+        adotad*, accettat*, approvat*, adottat*, geaccepteerd, aanvaard, goedgekeurd, aangenomen,
+        accepterad, godkänd, beslutad, antagen, godkjent, godkendt, vedtatt, akseptert,
+        hyväksytty, zaakceptowan*, przyjęt*, zatwierdzon*, přijat*, schválen*, elfogad*,
+        kabul edildi, diterima, disetujui, chấp nhận, đã chấp nhận, принят*, утвержден*, одобрен*,
+        реализован*, прийнят*, 已接受, 接受, 已采纳, 采纳, 已採納, 已採用, 已采用, 已批准, 已通过,
+        已实施, 已实现, 已决定, 承認, 承認済, 採用, 採択, 受理, 決定, 確定, 実装済, 승인, 채택,
+        수락, 확정, 결정
     """,
     "candidate": """
         proposed, proposal, draft, drafted, pending, review, in review, under review, for review,
-        ready for review, needs review, provisional, tentative, open, on hold, deferred, postponed,
-        wip, work in progress, in progress, discussion, in discussion, under discussion, rfc,
-        submitted, under consideration, awaiting, undecided, suggested, idea,
-        vorgeschlagen, vorschlag, entwurf, offen, in diskussion, in prüfung, proposé*, proposition,
-        brouillon, en cours, en discussion, en attente, propuest*, borrador, pendiente, en revisión,
-        propost*, rascunho, pendente, em revisão, bozza, voorgesteld, voorstel, föreslagen, utkast,
-        foreslått, ehdotettu, proponowan*, zaproponowan*, navržen*, önerildi, đề xuất, предложен*,
-        черновик, на рассмотрении, запропонован*, 提议, 提議, 已提议, 提案, 草案, 草稿, 待定, 検討中,
-        保留, 下書き, ドラフト, 承認待ち, 제안, 초안, 검토, 보류, 승인 대기
+        ready for review, needs review, provisional, tentative, open, on hold, deferred,
+        postponed, wip, work in progress, in progress, discussion, in discussion,
+        under discussion, rfc, submitted, under consideration, awaiting, undecided, suggested,
+        idea, vorgeschlagen, vorschlag, entwurf, offen, in diskussion, in prüfung, proposé*,
+        proposition, brouillon, en cours, en discussion, en attente, propuest*, borrador,
+        pendiente, en revisión, propost*, rascunho, pendente, em revisão, bozza, voorgesteld,
+        voorstel, föreslagen, utkast, foreslått, ehdotettu, proponowan*, zaproponowan*, navržen*,
+        önerildi, đề xuất, предложен*, черновик, на рассмотрении, запропонован*, 提议, 提議,
+        已提议, 提案, 草案, 草稿, 待定, 検討中, 保留, 下書き, ドラフト, 承認待ち, 제안, 초안,
+        검토, 보류, 승인 대기
     """,
     "superseded": """
         superseded, superceded, superseeded, supersed, replaced, ersetzt, abgelöst, remplacé*,
         reemplazad*, sustituid*, superad*, substituíd*, sostituit*, superat*, vervangen, ersatt,
-        erstattet, korvattu, zastąpion*, nahrazen*, заменен*, замінен*, 已取代, 已被取代, 被取代, 已替代,
-        已被替代, 置換, 置き換え, 대체
+        erstattet, korvattu, zastąpion*, nahrazen*, заменен*, замінен*, 已取代, 已被取代, 被取代,
+        已替代, 已被替代, 置換, 置き換え, 대체
     """,
     "retired": """
-        deprecated, depreciated, obsolete, obsoleted, retired, reverted, revoked, outdated, archived,
-        inactive, rescinded, reversed, veraltet, obsolet, überholt, déprécié*, obsolet*, deprecad*,
-        depreciad*, descontinuad*, deprecat*, verouderd, föråldrad, przestarzał*, устарел*,
-        устаревш*, застаріл*, 已废弃, 已弃用, 废弃, 弃用, 已廢棄, 已棄用, 廃止, 非推奨, 폐기, 사용 중단
+        deprecated, depreciated, obsolete, obsoleted, retired, reverted, revoked, outdated,
+        archived, inactive, rescinded, reversed, veraltet, obsolet, überholt, déprécié*, obsolet*,
+        deprecad*, depreciad*, descontinuad*, deprecat*, verouderd, föråldrad, przestarzał*,
+        устарел*, устаревш*, застаріл*, 已废弃, 已弃用, 废弃, 弃用, 已廢棄, 已棄用, 廃止, 非推奨,
+        폐기, 사용 중단
     """,
     "rejected": """
         rejected, declined, denied, refused, withdrawn, abandoned, cancelled, canceled, dropped,

@@ -1,11 +1,94 @@
-"""`init`: set up a repository."""
+"""`init`: set up a repository, and find what it already remembers."""
 
+from collections import Counter
+from collections.abc import Iterator
+
+from waypost.errors import InputError
+from waypost.privacy.display import count
+from waypost.project import Project
+from waypost.records.record import Record, kind_label
 from waypost.records.setup import set_up
 from waypost.repo.layout import find_layout
-from waypost_server.cli.command import Call, Reply, command, flag
+from waypost.sources.start.starter import Found, Starter, adr_folder
+from waypost_server.cli import cards, terminal
+from waypost_server.cli.command import Call, Reply, arg, command, flag, many
+from waypost_server.cli.terminal import bold, cyan, dim
 
 
-@command(flag("--no-mine", "do not look for reverted commits"), examples=["waypost init"])
+@command(
+    many("--adr", "DIR", "read the decision records in this folder, and look for no other"),
+    flag("--no-mine", "do not look for reverted commits"),
+    flag("--guided", "ask what the project is, its stage, and what comes next"),
+    arg("--answers", metavar="FILE", help="take those as `what`, `stage` and `next` from a file"),
+    examples=["waypost init", "waypost init --adr docs/decisions --no-mine", "waypost init --guided"],
+)
 def init(call: Call) -> Reply:
+    """Running it again is safe, and adds only what is new."""
     layout = find_layout(call.folder)
-    return Reply({"root": str(layout.root), "created": set_up(layout)}, f"Set up {layout.root}.")
+    tree = Project(layout).tree
+    folders = [adr_folder(given, call.folder, tree) for given in call.args.adr]
+    described = _described(call)
+    created = set_up(layout)
+    project = call.project
+    starter = Starter(
+        project.catalog,
+        project.recorder,
+        project.lifecycle,
+        project.settings,
+        project.tree,
+        call.progress,
+    )
+    found = starter.run(folders, described, mine=not call.args.no_mine)
+    for doubt in (*found.notes, *found.problems):
+        call.warn(str(doubt))
+    activity = project.activity.enabled
+    data = {
+        "root": str(layout.root),
+        "created": created,
+        "activity": activity,
+        "adr_folders": found.adr_folders,
+        "adrs": len(found.adrs),
+        "proposed": [
+            {"id": e.record.id, "kind": e.record.kind, "title": e.record.title}
+            for e in found.proposed
+        ],
+        "project": found.project and found.project.record.id,
+        "importable": [store.name for store in found.stores],
+        "next": found.next_step.command,
+    }
+    opening = f"Set up {layout.root}." if created else f"{layout.root} was set up already."
+    return Reply(data, [bold(opening), *_report(found, bool(created), activity)])
+
+
+def _described(call: Call) -> Record | None:
+    if call.args.answers is None and not call.args.guided:
+        return None
+    from waypost.sources.start import answers
+
+    if call.args.answers is not None:
+        return answers.project_record(answers.read_answers(call.folder / call.args.answers))
+    if call.json:
+        raise InputError("usage", "With --json nothing is asked. Give --answers FILE instead.")
+    return answers.project_record(answers.Answers(*map(terminal.ask, answers.QUESTIONS.values())))
+
+
+def _report(found: Found, is_new: bool, activity: bool) -> Iterator[str]:
+    if is_new:
+        yield "Commit .waypost/ and .waypostignore to share the memory with your team."
+    if activity:
+        yield "Activity is on: changed paths, branches and commits, never content, on this machine."
+        yield dim("`waypost config activity.enabled false` turns it off for you.")
+    kinds = Counter(kind_label(entry.record.kind).lower() for entry in found.proposed)
+    binding = sum(entry.active for entry in found.adrs)
+    adrs = f"{len(found.adrs):,} in {', '.join(found.adr_folders)}; {binding:,} in force"
+    facts = cards.fields(
+        ("ADRs", [adrs if found.adrs else ""]),
+        ("not read", [f"{f}: `waypost init --adr {f}` adds it" for f in found.other_folders]),
+        ("proposed", [", ".join(count(number, kind) for kind, number in kinds.items())]),
+        ("project", [f"{found.project.record.title} ({found.project.path})" if found.project else ""]),
+        ("can import", [f"{store.name} ({store.tool})" for store in found.stores]),
+    )
+    yield ""
+    yield from list(facts) or [f"Found nothing {'to start from' if is_new else 'new'}."]
+    yield ""
+    yield f"Next: {cyan(f'`{found.next_step.command}`')} {found.next_step.why}."

@@ -1,0 +1,75 @@
+"""`distill`: candidates from what a branch's checkpoints and notes decided and found."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from waypost.pins.pin import Place
+from waypost.records import ids
+from waypost.records.catalog import Catalog
+from waypost.records.record import Entry, Link, Origin, Record
+from waypost.records.recorder import Recorder
+from waypost.records.twins import twin_of
+from waypost.repo.worktree import Worktree
+from waypost.sources.prose import title_and_body
+from waypost.work import state
+from waypost.work.tasks import Tasks
+
+# An action is something to do, and not something to remember.
+_KIND_OF_NOTE = {"decision": "decision", "observation": "knowledge", "problem": "risk"}
+
+Nearest = Callable[[str, Sequence[Place]], Entry | None]  # the record that clearly matches
+
+
+class Proposal(NamedTuple):
+    entry: Entry
+    belongs_to: Entry | None  # the card that it might be added to, in place of a new one
+
+
+class Distilled(NamedTuple):
+    proposals: list[Proposal]
+    known: list[tuple[str, Entry]]  # each title, with the record that already says it
+
+
+class _Remark(NamedTuple):
+    kind: str
+    text: str
+    files: tuple[str, ...]  # of its task
+
+
+def distill(
+    tasks: Tasks, catalog: Catalog, recorder: Recorder, tree: Worktree, nearest: Nearest
+) -> Distilled:
+    """The id comes from the text, so what was proposed once, or rejected, is not offered again."""
+    distilled = Distilled([], [])
+    for remark in {remark.text: remark for remark in _remarks(tasks)}.values():
+        title, body = title_and_body(remark.text)
+        id = ids.mint(remark.kind, title, f"distill:{remark.text}")
+        draft = Record(id, remark.kind, title, body, "candidate", origin=Origin("distill"))
+        if known := catalog.get(id) or twin_of(draft, catalog):
+            distilled.known.append((title, known))
+            continue
+        named = [Place(path) for path in remark.files if _names(remark.text, path, tree)]
+        home = nearest(remark.text, named)
+        links = (Link("related", home.record.id),) if home else ()
+        added = recorder.add(draft._replace(links=links), named)
+        distilled.proposals.append(Proposal(added.entry, home))
+    return distilled
+
+
+def _remarks(tasks: Tasks) -> Iterator[_Remark]:
+    """From every checkpoint: a later one replaces the list, but what was decided still was."""
+    events = tasks.events()
+    for task in (state.task_from(event) for event in events if event.type == state.CHECKPOINT):
+        yield from (_Remark("decision", text, task.files) for text in task.decisions)
+    work = tasks.work()
+    for note in work.notes.values():
+        is_over = note.state == "resolved" and note.kind != "decision"
+        if note.kind in _KIND_OF_NOTE and not is_over:
+            files = work.tasks[note.context].files if note.context in work.tasks else ()
+            yield _Remark(_KIND_OF_NOTE[note.kind], note.text, files)
+
+
+def _names(text: str, path: str, tree: Worktree) -> bool:
+    """A task touches many files, and only those that the text names are its subject."""
+    words = {word.strip("`'\"()[],.;:") for word in text.split()}
+    return not words.isdisjoint((path, path.rpartition("/")[2])) and tree.exists(path)

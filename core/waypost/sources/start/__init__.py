@@ -1,0 +1,1 @@
+"""`init`: setting a repository up, and finding what it already remembers."""
