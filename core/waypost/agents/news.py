@@ -1,0 +1,67 @@
+"""What has become of records that an agent was already given: one line for each."""
+
+from collections.abc import Iterable
+
+from waypost.agents.conversation import Conversation, gist
+from waypost.agents.lines import LINE_CHARS, lines_block
+from waypost.project import Project
+from waypost.records.record import Entry, View
+from waypost.store.index import key_of
+
+# More than this, as after a switch of branch, is told over the next moments.
+_MAX_LINES = 5
+# Looking for flags reads each record's files, so it is done for the latest records only.
+_FLAGS_CHECKED = 30
+
+
+def news(project: Project, conversation: Conversation, at_hand: Iterable[View], room: int) -> str:
+    """Takes what it tells as heard. Flags are looked for only in the views `at_hand`."""
+    views = {view.record.id: view for view in at_hand if view.record.id in conversation.heard}
+    gone: dict[str, Entry | None] = {}
+    if conversation.version != project.catalog.version:
+        found = {e.record.id: e for e in project.catalog.entries(map(key_of, conversation.heard))}
+        gone = {id: found.get(id) for id in conversation.heard}
+        gone = {id: entry for id, entry in gone.items() if not (entry and entry.active)}
+        changed = [
+            entry
+            for id, entry in found.items()
+            if entry.active and gist(entry.record) != conversation.heard[id][0]
+        ]
+        views |= {view.record.id: view for view in project.views.of(changed, search=False)}
+    lines = {id: _withdrawal(project, id, entry) for id, entry in gone.items()}
+    lines |= {id: _change(view, *conversation.heard[id]) for id, view in views.items()}
+    waiting = [id for id, line in lines.items() if line]
+    told = waiting[: min(_MAX_LINES, room // (2 * LINE_CHARS))]
+    for id in set(told) & gone.keys():
+        del conversation.heard[id]
+    conversation.hear(view for id, view in views.items() if id in told or not lines[id])
+    if told == waiting:
+        conversation.version = project.catalog.version
+    return lines_block([lines[id] for id in told]) if told else ""
+
+
+def latest_heard(project: Project, conversation: Conversation) -> list[View]:
+    entries = project.catalog.entries(map(key_of, list(conversation.heard)[-_FLAGS_CHECKED:]))
+    return project.views.of((entry for entry in entries if entry.active), search=False)
+
+
+def _change(view: View, heard_gist: str, was_flagged: bool) -> str:
+    record = view.record
+    flag = f"needs review: {view.flags[0].message}." if view.flags else ""
+    if gist(record) == heard_gist:
+        return f"[{record.id}] now {flag}" if flag and not was_flagged else ""
+    from waypost.tripwires.finding import warning
+
+    return f"[{record.id}] has changed{f' and {flag}' if flag else '.'} {warning(record)}"
+
+
+def _withdrawal(project: Project, id: str, entry: Entry | None) -> str:
+    if entry is None or not entry.present:
+        return f"[{id}] is no longer in this checkout."
+    from waypost.records.graph import successors
+
+    record = entry.record
+    how = "is no longer verified" if record.status == "candidate" else f"was {record.status}"
+    if after := successors(id, project.catalog):
+        return f"[{id}] {how} by [{after[0].record.id}] {after[0].record.title}"
+    return f"[{id}] {how}, and no longer applies. {record.status_reason}"

@@ -1,0 +1,250 @@
+"""What an agent is told at each moment: little, once, and only what bears on what it is doing."""
+
+import time
+from functools import cached_property
+
+from waypost import limits
+from waypost.agents.conversation import Conversation, digest
+from waypost.agents.event import Answer, Event
+from waypost.agents.files import EditedFile, edited_files, read_places, records_at
+from waypost.errors import StoreError
+from waypost.project import Project
+from waypost.records.record import View
+from waypost.store.index import key_of
+
+# Context that nobody asked for: about six records with their reasons.
+_UNASKED_CHARS = 1_600
+_DENIAL_CHARS = 2_200
+_OCCASIONS = {
+    "": "",
+    "error": "The command's output has the error of a recorded dead end.\n",
+    "edit": "The last edit brings back a recorded dead end.\n",
+}
+_GOES_THROUGH = "\nThe edit was stopped this once. The same edit again will go through."
+
+
+class Rules:
+    """Answers one event. Nothing is remembered after `deadline`, a time on the monotonic clock."""
+
+    def __init__(self, project: Project, event: Event, deadline: float) -> None:
+        self._project = project
+        self._event = event
+        self._deadline = deadline
+        self._conversation = Conversation("", None)
+        self._can_remember = True
+        self.troubles: list[str] = []  # what went wrong, though an answer was still found
+
+    def answer(self) -> Answer:
+        self._project.refresh()
+        if self._event.moment != "before-edit":
+            self._record_activity()
+        while True:
+            answer = self._attempt()
+            if time.monotonic() > self._deadline:
+                self.troubles.append(
+                    "Its answer came too late. If this repeats, run `waypost doctor`."
+                )
+                return Answer()
+            if self._remembered():
+                self.troubles += self._project.catalog.degraded
+                return answer
+
+    def _attempt(self) -> Answer:
+        event = self._event
+        self._conversation = conversation = self._recall()
+        # A turn's id is shared by its events, and a conversation may be compacted twice in one.
+        key = digest(event._replace(host="", cwd="", room=0))
+        repeatable = not event.id or event.moment in ("restart", "stop")
+        if not repeatable and conversation.has_done(key):
+            return Answer()
+        answer = self._decide()
+        if conversation.changed and not repeatable:
+            conversation.first_time(key)
+        return answer
+
+    def _decide(self) -> Answer:
+        match self._event.moment:
+            case "start" | "restart":
+                if self._event.moment == "restart":
+                    self._conversation.forget_context()
+                self._conversation.owes_briefing = True
+                return self._tell([])
+            case "prompt":
+                return self._on_prompt()
+            case "before-edit":
+                return self._before_edit()
+            case "after-tool":
+                return self._after_tool()
+            case "stop":
+                return self._on_stop()
+            case "end":
+                return Answer()
+
+    def _on_prompt(self) -> Answer:
+        from waypost.agents.news import latest_heard
+        from waypost.context.request import Request
+
+        request = Request(
+            self._event.text[: limits.QUERY_CHARS],
+            max_chars=_UNASKED_CHARS,
+            without=frozenset(self._conversation.heard),
+            strict=True,
+        )
+        selected = self._project.compiler.compile(request).selected if request.query.strip() else ()
+        views = [found.view for found in selected]
+        return self._tell(views + latest_heard(self._project, self._conversation))
+
+    def _before_edit(self) -> Answer:
+        warning = self._dead_ends()
+        if warning.denial or not self._event.room:
+            return warning  # where the agent cannot hear now, it hears after the edit
+        places = [place for file in self._files for place in file.places(made=False)]
+        return self._tell(records_at(self._project, places), warning.context)
+
+    def _dead_ends(self) -> Answer:
+        """Each dead end is raised once for each edit, whatever else happens to the file."""
+        conversation, project = self._conversation, self._project
+        findings = []
+        for file in self._files:
+            found = project.guard.scan(file.result(), file.text)
+            edits = [(edit.old, edit.new) for edit in file.edits]
+            ids = {finding.id for finding in found}
+            new = {id for id in ids if conversation.first_time(digest(id, file.path, edits))}
+            findings += [finding for finding in found if finding.id in new]
+        if not findings:
+            return Answer()
+        from waypost.agents.deadends import explanation, views_of
+
+        views = views_of(project, findings)
+        # A denial that cannot be remembered would be repeated for ever.
+        denies = self._can_remember and project.settings["hooks.deadends"] == "deny"
+        if not (denies or self._event.room):
+            conversation.owed |= {view.record.id: "edit" for view in views}
+            return Answer(notice="" if self._can_remember else f"Waypost: {findings[0].message}")
+        conversation.hear(views)
+        text = explanation("Waypost: this edit", findings, views, _DENIAL_CHARS)
+        return Answer(denial=text + _GOES_THROUGH) if denies else Answer(context=text)
+
+    def _after_tool(self) -> Answer:
+        project, event = self._project, self._event
+        for entry in project.guard.for_error(event.text) if event.text else ():
+            if entry.record.id not in self._conversation.heard:
+                self._conversation.owed[entry.record.id] = "error"
+        places = read_places(project.tree, event)
+        places += [place for file in self._files for place in file.places(made=True)]
+        return self._tell(records_at(project, places))
+
+    def _on_stop(self) -> Answer:
+        from waypost.agents.span import reminder
+
+        if self._event.subagent or not self._can_remember:
+            return Answer()
+        return Answer(notice=reminder(self._project, self._event, self._conversation))
+
+    def _tell(self, views: list[View], opening: str = "") -> Answer:
+        """What is owed, what has changed, and those of the records that are new to the agent."""
+        conversation = self._conversation
+        if not self._event.room:
+            unheard = (view.record.id for view in views if view.record.id not in conversation.heard)
+            conversation.owed = dict.fromkeys(unheard, "") | conversation.owed
+            return Answer()
+        parts = [opening]
+
+        def room() -> int:
+            return self._event.room - sum(len(part) + 1 for part in parts)
+
+        if conversation.heard:
+            from waypost.agents.news import news
+
+            parts.append(news(self._project, conversation, views, room()))
+        if conversation.owed:
+            parts.append(self._owed(room()))
+        if conversation.owes_briefing:
+            parts.append(self._briefing(room()))
+        parts.append(
+            self._block([v for v in views if v.record.id not in conversation.heard], room())
+        )
+        return Answer(context="\n".join(filter(None, parts)))
+
+    def _owed(self, room: int) -> str:
+        project, conversation = self._project, self._conversation
+        owed, conversation.owed = conversation.owed, {}
+        ids = [id for id in owed if owed[id] == "edit" or id not in conversation.heard]
+        ids.sort(key=lambda id: not owed[id])
+        entries = [entry for entry in project.catalog.entries(map(key_of, ids)) if entry.active]
+        lead = _OCCASIONS[owed[entries[0].record.id]] if entries else ""
+        block = self._block(project.views.of(entries, search=False), room - len(lead))
+        return block and lead + block
+
+    def _briefing(self, room: int) -> str:
+        """The branch's task and what binds it. With no task or note, nothing."""
+        from waypost.context.request import Request
+
+        project, conversation = self._project, self._conversation
+        conversation.owes_briefing = False
+        try:
+            work = [*project.tasks.open_tasks(), *project.tasks.notes()]
+        except StoreError as error:
+            self.troubles.append(error.message)
+            return ""
+        if not work or digest(work) == conversation.briefing:
+            return ""
+        max_chars = max(0, min(room, project.settings["context.max_chars"]))
+        request = Request(max_chars=max_chars, without=frozenset(conversation.heard))
+        manifest = project.compiler.compile(request)
+        conversation.briefing = digest(work)
+        self._hear([found.view for found in manifest.selected])
+        return manifest.text
+
+    def _block(self, views: list[View], room: int) -> str:
+        if not views:
+            return ""
+        from waypost.context.blocks import records_text
+
+        text, ids = records_text(views, min(room, _UNASKED_CHARS))
+        self._hear([view for view in views if view.record.id in ids])
+        return text
+
+    def _hear(self, views: list[View]) -> None:
+        if not self._conversation.heard:
+            self._conversation.version = self._project.catalog.version
+        self._conversation.hear(views)
+
+    @cached_property
+    def _files(self) -> list[EditedFile]:
+        return edited_files(self._project.tree, self._event)
+
+    def _recall(self) -> Conversation:
+        event = self._event
+        who = digest(self._project.layout.worktree_name, event.conversation, event.subagent)
+        name = f"conversation:{who}"
+        if self._can_remember:
+            try:
+                return Conversation(name, self._project.activity.log.get(name))
+            except StoreError as error:
+                self._cannot_remember(error)
+        return Conversation(name, None)
+
+    def _remembered(self) -> bool:
+        """False if the answer must be worked out again."""
+        if not (self._can_remember and self._conversation.changed):
+            return True
+        try:
+            return self._conversation.save(self._project.activity.log)
+        except StoreError as error:
+            self._cannot_remember(error)
+            return False
+
+    def _record_activity(self) -> None:
+        if self._event.moment == "after-tool" and not self._files:
+            return
+        from waypost.agents.span import record_activity
+
+        try:
+            record_activity(self._project, self._event, [file.path for file in self._files])
+        except StoreError as error:
+            self._cannot_remember(error)
+
+    def _cannot_remember(self, error: StoreError) -> None:
+        self._can_remember = False
+        self.troubles.append(error.message)

@@ -1,0 +1,140 @@
+"""The process that answers one event. `entry` starts it, and reads its standard output."""
+
+import faulthandler
+import os
+import sys
+import time
+from contextlib import ExitStack, suppress
+from typing import NoReturn
+
+from waypost.agents.event import Event
+from waypost.agents.rules import Rules
+from waypost.errors import InputError, StoreError, WaypostError
+from waypost.project import Project
+from waypost.repo.layout import Layout, find_layout
+from waypost.store.lock import FileLock
+from waypost_server.hooks.entry import END
+from waypost_server.hooks.translation import MAX_PAYLOAD_BYTES, answer_json, event_of, payload_of
+
+# Other writers hold a store for milliseconds. Two such waits still fit the deadline.
+_PATIENCE_SECONDS = 0.3
+# What is remembered as said must reach the host, so nothing is remembered this near the deadline.
+_MARGIN_SECONDS = 0.08
+# Several times what the index of 100,000 records takes to build.
+_STAY_SECONDS = 600
+# More records than this take most of the second to index.
+_MANY_RECORDS = 1_000
+
+
+def work(host: str, folder: str, deadline: float) -> NoReturn:
+    try:
+        _Worker(host, folder, deadline).run()
+    finally:
+        os._exit(0)
+
+
+class _Worker:
+    """Of a worktree's workers, one at a time may outlive its hook, to finish a long job."""
+
+    def __init__(self, host: str, folder: str, deadline: float) -> None:
+        self._host = host
+        self._folder = folder
+        self._deadline = deadline
+        self._may_stay = False
+        self._held = ExitStack()
+        self._pipe = os.dup(1)
+        self._nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(self._nowhere, 1)
+
+    def run(self) -> None:
+        # Later than the deadline, so that running late is not taken for a crash.
+        _end_after(self._deadline - time.monotonic() + 1)
+        event = self._event()
+        os.write(self._pipe, os.fsencode(self._folder) + END)
+        project, answer = None, b""
+        try:
+            if event and (project := self._open()):
+                rules = Rules(project, event, self._deadline - _MARGIN_SECONDS)
+                answer = answer_json(self._host, self._name, rules.answer())
+                for trouble in rules.troubles[:1]:
+                    self._note(trouble)
+        except Exception as error:
+            self._note(error)
+            project = None
+        stays = project and event and self._may_stay and event.moment in ("start", "stop")
+        with suppress(BrokenPipeError), open(self._pipe, "wb") as pipe:
+            pipe.write(answer + END + (END if stays else b""))
+        if project and stays:
+            project.views.settle()  # too slow for any answer, and later answers are better for it
+
+    def _event(self) -> Event | None:
+        try:
+            with open(0, "rb", closefd=False) as input:
+                data = input.read(MAX_PAYLOAD_BYTES + 1)
+            os.dup2(self._nowhere, 0)
+            payload = payload_of(data)
+            self._name, event = event_of(self._host, payload)
+            if event and self._folder == ".":
+                self._folder = _folder_of(event)
+            return event
+        except Exception as error:
+            self._note(error)
+            return None
+
+    def _open(self) -> Project | None:
+        try:
+            project = Project.open(
+                self._folder, channel="hook", patience=_PATIENCE_SECONDS, progress=self._indexing
+            )
+        except InputError as error:
+            if error.code == "not-initialized":
+                return None
+            raise
+        self._ask_to_stay(project.layout)
+        return project
+
+    def _ask_to_stay(self, layout: Layout) -> None:
+        with suppress(OSError, StoreError):
+            layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
+            layout.derived.mkdir(mode=0o700, exist_ok=True)
+            if os.access(layout.derived, os.W_OK):  # or nothing would come of staying
+                lock = FileLock(layout.derived / f"{layout.worktree_name}.hook.lock")
+                self._held.enter_context(lock.held(True, 0))
+                self._may_stay = True
+                _end_after(_STAY_SECONDS)
+                if sys.platform != "win32":
+                    os.setsid()  # a host may end its hook's whole process group
+
+    def _indexing(self, _what: str, _done: int, total: int) -> None:
+        if total > _MANY_RECORDS and not self._may_stay:
+            message = f"{total:,} records are not indexed yet. If this lasts, run `waypost doctor`."
+            raise StoreError("store-busy", message)
+
+    def _note(self, trouble: Exception | str) -> None:
+        from waypost.agents.failures import note_failure
+
+        if isinstance(trouble, Exception) and not isinstance(trouble, WaypostError):
+            trouble = f"A bug in Waypost: {type(trouble).__name__}: {trouble}"
+        with suppress(WaypostError):
+            note_failure(find_layout(self._folder), self._host, str(trouble))
+
+
+def _folder_of(event: Event) -> str:
+    """Where the file is, if a project is there: an agent works across worktrees and submodules."""
+    cwd = event.cwd if os.path.isdir(event.cwd) else "."
+    for file in [*(edit.path for edit in event.edits), *(read.path for read in event.reads)][:1]:
+        folder = os.path.dirname(os.path.join(cwd, file.replace("\\", "/")))
+        while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+        if os.path.isdir(folder) and find_layout(folder).initialized:
+            return folder
+    return cwd
+
+
+def _end_after(seconds: float) -> None:
+    """This watchdog needs neither signals nor the interpreter, which a stuck call may hold."""
+    faulthandler.dump_traceback_later(max(seconds, 0.1), exit=True, file=2)
+
+
+if __name__ == "__main__":
+    work(sys.argv[1], sys.argv[2], float(sys.argv[3]))
