@@ -1,0 +1,89 @@
+"""One client's calls, made one at a time on a project that is kept up to date."""
+
+import logging
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from waypost.agents.tools import Tools
+from waypost.context.blocks import inert
+from waypost.errors import InputError, StoreError, WaypostError, did_you_mean
+from waypost.project import Project
+from waypost.work.observer import Observer
+from waypost_server.mcp.schemas import TOOLS, checked
+
+# Codes whose advice is for a terminal, and what an agent can do instead.
+_NEXT_CALLS = {
+    "unknown-id": "Call context with a query to find ids.",
+    "not-initialized": "Go on without Waypost, or ask the person to set it up.",
+}
+
+
+class Session:
+    def __init__(self, folder: Path, *, read_only: bool) -> None:
+        self.tools = {tool.name: tool for tool in TOOLS if not (read_only and tool.writes)}
+        self._folder = folder
+        self._turn = threading.Lock()
+        self._project: Project | None = None
+        self._observer: Observer | None = None
+        self._closed = False
+
+    def start(self) -> None:
+        """Have the index ready by the first call, without holding up the handshake."""
+        threading.Thread(target=self._catch_up, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed = True
+        if self._observer:
+            self._observer.stop()
+
+    def call(self, name: str, given: dict[str, Any]) -> str:
+        """A refusal's message ends with what to call next."""
+        if name not in self.tools:
+            raise InputError("usage", self._no_such_tool(name))
+        try:
+            arguments = checked(self.tools[name], given)
+            with self._turn:
+                project = self._open()
+                project.refresh()
+                text: str = getattr(Tools(project), name)(**arguments)
+                return "\n".join([text, *(f"Degraded. {why}" for why in project.catalog.degraded)])
+        except WaypostError as error:
+            mendable = isinstance(error, InputError)
+            otherwise = (
+                f"Correct that and call {name} again." if mendable else _tell_the_person(name)
+            )
+            message = f"{error.message} {_NEXT_CALLS.get(error.code, otherwise)}"
+            raise WaypostError(error.code, inert(message)) from error
+        except OSError as error:
+            message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+            raise StoreError("io-failed", inert(f"{message} {_tell_the_person(name)}")) from error
+
+    def _open(self) -> Project:
+        """Tried again at each call until it works: `waypost init` may come later."""
+        if self._project is None:
+            project = self._project = Project.open(self._folder, channel="mcp")
+            self._observer = Observer(
+                project.layout, project.tree, project.activity, self._catch_up, record=False
+            )
+            if not self._closed:
+                self._observer.start()
+        return self._project
+
+    def _catch_up(self, _paths: frozenset[str] = frozenset()) -> None:
+        try:
+            with suppress(WaypostError), self._turn:  # the next call will report it
+                self._open().refresh(sweep=True)
+        except Exception:
+            logging.getLogger(__name__).exception("Cannot refresh the index")
+
+    def _no_such_tool(self, name: str) -> str:
+        if any(tool.name == name for tool in TOOLS):
+            return f"This server is read-only. Tell the person what you wanted to {name}."
+        advice = f"{did_you_mean(name, self.tools)} Call one of {', '.join(self.tools)}.".strip()
+        return inert(f'No tool "{name[:40]}". {advice} Only a person changes a status.')
+
+
+def _tell_the_person(name: str) -> str:
+    return f"Tell the person, and call {name} again once it is put right."
