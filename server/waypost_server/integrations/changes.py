@@ -1,0 +1,109 @@
+"""The exact change that adds Waypost to a host's files, or takes it out."""
+
+import codecs
+import difflib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost import limits
+from waypost.errors import InputError
+from waypost.repo.files import read_regular, write_atomically
+from waypost.repo.worktree import writable_path
+from waypost_server.integrations.hosts import INTEGRATIONS, LENIENT
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class SettingsFile(NamedTuple):
+    """A host's file as clean text, and how to write it back the way it was saved."""
+
+    path: str
+    text: str = ""
+    mark: bytes = b""
+    newline: str = "\n"
+
+    @classmethod
+    def read(cls, root: Path, path: str) -> "SettingsFile":
+        file = writable_path(root, path)
+        if not os.path.lexists(file):
+            return cls(path)
+        with explained(path):
+            data = read_regular(file, limits.SETTINGS_BYTES)
+            if data is None or len(data) > limits.SETTINGS_BYTES:
+                raise ValueError("it is unreadable, or is not a small text file")
+            mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+            text = data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+            if path.endswith(".json") and text.strip() and not path.startswith(LENIENT):
+                json.loads(text)
+        newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        return cls(path, text.replace("\r\n", "\n"), mark, newline)
+
+    def encode(self, text: str) -> bytes:
+        encoding = _MARKS.get(self.mark, "utf-8")
+        return self.mark + text.replace("\n", self.newline).encode(encoding, "surrogateescape")
+
+
+class Change(NamedTuple):
+    file: SettingsFile
+    text: str  # empty if the file held nothing but Waypost, and is to go
+
+    def diff(self) -> str:
+        path = self.file.path
+        lines = difflib.unified_diff(
+            _lines(self.file.text),
+            _lines(self.text),
+            f"a/{path}" if self.file.text else "/dev/null",
+            f"b/{path}" if self.text else "/dev/null",
+        )
+        ending = "\n\\ No newline at end of file\n"
+        return "".join(line if line.endswith("\n") else line + ending for line in lines)
+
+    def make(self, root: Path) -> None:
+        file = writable_path(root, self.file.path)
+        if self.text:
+            write_atomically(file, self.file.encode(self.text))
+            return
+        file.unlink()
+        with suppress(OSError):
+            for folder in Path(self.file.path).parents[:-1]:
+                (root / folder).rmdir()
+
+
+def plan(root: Path, host: str, *, remove: bool = False) -> list[Change]:
+    """Every file is read first, so that one malformed file leaves them all untouched."""
+    changes: dict[str, Change] = {}
+    pieces = INTEGRATIONS[host].pieces
+    for _, path, parts in reversed(pieces) if remove else pieces:
+        if path not in changes:
+            file = SettingsFile.read(root, path)
+            changes[path] = Change(file, file.text)
+        text = changes[path].text
+        with explained(path):
+            for part in reversed(parts) if remove else parts:
+                if part.is_in(text) == remove:
+                    text = part.removed_from(text) if remove else part.added_to(text)
+        changes[path] = changes[path]._replace(text=text)
+    return [change for change in changes.values() if change.text != change.file.text]
+
+
+@contextmanager
+def explained(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        message = f"Cannot read {path}: {cause}. Correct it by hand, then try again."
+        raise InputError("bad-host-settings", message) from error
+
+
+def _lines(text: str) -> list[str]:
+    *whole, last = text.split("\n")
+    return [f"{line}\n" for line in whole] + ([last] if last else [])

@@ -1,0 +1,177 @@
+"""The MCP server, through the SDK's own client over standard input and output."""
+
+import json
+import os
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from support.repo import WAYPOST, wait_for
+from waypost.errors import WaypostError
+from waypost_server.mcp.session import Session
+
+PAY = "src/pay.py"
+
+
+class Agent:
+    def __init__(self, portal, client):
+        self.tools = portal.call(client.list_tools).tools
+        self._call = lambda name, arguments: portal.call(client.call_tool, name, arguments)
+
+    def call(self, name, refused=False, **arguments):
+        result = self._call(name, arguments)
+        [content] = result.content
+        assert result.is_error == refused, content.text
+        return content.text
+
+
+@contextmanager
+def connected(repo, *flags):
+    server = StdioServerParameters(
+        command=WAYPOST[0], args=[*WAYPOST[1:], "mcp", *flags], cwd=repo.root, env=dict(os.environ)
+    )
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server)) as client,
+    ):
+        yield Agent(portal, client)
+
+
+def test_an_agents_day(memory):
+    with connected(memory) as agent:
+        hints = {tool.name: tool.annotations.read_only_hint for tool in agent.tools}
+        assert list(hints) == ["context", "check", "show", "propose", "checkpoint"]
+        assert list(hints.values()) == [True, True, True, False, False]
+        listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.tools]
+        assert len(json.dumps(listed, separators=(",", ":"))) <= 4_000
+
+        compiled = memory.json("compile", "retry", "--at", f"{PAY}:3")["text"]
+        assert "[same-key]" in compiled
+        assert agent.call("context", query="retry", at=[f"{PAY}:3"]) == compiled
+        assert agent.call("context", query="zeppelin") == "Nothing recorded bears on that."
+        assert "charged customers twice" in agent.call("show", id="same-key")
+
+        assert "A forged cookie" in agent.call("check", path=PAY, code="x = pickle.loads(blob)")
+        assert agent.call("check", path=PAY, code="x = json.loads(blob)").startswith("No known")
+
+        said = agent.call("propose", kind="risk", title="The sandbox drops a second POST", at=[PAY])
+        [new] = memory.json("list", "--status", "candidate")["records"]
+        assert new["id"] in said and new["origin"] == {"type": "agent"}
+        twin = agent.call("propose", kind="decision", title="Retry with the same idempotency key.")
+        assert twin.startswith("Nothing was added: same-key")
+        assert memory.git("status", "--short") == ""
+
+        refusal = agent.call("show", refused=True, id="same-kye")
+        assert 'Did you mean "same-key"?' in refusal and "Call context" in refusal
+
+        agent.call("checkpoint", title="Fix the ledger", pending=["Cover the timeout"])
+        assert "Cover the timeout" in agent.call("context")
+
+        memory.git("switch", "--quiet", "--create", "other")
+        memory.git("rm", "--quiet", ".waypost/cards/slow-refunds.md")
+        memory.commit()
+        assert "Fix the ledger" not in agent.call("context")
+        assert "[slow-refunds]" not in agent.call("context", at=[PAY])
+        memory.git("switch", "--quiet", "main")
+        assert "Fix the ledger" in agent.call("context")
+        assert "[slow-refunds]" in agent.call("context", at=[PAY])
+
+
+def test_read_only_and_started_before_init(plain_repo):
+    with connected(plain_repo, "--read-only") as agent:
+        assert [tool.name for tool in agent.tools] == ["context", "check", "show"]
+        assert "waypost init" in agent.call("context", refused=True)
+        assert not (plain_repo.root / ".git/waypost").exists()
+        plain_repo.card("late", "kind: risk\ntitle: Arrived late")
+        assert "Arrived late" in agent.call("show", id="late")
+        assert "read-only" in agent.call("propose", refused=True, kind="risk", title="No")
+    assert plain_repo.titles("list") == ["Arrived late"]
+
+
+def test_it_ends_with_its_client(repo):
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "t", "version": "1"},
+    }
+    request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*WAYPOST, "mcp"], cwd=repo.root, text=True, **pipes) as server:
+        print(json.dumps(request), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["result"]["serverInfo"]["name"] == "waypost"
+        assert server.communicate(timeout=30) == ("", "")
+    assert server.returncode == 0
+
+
+@pytest.fixture
+def session(memory):
+    session = Session(memory.root, read_only=False)
+    yield session
+    session.close()
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "reason", "next_call"),
+    [
+        ("verify", {"id": "x"}, "Only a person changes a status", "Call one of context"),
+        ("show", {}, 'needs "id"', "call show again"),
+        ("context", {"querry": "x"}, 'Did you mean "query"?', "call context again"),
+        ("context", {"at": [1]}, "a list of strings", "call context again"),
+        ("context", {"at": ["../x.py"]}, "outside the project", "call context again"),
+        ("context", {"scenario": "debuging"}, '"debugging"', "call context again"),
+        ("context", {"max_chars": -1}, "negative", "call context again"),
+        ("check", {"code": "x"}, 'Give "path"', "call check again"),
+        (
+            "propose",
+            {"kind": "risk", "title": "x", "status": "verified"},
+            '"status"',
+            "propose again",
+        ),
+        (
+            "propose",
+            {"kind": "risk", "title": "x", "at": [f"{PAY}::chrage"]},
+            "charge",
+            "propose again",
+        ),
+        ("propose", {"kind": "risk", "title": " "}, "`title`", "call propose again"),
+        ("checkpoint", {}, "no open task", "call checkpoint again"),
+    ],
+)
+def test_a_refusal_gives_the_reason_and_the_next_call(session, tool, arguments, reason, next_call):
+    with pytest.raises(WaypostError) as refusal:
+        session.call(tool, arguments)
+    assert reason in refusal.value.message and next_call in refusal.value.message
+
+
+def test_a_models_usual_slips_are_understood(session):
+    slips = {"at": PAY, "query": None, "max_chars": "900"}
+    assert "[same-key]" in session.call("context", slips)
+    assert "larger max_chars" in session.call("context", slips | {"max_chars": 5})
+
+
+def test_check_takes_a_whole_file_a_snippet_or_the_uncommitted_changes(session, memory):
+    assert session.call("check", {}).startswith("No known dead end")
+    memory.replace(PAY, "return reply", "return pickle.loads(reply)")
+    assert f"{PAY}:7" in session.call("check", {})
+    assert session.call("check", {"path": PAY, "code": memory.read(PAY)}).startswith("No known")
+    assert "[no-pickle]" in session.call("check", {"path": PAY, "code": "pickle.loads(reply)"})
+
+
+def test_what_was_rejected_is_not_proposed_again(session, memory):
+    proposal = {"kind": "deadend", "title": "Polling the gateway", "pattern": "poll($X)"}
+    id = session.call("propose", proposal).split()[1]
+    assert session.call("check", {"path": PAY, "code": "poll(x)"}).startswith("No known")
+    memory.run("reject", id)
+    assert "A person has rejected it" in session.call("propose", proposal)
+    assert "rejected, so it does not apply" in session.call("show", {"id": id})
+
+
+def test_a_card_edited_in_place_in_a_large_store_is_noticed(session, memory):
+    for n in range(320):
+        memory.card(f"r{n}", f"kind: risk\ntitle: Risk {n}")
+    session.call("context", {"query": "risk"})
+    memory.replace(".waypost/cards/r7.md", "Risk 7", "Zeppelin mooring")
+    wait_for(lambda: "[r7]" in session.call("context", {"query": "zeppelin mooring"}))
