@@ -55,3 +55,9 @@ def shop(repo):
     repo.write("src/pay.py", PAY)
     repo.commit("Add payments")
     return repo
+
+
+@pytest.fixture
+def rounds():
+    """Scales a seeded property test. `WAYPOST_FUZZ=100 pytest` runs them all at length."""
+    return lambda usual: usual * int(os.environ.get("WAYPOST_FUZZ", "1"))

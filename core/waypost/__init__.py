@@ -1,3 +1,17 @@
-"""Waypost: a repository's memory."""
+"""Waypost: a repository's memory. Only the names in `__all__` are public."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from waypost.api import Context, Finding, Pin, Project, Record, WaypostError, open_project
 
 __version__ = "0.1.0"
+__all__ = ["Context", "Finding", "Pin", "Project", "Record", "WaypostError", "open_project"]
+
+
+def __getattr__(name: str) -> object:
+    """Imported on first use, so that a hook does not pay for the API."""
+    if name not in __all__:
+        raise AttributeError(f"module 'waypost' has no attribute {name!r}")
+    from waypost import api
+
+    return getattr(api, name)

@@ -30,12 +30,14 @@ if TYPE_CHECKING:
     from waypost.records.lifecycle import Lifecycle
     from waypost.records.record import Entry, Record, Sourced
     from waypost.records.recorder import Recorder
+    from waypost.records.review import Item
     from waypost.records.views import Views
     from waypost.settings import Settings
     from waypost.tripwires.abandon import Abandoner
     from waypost.tripwires.guard import Guard
     from waypost.work.activity import Activity
     from waypost.work.branches import Branches
+    from waypost.work.resume import Resumed
     from waypost.work.tasks import Tasks
 
 
@@ -117,12 +119,10 @@ class Project:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return self.catalog_over(self.index)
+        return self.catalog_over(self.index, self.journal)
 
-    def catalog_over(self, store: Index) -> Catalog:
-        return Catalog(
-            Inputs(self.root, store, self.journal, self._read_sources, _terms, self.progress)
-        )
+    def catalog_over(self, store: Index, journal: Journal | None) -> Catalog:
+        return Catalog(Inputs(self.root, store, journal, self._read_sources, _terms, self.progress))
 
     @cached_property
     def locator(self) -> Locator:
@@ -184,21 +184,46 @@ class Project:
     def tasks(self) -> Tasks:
         from waypost.work.tasks import Tasks
 
-        return Tasks(self.journal, self.branches, self.tree)
+        return Tasks(
+            self.journal,
+            self.branches,
+            self.tree,
+            lambda: [v.record.id for v in self.views.flagged()],
+        )
+
+    def resume(self, branch: str | None = None, context: str | None = None) -> Resumed:
+        from waypost.work.resume import resume
+
+        current = self.branches.current()
+        chosen = current if branch is None else self.tasks.branch(branch)
+        flagged = self.views.flagged if chosen.key == current.key else None
+        return resume(self.tasks, chosen, self.tree, flagged, context)
+
+    def inbox(self) -> list[Item]:
+        from waypost.records.review import inbox
+
+        return inbox(self.catalog, self.views, self.tree)
 
     @cached_property
     def search(self) -> Search:
         from waypost.context.search import Search
 
-        return Search(self.catalog, self.views, self.locator, self.tree, self.journal)
+        return Search(
+            self.catalog,
+            self.views,
+            self.locator,
+            self.tree,
+            self.journal,
+            lambda output: self.guard.for_error(output),
+        )
 
     @cached_property
     def compiler(self) -> Compiler:
         from waypost.context.compiler import Compiler
         from waypost.context.gathering import Gatherer
 
-        gatherer = Gatherer(self.search, self.catalog, self.tree, self.tasks, self.activity)
-        return Compiler(gatherer, self.views, lambda: self.settings)
+        gatherer = Gatherer(self.search, self.catalog, self.views, self.tree)
+        return Compiler(gatherer, self.tree, self.tasks, self.activity, lambda: self.settings)
 
     def _derived(self, name: str) -> Database:
         return Database(self.layout.derived / f"{self.layout.worktree_name}.{name}", self.patience)

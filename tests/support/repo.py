@@ -10,7 +10,7 @@ from textwrap import dedent
 
 from waypost.project import Project
 
-WAYPOST = [sys.executable, "-m", "waypost_server"]
+WAYPOST = [sys.executable, "-P", "-m", "waypost_server"]
 
 
 def wait_for(condition, seconds=30):
@@ -59,7 +59,7 @@ class Repo:
         self.git("clone", "--quiet", *options, self.root.as_uri(), str(target))
         return Repo(target)
 
-    def run(self, *args, status=0, stdin="", env=None, cwd="."):
+    def run(self, *args, status=0, stdin="", env=None, cwd=".", before=None):
         """The finished process. No run may end in a traceback."""
         done = subprocess.run(
             [*WAYPOST, *map(str, args)],
@@ -69,6 +69,7 @@ class Repo:
             encoding="utf-8",
             env=os.environ | (env or {}),
             timeout=120,
+            preexec_fn=before,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr

@@ -3,17 +3,18 @@
 from collections import Counter
 
 from waypost.context.words import characters, words
-from waypost.records import stored
-from waypost.records.record import Entry
+from waypost.records.record import Entry, Record
 
 WORD = "w:"
-SEARCHABLE = "searchable"
 FULL_WEIGHT = 255
+# Every searchable record has this term. Its weight is the record's date, in steps from 1990.
+BORN = "born"
+DAYS_PER_AGE = 91
 
 # BM25. The typical length is a constant, and not the store's mean, so that a record's weights
 # never depend on which other records were there when it was indexed.
-_SATURATION, _LENGTH_PENALTY, _TYPICAL_LENGTH = 1.2, 0.5, 60
-_TITLE_COUNTS = 2
+_SATURATION, _LENGTH_PENALTY, _TYPICAL_LENGTH = 1.6, 0.6, 60
+_HEADING_COUNTS = 2
 
 
 def search_terms(entry: Entry) -> dict[str, int]:
@@ -21,15 +22,19 @@ def search_terms(entry: Entry) -> dict[str, int]:
     record = entry.record
     if record.status not in ("verified", "superseded"):
         return {}
-    heading = " ".join((record.title, *record.aliases, *record.tags))
-    text = " ".join((record.body, *record.errors, *record.patterns))
-    counts = Counter(words(heading) * _TITLE_COUNTS + words(text) + characters(heading + text))
+    top, text = heading(record), " ".join((record.body, *record.errors, *record.patterns))
+    counts = Counter(words(top) * _HEADING_COUNTS + words(text) + characters(top + text))
     damping = _SATURATION * (1 - _LENGTH_PENALTY * (1 - counts.total() / _TYPICAL_LENGTH))
-    for pin in record.pins:
-        counts.update(
-            w for w in words(f"{pin.place.path} {pin.place.symbol or ''}") if w not in counts
-        )
+    for word in words(" ".join(f"{p.place.path} {p.place.symbol or ''}" for p in record.pins)):
+        counts.setdefault(word, _HEADING_COUNTS)
     terms = {WORD + word: round(FULL_WEIGHT * n / (n + damping)) or 1 for word, n in counts.items()}
-    paths = {pin.place.path for pin in record.pins}
-    terms |= {stored.PATH + path: round(FULL_WEIGHT / len(paths) ** 0.2) for path in paths}
-    return terms | {SEARCHABLE: 1}
+    return terms | {BORN: _age(record.created)}
+
+
+def heading(record: Record) -> str:
+    return " ".join((record.title, *record.aliases, *record.tags))
+
+
+def _age(created: str) -> int:
+    quarters = (int(created[:4]) - 1990) * 4 + (int(created[5:7]) - 1) // 3 if created else 1
+    return min(max(quarters, 1), 255)

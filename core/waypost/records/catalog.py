@@ -66,7 +66,8 @@ class Catalog:
 
     def entries(self, keys: Iterable[int]) -> list[Entry]:
         """In the order of the keys, leaving out any that are gone."""
-        keys = list(keys)
+        if not (keys := list(keys)):
+            return []
         for is_last_try in (False, True):
             with self.reading() as index:
                 documents = list(filter(None, map(index.document, keys)))
@@ -118,9 +119,10 @@ class Catalog:
         with self.reading() as index:
             return index.terms(stored.PATH)
 
-    def scoped_to(self, path: str) -> list[Entry]:
-        near = self.having(*(stored.SCOPE + folder for folder in ("", *stored.folders_of(path))))
-        return [entry for entry in near if in_scope(entry, path)]
+    def scoped_to(self, *paths: str) -> list[Entry]:
+        folders = {"", *(folder for path in paths for folder in stored.folders_of(path))}
+        near = self.having(*(stored.SCOPE + folder for folder in folders))
+        return [entry for entry in near if any(in_scope(entry, path) for path in paths)]
 
     def linking_to(self, id: str, relation: str | None = None) -> list[Entry]:
         linked = self.having(stored.LINK_TO + id)

@@ -91,7 +91,7 @@ def text(given: str) -> str:
         return ""
     if "\x1b" in given:
         given = re.sub(r"\x1b\[[0-9;]*m", "", given)
-    return redact(printable(unix_lines(given)))
+    return redact(printable(unix_lines(given.replace("\ufeff", ""))))
 
 
 def safe(record: Record) -> Record:
@@ -113,7 +113,7 @@ def storable(record: Record) -> Record:
     """The record as a card will read back. Raises if no card could hold it."""
     advice = "Shorten it, or split the record."
     limits.require_within("The body", len(record.body), limits.CARD_BYTES, "characters", advice)
-    for glob in record.scope:
+    for glob in items("scope", record.scope):
         glob_regex(glob)
     items("at", (str(contained(pin.place)) for pin in record.pins))
     for name in RELATIONS:

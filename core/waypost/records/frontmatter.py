@@ -41,6 +41,8 @@ def split(text: str) -> tuple[str, str]:
     if not closing:
         raise Malformed(1, "The frontmatter never ends. Add a `---` line after its last field.")
     head = text[opening.end() : closing.start()]
+    if not head.isascii():
+        head = re.sub("[\x85\u2028\u2029\ufeff]", " ", head)  # YAML alone sees lines end there
     return "\n" * opening[0].count("\n") + head, text[closing.end() :]
 
 

@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from waypost.errors import InputError
 from waypost.records.catalog import Catalog
 from waypost.records.record import Entry, Link
 
-_ACYCLIC = ("supersedes", "depends-on")
+ACYCLIC = ("supersedes", "depends-on")
 MAX_NODES = 200
 
 
@@ -23,11 +23,21 @@ class Graph(NamedTuple):
     edges: list[Edge]  # a dangling edge's target is not among the nodes
     truncated: bool = False
 
+    def to_json(self) -> dict[str, Any]:
+        records = (entry.record for entry in self.nodes.values())
+        return {
+            "nodes": [
+                {"id": r.id, "kind": r.kind, "title": r.title, "status": r.status} for r in records
+            ],
+            "edges": [e._asdict() | {"dangling": e.target not in self.nodes} for e in self.edges],
+            "truncated": self.truncated,
+        }
+
 
 def refuse_cycle(source: str, link: Link, catalog: Catalog) -> None:
     if link.target == source:
         raise InputError("cycle", f"{source} cannot link to itself. Name another record.")
-    if link.relation not in _ACYCLIC:
+    if link.relation not in ACYCLIC:
         return
     routes, waiting = {link.target: [source, link.target]}, deque([link.target])
     while waiting:

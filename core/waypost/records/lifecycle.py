@@ -51,6 +51,7 @@ class Lifecycle:
             held = self._keeper.hold(entry)
             record = held.record._replace(
                 status="verified",
+                status_reason="",
                 pins=self._recaptured(held.record, notices),
                 acknowledged=tuple(id for id, _ in link_causes(entry.record, self._catalog)),
             )
@@ -117,7 +118,7 @@ class Lifecycle:
                 pins.append(pin)
             elif placed.state != "lost":
                 pins.append(self._recorder.capture(today(pin, placed)))
-            elif not pin.anchor:
+            elif not pin.anchor and record.origin.type != "import":
                 pins.append(self._recorder.capture(pin.place))  # raises, with the nearest match
             elif self._tree.exists(pin.place.path):
                 pins.append(self._recorder.capture(Place(pin.place.path)))

@@ -17,22 +17,24 @@ class Item(NamedTuple):
     on_this_branch: bool
 
 
+def is_waiting(entry: Entry) -> bool:
+    """A proposed ADR is not: its own file governs it."""
+    return entry.record.status == "candidate" and entry.home not in ("source", "absent")
+
+
 def candidates(catalog: Catalog) -> list[Entry]:
-    """A proposed ADR is left out: its own file governs it."""
-    waiting = catalog.having(stored.STATUS + "candidate")
-    return [entry for entry in waiting if entry.home not in ("source", "absent")]
+    return list(filter(is_waiting, catalog.having(stored.STATUS + "candidate")))
 
 
-def inbox(catalog: Catalog, views: Views, tree: Worktree, proposed_here: set[str]) -> list[Item]:
-    """This branch's first: what was proposed on it, or is pinned to a file that it changed."""
-    flagged = [view for view in views.of(catalog.having(stored.ACTIVE)) if view.flags]
-    waiting = flagged + views.of(candidates(catalog))
+def inbox(catalog: Catalog, views: Views, tree: Worktree) -> list[Item]:
+    """This branch's first: those whose card, or pinned code, the branch has changed."""
+    waiting = views.flagged() + views.of(candidates(catalog))
     touched = branch_paths(tree) if waiting else set()
     items = []
     for view in sorted(waiting, key=lambda view: (not view.flags, importance(view.record))):
         paths = {view.entry.path, *(pin.place.path for pin in view.record.pins)}
         paths |= {placed.path for placed in view.placements}
-        here = view.record.id in proposed_here or not touched.isdisjoint(paths)
+        here = not touched.isdisjoint(paths)
         items.append(Item(view, tuple(f.message for f in view.flags) or (_proposed(view),), here))
     return sorted(items, key=lambda item: not item.on_this_branch)
 

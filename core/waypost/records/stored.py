@@ -43,7 +43,7 @@ def terms_of(entry: Entry) -> dict[str, int]:
     terms += [ACTIVE] if entry.active else []
     terms += [ALIAS + alias.casefold() for alias in record.aliases]
     terms += [PATH + pin.place.path for pin in record.pins]
-    terms += [SCOPE + _literal_folder(glob) for glob in record.scope]
+    terms += [SCOPE + literal_folder(glob) for glob in record.scope]
     terms += [LINK_TO + link.target for link in record.links]
     terms += [TITLE_WORD + word for word in plain_words(record.title)]
     return dict.fromkeys(terms, 1)
@@ -59,6 +59,6 @@ def folders_of(path: str) -> list[str]:
     return ["/".join(parts[:depth]) for depth in range(1, len(parts))]
 
 
-def _literal_folder(glob: str) -> str:
+def literal_folder(glob: str) -> str:
     """The folder that holds every match of the glob; empty for the root."""
     return re.split(r"[*?\[\\]", glob.removeprefix("./").strip("/"))[0].rpartition("/")[0]

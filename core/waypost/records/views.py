@@ -6,7 +6,7 @@ from itertools import islice
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, Place, Placement
 from waypost.records import stored
-from waypost.records.catalog import Catalog, in_scope
+from waypost.records.catalog import Catalog
 from waypost.records.flags import link_flags, pin_flags
 from waypost.records.record import Entry, View, importance
 from waypost.repo.text import SourceText
@@ -39,6 +39,10 @@ class Views:
     def one(self, entry: Entry) -> View:
         return self.of([entry])[0]
 
+    def flagged(self) -> list[View]:
+        """Every record that needs review."""
+        return [view for view in self.of(self._catalog.having(stored.ACTIVE)) if view.flags]
+
     def settle(self) -> bool:
         """Find pins that have left their files. Whether any place changed."""
         return self._locator.settle(
@@ -54,25 +58,35 @@ class Views:
         here = [view for view in views if pins_in(view, path)]
         return sorted(here, key=lambda view: importance(view.record))
 
+    def on_lines(self, span: Place, *, search: bool = True) -> list[View]:
+        """Those of `in_file` that touch the lines, or the whole file: narrowest pin first."""
+        distances = [(distance(v, span), v) for v in self.in_file(span.path, search=search)]
+        near = [(length, view) for length, view in distances if length is not None]
+        return [view for _, view in sorted(near, key=lambda pair: pair[0])]
+
     def around(self, path: str, *, search: bool = True) -> list[View]:
         """Active records scoped to the file, or pinned to a folder that holds it."""
-        if self._tree.ignore.ignores(path):
-            return []
-        entries = self._catalog.scoped_to(path) + self._catalog.pinned_to(stored.folders_of(path))
-        active = {entry.record.id: entry for entry in entries if entry.active}
-        return sorted(self.of(active.values(), search=search), key=lambda v: importance(v.record))
+        return self.of(self.covering([path]), search=search)
+
+    def covering(self, paths: Iterable[str]) -> list[Entry]:
+        paths = [path for path in paths if not self._tree.ignore.ignores(path)]
+        folders = {folder for path in paths for folder in stored.folders_of(path)}
+        found = self._catalog.scoped_to(*paths) + self._catalog.pinned_to(folders) if paths else []
+        return _active_by_importance(found)
+
+    def under(self, folder: str) -> list[Entry]:
+        """Active records pinned inside a folder, or scoped to it."""
+        prefix = "" if folder == "." else f"{folder}/"
+        paths = [path for path in self._catalog.pinned_paths() if path.startswith(prefix)]
+        pinned = self._catalog.pinned_to(p for p in paths if not self._tree.ignore.ignores(p))
+        return _active_by_importance(pinned + self._catalog.scoped_to(prefix))
 
     def at(self, place: Place, *, search: bool = True) -> list[View]:
         """Why the code there is as it is: narrow pins first, then the file's, then scopes."""
-        span = self.span(place)
-        distances = [
-            (distance(view, span), view) for view in self.in_file(span.path, search=search)
-        ]
-        near = [(d, view) for d, view in distances if d is not None]
-        views = [view for _, view in sorted(near, key=lambda pair: pair[0])]
-        if (self._tree.root / span.path).is_dir():
-            views += self._under(span.path, search)
-        views += self.around(span.path, search=search)
+        views = self.on_lines(self.span(place), search=search)
+        if (self._tree.root / place.path).is_dir():
+            views += self.of(self.under(place.path), search=search)
+        views += self.around(place.path, search=search)
         return list({view.record.id: view for view in views}.values())
 
     def span(self, place: Place) -> Place:
@@ -95,14 +109,6 @@ class Views:
                 shown.append((view, now))
         return shown
 
-    def _under(self, folder: str, search: bool) -> list[View]:
-        prefix = "" if folder == "." else f"{folder}/"
-        paths = [path for path in self._catalog.pinned_paths() if path.startswith(prefix)]
-        entries = self._catalog.pinned_to(p for p in paths if not self._tree.ignore.ignores(p))
-        entries += [e for e in self._catalog.having(stored.SCOPE + folder) if in_scope(e, prefix)]
-        views = self.of((entry for entry in entries if entry.active), search=search)
-        return sorted(views, key=lambda view: importance(view.record))
-
     def _pins_at(self, path: str) -> list[Pin]:
         entries = (self._visible(entry) for entry in self._catalog.pinned_to([path]))
         return [pin for entry in entries for pin in entry.record.pins if pin.place.path == path]
@@ -118,6 +124,11 @@ class Views:
         if len(pins) == len(entry.record.pins):
             return entry
         return entry._replace(record=entry.record._replace(pins=pins))
+
+
+def _active_by_importance(entries: Iterable[Entry]) -> list[Entry]:
+    active = {entry.record.id: entry for entry in entries if entry.active}
+    return sorted(active.values(), key=lambda entry: importance(entry.record))
 
 
 def pins_in(view: View, path: str) -> list[tuple[Pin, Placement]]:

@@ -6,7 +6,8 @@ from hashlib import blake2b
 from typing import Any, TypeVar, cast
 
 from waypost.errors import StoreError
-from waypost.store.database import Database, MemoryTable, Table
+from waypost.store.database import Database
+from waypost.store.table import MemoryTable, Table
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ the chain still verifies. This module and `docs/formats.md` describe format 1.
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from waypost.errors import StoreError
-from waypost.store.database import Table
+from waypost.store.table import Table
 
 FORMAT = 1
 
@@ -64,9 +64,8 @@ def name_digest(name: str) -> bytes:
 
 
 def head(table: Table) -> Head:
-    stored = table.get(FORMAT_KEY) or b"1"
-    if stored.isdigit() and int(stored) > FORMAT:
-        message = f"The journal has format {int(stored)}, and this Waypost reads up to {FORMAT}."
+    if (found := stored_format(table)) > FORMAT:
+        message = f"The journal has format {found}, and this Waypost reads up to {FORMAT}."
         raise StoreError("store-too-new", f"{message} Upgrade Waypost; nothing was changed.")
     try:
         return Head(*json.loads(table.get(HEAD_KEY) or b"[]"))
@@ -141,6 +140,30 @@ def verified(table: Table) -> Iterator[Event]:
         raise BadEvent(last.seq, "it is not the recorded head")
     if unexplained:
         raise BadEvent(min(unexplained), "its payload is missing")
+
+
+def dump(table: Table) -> Iterator[tuple[str, str | None]]:
+    """Each envelope with its payload, exactly as stored."""
+    for key, envelope in table.scan(ENVELOPES):
+        payload = table.get(PAYLOADS + key[len(ENVELOPES) :])
+        yield envelope.decode(), payload.decode() if payload else None
+
+
+def load(table: Table, dumped: Iterable[tuple[str, str | None]]) -> None:
+    """Fill an empty table from a dump."""
+    for seq, (envelope, payload) in enumerate(dumped, 1):
+        table.put(ENVELOPES + position(seq), envelope.encode())
+        table.put(HEAD_KEY, _encode([seq, hash_at(table, seq)]))
+        if payload is not None:
+            table.put(PAYLOADS + position(seq), payload.encode())
+        event = read(table, seq)
+        for key in _lookups(event) if event else ():
+            table.put(key, position(seq))
+
+
+def stored_format(table: Table) -> int:
+    stored = table.get(FORMAT_KEY) or b""
+    return int(stored) if stored.isdigit() else FORMAT
 
 
 def _lookups(event: Event) -> list[bytes]:

@@ -1,17 +1,19 @@
 """One LMDB environment, made safe for several processes and for damage from outside."""
 
+import errno
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 import lmdb
 
 from waypost.errors import StoreError
 from waypost.store.lock import FileLock
 from waypost.store.seal import Seal
+from waypost.store.table import LmdbTable, MemoryTable, Table, copy_table
 
 # Address space only: the file grows as it fills. Windows may allocate all of it, and
 # `ulimit -v` may refuse it.
@@ -20,57 +22,6 @@ _HEADROOMS = (256 << 20,) if os.name == "nt" else (16 << 30, 256 << 20)
 _FREE_BYTES_TO_CREATE = 1 << 20
 
 DEFAULT_PATIENCE = 20.0
-
-
-class Table(Protocol):
-    """Sorted keys of 1 to 511 bytes, as seen by one transaction."""
-
-    def get(self, key: bytes) -> bytes | None: ...
-    def put(self, key: bytes, value: bytes) -> None: ...
-    def delete(self, key: bytes) -> None: ...
-    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]: ...
-
-
-class MemoryTable:
-    """A table for a store that does not exist yet, or cannot be written."""
-
-    def __init__(self) -> None:
-        self._items: dict[bytes, bytes] = {}
-
-    def get(self, key: bytes) -> bytes | None:
-        return self._items.get(key)
-
-    def put(self, key: bytes, value: bytes) -> None:
-        self._items[key] = value
-
-    def delete(self, key: bytes) -> None:
-        self._items.pop(key, None)
-
-    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
-        found = (item for item in self._items.items() if item[0].startswith(prefix))
-        return iter(sorted(item for item in found if item[0] >= prefix + start))
-
-
-class LmdbTable:
-    def __init__(self, transaction: "lmdb.Transaction[bytes]") -> None:
-        self._transaction = transaction
-
-    def get(self, key: bytes) -> bytes | None:
-        return self._transaction.get(key)
-
-    def put(self, key: bytes, value: bytes) -> None:
-        self._transaction.put(key, value)
-
-    def delete(self, key: bytes) -> None:
-        self._transaction.delete(key)
-
-    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
-        cursor = self._transaction.cursor()
-        if cursor.set_range(prefix + start):
-            for key, value in cursor:
-                if not key.startswith(prefix):
-                    return
-                yield key, value
 
 
 class _Handle:
@@ -122,6 +73,8 @@ class Database:
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Keep everyone out while the store's files are replaced."""
+        with self._explained():
+            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._handle.turn, self._explained(), self._lock.held(True, self.patience):
             self._handle.close()
             yield
@@ -129,6 +82,38 @@ class Database:
     def discard(self) -> None:
         with self.alone():
             self._start_over()
+
+    def replace(self, fill: Callable[[Table], None], keep_as: Path | None = None) -> None:
+        """Swap in a new file. The old one is not read, so it may be damaged. Hold `alone`."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if _free_bytes(self.folder) < _FREE_BYTES_TO_CREATE:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        fresh = self.folder / "new.mdb"
+        fresh.unlink(missing_ok=True)
+        try:
+            with open_file(fresh, writable=True) as env, env.begin(write=True) as transaction:
+                fill(table := LmdbTable(transaction))
+                note = self.on_commit(table)
+            self._handle.close()
+            if self.data_file.exists():
+                self.seal.loosen()
+                if keep_as:
+                    os.replace(self.data_file, keep_as)
+            os.replace(fresh, self.data_file)
+        finally:
+            fresh.unlink(missing_ok=True)
+        self.seal.renew(note)
+
+    def purge(self, change: Callable[[Table], None]) -> None:
+        """Make a change that leaves no trace of what it deletes, as LMDB's free pages would."""
+        with self.alone():
+            if cause := self.seal.broken():
+                self.on_tampering(cause)
+            copy = MemoryTable()
+            with self._read() as table:
+                copy_table(table, copy)
+            change(copy)
+            self.replace(lambda table: copy_table(copy, table))
 
     def on_tampering(self, cause: str) -> None:
         """The file is not as the last writer left it. By default a store can be started over."""
@@ -185,7 +170,7 @@ class Database:
     @contextmanager
     def _write(self) -> Iterator[Table]:
         if not os.path.exists(self.data_file):
-            self._create()
+            self.replace(lambda _: None)  # built aside, so that a kill leaves no half header
         try:
             with self._begin(write=True) as transaction:
                 yield (table := LmdbTable(transaction))
@@ -194,21 +179,6 @@ class Database:
             self.seal.renew()  # a failed commit may have grown the file, and harmed nothing
             raise
         self.seal.renew(note)
-
-    def _create(self) -> None:
-        """Build the empty store aside, so that a kill never leaves half a header."""
-        import errno
-        import shutil
-
-        self.folder.mkdir(mode=0o700, exist_ok=True)
-        if shutil.disk_usage(self.folder).free < _FREE_BYTES_TO_CREATE:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        fresh = self.folder / "new.mdb"
-        fresh.unlink(missing_ok=True)
-        open_file(fresh, writable=True).close()
-        self._handle.close()
-        os.replace(fresh, self.data_file)
-        self.seal.renew()
 
     def _begin(self, *, write: bool) -> "lmdb.Transaction[bytes]":
         handle, inode = self._handle, os.stat(self.data_file).st_ino
@@ -248,6 +218,12 @@ def open_file(file: Path, *, writable: bool) -> lmdb.Environment:
         except lmdb.MemoryError:
             continue
     raise lmdb.MemoryError("no address space for the store")
+
+
+def _free_bytes(folder: Path) -> int:
+    import shutil
+
+    return shutil.disk_usage(folder).free
 
 
 def _explain(folder: Path, error: Exception) -> StoreError:

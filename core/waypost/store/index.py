@@ -13,7 +13,8 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from waypost.store.database import Database, MemoryTable, Table
+from waypost.store.database import Database
+from waypost.store.table import MemoryTable, Table
 
 # Raise this whenever stored documents, or the terms made from them, change.
 FORMAT = 1
@@ -60,6 +61,11 @@ class Reader:
         """What follows the prefix in each term that has it."""
         start = _term_key(prefix)
         return [key[len(start) :].decode(errors="replace") for key, _ in self._table.scan(start)]
+
+    def content(self) -> Iterator[tuple[bytes, bytes]]:
+        """Documents and postings: equal in any two indexes built from the same records."""
+        yield from self._table.scan(_DOCUMENTS)
+        yield from self._table.scan(_POSTINGS)
 
     def note(self, name: str) -> bytes:
         return self._table.get(_NOTES + name.encode()) or b""

@@ -1,7 +1,7 @@
 """One person's events: append-only, and the only local store that cannot be rebuilt."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +10,9 @@ from waypost.errors import StoreError
 from waypost.repo.files import stamp
 from waypost.store import chain
 from waypost.store.chain import Draft, Event, Head
-from waypost.store.database import DEFAULT_PATIENCE, Database, Table
+from waypost.store.database import DEFAULT_PATIENCE, Database
 from waypost.store.seal import CHANGED, MISSING
+from waypost.store.table import Table
 
 _RECOVER = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
 
@@ -115,6 +116,24 @@ class Journal:
 
     def latest(self, subject: str) -> Event | None:
         return next(iter(self.about(subject, last=1)), None)
+
+    def erase(self, events: Sequence[Event]) -> None:
+        """Remove the payloads for real. The envelopes stay; a new event vouches for the gaps."""
+        draft = Draft(chain.ERASED, chain.ERASED, {"events": [event.seq for event in events]})
+        erasure = Event(0, timestamp(), self._channel, self._actor, *draft)
+
+        def remove(table: Table) -> None:
+            for event in events:
+                chain.erase(table, event)
+            chain.append(table, erasure)
+
+        self.database.purge(remove)
+
+    def replace(self, fill: Callable[[Table], None], keep_as: Path | None = None) -> None:
+        """Swap in another journal, on a person's word."""
+        with self.database.alone():
+            self.database.replace(fill, keep_as)
+        self._had_events = False
 
     @cached_property
     def _actor(self) -> str:

@@ -13,7 +13,8 @@ import lmdb
 from waypost.errors import StoreError
 from waypost.store import chain
 from waypost.store.chain import Event
-from waypost.store.database import LmdbTable, Table, open_file
+from waypost.store.database import open_file
+from waypost.store.table import LmdbTable, Table
 
 
 class Verdict(NamedTuple):
@@ -45,10 +46,14 @@ def salvage(data_file: Path, last_seq: int) -> list[Event]:
     return events
 
 
-def _run(*args: str) -> tuple[list[Any], bool]:
+def run_child(module: str, *args: str) -> "subprocess.CompletedProcess[bytes]":
     # -P keeps the current folder, which may be a hostile clone, off the import path.
-    command = [sys.executable, "-P", "-m", __name__, *args]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    command = [sys.executable, "-P", "-m", module, *args]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+
+
+def _run(*args: str) -> tuple[list[Any], bool]:
+    done = run_child(__name__, *args)
     return [json.loads(line) for line in done.stdout.split(b"\n")[:-1]], done.returncode != 0
 
 

@@ -36,7 +36,13 @@ class Seal:
 
     def renew(self, note: str | None = None) -> None:
         status = os.stat(self._data_file)
-        line = f"{status.st_size} {status.st_mtime_ns} {self.note if note is None else note}"
+        self._write(f"{status.st_size} {status.st_mtime_ns} {self.note if note is None else note}")
+
+    def loosen(self) -> None:
+        """Before the file is replaced: if that is cut short, either file passes after a check."""
+        self._write("1 0 ")
+
+    def _write(self, line: str) -> None:
         descriptor = os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600)
         try:
             os.write(descriptor, line.ljust(_SEAL_BYTES).encode())

@@ -22,7 +22,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
     "Read": {
         "why": ("read", "Show why the code at a place is as it is"),
         "search": ("search", "Find verified records"),
-        "show": ("read", "Show one record"),
+        "show": ("show", "Show one record"),
         "list": ("read", "List records in every status"),
         "graph": ("graph", "Show how records are linked"),
     },

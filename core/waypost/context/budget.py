@@ -1,0 +1,93 @@
+"""Fitting pieces of text into a budget. Pure: the same pieces give the same choice."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+_PLAIN = b"abcdefghijklmnopqrstuvwxyz "
+_UNLIMITED = 1 << 60
+# Of a section's share, titles may take this much before any reason is given.
+_TITLES_FIRST = 0.7
+
+
+class Piece(NamedTuple):
+    section: str
+    id: str
+    forms: Sequence[str]  # each whole in itself, from the shortest
+
+
+def estimate_tokens(text: str) -> int:
+    return -(-_thirds(text) // 3)
+
+
+def _thirds(text: str) -> int:
+    """A third of a token for a small letter or a space, and a whole one for any other ASCII
+    character. Beyond ASCII, two thirds for each UTF-8 byte: a Chinese character counts two."""
+    data = text.encode(errors="replace")
+    ascii_bytes = len(text.encode("ascii", errors="ignore"))
+    plain = len(data) - len(data.translate(None, _PLAIN))
+    return plain + 3 * (ascii_bytes - plain) + 2 * (len(data) - ascii_bytes)
+
+
+class Budget(NamedTuple):
+    chars: int
+    thirds: int = _UNLIMITED  # of tokens
+
+    @classmethod
+    def of(cls, max_chars: int, max_tokens: int | None) -> "Budget":
+        return cls(max_chars) if max_tokens is None else cls(max_chars, 3 * max_tokens)
+
+    @property
+    def overdrawn(self) -> bool:
+        return min(self) < 0
+
+    def less(self, text: str, refund: str = "") -> "Budget":
+        chars = self.chars - len(text) + len(refund)
+        return Budget(chars, self.thirds - _thirds(text) + _thirds(refund))
+
+    def part(self, share: float) -> "Budget":
+        return Budget(int(self.chars * share), int(self.thirds * share))
+
+
+def fit(
+    pieces: Sequence[Piece], shares: Mapping[str, int], headings: Mapping[str, str], budget: Budget
+) -> dict[int, str]:
+    """The form chosen for each piece that fits, by its position. Earlier pieces matter more.
+
+    Each section first spends its own share, on titles and then on summaries. What is left goes
+    to more titles, more summaries and at last whole bodies, wherever they are.
+    """
+    filling = _Filling(pieces, headings, budget)
+    sections = dict.fromkeys(piece.section for piece in pieces)
+    total = sum(shares[section] for section in sections) or 1
+    for section in sections:
+        own = [number for number, piece in enumerate(pieces) if piece.section == section]
+        share = shares[section] / total
+        spare = filling.grow(own, 0, budget.part(share * _TITLES_FIRST))
+        rest = budget.part(share * (1 - _TITLES_FIRST))
+        spare = filling.grow(own, 1, Budget(spare.chars + rest.chars, spare.thirds + rest.thirds))
+        filling.grow(own, 0, spare)
+    for level in range(max((len(piece.forms) for piece in pieces), default=0)):
+        filling.grow(range(len(pieces)), level, filling.room)
+    return {
+        number: pieces[number].forms[filling.levels[number]] for number in sorted(filling.levels)
+    }
+
+
+class _Filling:
+    def __init__(self, pieces: Sequence[Piece], headings: Mapping[str, str], room: Budget) -> None:
+        self._pieces = pieces
+        self._unpaid = dict(headings)
+        self.room = room
+        self.levels: dict[int, int] = {}
+
+    def grow(self, numbers: Iterable[int], level: int, allowance: Budget) -> Budget:
+        """Raise each piece from the level below while it fits. Returns what is not spent."""
+        for number in numbers:
+            section, _, forms = self._pieces[number]
+            if self.levels.get(number, -1) != level - 1 or level >= len(forms):
+                continue
+            cost = self._unpaid[section] + forms[level], forms[level - 1] if level else ""
+            if not (allowance.less(*cost).overdrawn or self.room.less(*cost).overdrawn):
+                allowance, self.room = allowance.less(*cost), self.room.less(*cost)
+                self._unpaid[section], self.levels[number] = "", level
+        return allowance

@@ -1,0 +1,134 @@
+"""Compile a request into a manifest. It reads no clock and records nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from waypost.context import layout, relevance, work_pieces
+from waypost.context.budget import Piece
+from waypost.context.gathering import Gatherer
+from waypost.context.manifest import Intent, Manifest
+from waypost.context.request import Request, limits_of, scenario_of, shares
+from waypost.context.rule_files import rule_files
+from waypost.context.search import Query
+from waypost.context.words import words
+from waypost.errors import InputError, StoreError
+from waypost.pins.pin import Place
+from waypost.privacy.display import one_line
+from waypost.privacy.secrets import redact
+from waypost.repo.worktree import Worktree
+from waypost.work.activity import Activity
+from waypost.work.state import Note, Task
+from waypost.work.tasks import Tasks
+
+if TYPE_CHECKING:
+    from waypost.settings import Settings
+
+_IMPLIED_PLACES = 40
+_INCOMPLETE = "This project's memory is incomplete: no project record has been verified yet."
+
+
+class Compiler:
+    def __init__(
+        self,
+        gatherer: Gatherer,
+        tree: Worktree,
+        tasks: Tasks,
+        activity: Activity,
+        settings: Callable[[], Settings],
+    ) -> None:
+        self._gatherer = gatherer
+        self._tree = tree
+        self._tasks = tasks
+        self._activity = activity
+        self._settings = settings
+
+    def compile(self, request: Request) -> Manifest:
+        limits, max_chars = limits_of(request), self._max_chars(request)
+        tasks, notes = self._work(request)
+        scenario = scenario_of(request, has_task=bool(tasks or notes))
+        query = self._query(request, scenario, tasks)
+        room = max((request.limits or {}).values(), default=0)
+        gathered = self._gatherer.gather(query, request, scenario, room)
+        work = self._work_pieces(request, scenario, tasks, notes, limits["activity"])
+        paths = [place.path for place in query.places]
+        incomplete = scenario == "exploration" and not (
+            request.strict or self._gatherer.has_project
+        )
+        has_content = bool(gathered.hits or work) and not request.strict
+        places = tuple(map(str, query.places))
+        return layout.lay_out(
+            layout.Material(
+                intent=Intent(
+                    one_line(redact(request.query), 500), places, scenario, request.scope
+                ),
+                gathered=gathered,
+                work=work,
+                near=paths,
+                notice=_INCOMPLETE if incomplete else "",
+                rule_files=rule_files(self._tree, paths) if has_content else (),
+            ),
+            limits,
+            max_chars,
+            request.max_tokens,
+        )
+
+    def _max_chars(self, request: Request) -> int:
+        if min(request.max_chars or 0, request.max_tokens or 0, *limits_of(request).values()) < 0:
+            raise InputError("usage", "A budget or limit cannot be negative. Give 0 or more.")
+        if request.max_chars is not None:
+            return request.max_chars
+        if request.max_tokens is not None:
+            return 3 * request.max_tokens  # the estimate never allows more
+        return int(self._settings()["context.max_chars"])
+
+    def _work(self, request: Request) -> tuple[list[Task], list[Note]]:
+        with suppress(StoreError):  # the catalog reports a journal that cannot be read
+            if not request.strict:
+                return self._tasks.open_tasks(), self._tasks.notes()[::-1]
+        return [], []
+
+    def _query(self, request: Request, scenario: str, tasks: list[Task]) -> Query:
+        """With no query, the cursor, the open and changed files and the checkpoint make one."""
+        text, places = request.query, list(request.at)
+        if not request.strict and (not text.strip() or scenario in ("resume", "handoff")):
+            from waypost.repo.changes import changed_code
+
+            implied = [*request.open_files, *(path for task in tasks[:1] for path in task.files)]
+            implied += changed_code(self._tree)
+            given = {place.path for place in places}
+            places += [Place(p) for p in dict.fromkeys(implied) if p not in given][:_IMPLIED_PLACES]
+            places += self._gatherer.places_in(request.scope)[:200] if request.scope else ()
+            text = " ".join([text, *map(work_pieces.task_words, tasks[:1])])[:20_000]
+        allowed = [place for place in places if not self._tree.ignore.ignores(place.path)]
+        return Query(text if relevance.telling(words(text)) else "", allowed, request.strict)
+
+    def _work_pieces(
+        self, request: Request, scenario: str, tasks: list[Task], notes: list[Note], groups: int
+    ) -> list[Piece]:
+        """All of the work state when that is what is asked for; else only what the query names."""
+        if request.strict:
+            return []
+        wanted = not request.query.strip() or scenario in ("resume", "handoff")
+        asked = dict.fromkeys(relevance.telling(words(request.query)), 1.0)
+        paths = {place.path for place in request.at}
+
+        def concerns(text: str, title: str = "") -> bool:
+            return relevance.is_clear(asked, words(text), words(title), strict=False)
+
+        if not wanted:
+            tasks = [
+                task
+                for task in tasks
+                if paths.intersection(task.files)
+                or concerns(work_pieces.task_words(task), task.title)
+            ]
+            contexts = {task.context for task in tasks}
+            notes = [n for n in notes if n.context in contexts or concerns(n.text, n.text)]
+        pieces = [*map(work_pieces.task_piece, tasks), *map(work_pieces.note_piece, notes)]
+        if wanted and shares(scenario)["activity"] and not (request.at and scenario == "unknown"):
+            pieces += map(work_pieces.activity_piece, islice(self._activity.recent(), groups))
+        return pieces

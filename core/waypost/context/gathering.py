@@ -1,0 +1,139 @@
+"""Which records a request is about, before any budget applies."""
+
+import re
+from typing import NamedTuple
+
+from waypost.context.manifest import Excluded
+from waypost.context.request import Request
+from waypost.context.search import Hit, Query, Search
+from waypost.pins.pin import Place
+from waypost.privacy.globs import glob_regex
+from waypost.records import stored
+from waypost.records.catalog import Catalog
+from waypost.records.flags import contradicting
+from waypost.records.graph import successors
+from waypost.records.record import Entry, View
+from waypost.records.views import Views
+from waypost.repo.worktree import Worktree
+
+_HITS = 40
+# Words alone must earn this share of the best hit's score.
+_WORTH_SAYING = 0.3
+# A decision brings what it rests on and what it turned down: this many records, two links deep.
+_NEEDED = ("depends-on", "supported-by", "rejected-alternative")
+_SUBGRAPH, _SUBGRAPH_DEPTH = 4, 2
+_MAP_KINDS = ("project", "module", "feature", "task")
+
+
+class Gathered(NamedTuple):
+    hits: list[Hit]  # the most relevant first
+    excluded: list[Excluded]
+
+
+class Gatherer:
+    def __init__(self, search: Search, catalog: Catalog, views: Views, tree: Worktree) -> None:
+        self._search = search
+        self._catalog = catalog
+        self._views = views
+        self._tree = tree
+
+    @property
+    def has_project(self) -> bool:
+        return any(entry.active for entry in self._catalog.having(stored.KIND + "project"))
+
+    def places_in(self, glob: str) -> list[Place]:
+        regex = glob_regex(glob)
+        return [Place(path) for path in self._catalog.pinned_paths() if re.match(regex, path)]
+
+    def gather(self, query: Query, request: Request, scenario: str, room: int) -> Gathered:
+        search = not request.strict
+        hits = self._search.hits(query, max(_HITS, room), _is_searchable, search=search)
+        floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
+        found = Gathered([], [])
+        for hit in hits:
+            by_words_alone = all(reason.startswith("words") for reason in hit.reasons)
+            if not hit.clear or (by_words_alone and hit.score < floor):
+                if hit.view.entry.active:
+                    found.excluded.append(Excluded(hit.view.record.id, "weak-match"))
+            else:
+                self._admit(hit, found, search)
+        if scenario in ("exploration", "handoff") and not request.strict:
+            found.hits.extend(self._overview(scenario, asked=bool(query.text or query.places)))
+        return self._filtered(found, request)
+
+    def _admit(self, hit: Hit, found: Gathered, search: bool) -> None:
+        entry, id = hit.view.entry, hit.view.record.id
+        if not entry.present:
+            found.excluded.append(Excluded(id, "not-in-this-checkout"))
+        elif entry.active:
+            found.hits.extend([hit, *self._subgraph(entry, search)])
+        else:
+            found.excluded.append(Excluded(id, "superseded"))
+            for view in self._views.of(successors(id, self._catalog), search=search):
+                successor = Hit(view, (f"supersedes {id}", *hit.reasons), hit.score)
+                found.hits.extend([successor, *self._subgraph(view.entry, search)])
+
+    def _subgraph(self, entry: Entry, search: bool) -> list[Hit]:
+        reasons: dict[str, tuple[Entry, str]] = {}
+        for other in contradicting(entry.record, self._catalog)[:_SUBGRAPH]:
+            reasons[other.record.id] = other, f"contradicts {entry.record.id}"
+        frontier = [entry] if entry.record.kind == "decision" else []
+        for _ in range(_SUBGRAPH_DEPTH):
+            links = [(e, link) for e in frontier for link in e.record.links if link[0] in _NEEDED]
+            frontier = []
+            for source, (relation, target) in links:
+                for other in self._standing_for(target) if len(reasons) < _SUBGRAPH else ():
+                    frontier.append(other)
+                    reason = f"{source.record.id} {relation} {target}"
+                    reasons.setdefault(other.record.id, (other, reason))
+        views = self._views.of((e for e, _ in reasons.values()), search=search) if reasons else []
+        return [Hit(view, (reasons[view.record.id][1],)) for view in views]
+
+    def _standing_for(self, id: str) -> list[Entry]:
+        entry = self._catalog.get(id)
+        return [entry] if entry and entry.active else successors(id, self._catalog)
+
+    def _overview(self, scenario: str, *, asked: bool) -> list[Hit]:
+        kinds = _MAP_KINDS if scenario == "exploration" else _MAP_KINDS[:1]
+        hits = []
+        for kind in (*kinds, *(["decision"] if scenario == "exploration" and not asked else [])):
+            active = [entry for entry in self._catalog.having(stored.KIND + kind) if entry.active]
+            newest = sorted(active, key=lambda entry: entry.record.created, reverse=True)[:_HITS]
+            reason = "a recent decision" if kind == "decision" else "part of the project's map"
+            hits += [Hit(view, (reason,)) for view in self._views.of(newest)]
+        return hits
+
+    def _filtered(self, found: Gathered, request: Request) -> Gathered:
+        kept: dict[str, Hit] = {}
+        excluded = {item.id: item for item in found.excluded}
+        for hit in found.hits:
+            id = hit.view.record.id
+            if id in request.without:
+                excluded[id] = Excluded(id, "already-delivered")
+            elif request.scope and not _may_concern(hit.view, request.scope):
+                excluded[id] = Excluded(id, "out-of-scope")
+            else:
+                earlier = kept.setdefault(id, hit)
+                kept[id] = earlier._replace(
+                    reasons=(*dict.fromkeys(earlier.reasons + hit.reasons),)
+                )
+                excluded.pop(id, None)
+        return Gathered(list(kept.values()), list(excluded.values()))
+
+
+def _is_searchable(entry: Entry) -> bool:
+    return entry.record.status in ("verified", "superseded")
+
+
+def _may_concern(view: View, glob: str) -> bool:
+    """A record that is tied to no path concerns them all."""
+    pins = zip(view.record.pins, view.placements, strict=True)
+    paths = [placed.path or pin.place.path for pin, placed in pins]
+    if any(re.match(glob_regex(glob), form) for path in paths for form in (path, f"{path}/")):
+        return True
+    folder = stored.literal_folder(glob) + "/"
+    scopes = [stored.literal_folder(own) + "/" for own in view.record.scope]
+    overlaps = (
+        "/" in (own, folder) or own.startswith(folder) or folder.startswith(own) for own in scopes
+    )
+    return any(overlaps) or not (paths or scopes)

@@ -1,0 +1,212 @@
+"""Search: an exact id first; then words, places, errors and graph neighbours together."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from math import log
+from typing import NamedTuple
+
+from waypost import limits
+from waypost.context import ranking, relevance
+from waypost.context.ranking import Clue, Scores
+from waypost.context.terms import BORN, FULL_WEIGHT, WORD, heading
+from waypost.context.words import spellings, words
+from waypost.errors import StoreError
+from waypost.pins.locator import Locator
+from waypost.pins.pin import Place
+from waypost.records import stored
+from waypost.records.catalog import Catalog, in_scope
+from waypost.records.record import Entry, View
+from waypost.records.views import Views, distance, pins_in
+from waypost.repo.worktree import Worktree
+from waypost.store.chain import Draft
+from waypost.store.index import Postings, key_of
+from waypost.store.journal import Journal
+
+# Beside the 1 that the best match of words earns.
+_EXACT, _ERROR, _ON_THE_LINES, _SCOPED, _RENAMED, _USED = 100.0, 2.0, 1.0, 0.4, 0.7, 0.08
+_NEIGHBOUR = 0.35  # of the score of the hit that it is linked to
+_LINKED_HITS = 3
+_SHOWN_WORDS = 6
+_FEEDBACK, _REMEMBERED_USES = "used", 500
+
+
+class Hit(NamedTuple):
+    view: View
+    reasons: tuple[str, ...]
+    score: float = 0.0
+    clear: bool = True  # false if it only shares a word or two, or a link
+
+
+class Query(NamedTuple):
+    text: str = ""
+    places: Sequence[Place] = ()
+    strict: bool = False  # for context that nobody asked for
+
+
+class _Found:
+    """What one search has learned so far."""
+
+    def __init__(self, query: Query, places: list[Place]) -> None:
+        self.query = query
+        self.places = places
+        self.spelled = spellings(query.text)
+        self.postings: dict[str, Postings] = {}
+        self.rarities: dict[str, float] = {}  # of the query's telling words
+        self.scores: Scores = {}
+        self.reasons: dict[int, list[str]] = {}
+        self.certain: set[int] = set()
+
+    def add(self, entry: Entry, score: float, reason: str = "", *, certain: bool = True) -> None:
+        key = key_of(entry.record.id)
+        self.scores[key] = self.scores.get(key, 0) + score
+        self.reasons.setdefault(key, []).extend(filter(None, [reason]))
+        if certain and reason:
+            self.certain.add(key)
+
+
+class Search:
+    def __init__(
+        self,
+        catalog: Catalog,
+        views: Views,
+        locator: Locator,
+        tree: Worktree,
+        journal: Journal,
+        for_error: Callable[[str], list[Entry]],
+    ) -> None:
+        self._catalog = catalog
+        self._views = views
+        self._locator = locator
+        self._tree = tree
+        self._journal = journal
+        self._for_error = for_error
+
+    def find(
+        self, query: str, places: Sequence[Place] = (), limit: int = 10, *, search: bool = True
+    ) -> list[Hit]:
+        """Verified records of this checkout, best first. `search` is as for `Views`."""
+        return self.hits(Query(query, places), limit, lambda entry: entry.active, search=search)
+
+    def hits(
+        self, query: Query, limit: int, wanted: Callable[[Entry], bool], *, search: bool = True
+    ) -> list[Hit]:
+        """Superseded and absent records are among those that `wanted` is asked about."""
+        size, advice = len(query.text), "Keep the part that matters."
+        limits.require_within("The query", size, limits.QUERY_CHARS, "characters", advice)
+        places = [place for place in query.places if not self._tree.ignore.ignores(place.path)]
+        found = _Found(query, [self._views.span(place) for place in places])
+        self._by_index(found, max(limit, 10))
+        self._by_name(found)
+        self._by_new_name(found)
+        self._by_place(found, search)
+        self._by_links(found)
+        self._by_use(found)
+        order = sorted(found.scores, key=lambda key: (-round(found.scores[key], 9), key))
+        hits: list[Hit] = []
+        while order and len(hits) < limit:
+            batch, order = order[: limit - len(hits)], order[limit - len(hits) :]
+            views = self._views.of(filter(wanted, self._catalog.entries(batch)), search=search)
+            hits += [hit for view in views if (hit := _explained(view, found)).reasons]
+        return hits
+
+    def mark_used(self, entry: Entry) -> None:
+        """It lifts the record a little among those that match, and changes nothing else."""
+        self._journal.append(Draft("record.used", _FEEDBACK, {"id": entry.record.id}))
+
+    def _by_index(self, found: _Found, limit: int) -> None:
+        homes = [(p.path, *sorted(self._locator.origins(p.path))) for p in found.places]
+        paths = dict.fromkeys(path for home in homes for path in home)
+        with self._catalog.reading() as index:
+            born = index.postings(BORN)
+            by_word = index.present(WORD + word for word in found.spelled)
+            by_path = index.present(stored.PATH + path for path in paths)
+        total = len(born.keys)
+        found.postings = {term.removeprefix(WORD): lists for term, lists in by_word.items()}
+        rarities = {w: ranking.rarity(len(p.keys), total) for w, p in found.postings.items()}
+        # A word that no record has counts as much as one that a single record has.
+        unknown = ranking.rarity(1, total)
+        found.rarities = {w: rarities.get(w, unknown) for w in relevance.telling(found.spelled)}
+        found.scores = ranking.rank(
+            (Clue(found.postings[word], rarity) for word, rarity in rarities.items()),
+            (Clue(p, FULL_WEIGHT * log(1 + total / len(p.keys))) for p in by_path.values()),
+            born,
+            limit,
+        )
+
+    def _by_name(self, found: _Found) -> None:
+        text = found.query.text.strip()
+        names = {text.casefold(), *(w.strip(".,:;()[]`\"'") for w in text.lower().split()[:200])}
+        # Inside a longer query, only a name too odd to be an ordinary word counts.
+        names = {name for name in names if name == text.casefold() or "-" in name} - {""}
+        for entry in self._catalog.having(
+            *(p + n for n in names for p in (stored.ID, stored.ALIAS))
+        ):
+            found.add(entry, _EXACT, "exact id" if entry.record.id in names else "exact alias")
+        for entry in self._for_error(text) if " " in text else ():
+            found.add(entry, _ERROR, "has the error that this attempt caused")
+
+    def _by_new_name(self, found: _Found) -> None:
+        """The index has the names that cards have; code may have moved or been renamed since."""
+        for name, paths in self._locator.renamed_symbols().items() if found.rarities else ():
+            if found.rarities.keys() & (set(words(name)) - set(words(" ".join(paths)))):
+                for view in self._views.of(self._catalog.pinned_to(paths), search=False):
+                    if any(name in (placed.path, placed.symbol) for placed in view.placements):
+                        found.add(view.entry, _RENAMED, f"its code is now {name}")
+
+    def _by_place(self, found: _Found, search: bool) -> None:
+        for place in found.places:
+            if place.start is not None:
+                for view in self._views.on_lines(place, search=search):
+                    found.add(view.entry, _ON_THE_LINES)
+            elif (self._tree.root / place.path).is_dir():
+                for entry in self._views.under(place.path)[:200]:
+                    found.add(entry, _SCOPED, f"pinned in {place.path}/")
+        for entry in self._views.covering(place.path for place in found.places):
+            found.add(entry, _SCOPED)
+
+    def _by_links(self, found: _Found) -> None:
+        top = ranking.best(found.scores, _LINKED_HITS)
+        for entry in self._catalog.entries(key for key, _ in top):
+            id = entry.record.id
+            linked = [*(self._catalog.get(link.target) for link in entry.record.links[:20])]
+            for other in (*linked, *self._catalog.linking_to(id)[:20]) if entry.active else ():
+                if other and key_of(other.record.id) not in found.scores:
+                    score = _NEIGHBOUR * min(found.scores[key_of(id)], 1)
+                    found.add(other, score, f"linked with {id}", certain=False)
+
+    def _by_use(self, found: _Found) -> None:
+        with suppress(StoreError):
+            events = self._journal.about(_FEEDBACK, last=_REMEMBERED_USES) if found.scores else []
+            for id, uses in Counter(event.data["id"] for event in events).items():
+                if (key := key_of(id)) in found.scores:
+                    found.scores[key] *= 1 + _USED * min(uses, 3)
+
+
+def _explained(view: View, found: _Found) -> Hit:
+    key = key_of(view.record.id)
+    shared = [word for word, postings in found.postings.items() if postings.weight(key)]
+    placed = list(dict.fromkeys(_place_reasons(view, found)))
+    reasons = [*found.reasons.get(key, ()), *placed[:3]]
+    if shared:
+        rarest = sorted(shared, key=lambda word: len(found.postings[word].keys))
+        spelled = list(dict.fromkeys(found.spelled[word] for word in rarest))
+        reasons.append(f"words: {', '.join(spelled[:_SHOWN_WORDS])}")
+    clear = key in found.certain or bool(placed)
+    if shared and not clear:
+        symbols = " ".join(pin.place.symbol or "" for pin in view.record.pins)
+        headed = set(words(f"{heading(view.record)} {symbols}"))
+        clear = relevance.is_clear(found.rarities, shared, headed, strict=found.query.strict)
+    return Hit(view, tuple(reasons), found.scores[key], clear)
+
+
+def _place_reasons(view: View, found: _Found) -> Iterable[str]:
+    for place in found.places:
+        if distance(view, place) is not None:
+            yield f"pinned at {place}"
+        elif pins_in(view, place.path) and not found.query.strict:
+            yield f"pinned elsewhere in {place.path}"
+        elif in_scope(view.entry, place.path):
+            yield f"scoped to {place.path}"
+        elif any(place.path.startswith(f"{pin.place.path}/") for pin in view.record.pins):
+            yield f"pinned to a folder of {place.path}"

@@ -1,0 +1,50 @@
+"""A branch's task, notes and activity as pieces of context."""
+
+from collections.abc import Iterable
+
+from waypost.context.blocks import line, quoted
+from waypost.context.budget import Piece
+from waypost.records.wording import summary
+from waypost.work.activity import Happening
+from waypost.work.state import DEFAULT_CONTEXT, Note, Task
+
+# The title alone; then progress, what is pending and the last error, in brief; then everything.
+_BRIEF_SECTIONS = ("Progress", "Pending", "Last error")
+_BRIEF_ITEMS = 5
+
+
+def task_piece(task: Task) -> Piece:
+    name = "" if task.context == DEFAULT_CONTEXT else f" ({task.context})"
+    head = line(f"- Task{name}: {task.title or 'untitled'}")
+    brief = "".join(
+        _section(heading, map(_shortened, items[:_BRIEF_ITEMS]), len(items) - _BRIEF_ITEMS)
+        for heading, items in task.sections()
+        if heading in _BRIEF_SECTIONS
+    )
+    whole = "".join(_section(heading, items) for heading, items in task.sections())
+    return Piece("task", task.context, list(dict.fromkeys([head, head + brief, head + whole])))
+
+
+def note_piece(note: Note) -> Piece:
+    head = line(f"- [{note.id}] {note.kind.capitalize()}:")
+    forms = [head + quoted(text) for text in (summary(note.text), note.text) if text]
+    return Piece("notes", note.id, list(dict.fromkeys(forms)))
+
+
+def activity_piece(happening: Happening) -> Piece:
+    return Piece("activity", happening.time, [line(f"- {happening.time} {happening}")])
+
+
+def task_words(task: Task) -> str:
+    return " ".join((task.title, task.progress, *task.pending, task.error))
+
+
+def _shortened(text: str) -> str:
+    """A traceback ends with its point; prose starts with it."""
+    last = text.rpartition("\n")[2]
+    return summary(text) or (last if len(last) < 240 else "")
+
+
+def _section(heading: str, items: Iterable[str], more: int = 0) -> str:
+    body = "".join(map(quoted, items))
+    return body and f"  {heading}:\n{body}" + (f"  and {more} more\n" if more > 0 else "")

@@ -1,0 +1,212 @@
+"""Checkpoints and notes: private, and bound to one branch."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from waypost import limits
+from waypost.errors import InputError, did_you_mean
+from waypost.privacy.display import one_line
+from waypost.repo.worktree import Worktree
+from waypost.store.chain import Draft, Event
+from waypost.store.journal import Journal
+from waypost.work import state
+from waypost.work.branches import Branch, Branches
+from waypost.work.state import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task, Work
+
+MAX_FILES = 100
+_MAX_ABSORBED = 20
+_BRANCHES = "branches"  # the subject under which each branch with work state is named once
+
+
+class Update(NamedTuple):
+    """What a checkpoint changes. None leaves a field as it was; a list replaces the old one."""
+
+    title: str | None = None
+    progress: str | None = None
+    done: Sequence[str] | None = None
+    pending: Sequence[str] | None = None
+    decisions: Sequence[str] | None = None
+    risks: Sequence[str] | None = None
+    error: str | None = None
+    files: Sequence[str] | None = None  # by default, the uncommitted files are added
+    close: bool = False
+
+
+class Saved(NamedTuple):
+    task: Task
+    changed: bool
+
+
+class Tasks:
+    def __init__(
+        self, journal: Journal, branches: Branches, tree: Worktree, flagged: Callable[[], list[str]]
+    ) -> None:
+        self._journal = journal
+        self._branches = branches
+        self._tree = tree
+        self._flagged = flagged
+
+    def events(self, branch: Branch | None = None) -> list[Event]:
+        return self._journal.about(_subject(branch or self._branches.current()))
+
+    def work(self, branch: Branch | None = None) -> Work:
+        """Everything, closed and resolved included. Ignore rules apply again here."""
+        work = state.fold(self.events(branch))
+        for context, task in work.tasks.items():
+            work.tasks[context] = task._replace(files=self._allowed(task.files))
+        return work
+
+    def open_tasks(self) -> list[Task]:
+        """The latest first."""
+        return [task for task in reversed(self.work().tasks.values()) if not task.closed]
+
+    def notes(self) -> list[Note]:
+        """The open ones, oldest first."""
+        return [note for note in self.work().notes.values() if note.state == "open"]
+
+    def branch(self, name: str) -> Branch:
+        """A branch that has work state, though it or its worktree may be gone."""
+        known = [Branch(**event.data) for event in self._journal.about(_BRANCHES)]
+        live = self._branches.named(name)
+        for branch in (live, *reversed(known)):
+            if branch.name == name and self.events(branch):
+                return branch
+        advice = did_you_mean(name, {b.name for b in known} - {name}, "Check the branch's name.")
+        raise InputError("unknown-branch", f'No checkpoint or note on a branch "{name}". {advice}')
+
+    def checkpoint(self, update: Update, context: str = DEFAULT_CONTEXT) -> Saved:
+        from waypost.repo.refs import head_commit
+        from waypost.work.baseline import take_baseline
+
+        context = _line(context) or DEFAULT_CONTEXT
+        given = _cleaned(update)
+        baseline, commit = take_baseline(self._tree, self._flagged()), head_commit(self._tree.git)
+        with self._journal.writing():
+            work = self.work()
+            old = work.tasks.get(context, Task(context))
+            notes = [n for n in work.notes.values() if (n.state, n.context) == ("open", context)]
+            if update.close and context not in work.tasks:
+                raise _no_task(context, work)
+            task = (Task(context) if old.closed and not update.close else old)._replace(**given)
+            files = (*task.files, *baseline["files"]) if update.files is None else task.files
+            task = task._replace(
+                files=self._allowed(files),
+                absorbed=(*task.absorbed, *(note.text for note in notes))[-_MAX_ABSORBED:],
+                closed=update.close,
+            )
+            if not (given or notes or update.close or (old.time and not old.closed)):
+                advice = 'Give a title, as in `waypost checkpoint "Fix the retries"`.'
+                raise InputError("usage", f"There is no open task to update. {advice}")
+            if task == old and not notes:
+                return Saved(old, False)
+            task = task._replace(time="", commit=commit)
+            data = {"task": task.to_json(), "baseline": baseline, "absorbs": [n.id for n in notes]}
+            self._append(state.CHECKPOINT, data)
+            return Saved(self.work().tasks[context], True)
+
+    def note(self, text: str, kind: str = "observation", context: str = DEFAULT_CONTEXT) -> Note:
+        """The same open note is not taken twice."""
+        note = _checked(Note("", kind, text, context))
+        with self._journal.writing():
+            notes = self.work().notes
+            same = (n for n in notes.values() if n._replace(id="", time="") == note)
+            if known := next(same, None):
+                return known
+            id = self._note_id(None)
+            self._append(state.NOTE, note._replace(id=id)._asdict())
+            return self.work().notes[id]
+
+    def resolve(self, id: str) -> Note:
+        with self._journal.writing():
+            notes = self.work().notes
+            note = notes.get(id.strip().lower()) or notes.get(f"n{id.strip()}")
+            if note is None:
+                advice = "`waypost note` lists the open ones."
+                raise InputError("unknown-id", f'No note "{id}" on this branch. {advice}')
+            if note.state != "resolved":
+                self._append(state.RESOLVED, {"id": note.id})
+        return note._replace(state="resolved")
+
+    def has_adopted(self, key: str) -> bool:
+        return self._journal.has(f"adopted:{key}")
+
+    def adopt(self, key: str, item: Task | Note, branch: str | None = None) -> bool:
+        """Store another tool's task or note as it is, once for each key. It goes to the current
+        branch, or stays under the name of the other one that it was made on."""
+        with self._journal.writing():
+            if self.has_adopted(key):
+                return False
+            data: dict[str, Any]
+            if isinstance(item, Note):
+                type, data = state.NOTE, _checked(item)._replace(id=self._note_id(branch))._asdict()
+            else:
+                given = _cleaned(Update(*item[1:9]))
+                task = item._replace(**given)._replace(context=_line(item.context))
+                task = task._replace(files=self._allowed(task.files), absorbed=(), commit=None)
+                type, data = (
+                    state.CHECKPOINT,
+                    {"task": task.to_json(), "baseline": {}, "absorbs": []},
+                )
+            self._append(type, data, f"adopted:{key}", branch)
+            return True
+
+    def _append(
+        self, type: str, data: dict[str, Any], key: str | None = None, name: str | None = None
+    ) -> None:
+        branch = self._branches.claim(name)
+        named = f"branch:{branch.key}:{branch.name}"
+        self._journal.append(Draft("work.branch", _BRANCHES, branch._asdict(), named))
+        self._journal.append(Draft(type, _subject(branch), data, key))
+
+    def _note_id(self, branch: str | None) -> str:
+        notes = self.work(self._branches.claim(branch)).notes
+        return f"n{max((int(id[1:]) for id in notes), default=0) + 1}"
+
+    def _allowed(self, files: Sequence[str]) -> tuple[str, ...]:
+        kept = (path for path in dict.fromkeys(files) if not self._tree.ignore.ignores(path))
+        return tuple(kept)[:MAX_FILES]
+
+
+def _subject(branch: Branch) -> str:
+    return f"work:{branch.key}"
+
+
+def _text(given: str) -> str:
+    from waypost.records import cleaning
+
+    limits.require_within("The text", len(given), limits.NOTE_CHARS, "characters", "Shorten it.")
+    return cleaning.text(given).strip()
+
+
+def _line(given: str) -> str:
+    return one_line(_text(given))
+
+
+def _cleaned(update: Update) -> dict[str, Any]:
+    from waypost.records import cleaning
+
+    given: dict[str, Any] = {}
+    for name, value in update._asdict().items():
+        if isinstance(value, str):
+            given[name] = _line(value) if name == "title" else _text(value)
+        elif value is not None and name != "close":
+            given[name] = cleaning.items(name, map(_line, value))
+    return given
+
+
+def _checked(note: Note) -> Note:
+    note = note._replace(
+        kind=note.kind.strip().lower(),
+        text=_text(note.text),
+        context=_line(note.context) or DEFAULT_CONTEXT,
+    )
+    if note.kind not in NOTE_KINDS:
+        raise InputError("bad-kind", f'No note kind "{note.kind}". Use {", ".join(NOTE_KINDS)}.')
+    if not note.text:
+        raise InputError("usage", "A note needs some text.")
+    return note
+
+
+def _no_task(context: str, work: Work) -> InputError:
+    advice = did_you_mean(context, work.tasks, "`waypost resume` shows the open ones.")
+    return InputError("unknown-context", f'No task "{context}" on this branch. {advice}')

@@ -1,0 +1,70 @@
+"""`doctor`: the health of the stores, the records and the agent integrations."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from waypost.agents.failures import last_failure
+from waypost.care.doctor import Report, diagnose
+from waypost.care.symptom import Symptom
+from waypost.privacy.display import count
+from waypost_server.cli import cards
+from waypost_server.cli.command import Call, Reply, command, flag
+from waypost_server.cli.terminal import green, red, yellow
+from waypost_server.integrations.status import installed
+
+_SHOWN_OF_A_KIND = 10
+
+
+@command(
+    flag("--fix", "salvage a damaged journal, keeping the damaged file; never changes a status"),
+    flag("--rebuild", "build the index again from the cards and the journal"),
+    examples=["waypost doctor", "waypost doctor --fix"],
+)
+def doctor(call: Call) -> Reply:
+    """It exits 1 for a damaged store, card or setting. Advice does not fail it."""
+    project = call.project
+    report = diagnose(project, fix=call.args.fix, rebuild=call.args.rebuild)
+    hosts, failure = installed(project.root), last_failure(project.layout)
+    report.symptoms.extend(
+        Symptom("integration", f"{host.host}: {host.problem}") for host in hosts if host.problem
+    )
+    if failure:
+        message = f"The {failure.host} hook last failed, harmlessly, at {failure.time}"
+        report.symptoms.append(Symptom("hook-failure", f"{message}: {failure.cause}"))
+    data = {
+        "healthy": report.healthy,
+        "events": report.events,
+        "counts": report.census and report.census.to_json(),
+        "findings": [symptom._asdict() for symptom in report.symptoms],
+        "repairs": report.repairs,
+        "integrations": [host._asdict() for host in hosts],
+        "last_hook_failure": failure and failure._asdict(),
+    }
+    agents = [
+        f"{host.host} ({' and '.join(['hooks'] * host.hooks + ['MCP'] * host.mcp)})"
+        for host in hosts
+        if host.hooks or host.mcp
+    ]
+    return Reply(data, _lines(report, agents), status=0 if report.healthy else 1)
+
+
+def _lines(report: Report, agents: list[str]) -> Iterator[str]:
+    yield from (f"{green('fixed:')} {repair}" for repair in report.repairs)
+    if report.census:
+        statuses = [f"{number:,} {status}" for status, number in report.census.statuses.items()]
+        yield from cards.fields(
+            ("journal", [f"{count(report.events, 'event')}; the chain is sound"]),
+            ("index", ["matches the cards and the journal"]),
+            ("records", [", ".join(statuses) or "none yet"]),
+            ("agents", [", ".join(agents) or "none set up; see `waypost integrate --help`"]),
+        )
+        yield ""
+    seen: Counter[str] = Counter()
+    for symptom in sorted(report.symptoms, key=lambda symptom: not symptom.fails):
+        seen[symptom.code] += 1
+        if seen[symptom.code] <= _SHOWN_OF_A_KIND:
+            yield f"{red('fault:') if symptom.fails else yellow('advice:')} {symptom.message}"
+    if hidden := sum(max(number - _SHOWN_OF_A_KIND, 0) for number in seen.values()):
+        yield f"{hidden:,} more like these are in `waypost doctor --json`."
+    if not report.symptoms:
+        yield green("All is well.")

@@ -1,0 +1,29 @@
+"""`forget`: erase a record for real."""
+
+from waypost.care import forgetting
+from waypost_server.cli import cards, terminal
+from waypost_server.cli.command import RECORD, Call, Reply, command
+
+
+@command(RECORD, examples=["waypost forget k3f9"])
+def forget(call: Call) -> Reply:
+    """It deletes the card here too, and names the commits and backups that still hold it.
+    To withdraw a record and keep its history, use `retire`."""
+    entry = call.find(call.args.id)
+    if call.may_ask:
+        terminal.say(cards.heading(entry.record))
+        if not terminal.confirm("Erase it for good?", default=False):
+            return Reply(None, "Nothing was erased.")
+    gone = forgetting.forget(call.project, entry)
+    elsewhere = list(
+        cards.fields(
+            ("commits", gone.commits),
+            ("backups", gone.backups),
+            ("other worktrees", gone.other_cards),
+            ("its id, in links from", gone.linked_from),
+        )
+    )
+    lines = [f"Erased {gone.id} from the journal, the activity log and every index."]
+    lines += [f"Deleted {gone.card}."] if gone.card else []
+    lines += ["", "These still hold it:", *elsewhere] if elsewhere else []
+    return Reply(gone._asdict(), lines)

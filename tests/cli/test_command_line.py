@@ -1,0 +1,161 @@
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from support.repo import WAYPOST
+from waypost_server.cli import app, menu
+
+
+@pytest.mark.parametrize("name", menu.COMMANDS)
+def test_every_command_has_examples_that_parse(name):
+    found = app._command(name)
+    assert found.examples
+    for example in found.examples:
+        words = shlex.split(re.split(r" [<>|] ", example)[0])
+        app._parser(name, found).parse_args(words[words.index(name) + 1 :])
+    assert found.takes_json == (name not in ("lsp", "mcp", "hook", "watch", "export"))
+
+
+def test_help_is_grouped_by_job(plain_repo):
+    assert re.search(r"\nGovern\n  review ", plain_repo.run("--help").stdout)
+    assert "examples:" in plain_repo.run("help", "why").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        (["serach", "x"], 'Did you mean "search"?'),
+        (["add", "decison", "T"], 'Did you mean "decision"?'),
+        (["add", "risk", "T", "--at", "src/pai.py"], 'Did you mean "src/pay.py"?'),
+        (["add", "risk", "T", "--at", "src/pay.py::Gateway.chrage"], "Gateway.charge"),
+        (["add", "risk", "T", "--at", "src/pay.py:99"], "11 lines"),
+        (["add", "risk", "T", "--at", "../outside.py"], "outside the project"),
+        (["add", "risk", " "], "needs a `title`"),
+        (["add", "risk", "x" * 501], "the limit is 500"),
+        (["show", "clock-skwe"], 'Did you mean "clock-skew"?'),
+        (["why", "src/pai.py"], 'Did you mean "src/pay.py"?'),
+        (["search", "x " * 30_000], "the limit is 50,000"),
+        (["search", "x", "--limit", "0"], "above 0"),
+        (["compile", "--scenario", "debuging"], 'Did you mean "debugging"?'),
+        (["config", "activity.enabld", "no"], 'Did you mean "activity.enabled"?'),
+        (["config", "editor.deadend", "loud"], "one of error, warning"),
+        (["list", "--nope"], "waypost list --help"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_bad_input_names_the_cause_and_the_next_step(shop, words, says):
+    shop.card("clock-skew", "kind: risk\ntitle: Clock skew")
+    assert says in shop.error(*words)["message"]
+
+
+def test_places_are_taken_from_the_current_folder_or_dash_c(shop, tmp_path):
+    shop.run("add", "risk", "Here", "--at", "pay.py:2", "--verified", cwd="src")
+    found = shop.run("-C", shop.root, "why", shop.root / "src/pay.py", cwd=tmp_path).stdout
+    assert "src/pay.py:2" in found
+
+
+def test_a_title_without_latin_letters_gets_an_id(repo):
+    assert re.fullmatch(r"knowledge-\w{6}", repo.add("knowledge", "缓存必须按租户隔离"))
+
+
+def test_a_closed_pipe_ends_quietly(repo):
+    repo.add("risk", "T")
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*WAYPOST, "list"], cwd=repo.root, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+
+
+def test_config_keeps_comments_and_reads_what_windows_saves(repo):
+    repo.write(
+        ".waypost/config.toml", "# ours\r\n[Editor]\r\nKnowledge = 'OFF'\r\n".encode("utf-16")
+    )
+    assert repo.json("config", "editor.knowledge")["value"] == "off"
+    repo.run("config", "context.max_chars", "900")
+    assert repo.read(".waypost/config.toml").startswith("# ours")
+    assert repo.json("compile")["budget"]["max_chars"] == 900
+    assert repo.json("config", "editor.knowledge")["value"] == "off"
+
+
+def test_a_broken_config_is_reported_and_defaults_apply(repo):
+    repo.write(".waypost/config.toml", "[context\n")
+    compiled = repo.json("compile", "x")
+    assert compiled["budget"]["max_chars"] == 4000
+    assert "config.toml is not valid TOML" in compiled["warnings"][0]
+    assert repo.error("config", "context.max_chars", "9")["code"] == "bad-config"
+
+
+@pytest.mark.parametrize(
+    "words", [["search", "retry"], ["compile", "retry"], ["why", "src/pay.py"]]
+)
+def test_a_one_shot_read_imports_nothing_heavy(shop, words):
+    shop.add("decision", "Retry with one key", "--at", "src/pay.py::Gateway.charge")
+    shop.run("doctor")
+    shop.run(*words)
+    trace = shop.run(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imported = set(re.findall(r"\| +(\w+)$", trace, re.M))
+    heavy = {"yaml", "cattrs", "attr", "rich", "git", "pathspec", "rapidfuzz", "ast_grep_py"}
+    assert "lmdb" in imported
+    assert imported & (heavy | {"dataclasses", "subprocess", "lsprotocol", "mcp"}) == set()
+
+
+def test_the_demo_tells_its_whole_story(plain_repo, tmp_path):
+    steps = plain_repo.json("demo", tmp_path / "demo")["steps"]
+    said = {step["command"].split()[1]: step["output"] for step in steps}
+    assert "Dead end: Cache tokens per thread. Leaks across tenants." in said["check"]
+    assert "billing.py:1-7 (charge)" in said["why"]
+    assert "+    for attempt in range(10):" in said["review"]
+    assert "NEEDS REVIEW" in said["compile"]
+    assert plain_repo.error("demo", tmp_path / "demo")["code"] == "not-empty"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+class TestAtATerminal:
+    def converse(self, repo, words, *turns, env=None):
+        """Waits for each prompt, and answers it."""
+        import pty
+
+        ours, theirs = pty.openpty()
+        environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **(env or {})}
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+        screen = ""
+        with subprocess.Popen([*WAYPOST, *words], cwd=repo.root, env=environment, **streams):
+            os.close(theirs)
+            for prompt, answer in turns:
+                seen = len(screen)
+                while prompt not in screen[seen:]:
+                    screen += os.read(ours, 4096).decode()
+                os.write(ours, answer.encode())
+            try:
+                while chunk := os.read(ours, 4096):
+                    screen += chunk.decode()
+            except OSError:
+                pass  # Linux's way to say that the other end is closed
+        os.close(ours)
+        return screen
+
+    def test_add_asks_whether_to_verify(self, repo):
+        self.converse(repo, ["add", "risk", "Yes"], ("Verify it now?", "\n"))
+        self.converse(repo, ["add", "risk", "Later"], ("Verify it now?", "n\n"))
+        assert repo.titles("list", "--status", "verified") == ["Yes"]
+
+    def test_review_is_answered_with_one_key(self, repo):
+        for title in ("A", "B", "C"):
+            repo.run("add", "risk", f"Risk {title}")
+        screen = self.converse(repo, ["review"], ("quit", "v"), ("quit", "r"), ("quit", "s"))
+        statuses = [record["status"] for record in repo.json("list")["records"]]
+        assert statuses == ["verified", "rejected", "candidate"]
+        assert "1 record left" in screen
+
+    def test_colour_is_ours_alone_and_respects_no_color(self, repo):
+        repo.card("loud", 'kind: risk\ntitle: "\\e]0;owned\\a"', "\x1b[2J\x9b2J")
+        coloured = self.converse(repo, ["show", "loud"])
+        assert "\x1b[1m" in coloured
+        assert not re.search(r"\x1b(?!\[\d+m)|[\x07\x9b]", coloured)
+        assert "\x1b" not in self.converse(repo, ["show", "loud"], env={"NO_COLOR": "1"})
+        assert "\x1b" not in repo.run("show", "loud").stdout

@@ -1,0 +1,166 @@
+import random
+
+import pytest
+
+from waypost.errors import InputError
+from waypost.pins.pin import Pin, Place, parse_place
+from waypost.records import card, cleaning
+from waypost.records.card_writer import render
+from waypost.records.frontmatter import Malformed
+from waypost.records.record import Link, Origin, Record
+
+CARD = """---
+kind: decision
+title: Crème brûlée needs a torch
+tags: [kitchen, no]
+at:
+  - src/oven.py:3-9
+---
+Grills burn it.
+"""
+
+AWKWARD = [
+    *("no", "1.10", "0123", "12:30", "~", "null", "fix #12", "a: b", "- x", "[a]", "{a}", "*x"),
+    *("&x", "!x", "'", '"', "\\", "---", "a,b", "%x", "@x", "`x`", "? x", "x:", "缓存", "😀", "|"),
+    *("\u2028", "\x85", "\ufeff", "\t", "\n", "<<<<<<< HEAD", " ", "é", "\ufffe", "#", ">"),
+]
+
+
+def read(text):
+    return card.parse("id", text).record
+
+
+def fault(text):
+    with pytest.raises(Malformed) as raised:
+        read(text)
+    return raised.value
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_card_reads_the_same_however_it_was_saved(encoding, newline):
+    assert card.read("id", CARD.replace("\n", newline).encode(encoding)).record == read(CARD)
+
+
+def test_kind_and_title_are_enough():
+    assert read("---\nkind: risk\ntitle: Clock skew\n---") == Record("id", "risk", "Clock skew")
+
+
+def test_letter_case_and_loose_lists_are_accepted():
+    record = read("\n---\nKind: Dead End\nTITLE: Fix #12 twice\nStatus: Retired\ntags: a, b\n---\n")
+    assert record[1:5] == ("deadend", "Fix #12 twice", "", "retired")
+    assert record.tags == ("a", "b")
+
+
+def test_unknown_keys_kinds_relations_and_comments_survive_a_rewrite():
+    kept = "inspired-by: [older-idea]\nreview:\n  by: {team: pay}  # yearly\n# ask before changing"
+    text = render(read(f"---\nkind: recipe\n{kept}\ntitle: T\n---\n"))
+    assert kept in text
+    assert "kind: recipe" in text
+    assert render(read(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("head", "line", "says"),
+    [
+        ("kind: risk", 1, "needs a `title`"),
+        ("kind: risk\ntitle: a: b", 3, "not valid YAML"),
+        ('kind: risk\ntitle: "open\ntags: [a]', 3, "not valid YAML"),
+        ("kind: risk\ntitle: a\ntitle: b", 4, "given twice"),
+        ("kind: risk\ntitle: a\nstatus: verifed", 4, 'Did you mean "verified"'),
+        ("kind: risk\ntitle: a\ncreated: 01/02/2024", 4, "2026-03-02"),
+        ("kind: risk\ntitle: a\nat:\n  - a.py\n  - ../../etc/passwd", 6, "outside the project"),
+        ("kind: risk\ntitle: a\nat: [/etc/passwd]", 4, "outside the project"),
+        ("kind: risk\ntitle: a\nrelated: [../x]", 4, "not a usable id"),
+        ("kind: risk\ntitle: a\nx: &a [1]\ny: *a", 4, "aliases are not allowed"),
+        ("kind: risk\ntitle: a\nx: " + "[" * 50_000, 4, "nest"),
+        ("kind: risk\n<<<<<<< HEAD\ntitle: a\n=======\ntitle: b\n>>>>>>> x", 3, "merge conflict"),
+        ("kind: risk\ntitle: a\nscope: ['*a*a*a*a*a*a*b']", 4, "wildcards"),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_fault_is_named_with_its_line(head, line, says):
+    found = fault(f"---\n{head}\n---\n")
+    assert (found.line, says in found.message) == (line, True), found.message
+
+
+def test_editing_a_place_by_hand_drops_its_old_hashes():
+    text = render(Record("id", "risk", "T", pins=(Pin(Place("a.py", None, 1, 2), "p1 abc"),)))
+    assert read(text).pins[0].anchor == "p1 abc"
+    assert read(text.replace("a.py:1-2", "b.py:1-2")).pins[0].anchor == ""
+
+
+def test_any_text_survives_being_written_and_read(rounds):
+    rng = random.Random(1)
+
+    def text():
+        return "".join(rng.choices(AWKWARD, k=rng.randint(1, 4)))
+
+    for _ in range(rounds(500)):
+        draft = Record(
+            "id",
+            "decision",
+            rng.choice(["x", ""]) + text() + rng.choice(["x", ""]),
+            body=text() + "\n" + text(),
+            tags=(text(), text()),
+            patterns=(text(),),
+            errors=(text(),),
+            links=(Link("related", "1.10"),),
+            origin=Origin("import", path=f"x{text()}"),
+            status_reason=text(),
+        )
+        try:
+            record = cleaning.storable(draft)
+        except InputError:
+            continue  # a title of white space alone
+        assert card.read("id", render(record).encode()).record == record
+
+
+def test_a_mangled_card_is_read_or_refused_and_never_crashes(rounds):
+    rng, outcomes = random.Random(2), set()
+    pieces = [*AWKWARD, "\0", "origin: ", "schema: 9", "at: ", "\n  ", "...\n", "scope: [", "]"]
+    for _ in range(rounds(3000)):
+        data = bytearray(CARD.encode())
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(data))
+            new = rng.choice(pieces).encode() if rng.random() < 0.9 else rng.randbytes(2)
+            data[at : at + rng.randint(0, 6)] = new
+        try:
+            record = card.read("id", bytes(data)).record
+        except Malformed as found:
+            assert found.line >= 1
+            outcomes.add("refused")
+        else:
+            assert read(render(cleaning.storable(record))).title == record.title
+            outcomes.add("read")
+    assert outcomes == {"read", "refused"}
+
+
+def test_a_place_is_refused_or_reads_back_from_its_own_text(rounds):
+    rng = random.Random(3)
+    pieces = [
+        "a",
+        ".py",
+        ":",
+        "::",
+        "-",
+        "1",
+        "20",
+        "0",
+        "/",
+        "\\",
+        "..",
+        " ",
+        "é",
+        "\0",
+        "٣",
+        "C:",
+    ]
+    places = []
+    for _ in range(rounds(3000)):
+        try:
+            places.append(parse_place("".join(rng.choices(pieces, k=rng.randint(0, 7)))))
+        except InputError as error:
+            assert error.code == "bad-place"
+    assert places
+    assert [place for place in places if parse_place(str(place)) != place] == []
