@@ -1,92 +1,102 @@
-"""Makes pins, and says where they are today."""
+"""Makes pins, and says where they are today.
+
+This is the path that a hook takes, so whatever relocates code is imported on a cache miss only.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from hashlib import blake2b
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from waypost.errors import InputError, did_you_mean
-from waypost.pins.pin import LOST, Pin, Place, Placement
+from waypost.pins.findings import Findings
+from waypost.pins.lookup import Lookup
+from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.saved import SavedFiles
 from waypost.repo.text import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
+if TYPE_CHECKING:
+    from waypost.pins.capture import Capturer
+
 
 class Locator:
+    """Safe to share between threads."""
+
     def __init__(self, tree: Worktree, cache: Cache) -> None:
         self._tree = tree
         self._cache = cache
+        self._files = SavedFiles(tree)
+        self._findings = Findings(cache)
 
     def capture(self, place: Place, text: SourceText | None = None) -> Pin:
-        if text is None and not self._tree.exists(place.path):
-            raise self._tree.no_such_file(place.path)
-        if place.is_whole_file:
-            return Pin(place, "p0")
-        text = text or self._tree.read(place.path)
-        if text is None:
-            raise InputError("not-text", f"{place.path} is not text. Pin the whole file.")
-        span = _span(place, text)
-        if span is None and place.symbol:
-            from waypost.repo.symbols import symbols_of
-
-            advice = did_you_mean(place.symbol, [s.name for s in symbols_of(text)])
-            raise InputError("unknown-symbol", f'No symbol "{place.symbol}" in {place.path}. {advice}')
-        if span is None:
-            raise InputError("bad-lines", f"{place.path} has only {len(text.lines)} lines.")
-        return Pin(place, f"p0 {_digest(text, *span)}")
+        """A pin on the saved file, or on `text`: an unsaved buffer or an old version."""
+        return self._capturer.capture(place, text)
 
     def locate(self, pins: Sequence[Pin], *, search: bool = True) -> list[Placement]:
-        return [
-            (Placement("intact", pin.place.path) if self._tree.exists(pin.place.path) else LOST)
-            if pin.place.is_whole_file
-            else _find(pin, self._tree.read(pin.place.path))
-            for pin in pins
-        ]
+        """Today's places in the saved files.
+
+        Without `search`, git is not run and no file is read but the pin's own and the one that it
+        was last found in. A pin that is in neither is then unavailable until a search says more.
+        """
+        lookup = self._lookup(search)
+        placements = lookup.placements(pins)
+        if lookup.fresh:
+            self._findings.add(
+                lookup.fresh, {home: lookup.file(home).blob for home in lookup.fresh}
+            )
+        return placements
 
     def follow(self, pins: Sequence[Pin], buffer: SourceText) -> list[Placement]:
-        return [
-            saved
-            if pin.place.is_whole_file
-            else (now if (now := _find(pin, buffer)) == LOST else now._replace(state=saved.state))
-            for pin, saved in zip(pins, self.locate(pins), strict=True)
-        ]
+        """Their lines in an unsaved buffer, with the state that the saved text gives them."""
+        from waypost.pins.following import follow
+
+        placements = self.locate(pins, search=False)
+        return follow(placements, self._files[buffer.path].source(), buffer)
 
     def settle(
-        self, paths: Iterable[str], pins_at: Callable[[str], Sequence[Pin]], version: str
+        self,
+        paths: Iterable[str],
+        pins_at: Callable[[str], Sequence[Pin]],
+        version: str,
+        also: Iterable[str] = (),
     ) -> bool:
-        return False
+        """Bring `origins` and `new_names` up to date, and say whether any pin's place changed.
+
+        `paths` are all that cards name, and `version` changes whenever the records do. `also` are
+        files just saved or asked about: if one is new, lost pins are looked for again.
+        """
+        from waypost.pins.settling import Settling
+
+        settling = Settling(self._tree, self._cache, self._findings)
+        return settling.run(paths, pins_at, version, also, self._lookup(search=True))
 
     def origins(self, path: str) -> set[str]:
-        return set()
+        """The other paths that cards name for pins which are now in this one."""
+        return {home for home, moves in self._findings.moves().items() if path in moves.paths}
 
-    def renamed_symbols(self) -> dict[str, list[str]]:
-        return {}
+    def new_names(self) -> dict[str, list[str]]:
+        """Each name or path that pinned code has taken since, and the paths that its cards name."""
+        homes: dict[str, list[str]] = {}
+        for home, moves in sorted(self._findings.moves().items()):
+            for name in (*moves.names, *moves.paths):
+                homes.setdefault(name, []).append(home)
+        return homes
+
+    renamed_symbols = new_names
 
     def changes(self, pin: Pin) -> str | None:
-        return None
+        """A unified diff from the code as pinned to the code today, if git has the old text."""
+        from waypost.pins.changes import changes
 
+        return changes(pin, self.locate([pin])[0], self._tree)
 
-def _span(place: Place, text: SourceText) -> tuple[int, int] | None:
-    if place.start and place.end:
-        return (place.start, place.end) if place.end <= len(text.lines) else None
-    from waypost.repo.symbols import symbols_of
+    @cached_property
+    def _capturer(self) -> Capturer:
+        from waypost.pins.capture import Capturer
 
-    return next(((s.start, s.end) for s in symbols_of(text) if s.name == place.symbol), None)
+        return Capturer(self._tree)
 
-
-def _digest(text: SourceText, start: int, end: int) -> str:
-    return blake2b(repr(text.tokens[start - 1 : end]).encode(), digest_size=6).hexdigest()
-
-
-def _find(pin: Pin, text: SourceText | None) -> Placement:
-    if text is None:
-        return LOST
-    place, digest = pin.place, pin.anchor[3:]
-    if place.start and place.end and digest:
-        size = place.end - place.start
-        for start in range(1, len(text.lines) - size + 1):
-            if _digest(text, start, start + size) == digest:
-                return Placement("intact", text.path, start, start + size)
-    span = _span(place, text)
-    if span is None:
-        return LOST
-    same = digest in ("", _digest(text, *span))
-    return Placement("intact" if same else "changed", text.path, *span, place.symbol)
+    def _lookup(self, search: bool) -> Lookup:
+        return Lookup(self._tree, self._cache, self._files, self._findings, search=search)

@@ -1,0 +1,104 @@
+"""Turns a place into a pin. The same place in the same content always gives the same anchor."""
+
+import os
+from itertools import chain
+
+from waypost import limits
+from waypost.errors import InputError, did_you_mean
+from waypost.pins.anchor import FOLDER, Anchor, blob_id, write_anchor
+from waypost.pins.clues import sketch_of
+from waypost.pins.code import Code, Span, span_of
+from waypost.pins.packing import pack_sketch, pack_trace
+from waypost.pins.pin import Pin, Place
+from waypost.pins.trace import trace_of
+from waypost.repo.symbols import has_symbols, named
+from waypost.repo.text import SourceText
+from waypost.repo.worktree import Worktree, source_text
+
+_LISTED_SYMBOLS = 5
+
+
+class Capturer:
+    """Remembers the last file, so capture many places file by file."""
+
+    def __init__(self, tree: Worktree) -> None:
+        self._tree = tree
+        self._last = Code(SourceText("", ""))
+
+    def capture(self, place: Place, text: SourceText | None) -> Pin:
+        if text is None:
+            data = self._tree.read_bytes(place.path)
+            text = source_text(place.path, data)
+            if text is None:
+                return self._without_text(place, data)
+        if place.is_whole_file:
+            sketch = pack_sketch(sketch_of(text.text))
+            return Pin(place, write_anchor(place, Anchor(blob_id(text.text), sketch)))
+        code = self._last
+        if (code.path, code.source.text) != (place.path, text.text):
+            code = self._last = Code(SourceText(place.path, text.text))
+        return pin_on(place, code)
+
+    def _without_text(self, place: Place, data: bytes | None) -> Pin:
+        file = self._tree.file(place.path)
+        is_folder = file is not None and os.path.isdir(file)
+        if data is None and not is_folder:
+            raise self._tree.no_such_file(place.path)
+        if not place.is_whole_file:
+            too_large = f"over {limits.SOURCE_BYTES >> 20} MB"
+            is_large = data is not None and len(data) > limits.SOURCE_BYTES
+            cause = "a folder" if is_folder else too_large if is_large else "a binary file"
+            message = f'{place.path} is {cause}. Pin the whole of it, as "{place.path}".'
+            raise InputError("not-text", message)
+        if data is None:
+            return Pin(place, FOLDER)
+        return Pin(place, write_anchor(place, Anchor(blob_id(data), pack_sketch(()))))
+
+
+def pin_on(place: Place, code: Code) -> Pin:
+    span = _span(place, code)
+    trace = trace_of(code, with_words(code, span), is_symbol=place.symbol is not None)
+    anchor = Anchor(code.blob, pack_trace(trace), span.first + 1, span.last + 1)
+    return Pin(place, write_anchor(place, anchor))
+
+
+def with_words(code: Code, span: Span) -> Span:
+    """Blank lines cannot be found again, so a pin on them holds on to the nearest words."""
+    if code.trimmed(span) or code.prose.trimmed(span):
+        return span
+    nearest = next(chain(code.below(span), code.above(span)), None)
+    return span if nearest is None else Span(nearest, nearest)
+
+
+def _span(place: Place, code: Code) -> Span:
+    if place.symbol is not None:
+        return _symbol_span(place.path, place.symbol, code)
+    count = len(code.source.lines)
+    if not place.start or not place.end or place.end > count:
+        lines = "1 line" if count == 1 else f"{count:,} lines"
+        message = f'{place.path} has {lines}, so "{place}" runs past its end. Give lines inside it.'
+        raise InputError("bad-lines", message)
+    return Span(place.start - 1, place.end - 1)
+
+
+def _symbol_span(path: str, name: str, code: Code) -> Span:
+    found = named(code.symbols, name)
+    if len(found) == 1:
+        return span_of(found[0])
+    if found:
+        by_name = len({symbol.name for symbol in found}) == len(found)
+        choices = [
+            Place(path, symbol.name) if by_name else Place(path, None, symbol.start, symbol.end)
+            for symbol in found[:_LISTED_SYMBOLS]
+        ]
+        advice = " or ".join(f'"{choice}"' for choice in choices)
+        message = f'{path} has {len(found)} symbols named "{name}". Choose one: {advice}.'
+        raise InputError("ambiguous-symbol", message)
+    advice = f'Pin lines instead, such as "{path}:12-20".'
+    if has_symbols(path):
+        parts = name.count(".") + 1
+        names = {".".join(symbol.name.split(".")[-parts:]) for symbol in code.symbols}
+        advice = did_you_mean(name, names, advice)
+    else:
+        advice = f"Waypost reads no symbols in files of this type. {advice}"
+    raise InputError("unknown-symbol", f'No symbol "{name}" in {path}. {advice}')

@@ -1,0 +1,149 @@
+"""Finding a pin's code in texts that someone else has read. Pure: no file, git or clock."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from waypost.pins.code import Code, Span, span_of
+from waypost.pins.evidence import Evidence, Sought, observe, score
+from waypost.pins.matching import Matches
+from waypost.pins.pin import LOST, Place, Placement
+from waypost.pins.spelled import holds_fragment
+from waypost.pins.trace import Trace, footing_of
+from waypost.repo.symbols import Symbol, named
+
+# Scores are log odds. On the benchmark, half a point less finds 1% more pins and misplaces 0.3% more.
+LIKELY = 1.0
+CLEAR_LEAD = 1.5
+SURE = 5.0  # no other file need be searched
+_ALIKE = 0.3  # a rename leaves more of the code than this
+# Code this long, spelled the same and with no twin, is not there by chance.
+_DISTINCT_LENGTH = 120
+
+
+class Candidate(NamedTuple):
+    score: float
+    path: str
+    span: Span
+    placement: Placement
+
+
+def at_a_glance(place: Place, trace: Trace, code: Code) -> Placement | None:
+    """In the pin's own file: the one symbol of its name, or the one copy of its code."""
+    symbols = named(code.symbols, place.symbol) if place.symbol else []
+    if len(symbols) == 1:
+        return _placed(place, trace, code, _extent(trace, code, symbols[0]))
+    code = _read_as(trace, code)
+    copies = list(islice(code.copies(trace.spelling), 2))
+    if len(copies) != 1 or trace.shape.has_twin:
+        return None
+    if not _is_distinct(trace) and footing_of(code, copies[0]).before != trace.footing.before:
+        return None
+    placement = _placed(place, trace, code, copies[0])
+    return None if placement == LOST else placement
+
+
+def candidates(sought: Sought, code: Code) -> list[Candidate]:
+    """The places in this text that could be the code, or could be mistaken for it."""
+    place, trace = sought.place, sought.trace
+    code = _read_as(trace, code)
+    found = []
+    for span, evidence in observations(sought, code):
+        odds = score(evidence, sought)
+        if odds < LIKELY - CLEAR_LEAD and evidence.body < _ALIKE:
+            continue
+        placement = _placed(place, trace, code, span)
+        if placement.state == "intact" and _speaks_for_itself(sought, evidence):
+            odds = max(odds, LIKELY)
+        if odds >= LIKELY - CLEAR_LEAD and placement != LOST:
+            found.append(Candidate(odds, code.path, span, placement))
+    return found
+
+
+def observations(sought: Sought, code: Code) -> Iterable[tuple[Span, Evidence]]:
+    matches = Matches(sought.trace, code)
+    spans = matches.spans(sought.past.kept(code) if sought.past else ())
+    if sought.place.symbol:
+        symbols = {span: _symbol_at(code, span) for span in spans}
+        spans = {span_of(symbol) if symbol else span for span, symbol in symbols.items()}
+        spans |= set(map(span_of, named(code.symbols, sought.place.symbol)))
+    return [(span, observe(sought, matches, span)) for span in sorted(spans)]
+
+
+def choose(found: Sequence[Candidate], at_least: float = LIKELY) -> Placement:
+    """The best candidate. Two that are about as good mean lost."""
+    best = max(found, key=lambda candidate: candidate[:3], default=None)
+    if best is None or best.score < at_least:
+        return LOST
+    rivals = (c for c in found if c.path != best.path or not c.span.shared(best.span))
+    return LOST if any(best.score - c.score < CLEAR_LEAD for c in rivals) else best.placement
+
+
+def _read_as(trace: Trace, code: Code) -> Code:
+    return code.prose if trace.shape.is_prose else code
+
+
+def _is_distinct(trace: Trace) -> bool:
+    return trace.spelling.length >= _DISTINCT_LENGTH and not trace.shape.has_twin
+
+
+def _speaks_for_itself(sought: Sought, evidence: Evidence) -> bool:
+    """Whether unchanged code is believed, however little is left of what was around it."""
+    if sought.past:
+        is_new = evidence.existed < 0.5 and evidence.taken < 0.5
+        return is_new and (_is_distinct(sought.trace) or bool(sought.place.symbol))
+    return _is_distinct(sought.trace) and bool(evidence.copy) and not evidence.name_at_home
+
+
+def _extent(trace: Trace, code: Code, symbol: Symbol) -> Span:
+    """A syntax error nearby can stretch or cut a symbol whose own text is untouched."""
+    span = span_of(symbol)
+    if code.spelling(span) == trace.spelling:
+        return span
+    copies = islice(code.copies(trace.spelling), 2)
+    return next((copy for copy in copies if copy.first == span.first and code.is_block(copy)), span)
+
+
+def _symbol_at(code: Code, span: Span) -> Symbol | None:
+    def overlap(symbol: Symbol) -> float:
+        shared = span.shared(span_of(symbol))
+        return shared / (span.size + span_of(symbol).size - shared)
+
+    best = max(code.symbols, key=overlap, default=None)
+    return best if best and overlap(best) >= 0.5 else None
+
+
+def _placed(place: Place, trace: Trace, code: Code, span: Span) -> Placement:
+    if place.symbol is None:
+        first, last = _with_margins(trace, code, span)
+        state = "intact" if _is_intact(trace, code, span, is_symbol=False) else "changed"
+        return Placement(state, code.path, first + 1, last + 1)
+    namesakes = [s for s in named(code.symbols, place.symbol) if s.start == span.first + 1]
+    symbol = namesakes[0] if namesakes else _symbol_at(code, span)
+    name = symbol.name if symbol and not namesakes else place.symbol
+    if _is_intact(trace, code, code.trimmed(span) or span, is_symbol=True):
+        return Placement("intact", code.path, span.first + 1, span.last + 1, name)
+    return Placement("changed", code.path, span.first + 1, span.last + 1, name) if symbol else LOST
+
+
+def _with_margins(trace: Trace, code: Code, span: Span) -> Span:
+    """Takes in as many comments and blank lines at each end as the pin had."""
+    first, last = span
+    while first > max(0, span.first - trace.lead) and not code.canonical[first - 1].tokens:
+        first -= 1
+    end = min(len(code.tokens) - 1, span.last + trace.trail)
+    while last < end and not code.canonical[last + 1].tokens:
+        last += 1
+    return Span(first, last)
+
+
+def _is_intact(trace: Trace, code: Code, span: Span, *, is_symbol: bool) -> bool:
+    then, now = trace.footing, footing_of(code, span)
+    if not is_symbol and now.before == then.before:
+        if now.steps != then.steps and now.indent != then.indent:
+            return False  # it has gone into, or come out of, the block before it
+    return (
+        code.spelling(span) == trace.spelling
+        or code.substance(span, is_symbol=is_symbol) == trace.substance
+        or (trace.shape.is_fragment and holds_fragment(code.canonical[span.cut], trace.spelling))
+    )

@@ -1,0 +1,159 @@
+"""Looks for pins with everything at hand: git's history, and the project's other files."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from waypost.pins.anchor import is_blob, read_anchor
+from waypost.pins.clues import likeliest, word_hashes
+from waypost.pins.code import Code
+from waypost.pins.evidence import Sought
+from waypost.pins.findings import Finding
+from waypost.pins.past import Diffs, Past
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Placement
+from waypost.pins.recall import Recall, anchored_trace
+from waypost.pins.relocate import candidates, choose
+from waypost.pins.survey import Hasher, Survey, is_related
+from waypost.pins.trace import trace_of
+from waypost.pins.whole_files import WholeFiles, file_hashes
+from waypost.repo.versions import Versions
+from waypost.repo.worktree import Worktree, source_text
+from waypost.store.cache import Cache
+
+# The true file is among the likeliest five for all but one of the benchmark's moved pins.
+_FILES_TRIED, _FILES_SIFTED = 5, 25
+_CLUES_TO_LOOK_AGAIN = 2
+
+
+class _Lead(NamedTuple):
+    clues: list[int]
+    paths: list[str]  # the likeliest first
+
+
+class Search:
+    def __init__(self, tree: Worktree, cache: Cache, code: Callable[[str], Code | None]) -> None:
+        self._tree = tree
+        self._code = code
+        self._survey = Survey(tree, cache)
+        self._versions = Versions(tree.git)
+        self._recall = Recall(self._versions)
+        self._whole_files = WholeFiles(tree, self._versions, self._survey)
+        self._diffs = Diffs()
+
+    def run(self, pins: Mapping[Pin, Finding]) -> dict[Pin, Finding]:
+        """A pin that was searched for before is only looked for in what has changed since."""
+        number = self._survey.number
+        found = {pin: last._replace(survey=number) for pin, last in pins.items()}
+        for is_whole, hasher in ((True, file_hashes), (False, _word_hashes)):
+            due = {
+                pin: last
+                for pin, last in pins.items()
+                if pin.place.is_whole_file == is_whole
+                and (last.survey != number or not last.is_final)
+            }
+            leads = self._leads(due, hasher)
+            self._versions.load(pin.place.path for pin in leads)
+            for pin, lead in leads.items():
+                placement, near = self._find(pin, lead.paths)
+                found[pin] = Finding(placement, "", survey=number, near=near, clues=lead.clues)
+        return found
+
+    def _leads(self, pins: Mapping[Pin, Finding], hasher: Hasher) -> dict[Pin, _Lead]:
+        if not pins:
+            return {}
+        self._versions.load(pin.place.path for pin, last in pins.items() if not last.survey)
+        clues = {
+            pin: list(last.clues) if last.survey else self._clues(pin) for pin, last in pins.items()
+        }
+        changed = self._survey.changed_since(min(last.survey for last in pins.values()))
+        homes, wanted = {pin.place.path for pin in pins}, set[int]().union(*clues.values())
+        holders = self._survey.holders(changed, homes, wanted, hasher) if wanted else {}
+        leads = {}
+        for pin, last in pins.items():
+            paths = likeliest(clues[pin], holders, _FILES_SIFTED)
+            if self._is_worth_a_look(last, changed, holders):
+                paths = [p for p in dict.fromkeys([*last.near, *paths]) if p != pin.place.path]
+                leads[pin] = _Lead(clues[pin], [p for p in paths if is_related(pin.place.path, p)])
+        return leads
+
+    def _is_worth_a_look(
+        self, last: Finding, changed: set[str], holders: Mapping[int, list[str]]
+    ) -> bool:
+        if not last.is_final or last.placement != LOST or not last.clues:
+            return True
+        if any(path in changed or path not in self._survey for path in last.near):
+            return True
+        hits = Counter(path for clue in last.clues for path in holders.get(clue, ()))
+        return max(hits.values(), default=0) >= min(_CLUES_TO_LOOK_AGAIN, len(last.clues) - 1 or 1)
+
+    def _clues(self, pin: Pin) -> list[int]:
+        if pin.place.is_whole_file:
+            return self._whole_files.clues(pin)
+        trace = anchored_trace(pin)
+        if trace is None and (original := self._recall.original(pin)):
+            trace = trace_of(original.code, original.span, is_symbol=bool(pin.place.symbol))
+        return list(trace.clues) if trace else []
+
+    def _find(self, pin: Pin, paths: list[str]) -> tuple[Placement, list[str]]:
+        """The pin's place, and the other files that were tried."""
+        place, left_out = pin.place, self._versions.left_out
+        if self._tree.ignore.ignores(place.path) or place.path in left_out:
+            return UNAVAILABLE, []
+        if place.is_whole_file:
+            return self._whole_files.find(pin, paths), paths[:_FILES_TRIED]
+        trace, home = anchored_trace(pin), self._code(place.path)
+        if trace is None and home and not place.symbol:
+            return LOST, []
+        original = self._recall.original(pin)
+        commit = original.commit if original else None
+        before = self._versions.ids(f"{commit}:{path}" for path in paths) if commit else {}
+        blobs = {path: before.get(f"{commit}:{path}", "") for path in paths}
+        texts = self._touched(blobs)
+        if home is None and (placement := _in_renamed_file(pin, texts)):
+            return placement, [text.path for text in texts]
+        sought = trace and Sought(place, trace, home)
+        if original and commit:
+            whole = trace_of(original.code, original.span, is_symbol=bool(place.symbol), whole=True)
+            others = {
+                t.path: self._recall.text(t.path, blobs[t.path]) for t in texts if blobs[t.path]
+            }
+            past = Past(
+                original.code, whole.core, {p: c for p, c in others.items() if c}, self._diffs
+            )
+            sought = Sought(place, whole, home, past)
+        files = [home, *texts] if home else texts
+        placement = (
+            choose([c for text in files for c in candidates(sought, text)]) if sought else LOST
+        )
+        if placement == LOST and commit and self._may_be_left_out(place.path, commit):
+            placement = UNAVAILABLE
+        if trace is None and placement.path:
+            placement = placement._replace(state="intact")  # a bare place vouches for no text
+        return placement, [text.path for text in texts]
+
+    def _touched(self, blobs: Mapping[str, str]) -> list[Code]:
+        """The first few of these files that are not as they were before the code left."""
+        texts: list[Code] = []
+        for path, blob in blobs.items():
+            if len(texts) < _FILES_TRIED and (text := self._code(path)):
+                texts += [] if is_blob(blob, text.blob) else [text]
+        return texts
+
+    def _may_be_left_out(self, home: str, commit: str) -> bool:
+        """Whether the code may have moved to a file outside the sparse checkout."""
+        left_out = self._versions.left_out
+        changed = self._versions.changed_since(commit) if left_out else []
+        return any(path in left_out and is_related(home, path) for path in changed)
+
+
+def _in_renamed_file(pin: Pin, texts: Iterable[Code]) -> Placement | None:
+    anchor = read_anchor(pin)
+    same = [text for text in texts if anchor and text.blob == anchor.blob]
+    if anchor is None or len(same) != 1 or anchor.end > len(same[0].source.lines):
+        return None
+    return Placement("intact", same[0].path, anchor.start, anchor.end, pin.place.symbol)
+
+
+def _word_hashes(path: str, data: bytes) -> set[int]:
+    source = source_text(path, data)
+    return word_hashes(source.text) if source else set()

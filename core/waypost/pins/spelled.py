@@ -1,0 +1,60 @@
+"""A file's canonical code as one string, in which a pin's code is found by length and digest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from itertools import accumulate
+from typing import NamedTuple
+
+from waypost.pins.canonical import Line, flatten, spell
+
+# Only a long pin in a file of near-identical lines comes close. It is 40 ms of hashing.
+_MOST_HASHED_CHARS = 20_000_000
+_LONGEST_FRAGMENT_SEARCH = 5_000
+
+
+class Spelling(NamedTuple):
+    """Enough to know the same code again, however it is laid out."""
+
+    length: int
+    digest: bytes
+
+
+def digest_of(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=6).digest()
+
+
+def spelling_of(lines: Sequence[Line]) -> Spelling:
+    text = spell(flatten(lines))
+    return Spelling(len(text), digest_of(text))
+
+
+def holds_fragment(lines: Sequence[Line], wanted: Spelling) -> bool:
+    """Whether the code is here as whole items of a list, on lines shared with other items."""
+    text = spell(flatten(lines))[:_LONGEST_FRAGMENT_SEARCH]
+    for start in (0, *(mark.end() for mark in re.finditer(r"\0[(\[{,]", text))):
+        end = start + wanted.length
+        is_whole = text[end + 1 : end + 2] in ",)]}" or text[end - 1 : end] in "([{"
+        if is_whole and digest_of(text[start:end]) == wanted.digest:
+            return True
+    return False
+
+
+class Spelled:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        spellings = [spell((*joint, *tokens)) for joint, tokens in lines]
+        self._text = "".join(spellings)
+        self._starts: dict[int, int] = {}
+        self._ends: dict[int, int] = {}
+        for at, end in enumerate(accumulate(map(len, spellings))):
+            if lines[at].tokens:
+                self._starts[end - len(spellings[at]) + len(spell(lines[at].joint))] = at
+                self._ends[end] = at
+
+    def find(self, wanted: Spelling) -> Iterator[tuple[int, int]]:
+        """The first and last line of each place where whole lines spell it."""
+        length, ends = wanted.length, self._ends
+        starts = [start for start in self._starts if start + length in ends]
+        for start in starts[: _MOST_HASHED_CHARS // (length or 1)]:
+            if digest_of(self._text[start : start + length]) == wanted.digest:
+                yield self._starts[start], ends[start + length]
