@@ -1,5 +1,6 @@
 """Files as they were and as they are: uncommitted, staged, or since a commit."""
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -68,11 +69,14 @@ def staged_edits(git: Git, commit: str | None, paths: list[str]) -> Iterator[Edi
         yield from (Edit.of(path, old.get(path), new.get(path)) for path in batch)
 
 
-def files_with(git: Git, commit: str, words: Iterable[str]) -> list[str]:
-    """The text files of a commit that hold every one of the words."""
-    flags = ("--no-textconv", "--no-recurse-submodules", "--all-match", "-l", "-z", "-F", "-I")
-    with git.stream("grep", *flags, *(f"-e{word}" for word in words), commit, "--") as listing:
-        names = listing.read().decode(errors="surrogateescape").split("\0")[:-1]
+def files_with(git: Git, commit: str, words: Iterable[str], *, every: bool = True) -> list[str]:
+    """The text files of a commit that hold every one of the words, or any."""
+    flags = ["--no-textconv", "--no-recurse-submodules", "--no-color", "-l", "-z", "-F", "-I"]
+    patterns = [f"-e{word}" for word in words]
+    if not patterns:
+        return []
+    with git.stream("grep", *flags, *["--all-match"] * every, *patterns, commit, "--") as listing:
+        names = os.fsdecode(listing.read()).split("\0")[:-1]
     return [name.removeprefix(f"{commit}:") for name in names]
 
 

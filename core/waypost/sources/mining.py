@@ -4,12 +4,14 @@ A card comes from the revert and its attempt alone, so teammates write the same 
 only which reverts are worth proposing.
 """
 
-import re
 import time
+from collections import deque
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.privacy.display import one_line
+from waypost.pins.pin import Pin, Place
+from waypost.privacy.display import count, one_line
 from waypost.records import cleaning, ids
 from waypost.records.catalog import Catalog
 from waypost.records.dismissed import Dismissed
@@ -17,36 +19,20 @@ from waypost.records.freshness import Progress
 from waypost.records.record import Entry, Origin, Record
 from waypost.records.recorder import Recorder
 from waypost.repo import history
-from waypost.repo.edits import Edit, committed
-from waypost.repo.history import FileChange
-from waypost.repo.worktree import Worktree, source_text
-from waypost.sources.reasons import Reason, reason_of
+from waypost.repo.worktree import Worktree
+from waypost.sources.attempts import Attempt, read_attempt, still_absent
+from waypost.sources.leads import Lead, is_chore, leads_from
 from waypost.sources.reverts import Revert, reverts_in
-from waypost.tripwires import fingerprint
-from waypost.tripwires.matching import passages
-from waypost.tripwires.noise import is_product_code, is_product_path
-from waypost.tripwires.sites import sites
-from waypost.tripwires.sketching import sketch
+from waypost.tripwires import fingerprint, terms
+from waypost.tripwires.sites import MAX_SITES, sites
 
 DEFAULT_LIMIT = 10
-_YEAR = 365 * 86_400
-_FILES_READ = 40
-_CHORE = (
-    r"(?i)^(?:deps?|docs?|tests?|ci|(?:build|chore|fix)\((?:deps|ci|docs?|tests?)[\w-]*\))(?:\([^)]*\))?!?:"
-    r"|^(?:\w+(?:\([^)]*\))?: +)?(?:bump|(?:upgrade|update|downgrade)\b.* v?\d+\.\d+)"
-)
 
 
 class Mined(NamedTuple):
     proposed: list[Entry]
-    remaining: int  # reverts ranked below the limit; some may prove not worth proposing
+    remaining: int  # reverts that ranked below the limit, and were not read
     notes: list[str]  # what this clone could not give
-
-
-class _Lead(NamedTuple):
-    revert: Revert
-    reason: Reason
-    files: list[FileChange]
 
 
 def mine(
@@ -58,71 +44,118 @@ def mine(
     progress: Progress,
 ) -> Mined:
     """Propose the best `limit`. Those already known or dismissed keep their place among them."""
-    if not tree.git.present:
+    git = tree.git
+    if not git.present:
         return Mined([], 0, [])
-    leads = _leads(tree)
-    records = []
-    known = Dismissed(tree.root).ids()
-    taken = 0
-    while leads and taken < limit:
-        lead = leads.pop(0)
-        progress("Reading reverts", taken, limit)
-        record = _record(lead, recorder, tree)
-        if record:
-            taken += 1
-            if record.id not in known and not catalog.get(record.id):
-                records.append(record)
-    recorder.add_many(records, "mined", progress)
-    return Mined(list(filter(None, (catalog.get(r.id) for r in records))), len(leads), [])
+    reverts = [revert for revert in reverts_in(history.commits(git)) if not is_chore(revert)]
+    changes = history.file_changes(git, [revert.commit.id for revert in reverts])
+    leads = deque(leads_from(reverts, changes, tree))
+    dismissed = Dismissed(tree.root).ids()
 
+    def is_settled(lead: Lead) -> bool:
+        id = _id(lead.revert)
+        entry = catalog.get(id)
+        return id in dismissed or (entry is not None and not _awaits_its_code(entry))
 
-def _leads(tree: Worktree) -> list[_Lead]:
-    reverts = [
-        r
-        for r in reverts_in(history.commits(tree.git))
-        if not re.match(_CHORE, r.quoted or r.subject)
-    ]
-    changes = history.file_changes(tree.git, [revert.commit.id for revert in reverts])
-    leads = []
-    for revert in reverts:
-        files = [
-            f
-            for f in changes.get(revert.commit.id, ())
-            if is_product_path(f.path) and not tree.ignore.ignores(f.path)
-        ]
-        if files:
-            leads.append(_Lead(revert, reason_of(revert), files[:_FILES_READ]))
-    return sorted(leads, key=lambda lead: not lead.reason.is_stated)
-
-
-def _record(lead: _Lead, recorder: Recorder, tree: Worktree) -> Record | None:
-    revert = lead.revert
-    blobs = tree.git.blobs(blob for f in lead.files for blob in (f.old, f.new) if blob)
-    edits = [Edit.of(f.path, blobs.get(f.new or ""), blobs.get(f.old or "")) for f in lead.files]
-    edits = list(filter(is_product_code, edits))
-    found = sketch(edits)
-    if not found:
-        return None
-    head = source_text(
-        found[0].path, committed(tree.git, "HEAD", [found[0].path]).get(found[0].path)
+    best = _best(leads, limit, is_settled, tree, progress)
+    records = [_record(attempt, recorder) for attempt in best]
+    known = {record.id: entry for record in records if (entry := catalog.get(record.id))}
+    new = [r for r in records if r.id not in known and not _is_covered(r, catalog)]
+    if new:
+        recorder.add_many(new, "mined", progress)
+    for record in records:
+        if record.id in known and record.fingerprint:
+            _complete(known[record.id], record, recorder)
+    unread = len(reverts) - len(changes) + sum(not attempt.parts for attempt in best)
+    return Mined(
+        proposed=list(filter(None, (catalog.get(record.id) for record in new))),
+        remaining=sum(not is_settled(lead) for lead in leads),
+        notes=list(_notes(tree, unread)),
     )
-    if head and passages(found[0].part, head):
-        return None
-    title = one_line(revert.subject, limits.TITLE_CHARS)
-    return cleaning.storable(
-        Record(
-            id=ids.mint("deadend", cleaning.title(title), revert.commit.id),
-            kind="deadend",
-            title=title,
-            body=lead.reason.text,
-            status="candidate",
-            created=time.strftime("%Y-%m-%d", time.gmtime(revert.commit.time)),
-            pins=tuple(recorder.capture(*site) for site in sites(edits, [s.path for s in found])),
-            origin=Origin(
-                "revert",
-                revert.commit.id,
-                attempt=revert.attempt.id if revert.attempt else revert.named or None,
-            ),
-            fingerprint=fingerprint.encode(s.part for s in found),
+
+
+def _best(
+    leads: deque[Lead],
+    limit: int,
+    is_settled: Callable[[Lead], bool],
+    tree: Worktree,
+    progress: Progress,
+) -> list[Attempt]:
+    """Take leads until `limit` have proved worth it, and return those that are not settled."""
+    best: list[Attempt] = []
+    total = min(limit, len(leads))
+    while leads and len(best) < limit:
+        batch: list[Attempt] = []
+        while leads and len(best) + len(batch) < limit:
+            progress("Reading reverts", len(best) + len(batch), total)
+            lead = leads.popleft()
+            if is_settled(lead):
+                limit -= 1
+            elif attempt := read_attempt(lead, tree.git):
+                batch.append(attempt)
+        best += still_absent(batch, tree)
+    progress("Reading reverts", total, total)
+    return best
+
+
+def _title(revert: Revert) -> str:
+    return one_line(cleaning.text(revert.subject), limits.TITLE_CHARS) or revert.commit.id[:12]
+
+
+def _id(revert: Revert) -> str:
+    return ids.mint("deadend", _title(revert), revert.commit.id)
+
+
+def _record(attempt: Attempt, recorder: Recorder) -> Record:
+    revert, reason, code, _ = attempt.lead
+    if attempt.parts:
+        places = sites(attempt.edits, [found.path for found in attempt.parts])
+        pins = [recorder.capture(place, text) for place, text in places]
+    else:
+        pins = [Pin(Place(file.path)) for file in code if file.new][:MAX_SITES]
+    tried = revert.attempt.id if revert.attempt else revert.named or None
+    record = Record(
+        id=_id(revert),
+        kind="deadend",
+        title=_title(revert),
+        body=reason.text,
+        status="candidate",
+        created=time.strftime("%Y-%m-%d", time.gmtime(revert.commit.time)),
+        pins=tuple(pins),
+        origin=Origin("revert", commit=revert.commit.id, attempt=tried),
+        fingerprint=fingerprint.encode(found.part for found in attempt.parts),
+    )
+    return cleaning.storable(record)
+
+
+def _awaits_its_code(entry: Entry) -> bool:
+    """A candidate from a partial clone, which may have fetched more since."""
+    return entry.record.status == "candidate" and not entry.record.fingerprint
+
+
+def _complete(entry: Entry, whole: Record, recorder: Recorder) -> None:
+    recorder.edit(entry, lambda r: r._replace(fingerprint=whole.fingerprint, pins=whole.pins))
+
+
+def _is_covered(record: Record, catalog: Catalog) -> bool:
+    """Whether someone recorded the same code with `abandon` before they reverted it."""
+    for main in fingerprint.decode(record.fingerprint)[:1]:
+        hashes = set(main.hashes)
+        for entry in catalog.having(*map(terms.gram_term, main.hashes[: terms.KEYS_PER_PART])):
+            parts = fingerprint.decode(entry.record.fingerprint)
+            if any(len(hashes & {*p.hashes}) > 0.9 * len(hashes | {*p.hashes}) for p in parts):
+                return entry.record.origin.type != "revert"
+    return False
+
+
+def _notes(tree: Worktree, unread: int) -> Iterator[str]:
+    if history.is_shallow(tree.git):
+        yield (
+            "This clone is shallow, so older reverts were not seen. "
+            "Run `git fetch --unshallow`, then `waypost mine`."
         )
-    )
+    if unread and history.is_partial(tree.git):
+        yield (
+            f"This partial clone lacks the code of {count(unread, 'revert')}, so Waypost cannot "
+            "recognise it. `git show COMMIT` fetches one revert's code; then run `waypost mine`."
+        )

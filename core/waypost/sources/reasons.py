@@ -5,20 +5,27 @@ from typing import NamedTuple
 
 from waypost.sources.reverts import SUBJECT, Revert
 
-_REFERENCE = r"(?:https?://[^\s<>)]*[\w/]|(?:[\w.-]+/[\w.-]+)?#\d+|\b[A-Z]{2,10}-\d+\b)"
+_REFERENCE = r"(?:https?://[^\s<>)]*[\w/]|(?:\b[\w.-]{1,60}/[\w.-]{1,60})?#\d+|\b[A-Z]{2,10}-\d+\b)"
 _COMMIT = r"[0-9a-f]{7,64}\b(?:\s*\((?:#\d+|\"[^\n]*\")\))?"
+# What git, forges and templates write into a message, in the order in which it is removed.
 _BOILERPLATE = (
     r"(?s:<!--.*?(?:-->|\Z))",
-    r"(?s:^(?:-{5,}|#+ *(?:test plan|testing|checklist|verification)|> *original change|original change's).*)",
+    r"(?s:\A\s*….*?(?:\n\n|\Z))",  # the rest of a subject that GitHub cut short
+    r"(?s:^(?:-{5,}|#+ *(?:test plan|testing|checklist|verification)|original change's).*)",
     r"^#? *conflicts:\s*(?:^[#\t ].*\n?)*",
-    rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
+    rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}"
+    rf"(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
     rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)",
-    rf"^(?:this )?reverts {_REFERENCE}(?:\s*\([^)]*\)+)?(?:[.,]|[ \t]*$)",
-    r"^(?:[*-] )?revert \".*$",
+    rf"^(?:this )?reverts {_REFERENCE}(?:\s*\((?:[^()]|\([^()]*\))*\))?(?:[.,]|[ \t]*$)",
+    r"^(?:[*-] )?(?:\S+: )?revert \".*$",
     r"^(?:[\w-]+-(?:by|id|on|to)|cc|commit-queue|differential revision):.*$",
-    r"^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$|^#+ .*$|^reason(?: for revert)?: *(?:<.*>)?",
+    r"\bcc:?(?: @[\w-]+,?)+ *$|^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$|^#+ .*$",
+    r"^reason(?: for revert)?: *(?:<.*>)?",
 )
-_LINK_WORDS = r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|also|refs?|updates?|re-?opens?|related|to|for|issues?|and|in|details)\b"
+_LINK_WORDS = (
+    r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|also|refs?|updates?|re-?opens?|related"
+    r"|to|for|issues?|and|in|details)\b"
+)
 _BECAUSE = (
     r"(?i)\b(?:because|due to|since|as it|caus\w+|break\w*|broke\w*|to (?:fix|avoid)|regress\w+)\b"
 )
@@ -51,7 +58,7 @@ def _in_subject(revert: Revert) -> str:
     subject = re.sub(r"(?: *\(#\d+\))+$", "", revert.commit.subject)
     if revert.quoted:
         rest = subject.partition(f'"{revert.quoted}"')[2].strip(" ,:;-")
-        return rest if " " in rest else ""
+        return rest if " " in rest and "…" not in rest else ""
     return subject if re.search(_BECAUSE, subject) or not SUBJECT.match(subject) else ""
 
 

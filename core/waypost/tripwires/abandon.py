@@ -16,7 +16,7 @@ from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 from waypost.tripwires import fingerprint
 from waypost.tripwires.matching import passages
-from waypost.tripwires.noise import is_generated, is_product_code
+from waypost.tripwires.noise import is_generated, is_product_path
 from waypost.tripwires.precedent import Precedent
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sites import sites
@@ -60,7 +60,7 @@ class Abandoner:
         for place in at:  # refuses a place that is ignored or does not exist
             self._recorder.capture(place, text if text and text.path == place.path else None)
         edits = [_within(edit, at, text) for edit in self._edits(base, at, text)]
-        found = self._recognisable([edit for edit in edits if is_product_code(edit)], base)
+        found = self._recognisable([edit for edit in edits if is_product_path(edit.path)], base)
         found = found or self._recognisable(edits, base)
         draft = Record(
             id="",
@@ -98,8 +98,7 @@ class Abandoner:
 
         def is_idiom(found: Sketched) -> bool:
             text = texts[found.path]
-            best = passages(found.part, text)[:1]
-            return any(precedent.has(Record("", "", ""), found.part, text, p) for p in best)
+            return precedent.has(Record("", "", ""), found.part, text, passages(found.part, text))
 
         return [found for found in sketch(edits) if not is_idiom(found)]
 

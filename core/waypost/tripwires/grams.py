@@ -3,6 +3,7 @@
 A shape gram ignores layout, brackets and the names of variables. An exact gram ignores layout only.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from zlib import crc32
 
@@ -33,10 +34,17 @@ def is_name(token: str) -> bool:
 def _shape(line: TokenLine) -> TokenLine:
     padded = ("", "", *line, "", "")
     return tuple(
-        VARIABLE if _is_variable(padded, at) else token
+        VARIABLE if _is_variable(padded, at) else _without_holes(token)
         for at, token in enumerate(line, start=2)
         if token not in _GROUPING
     )
+
+
+def _without_holes(token: str) -> str:
+    """A string without the variables that it interpolates."""
+    if token[0] != '"' or ("{" not in token and "$" not in token):
+        return token
+    return re.sub(r"(?<=[{$])[a-z_]\w*", VARIABLE, token)
 
 
 def _is_variable(line: TokenLine, at: int) -> bool:
@@ -83,8 +91,8 @@ class Grams:
         return set().union(*self.by_line(lines))
 
     def _cut(self, words: TokenLine) -> tuple[LineGrams, TokenLine]:
-        runs = (words[at : at + self.size] for at in range(len(words) - self.size + 1))
-        grams = tuple(crc32(" ".join(run).encode(errors="replace")) for run in runs)
+        runs = map(" ".join, zip(*[words[at:] for at in range(self.size)], strict=False))
+        grams = tuple([crc32(run.encode("utf-8", "replace")) for run in runs])
         return grams, words[1 - self.size :]
 
 

@@ -34,7 +34,7 @@ def _by_fingerprint(
 ) -> list[Lines]:
     for part in decode(record.fingerprint):
         found = unallowed(passages(part, after, before), after, record.id)
-        if found and not precedent.has(record, part, after, found[0]):
+        if found and not precedent.has(record, part, after, found):
             return [(found[0].start, found[0].end)]
     return []
 

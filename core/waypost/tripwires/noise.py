@@ -1,4 +1,4 @@
-"""Files whose changes are seldom the attempt itself: tests, documents, CI, manifests, output."""
+"""Telling a project's own code from its tests, documents, CI, manifests and generated files."""
 
 import re
 
@@ -6,44 +6,44 @@ from waypost.repo.edits import Edit
 from waypost.repo.languages import language_of
 from waypost.tripwires.screen import is_watched
 
-_SUPPORT_FOLDERS = (
-    r"(?:^|/)(?:\.[^/]+|_*(?:unit_?|e2e_?|integration_)?tests?_*|test[-_]?data|testing|specs?|e2e"
-    r"|_*fixtures_*|_*snapshots_*|__mocks__|docs?|documentation|examples?|ci|bench(?:es|marks?)?"
-    r"|vendor|third[-_]party|deps|typeshed|generated)/"
+_TESTS = (
+    r"(?i)(?:^|/)(?:_*(?:unit_?|e2e_?|integration_)?tests?_*|specs?|e2e)/"
+    r"|(?:^|/)(?:test_[^/]*\.(?:py|rb|c|cc|cpp|lua|sh)|(?:tests?|conftest)\.\w+)$"
+    r"|(?:[._-](?:tests?|spec)|(?-i:[a-z]Tests?))\.\w+$"
 )
-_SUPPORT_NAMES = (
-    r"(?:^|/)(?:\.[^/]*|(?:test_[^/]*|tests?|conftest|setup|[^/]*[._-](?:tests?|spec|bench))\.\w+"
-    r"|(?-i:[^/]*[a-z]Tests?)\.\w+|[^/]*\.config\.\w+|gemfile|[^/]*\.gemspec|build\.gradle\.kts)$"
+_SUPPORT = (
+    r"(?i)(?:^|/)(?:\.[^/]+|test[-_]?data|_*fixtures_*|_*snapshots_*|__mocks__|docs?|documentation"
+    r"|ci|bench(?:es|marks?)?|vendor|third[-_]party|deps|typeshed|generated)/|^examples?/"
+    r"|(?:^|/)(?:\.[^/]*|setup\.py|[^/]*[._-]bench\.\w+|(?:gem|rake)file|build\.gradle\.kts)$"
+    r"|^[^/]*\.config\.\w+$"
+    r"|\.(?:json[c5]?|ya?ml|toml|cfg|conf|ini|xml|mod|txt|csv|po|properties|gradle|gemspec|csproj"
+    r"|nix|gni?|cmake|mk|bzl|out|in|\d)$"
 )
 _GENERATED_NAMES = (
-    r"(?:[.-]lock(?:\.\w+|b)?|(?:^|/)go\.(?:work\.)?sum|\.min\.\w+|\.map|\.snap|\.svg|\.pb\.\w+"
-    r"|_pb2(?:_grpc)?\.pyi?|[._-](?:auto)?gen(?:erated)?\.\w+)$"
+    r"(?i)(?:[.-]lock(?:\.(?:json|ya?ml|hcl)|b)?|(?:^|/)go\.(?:work\.)?sum|\.(?:min|bundle)\.\w+"
+    r"|\.map|\.snap|\.svg|\.pb\.\w+|_pb2(?:_grpc)?\.pyi?|[._](?:auto)?gen(?:erated)?\.\w+)$"
 )
 _GENERATED_HEADER = (
-    r"(?i)@generated|\bgenerated\b.{0,200}\bdo not (?:edit|modify)|auto-?generated (?:by|file|code)"
+    r"(?im)^\W*(?:.{0,80}@generated|.{0,40}\bgenerated\b.{0,200}\bdo not (?:edit|modify)"
+    r"|(?:this (?:file|code) (?:is|was) )?auto(?:matically |-)?generated (?:by|from|file|code))"
 )
-_DATA = (
-    ".json .jsonc .json5 .yml .yaml .toml .cfg .conf .ini .xml .mod .txt .csv .po .properties"
-    " .gradle .csproj .nix .out .in .1"
-)
+_HEADER_CHARS = 1_000
 
 
 def is_product_path(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
-    return (
-        is_watched(path)
-        and ("." in name or language_of(path).grammar is not None)
-        and not name.endswith(tuple(_DATA.split()))
-        and not re.search(f"(?i){_SUPPORT_FOLDERS}|{_SUPPORT_NAMES}|{_GENERATED_NAMES}", path)
-    )
+    return _is_source(path) and not re.search(_TESTS, path)
 
 
-def is_product_code(edit: Edit) -> bool:
-    return is_product_path(edit.path) and not is_generated(edit)
+def is_test_path(path: str) -> bool:
+    return _is_source(path) and bool(language_of(path).grammar and re.search(_TESTS, path))
 
 
 def is_generated(edit: Edit) -> bool:
-    head = (edit.after.text or edit.before.text)[:1000]
-    return bool(
-        re.search(_GENERATED_NAMES, edit.path.lower()) or re.search(_GENERATED_HEADER, head)
-    )
+    header = (edit.after.text or edit.before.text)[:_HEADER_CHARS]
+    return bool(re.search(_GENERATED_NAMES, edit.path) or re.search(_GENERATED_HEADER, header))
+
+
+def _is_source(path: str) -> bool:
+    has_suffix = "." in path.rpartition("/")[2]
+    is_support = re.search(_SUPPORT, path) or re.search(_GENERATED_NAMES, path)
+    return has_suffix and is_watched(path) and not is_support

@@ -12,14 +12,13 @@ from waypost.repo.languages import language_of
 from waypost.repo.text import SourceText
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
+from waypost.tripwires.copies import Sample
 from waypost.tripwires.fingerprint import Part
-from waypost.tripwires.grams import is_name
 from waypost.tripwires.matching import Passage, passages, unallowed
 from waypost.tripwires.patterns import differing
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.terms import pattern_words
 
-_SEARCH_WORDS = 3
 _FILES_READ = 40
 
 
@@ -31,19 +30,20 @@ class Precedent:
         self._cache = cache
         self._revision = revision
 
-    def has(self, record: Record, part: Part, text: SourceText, passage: Passage) -> bool:
-        """Whether another file had the passage's code, other than by an allow comment."""
+    def has(self, record: Record, part: Part, text: SourceText, found: list[Passage]) -> bool:
+        """Whether another file had the code of those passages, other than by an allow comment."""
         commit = self._commit if self._revision else self._named(record.origin.commit)
         if commit is None:
             return False
-        words = _rare_words(part, text, passage)
+        sample = Sample.of(part, text, found)
 
         def holders() -> list[str]:
-            files = self._read(commit, self._search(commit, words), like=text.path)
-            return [f.path for f in files if unallowed(passages(part, f), f, record.id)]
+            files = self._read(commit, self._search(commit, sample.rare_names), like=text.path)
+            excerpts = filter(None, map(sample.excerpt, files))
+            return [e.path for e in excerpts if unallowed(passages(part, e), e, record.id)]
 
         name = f"precedent:{record.id}:{part.hashes[0]}"
-        paths = self._cache.remember(name, " ".join([commit, *words]), holders)
+        paths = self._cache.remember(name, " ".join([commit, *sample.rare_names]), holders)
         return any(path != text.path or not self._revision for path in paths)
 
     def lost_uses(self, pattern: str, path: str) -> Counter[str]:
@@ -51,7 +51,7 @@ class Precedent:
         commit, lost = self._commit, Counter[str]()
         if commit is None:
             return lost
-        words = pattern_words(pattern)[:_SEARCH_WORDS]
+        words = pattern_words(pattern)
         found = self._cache.remember(f"uses:{pattern}", commit, lambda: self._search(commit, words))
         for was in self._read(commit, [other for other in found if other != path], like=path):
             now = self._tree.read(was.path) or SourceText(was.path, "")
@@ -68,7 +68,7 @@ class Precedent:
         return commit_named(self._tree.git, revision) if revision else None
 
     def _search(self, commit: str, words: list[str]) -> list[str]:
-        return files_with(self._tree.git, commit, words) if words else []
+        return files_with(self._tree.git, commit, words)
 
     def _read(self, commit: str, paths: list[str], like: str) -> Iterator[SourceText]:
         """Some of the files, those nearest to `like` in language and folder first."""
@@ -81,17 +81,3 @@ class Precedent:
         with suppress(GitError):
             blobs = committed(self._tree.git, commit, sorted(paths, key=distance)[:_FILES_READ])
             yield from filter(None, (source_text(path, data) for path, data in blobs.items()))
-
-
-def _rare_words(part: Part, text: SourceText, passage: Passage) -> list[str]:
-    """Long names on the lines that matched: any file with the same code has them too."""
-    lines = text.tokens[passage.start - 1 : passage.end]
-    words = {
-        word
-        for line, grams in zip(lines, part.grams.by_line(lines), strict=True)
-        if not passage.grams.isdisjoint(grams)
-        for word in part.grams.words(line)
-        if is_name(word) and word.isidentifier()
-    }
-    words = words or {word for line in lines for word in line if word.isidentifier()}
-    return sorted(words, key=lambda word: (-len(word), word))[:_SEARCH_WORDS]

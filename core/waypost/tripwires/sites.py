@@ -2,37 +2,51 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 from waypost.pins.pin import Place
 from waypost.repo.edits import Edit
 from waypost.repo.symbols import symbols_of
 from waypost.repo.text import SourceText
-from waypost.tripwires.sketching import added_lines
 
-_MAX_SITES = 3
+MAX_SITES = 3
+# Past this many lines, comparing them could take seconds.
+_LONGEST_COMPARED = 20_000
 
 
 def sites(edits: Sequence[Edit], main: Sequence[str]) -> Iterator[tuple[Place, SourceText]]:
-    """For each of the most changed files that were there before: its most changed symbol, or
-    itself. The `main` paths come first."""
-    surviving = [
-        edit for edit in edits if edit.before.text.strip() and edit.before.text != edit.after.text
-    ]
-    chosen = [edit for path in main for edit in surviving if edit.path == path]
-    chosen = chosen or sorted(surviving, key=lambda edit: (-len(added_lines(edit)), edit.path))[:1]
-    for edit in chosen[:_MAX_SITES]:
-        yield Place(edit.path, _symbol(edit)), edit.before
+    """The most changed symbol, or else the whole, of each `main` file that was there before.
+
+    If they were all new, the old file that grew most stands in.
+    """
+    old = {e.path: e for e in edits if e.before.text.strip() and e.before.text != e.after.text}
+    chosen = [old[path] for path in dict.fromkeys(main) if path in old]
+    chosen = (
+        chosen or sorted(old.values(), key=lambda e: len(e.before.text) - len(e.after.text))[:1]
+    )
+    for edit in chosen[:MAX_SITES]:
+        yield Place(edit.path, _most_changed(edit)), edit.before
 
 
-def _symbol(edit: Edit) -> str | None:
-    old = Counter(symbol.name for symbol in symbols_of(edit.before))
-    touched: Counter[str] = Counter()
-    for text, other in ((edit.after, edit.before), (edit.before, edit.after)):
-        lines = added_lines(Edit(other, text))
-        symbols = symbols_of(text) if lines else []
-        for at in lines:
-            around = [s for s in symbols if s.start <= at + 1 <= s.end]
-            inner = min(around, key=lambda s: s.end - s.start, default=None)
-            if inner and old[inner.name] == 1:
-                touched[inner.name] += 1
-    return min(touched, key=lambda name: (-touched[name], name), default=None)
+def _most_changed(edit: Edit) -> str | None:
+    """The innermost symbol that holds most of the change. None if it lay mostly between them."""
+    old, new = edit.before.tokens, edit.after.tokens
+    symbols = symbols_of(edit.before) if len(old) + len(new) < _LONGEST_COMPARED else []
+    if not symbols:
+        return None
+    names = Counter(symbol.name for symbol in symbols)
+    changed: Counter[str] = Counter()
+    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
+        size = sum(map(bool, old[start:end] + new[first:last])) if tag != "equal" else 0
+        # Lines added at the very end of an indented body follow its last line.
+        is_indented = first < last and edit.after.lines[first][:1].isspace()
+        line = start if start == end and is_indented else start + 1
+        around = (
+            [s for s in symbols if s.start <= line <= s.end and s.start <= max(start, end)]
+            if size
+            else []
+        )
+        inner = min(around, key=lambda symbol: symbol.end - symbol.start, default=None)
+        if inner and names[inner.name] == 1:
+            changed[inner.name] += size
+    return min(changed, key=lambda name: (-changed[name], name), default=None)

@@ -1,0 +1,58 @@
+"""Finding other copies of a passage cheaply: by its names first, and by its grams only then."""
+
+from typing import NamedTuple
+
+from waypost.repo.text import SourceText
+from waypost.tripwires.fingerprint import Part
+from waypost.tripwires.grams import is_name
+from waypost.tripwires.matching import Passage, passages
+
+_RARE_NAMES = 2
+# A file with half of the grams has at least about half of the names.
+_NAME_SHARE = 0.5
+_MARGIN = 10
+
+
+class Sample(NamedTuple):
+    """A part, and the names on some lines that match it, the longest first."""
+
+    part: Part
+    names: list[str]
+
+    @classmethod
+    def of(cls, part: Part, text: SourceText, found: list[Passage]) -> "Sample":
+        names: set[str] = set()
+        for passage in found:
+            lines = text.tokens[passage.start - 1 : passage.end]
+            for line, grams in zip(lines, part.grams.by_line(lines), strict=True):
+                if not passage.grams.isdisjoint(grams):
+                    names.update(w for w in part.grams.words(line) if w.isidentifier())
+        telling = [name for name in names if is_name(name)] or [
+            name for name in names if name != "_"
+        ]
+        return cls(part, sorted(telling, key=lambda name: (-len(name), name)))
+
+    @property
+    def rare_names(self) -> list[str]:
+        """What to search a repository for."""
+        return self.names[:_RARE_NAMES]
+
+    def excerpt(self, text: SourceText) -> SourceText | None:
+        """The lines of a file that could hold a copy. None if it plainly has none."""
+        present = [name for name in self.names if name in text.text]
+        if len(present) < _NAME_SHARE * len(self.names):
+            return None
+        if not present:
+            return text
+        reach, rarest = self.part.lines + _MARGIN, min(present[:5], key=text.text.count)
+        near: set[int] = set()
+        for at, line in enumerate(text.lines):
+            if rarest in line:
+                near.update(range(max(at - reach, 0), min(at + reach, len(text.lines))))
+        if 2 * len(near) > len(text.lines):
+            return text
+        return SourceText(text.path, "\n".join(text.lines[at] for at in sorted(near)))
+
+    def is_in(self, text: SourceText) -> bool:
+        excerpt = self.excerpt(text)
+        return bool(excerpt and passages(self.part, excerpt))
