@@ -59,7 +59,7 @@ def test_a_card_is_validated_as_it_is_typed(editor, cursor, retry):
         return [fault.partition(". ")[0] for fault in editor.diagnostics(CARD)]
 
     cursor("kind: decision\ntitle: So\ntags: [open")
-    becomes(faults, ["4 error Waypost skips this file"])
+    becomes(faults, ["4 error Waypost skips this card"])
 
     cursor(f"kind: decision\ntitle: So\nat: {PAY}::Gateway.chrage\nrelated: [{retry}, zzz]")
     becomes(faults, [f'4 warning No symbol "Gateway.chrage" in {PAY}', '5 warning No record "zzz"'])

@@ -33,7 +33,7 @@ def test_code_actions_do_whatever_the_lens_does(editor, shop, retry):
     editor.act(PAY, span(2), "Retire")
 
     assert shop.json("show", retry)["status"] == "retired"
-    assert editor.messages() == [f"Retired {RETRY}."]
+    assert editor.messages() == [f"Retired the decision {NAME}."]
 
 
 def test_a_lost_pin_shows_at_the_top_until_it_is_moved(editor, shop, retry):

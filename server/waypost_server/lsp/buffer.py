@@ -1,11 +1,12 @@
 """A document that is open in the editor."""
 
 import asyncio
+from collections.abc import Iterator
 from pathlib import Path
 
 from lsprotocol import types
 
-from waypost_server.lsp.lane import promptly
+from waypost_server.lsp.lane import REQUEST_SECONDS
 from waypost_server.lsp.marks import Marks, Saved
 from waypost_server.lsp.text import Text
 
@@ -25,10 +26,30 @@ class Buffer:
         self.marking: asyncio.Task[None] | None = None
         self.is_outdated = False  # whether `marking` has to go round again
         self.is_forgotten = False  # whether it has to read `saved` anew
-        self.shown: Marks | None = None  # what the editor's lenses were made from
+        self.asked: tuple[Text, Marks] | None = None  # for lenses: about which text, and the answer
+
+    @property
+    def has_stale_lenses(self) -> bool:
+        """An editor asks again by itself after an edit. Of anything else it has to be told."""
+        if self.asked is None or self.asked[0] is not self.text:
+            return False
+        return self.asked[1].pinned != self.marks.pinned
 
     async def fresh_marks(self) -> Marks:
         """The marks of the present text; while the store is being indexed, the last ones."""
         if self.marking:
-            await promptly(asyncio.shield(self.marking), None)
+            await asyncio.wait([self.marking], timeout=REQUEST_SECONDS)
         return self.marks
+
+    def paths_that_matter(self) -> Iterator[str]:
+        """A record needs review because of any of its pins, in whichever file."""
+        yield self.path
+        for view in self.saved.views if self.saved else ():
+            yield from (pin.place.path for pin in view.record.pins)
+            yield from (placed.path for placed in view.placements if placed.path)
+
+    def clear(self) -> None:
+        if self.marking:
+            self.marking.cancel()
+        self.saved = self.marking = self.diagnostics = None
+        self.marks = Marks(self.text)

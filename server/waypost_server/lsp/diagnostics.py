@@ -1,12 +1,15 @@
 """Diagnostics. Each message stands alone, since many editors show nothing else of one."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from lsprotocol import types
 
 from waypost.privacy.display import one_line
 from waypost.records.record import Entry, Problem
-from waypost.records.wording import headline, summary
+from waypost.tripwires.finding import INVALID_CARD, warning
+from waypost_server.lsp.cards import is_card
+from waypost_server.lsp.editor import Editor
 from waypost_server.lsp.marks import Marks, Pinned
 from waypost_server.lsp.text import Lines, Text, line_range
 
@@ -18,11 +21,32 @@ _SEVERITIES = {
     "information": types.DiagnosticSeverity.Information,
     "hint": types.DiagnosticSeverity.Hint,
 }
+_BROKEN_CARDS_SHOWN = 200
+
+
+class BrokenCards:
+    """Keeps the editor's list of problems up to date for cards that are not open."""
+
+    def __init__(self, root: Path, editor: Editor) -> None:
+        self._root = root
+        self._editor = editor
+        self._reported: dict[str, list[Problem]] = {}
+
+    def report(self, problems: Sequence[Problem], open_paths: set[str]) -> None:
+        now: dict[str, list[Problem]] = {}
+        for problem in problems[:_BROKEN_CARDS_SHOWN]:
+            if is_card(problem.path) and problem.path not in open_paths:
+                now.setdefault(problem.path, []).append(problem)
+        for path in now.keys() | self._reported.keys():
+            if now.get(path) != self._reported.get(path):
+                found = [_of_problem(problem) for problem in now.get(path, ())]
+                self._editor.publish((self._root / path).as_uri(), found)
+        self._reported = now
 
 
 def of_marks(marks: Marks, root: Path) -> list[types.Diagnostic]:
     text, warned = marks.text, {mark.entry.record.id for mark in marks.returned}
-    found = [of_problem(problem, text) for problem in marks.problems]
+    found = [_of_problem(problem, text) for problem in marks.problems]
     for entry, lines, message in marks.returned:
         severity = _SEVERITIES[marks.severities["tripwire"]]
         found.append(_about(entry, root, text.range(lines), message, severity))
@@ -36,26 +60,23 @@ def of_marks(marks: Marks, root: Path) -> list[types.Diagnostic]:
     return found
 
 
-def of_problem(problem: Problem, text: Text | None = None) -> types.Diagnostic:
+def _of_problem(problem: Problem, text: Text | None = None) -> types.Diagnostic:
     line = problem.line
     whole_line = types.Range(line_range(line).start, line_range(line + 1).start)
     return types.Diagnostic(
         text.range(Lines(line, line)) if text else whole_line,
         one_line(
-            f"Waypost skips this file. {problem.message}" if problem.fatal else problem.message
+            f"Waypost skips this card. {problem.message}" if problem.fatal else problem.message
         ),
         _SEVERITIES["error" if problem.fatal else "warning"],
-        code="invalid-card" if problem.fatal else None,
+        code=INVALID_CARD if problem.fatal else None,
         source=SOURCE,
     )
 
 
 def _message(mark: Pinned) -> str:
-    record = mark.view.record
-    title = headline(record)
-    sentences = [title if title[-1] in ".!?" else f"{title}.", summary(record.body)]
-    sentences += [f"Needs review: {flag.message}." for flag in mark.view.flags[:1]]
-    return " ".join(filter(None, sentences))
+    flags = (f"Needs review: {flag.message}." for flag in mark.view.flags[:1])
+    return " ".join([warning(mark.view.record), *flags])
 
 
 def _about(

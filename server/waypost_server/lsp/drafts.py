@@ -15,9 +15,9 @@ from waypost.errors import InputError, WaypostError
 from waypost.pins.pin import Pin, Place
 from waypost.project import Project
 from waypost.records.record import Entry, Record
-from waypost.records.wording import headline
 from waypost.repo.files import read_regular
 from waypost_server.lsp.editor import Editor
+from waypost_server.lsp.pages import called
 from waypost_server.lsp.scratch import Page, Scratch
 from waypost_server.lsp.session import Session
 
@@ -55,7 +55,7 @@ class Draft:
         entry = project.catalog.find(self._id)
         entry = project.recorder.edit(entry, partial(self._edited, project, written))
         self._places = [pin.place for pin in written.pins]
-        return f"{verb} {headline(entry.record)}. {note}".strip()
+        return f"{verb} {called(entry.record)}. {note}".strip()
 
     def _edited(self, project: Project, written: Record, record: Record) -> Record:
         pins: tuple[Pin, ...] = record.pins

@@ -59,6 +59,7 @@ class Marks(NamedTuple):
 
 def read_saved(project: Project, path: str) -> Saved:
     """Without searching other files: `Session` has that done in the background."""
+    project.refresh()
     views = tuple(project.views.in_file(path, search=False))
     severities = {name: project.settings[f"editor.{name}"] for name in _SEVERITIES}
     watched = severities["tripwire"] != "off" and not project.tree.ignore.ignores(path)
@@ -70,7 +71,9 @@ def marks_in(project: Project, path: str, text: Text, saved: Saved) -> Marks:
     if source is None:
         placed = [(view, now) for view in saved.views for _, now in pins_in(view, path)]
     else:
+        # A pin is unavailable from when it leaves its file until the search for it ends.
         placed = project.views.in_buffer(saved.views, source)
+        placed = [(view, now) for view, now in placed if now.state != "unavailable"]
     pinned = tuple(
         Pinned(view, Lines(now.start, now.end) if now.start and now.end else TOP)
         for view, now in placed

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from waypost.privacy.display import printable
+from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
-from waypost.records.record import View
+from waypost.records.record import Record, View
 from waypost.records.wording import headline, place_text
 from waypost_server.lsp.markdown import code, fenced, literal, safe
 from waypost_server.lsp.scratch import Page
@@ -13,7 +13,12 @@ from waypost_server.lsp.scratch import Page
 _HOVER_CHARS = 1500
 
 
-def glance(view: View, link: str | None) -> str:
+def called(record: Record, width: int | None = None) -> str:
+    """A record within a sentence, such as `the dead end "Cache tokens"`."""
+    return f'the {record.label.lower()} "{one_line(record.title, width)}"'
+
+
+def hover_text(view: View, link: str | None) -> str:
     """`link` is the URI of the record's file."""
     record = view.record
     body = _shortened(record.body)
@@ -26,7 +31,7 @@ def glance(view: View, link: str | None) -> str:
     )
 
 
-def plain_glance(view: View) -> str:
+def plain_hover_text(view: View) -> str:
     flags = (f"Needs review: {flag.message}." for flag in view.flags)
     return _paragraphs(headline(view.record), *flags, _shortened(view.record.body))
 
@@ -39,7 +44,7 @@ def record_page(view: View, changes: Sequence[str] = ()) -> Page:
         safe(record.body),
         "## What changed since it was verified" if changes else "",
         *(fenced(printable(redact(diff)).rstrip("\n"), "diff") for diff in changes),
-        "Git no longer has the code as it was verified." if _is_stale(view) and not changes else "",
+        "Git does not have the code as it was verified." if is_stale(view) and not changes else "",
         "\n".join(_facts(view)),
     )
     return Page(markdown, {1: record.id})
@@ -64,7 +69,7 @@ def _flags(view: View) -> list[str]:
     return [f"**Needs review:** {literal(flag.message)}." for flag in view.flags]
 
 
-def _is_stale(view: View) -> bool:
+def is_stale(view: View) -> bool:
     return any(flag.code.startswith("pin-") for flag in view.flags)
 
 

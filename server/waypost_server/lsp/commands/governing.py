@@ -81,12 +81,12 @@ async def move_pin(call: Call) -> Json:
         entry = project.recorder.pin(entry, place, call.source(project), move=True)
         return entry, [f"It is now at {place}."]
 
-    return await _judge(call, call.required("id"), "Moved", moved)
+    return await _judge(call, call.required("id"), "Moved the pin of", moved)
 
 
 async def _judge(call: Call, id: str, verb: str, verdict: Verdict) -> Json:
     view, notices = await call.write(lambda project: verdict(project, project.catalog.find(id)))
-    call.say(f"{verb} {headline(view.record).rstrip('.')}.", *notices)
+    call.say(f"{verb} {pages.called(view.record)}.", *notices)
     return record_json(view)
 
 
@@ -116,7 +116,8 @@ async def _ask_about(call: Call, view: View, why: str) -> None:
     judge = partial(_judge, call, id)
     look = partial(show_record, call, id, as_page=True)
     if view.flags:
-        steps = {"See what changed": look, "Still true": partial(judge, "Verified", _verified)}
+        see = "See what changed" if pages.is_stale(view) else "Read it"
+        steps = {see: look, "Still true": partial(judge, "Verified", _verified)}
         if view.entry.home != "source":
             steps["Retire"] = partial(judge, "Retired", partial(_retired, call))
     else:

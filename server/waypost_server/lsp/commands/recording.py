@@ -7,8 +7,7 @@ from waypost.pins.pin import Pin, Place
 from waypost.project import Project
 from waypost.records.record import Entry, Origin, Record, kind_label
 from waypost.records.shapes import record_json
-from waypost.records.wording import headline
-from waypost_server.lsp import selection
+from waypost_server.lsp import pages, selection
 from waypost_server.lsp.commands.call import Call, Json
 from waypost_server.lsp.editor import CannotAsk
 
@@ -77,10 +76,10 @@ async def _recorded(
     call: Call, kind: str, body: str | None, places: list[Place], make: Make
 ) -> Json | None:
     title = call.text("title")
-    if title is None:
+    if title is None or (body is None and call.show and call.editor.prompts):
         what, why = _QUESTIONS.get(kind, ("What is it called?", "Any details?"))
         try:
-            title = await call.editor.ask(f"{kind_label(kind)}: {what}")
+            title = title or await call.editor.ask(f"{kind_label(kind)}: {what}")
             if title and body is None:
                 body = await call.editor.ask(why)
         except CannotAsk:
@@ -89,7 +88,7 @@ async def _recorded(
         if not title or body is None:
             return None
     view, more = await call.write(lambda project: make(project, title, body or ""))
-    call.say(f"Recorded {headline(view.record).rstrip('.')}.", _remarks(more))
+    call.say(f"Recorded {pages.called(view.record)}.", _remarks(more))
     return record_json(view) | more
 
 

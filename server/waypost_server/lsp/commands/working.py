@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 async def checkpoint(call: Call) -> Json:
+    from waypost.work.state import DEFAULT_CONTEXT
     from waypost.work.tasks import Update
 
     update = Update(
@@ -23,7 +24,8 @@ async def checkpoint(call: Call) -> Json:
         pending=call.texts("pending"),
         close=call.flag("close"),
     )
-    saved = await call.run(lambda project: project.tasks.checkpoint(update))
+    context = call.text("context") or DEFAULT_CONTEXT
+    saved = await call.run(lambda project: project.tasks.checkpoint(update, context))
     call.session.notice()
     call.say(f"{'Closed' if update.close else 'Saved'} the task: {saved.task.title}")
     return _answer(await call.run(lambda project: project.resume()))

@@ -2,10 +2,10 @@
 
 from waypost_server.lsp.features import (
     actions,
-    commands,
     completion,
     definition,
     documents,
+    execute,
     hover,
     lenses,
     symbols,
@@ -14,5 +14,5 @@ from waypost_server.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    for feature in (documents, lenses, hover, actions, completion, definition, symbols, commands):
+    for feature in (documents, lenses, hover, actions, completion, definition, symbols, execute):
         feature.register(server)

@@ -14,6 +14,7 @@ from waypost_server.lsp import cards, diagnostics
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.lane import promptly
 from waypost_server.lsp.marks import Marks, Returned
+from waypost_server.lsp.pages import called
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.sessions import real_path
@@ -93,7 +94,7 @@ def _fixes(asked: Asked, buffer: Buffer, marks: Marks, mark: Returned) -> Action
         return
     record, row = mark.entry.record, mark.lines.start - 1
     line = marks.text.lines[row]
-    fixes = [asked.action(f"Open the dead end {_named(record)}", "open", ids=[record.id])]
+    fixes = [_opening(asked, record)]
     indent = line[: len(line) - len(line.lstrip())]
     if comment := allow_line(buffer.path, record.id, "TODO: say why", indent):
         above = types.Position(row, 0)
@@ -118,9 +119,7 @@ def _on_pins(asked: Asked, marks: Marks) -> Actions:
         record = view.record
         if record.id in warned or not (asked.by_a_person or view in on_lens):
             continue
-        yield asked.action(
-            f"Open the {record.label.lower()} {_named(record)}", "open", ids=[record.id]
-        )
+        yield _opening(asked, record)
         if view.flags:
             yield asked.action(f"See why {_named(record)} needs review", "show", id=record.id)
             yield from _verdicts(asked, view)
@@ -174,6 +173,10 @@ def _verdicts(asked: Asked, view: View) -> Actions:
         yield asked.action(f"Confirm that {name} is still true", "verify", id=record.id)
     if record.status == "verified" and own_status:
         yield asked.action(f"Retire {name}", "retire", id=record.id)
+
+
+def _opening(asked: Asked, record: Record) -> types.CodeAction:
+    return asked.action(f"Open {called(record, _TITLE_CHARS)}", "open", ids=[record.id])
 
 
 def _has_flag(view: View, *codes: str) -> bool:

@@ -53,9 +53,7 @@ def _register_documents(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         if found := server.sessions.find(params.text_document.uri):
-            session, buffer = found
-            session.mark(buffer, anew=True)
-            session.notice([buffer.path])
+            found[0].notice([found[1].path])
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

@@ -28,7 +28,9 @@ def register(server: Server) -> None:
             return None
         markdown = server.editor.has_markdown
         parts = [
-            pages.glance(view, _link(session.root, view)) if markdown else pages.plain_glance(view)
+            pages.hover_text(view, _link(session.root, view))
+            if markdown
+            else pages.plain_hover_text(view)
             for view in views[:_RECORDS_SHOWN]
         ]
         if len(views) > len(parts):

@@ -41,7 +41,8 @@ async def _labelled_lines(server: Server, uri: str) -> list[tuple[types.Range, l
     buffer = server.sessions.buffer(uri)
     if buffer is None:
         return []
-    marks = buffer.shown = await buffer.fresh_marks()
+    marks = await buffer.fresh_marks()
+    buffer.asked = buffer.text, marks
     return [(marks.text.range(Lines(line, line)), views) for line, views in marks.by_line().items()]
 
 
