@@ -8,7 +8,7 @@ from waypost.pins.pin import Place
 from waypost.records.record import Record
 from waypost.repo.git import GitError
 from waypost.repo.languages import language_of
-from waypost.repo.symbols import symbols_of
+from waypost.repo.symbols import Symbol, symbols_of
 from waypost.repo.text import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.tripwires.noise import is_product_path
@@ -24,7 +24,9 @@ def suggested_pins(record: Record, tree: Worktree) -> list[Place]:
     """Only a name that no ordinary word could be, and that exactly one file defines."""
     names = _identifiers(f"{record.title}\n{record.body}")
     files = _files_with({name.rpartition(".")[2] for name in names}, tree)
-    pinned, defined, found = {pin.place for pin in record.pins}, {}, []
+    pinned = {pin.place for pin in record.pins}
+    defined: dict[str, list[Symbol]] = {}
+    found: list[Place] = []
     for name in names:
         last = name.rpartition(".")[2]
         if len(files[last]) > _FILES_OF_A_NAME:

@@ -62,12 +62,13 @@ class Document:
         fields = [Field(k, _texts(v), header.lines[k]) for k, v in header.values.items()]
         fields += _labelled(self.sections[0].lines[:_PREAMBLE_LINES])
         for heading, lines in self.sections[1:]:
-            inline = list(_labelled([heading]))
+            inline = [field for field in _labelled([heading]) if field.values]
             prose = tuple(line.text for line in lines if line.text.strip() and not line.code)
             fields += inline or [Field(plain(heading.text), prose, heading.number)]
         for heading, lines in self.sections[1:3]:
-            if not _names_content(heading.text):  # such as Metadata, or a subtitle
-                fields += _labelled(lines[:_PREAMBLE_LINES])
+            if _names_content(heading.text):
+                break
+            fields += _labelled(lines[:_PREAMBLE_LINES])  # under Metadata, or a subtitle
         return fields
 
     def labelled(self, labels: str) -> list[Field]:
@@ -123,7 +124,7 @@ def _labelled(lines: list[Line]) -> Iterator[Field]:
     texts = [_as_table_row(line.text[:LINE_CHARS]) for line in prose]
     for at, (line, text) in enumerate(zip(prose, texts, strict=True)):
         below = texts[at + 1 : at + 4]
-        if text.lstrip().startswith("|") or (text.count("|") == 1 and ":" not in text):
+        if text.lstrip().startswith("|") or ("|" in text and ":" not in text):
             yield from _cells(text, below, line.number)
         elif badge := re.search(r"shields\.io/badge/(\w+)-([^-)\s]+)", text):
             yield Field(badge[1], (badge[2].replace("%20", " "),), line.number)
@@ -148,12 +149,13 @@ def _value_below(below: list[str]) -> tuple[str, ...]:
 
 
 def _as_table_row(text: str) -> str:
+    text = re.sub(r"(?i)</?(?:table|thead|tbody|tr)\b[^<>]*>", "", text) if "<" in text else text
     return re.sub(r"(?i)(?:</t[dh]>\s*)?<t[dh]\b[^<>]*>|</t[dh]>|^[a-z](?=\|)", "|", text)
 
 
 def _cells(text: str, below: list[str], number: int) -> Iterator[Field]:
     def cells_of(row: str) -> list[str]:
-        return [cell.strip() for cell in re.sub(r"(?i)</?tr>", "", row).strip(" |").split("|")]
+        return [cell.strip() for cell in row.strip(" |").split("|")]
 
     cells = cells_of(text)
     rows = [cells_of(row) for row in below if "|" in row and re.search(r"\w", row)]

@@ -5,7 +5,6 @@ import re
 from waypost.sources.adr.vocabulary import folded
 
 _ADR = r"(?:[a-z]?adrs?|a?dr|decisions?)"
-_INDEXES = ("readme", "index", "_index")
 _ABOUT_RECORDS = """
     adr adrs madr architecture architectural decision decisions record records any markdown a an
     the of for new x n xx xxx xxxx nn nnn nnnn yyyy mm dd yyyymmdd md en de fr es pt br it ja zh
@@ -37,8 +36,9 @@ def name_of(path: str) -> str:
     """Without its extension. `7/index.md` is named by its folder."""
     folder, _, file = path.rpartition("/")
     stem, parent = file.rpartition(".")[0], folder.rpartition("/")[2]
-    in_own_folder = stem.lower() in _INDEXES and re.match(rf"(?:{_ADR} ?)?\d", folded(parent))
-    return parent if in_own_folder and not is_adr_folder(parent) else stem
+    is_numbered = stem.lower() == "readme" and number_of(parent) is not None
+    is_page = stem.lower() in ("index", "_index") or is_numbered
+    return parent if is_page and parent and not is_adr_folder(parent) else stem
 
 
 def number_of(name: str) -> str | None:
@@ -78,7 +78,10 @@ def is_placeholder(title: str) -> bool:
     return bool(re.fullmatch(r"\{.*\}|\[[^\]]*\]|<.*>", bare) or re.fullmatch(stock, folded(bare)))
 
 
-def without_number(title: str) -> str:
+def without_number(title: str, number: str | None = None) -> str:
+    """A bare number goes only if it is the file's: `12 Factor` and `2.0 API` are words."""
+    if number and title.startswith(f"{number} "):
+        return title.removeprefix(number).lstrip(" -:\u2013\u2014")
     return re.sub(f"^{_NUMBER_FIRST}", "", title) if not re.match(r"\d+\.\d+ \w", title) else title
 
 

@@ -35,7 +35,7 @@ class Reading:
     def run(self, folders: Sequence[str]) -> Sourced:
         tops = outermost(map(posixpath.normpath, folders))
         paths = dict.fromkeys(path for folder in tops for path in self._files(folder))
-        documents = records_among(filter(None, map(self._document, paths)))
+        documents = records_among(filter(None, map(self._document, paths)), tops)
         statuses = {document.path: self._status(document) for document in documents}
         replaces = _replacements(documents, statuses)
         records = tuple(_record(d, statuses, replaces.get(d.path, [])) for d in documents)

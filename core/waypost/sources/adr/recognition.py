@@ -20,23 +20,27 @@ _NOT_OURS = """
 """
 # Enough of a folder to tell what it holds, so that `init` need not read a whole website.
 _SAMPLE = 8
+# Records at the root make it the folder, and all below it is read: only where that is little.
+_SMALL_REPOSITORY = 300
 
 
-def records_among(documents: Iterable[Document], *, chosen: bool = True) -> list[Document]:
-    """In a folder that was not `chosen` for its records, a number alone does not make one."""
+def records_among(documents: Iterable[Document], chosen: Sequence[str] = ()) -> list[Document]:
+    """Each is judged beside its neighbours. `chosen` folders are known to be meant for records."""
     found = []
     for folder, group in groupby(sorted(documents, key=_home), _home):
         possible = [document for document in group if not _is_scaffolding(document)]
-        shaped = [document for document in possible if _has_the_shape(document)]
-        numbered = [document for document in possible if _number(document) is not None]
-        is_named = names.is_adr_folder(posixpath.basename(folder))
-        is_under_one = any(map(names.is_adr_folder, folder.split("/")))
-        numbers_count = is_under_one or 2 * len(shaped) >= len(numbered)
-        free_form = chosen and is_named and not numbered and not shaped
-        for document in possible:
-            is_numbered = numbers_count and document in numbered
-            if free_form or is_numbered or document in shaped or _says_adr(document):
-                found.append(document)
+        shaped = {document for document in possible if _has_the_shape(document)}
+        numbered = {document for document in possible if _number(document) is not None}
+        is_meant = (folder or ".") in chosen
+        if is_meant or _is_named(folder) or 2 * len(shaped) >= len(numbered):
+            shaped |= numbered
+        if is_meant and not numbered:
+            # Without numbers, one section is sign enough; where none has the shape, a title is.
+            loose = [
+                d for d in possible if posixpath.dirname(d.path) == folder and written_title(d)
+            ]
+            shaped |= {d for d in loose if not shaped or _has_any_section(d)}
+        found += [document for document in possible if document in shaped or _says_adr(document)]
     return sorted(found, key=lambda document: document.path)
 
 
@@ -52,28 +56,36 @@ def discover(tree: Worktree, paths: Sequence[str]) -> list[str]:
     }
     declared = posixpath.normpath(read_text(tree.root, ".adr-dir").strip().replace("\\", "/"))
     found |= {declared} & by_folder.keys()
-    return outermost(found - {""})
+    if len(paths) > _SMALL_REPOSITORY:
+        found.discard("")
+    return outermost(folder or "." for folder in found)
 
 
 def outermost(folders: Iterable[str]) -> list[str]:
     folders = set(folders)
+    if "." in folders:
+        return ["."]
     return sorted(f for f in folders if not any(f.startswith(f"{other}/") for other in folders))
 
 
 def _holds_records(tree: Worktree, folder: str, paths: list[str]) -> bool:
-    is_named = any(map(names.is_adr_folder, folder.split("/")))
+    is_named = _is_named(folder)
     likely = [path for path in paths if names.number_of(names.name_of(path)) is not None]
     likely.sort(key=lambda path: not names.says_adr(names.name_of(path)))
     texts = filter(None, map(tree.read, (likely or (paths if is_named else []))[:_SAMPLE]))
     documents = [Document(text.path, text.text) for text in texts]
-    records = records_among(documents, chosen=False)
+    records = records_among(documents)
     if is_named and any(word.endswith(("adr", "adrs")) for word in folder.lower().split("/")):
-        return bool(records_among(documents))
+        return bool(records_among(documents, [folder]))
     if is_named:  # `decisions` may be about anything
-        return any(_says_adr(record) or _has_a_section(record) for record in records)
+        return any(_says_adr(record) or _has_status_or_decision(record) for record in records)
     # Proposals and specifications have numbers and statuses too, but no section for the decision.
     certain = [r for r in records if _says_adr(r) or (has_status(r) and _has_a_decision(r))]
     return 2 * len(certain) > len(documents)
+
+
+def _is_named(folder: str) -> bool:
+    return any(map(names.is_adr_folder, folder.split("/")))
 
 
 def _topmost(folder: str) -> str:
@@ -116,8 +128,12 @@ def _has_a_decision(document: Document) -> bool:
     return document.has_section(words.DECISION_HEADINGS)
 
 
-def _has_a_section(document: Document) -> bool:
+def _has_status_or_decision(document: Document) -> bool:
     return has_status(document) or _has_a_decision(document)
+
+
+def _has_any_section(document: Document) -> bool:
+    return _has_status_or_decision(document) or document.has_section(words.CONTEXT_HEADINGS)
 
 
 def _has_the_shape(document: Document) -> bool:

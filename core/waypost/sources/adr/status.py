@@ -8,6 +8,7 @@ from waypost.sources.adr.document import Document, Field
 from waypost.sources.adr.markup import LINE_CHARS, plain
 
 _STATUS_LINES = 12
+_BANNER_LINES = 3
 # A later line with no more words than this is the next step of a history, and not a comment.
 _STEP_WORDS = 3
 
@@ -26,7 +27,21 @@ def status_of(document: Document) -> Status:
         late = [_read(field) for field in document.labelled_anywhere("status")]
         stated = [status for status in late if status and not status.unknown and len(late) == 1]
     known = [status for status in stated if not status.unknown]
-    return (known or stated or [Status()])[0]
+    return (known or stated or [_unlabelled(document)])[0]
+
+
+def _unlabelled(document: Document) -> Status:
+    """A line of its own under the title, a tag on the title, or a folder such as `rejected/`."""
+    title = document.title_line.text if document.title_line else ""
+    opening = [line.text for line in document.sections[0].lines if line.text and not line.code]
+    for text in opening[:_BANNER_LINES]:
+        if words.starts_with(words.SUCCESSOR_LABELS, _bare(text)):
+            return Status("superseded", (text,))
+    tags = re.findall(r"^\[([^\]]+)\]|[\[(]([^\[\]()]+)[\])]$", title)
+    for text in (*opening[:_BANNER_LINES], *map("".join, tags), *document.path.split("/")[-2:-1]):
+        if words.is_one_of(",".join(words.STATUSES.values()), _bare(text)):
+            return Status(words.status_at_start(_bare(text)) or "verified", (text,))
+    return Status()
 
 
 def has_status(document: Document) -> bool:
@@ -94,4 +109,5 @@ def _names_its_successor(step: str) -> bool:
     whole = re.match(
         r"[^\s,;(]+[\d\s,;.:(\u2013\u2014-]+(?:(?:but|and|then|now|later) )*(.*)", step
     )
-    return bool(whole and words.starts_with(words.SUCCESSOR_LABELS, whole[1]))
+    is_whole = not words.mentions(words.IN_PART, step)
+    return bool(whole and is_whole and words.starts_with(words.SUCCESSOR_LABELS, whole[1]))

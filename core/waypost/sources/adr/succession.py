@@ -11,8 +11,6 @@ from waypost.sources.adr.markup import LINE_CHARS, plain
 from waypost.sources.adr.mentions import link_targets
 from waypost.sources.adr.status import Status
 
-_IN_PART = "partly, partially, in part, part of, parts of, partial, section*, teilweise"
-
 
 class Succession:
     def __init__(self, documents: Sequence[Document], statuses: Mapping[str, Status]) -> None:
@@ -29,7 +27,7 @@ class Succession:
         status = self._statuses[document.path]
         texts = [text for f in document.labelled(words.SUCCESSOR_LABELS) for text in f.values[:5]]
         if status.value == "superseded":
-            texts += _after(words.STATUSES["superseded"], status.written)
+            texts += _after(words.STATUSES["superseded"], status.written) or status.written[:1]
         found = self._resolved(texts, document)
         if status.value == "superseded" and not found:
             prose = [line.text for line in document.lines if not line.code]
@@ -51,7 +49,9 @@ class Succession:
         return self._resolved(texts, document)
 
     def _resolved(self, texts: Sequence[str], source: Document) -> list[str]:
-        whole = (text[:LINE_CHARS] for text in texts if not words.mentions(_IN_PART, plain(text)))
+        whole = (
+            text[:LINE_CHARS] for text in texts if not words.mentions(words.IN_PART, plain(text))
+        )
         found = (path for text in whole for path in self._named(text, source.path))
         return [path for path in dict.fromkeys(found) if path != source.path]
 

@@ -28,6 +28,10 @@ PREDECESSOR_LABELS = """
     supersedes, supercedes, replaces, obsoletes, ersetzt, remplace, reemplaza, sustituye,
     substitui, sostituisce, vervangt, заменяет
 """
+IN_PART = """
+    partly, partially, in part, part of, parts of, partial, section*, teilweise, partiellement,
+    parcialmente
+"""
 DECISION_HEADINGS = """
     decision*, chosen option, outcome, resolution, entscheidung*, beschluss, decisão, besluit,
     beslissing, beslut*, decyzja, päätös, karar, rozhodnutí, решение, рішення, 决策, 决定, 決策,
@@ -53,38 +57,38 @@ STATUSES = {
     "verified": """
         accepted, accept, approved, adopted, agreed, decided, implemented, active, final,
         finalized, finalised, done, complete, completed, resolved, ratified, confirmed, amended,
-        in effect, in force, in use, current, shipped, enacted, applied, established, effective,
-        partly superseded, partially superseded, partially superceded, superseded in part,
-        superseded partially, partially deprecated, akzeptiert, angenommen, beschlossen,
-        entschieden, genehmigt, umgesetzt, implementiert, aktiv, gültig, freigegeben, accepté*,
-        approuvé*, adopté*, validé, validée, décidé*, acté, actée, implémenté, implémentée,
-        aceptad*, aprobad*, adoptad*, implementad*, decidid*, vigente, aceit*, aceite, aprovad*,
-        adotad*, accettat*, approvat*, adottat*, geaccepteerd, aanvaard, goedgekeurd, aangenomen,
-        accepterad, godkänd, beslutad, antagen, godkjent, godkendt, vedtatt, akseptert,
-        hyväksytty, zaakceptowan*, przyjęt*, zatwierdzon*, přijat*, schválen*, elfogad*,
-        kabul edildi, diterima, disetujui, chấp nhận, đã chấp nhận, принят*, утвержден*, одобрен*,
-        реализован*, прийнят*, 已接受, 接受, 已采纳, 采纳, 已採納, 已採用, 已采用, 已批准, 已通过,
-        已实施, 已实现, 已决定, 承認, 承認済, 採用, 採択, 受理, 決定, 確定, 実装済, 승인, 채택,
-        수락, 확정, 결정
+        in effect, in force, in use, current, shipped, enacted, implementable, live, delivered,
+        locked, applied, established, effective, partly superseded, partially superseded,
+        partially superceded, superseded in part, superseded partially, partially deprecated,
+        akzeptiert, angenommen, beschlossen, entschieden, genehmigt, umgesetzt, implementiert,
+        aktiv, gültig, freigegeben, accepté*, approuvé*, adopté*, validé, validée, décidé*, acté,
+        actée, implémenté, implémentée, aceptad*, aprobad*, adoptad*, implementad*, decidid*,
+        vigente, aceit*, aceite, aprovad*, adotad*, accettat*, approvat*, adottat*, geaccepteerd,
+        aanvaard, goedgekeurd, aangenomen, accepterad, godkänd, beslutad, antagen, godkjent,
+        godkendt, vedtatt, akseptert, hyväksytty, zaakceptowan*, przyjęt*, zatwierdzon*, přijat*,
+        schválen*, elfogad*, kabul edildi, diterima, disetujui, chấp nhận, đã chấp nhận, принят*,
+        утвержден*, одобрен*, реализован*, прийнят*, 已接受, 接受, 已采纳, 采纳, 已採納, 已採用,
+        已采用, 已批准, 已通过, 已实施, 已实现, 已决定, 承認, 承認済, 採用, 採択, 受理, 決定,
+        確定, 実装済, 승인, 채택, 수락, 확정, 결정
     """,
     "candidate": """
         proposed, proposal, draft, drafted, pending, review, in review, under review, for review,
         ready for review, needs review, provisional, tentative, open, on hold, deferred,
         postponed, wip, work in progress, in progress, discussion, in discussion,
-        under discussion, rfc, submitted, under consideration, awaiting, undecided, suggested,
-        idea, vorgeschlagen, vorschlag, entwurf, offen, in diskussion, in prüfung, proposé*,
-        proposition, brouillon, en cours, en discussion, en attente, propuest*, borrador,
-        pendiente, en revisión, propost*, rascunho, pendente, em revisão, bozza, voorgesteld,
-        voorstel, föreslagen, utkast, foreslått, ehdotettu, proponowan*, zaproponowan*, navržen*,
-        önerildi, đề xuất, предложен*, черновик, на рассмотрении, запропонован*, 提议, 提議,
-        已提议, 提案, 草案, 草稿, 待定, 検討中, 保留, 下書き, ドラフト, 承認待ち, 제안, 초안,
-        검토, 보류, 승인 대기
+        under discussion, rfc, submitted, under consideration, in consideration, considering,
+        planned, proposing, awaiting, undecided, suggested, idea, vorgeschlagen, vorschlag,
+        entwurf, offen, in diskussion, in prüfung, proposé*, proposition, brouillon, en cours,
+        en discussion, en attente, propuest*, borrador, pendiente, en revisión, propost*,
+        rascunho, pendente, em revisão, bozza, voorgesteld, voorstel, föreslagen, utkast,
+        foreslått, ehdotettu, proponowan*, zaproponowan*, navržen*, önerildi, đề xuất, предложен*,
+        черновик, на рассмотрении, запропонован*, 提议, 提議, 已提议, 提案, 草案, 草稿, 待定,
+        検討中, 保留, 下書き, ドラフト, 承認待ち, 제안, 초안, 검토, 보류, 승인 대기
     """,
     "superseded": """
         superseded, superceded, superseeded, supersed, replaced, ersetzt, abgelöst, remplacé*,
         reemplazad*, sustituid*, superad*, substituíd*, sostituit*, superat*, vervangen, ersatt,
         erstattet, korvattu, zastąpion*, nahrazen*, заменен*, замінен*, 已取代, 已被取代, 被取代,
-        已替代, 已被替代, 置換, 置き換え, 대체
+        已替代, 已被替代, 取代, 置換, 置き換え, 대체
     """,
     "retired": """
         deprecated, depreciated, obsolete, obsoleted, retired, reverted, revoked, outdated,
@@ -98,11 +102,16 @@ STATUSES = {
         discarded, not accepted, not adopted, abgelehnt, verworfen, rejeté*, refusé*, abandonné*,
         rechazad*, descartad*, rejeitad*, recusad*, rifiutat*, respint*, afgewezen, verworpen,
         avvisad, avslått, hylätty, odrzucon*, zamítnut*, reddedildi, ditolak, từ chối, отклонен*,
-        відхилен*, 已拒绝, 拒绝, 已拒絕, 否决, 已否决, 却下, 棄却, 不採用, 拒否, 거부, 기각, 반려
+        відхилен*, 已拒绝, 拒绝, 已拒絕, 否决, 已否决, 却下, 否認, 否決, 棄却, 不採用, 拒否, 거부,
+        기각, 반려
     """,
 }
 # These leave the status after them as it is: what is partly accepted, or now accepted, binds.
 _FILLERS = r"(?:(?:partially|partly|mostly|fully|conditionally|now|currently|\d+\w{0,2}) )*"
+# Chinese, Japanese and Korean put the successor before the verb.
+_SUPERSEDED_AROUND = (
+    r"(?:已?[被由]|adr)(?!.*(?:部分|一部|일부)).{1,80}(?:取代|替代|置換|置き換え|대체)"
+)
 _UNSPACED = "\u3040"  # from here on, scripts put no space between words
 _UNSPACED_ENDINGS = "済み|済|中|됨|함|완료|されました|された"
 
@@ -132,6 +141,8 @@ def mentions(words: str, text: str) -> bool:
 def status_at_start(text: str) -> str | None:
     """Waypost's status for the longest known phrase that the text starts with."""
     words = re.sub(r"^(?:\d+ )*", "", folded(text))
+    if re.match(_SUPERSEDED_AROUND, words):
+        return "superseded"
     for start in (words, re.sub(f"^{_FILLERS}", "", words)):
         found = [(_pattern(known).match(start), status) for status, known in STATUSES.items()]
         if lengths := [(match.end(), status) for match, status in found if match]:

@@ -31,9 +31,10 @@ def written_title(document: Document) -> str:
 
 
 def title_of(document: Document) -> str:
-    title = names.without_number(written_title(document))
+    name = names.name_of(document.path)
+    title = names.without_number(written_title(document), names.number_of(name))
     if not re.search(r"\w", title) or names.is_placeholder(title):
-        title = names.as_title(names.name_of(document.path))
+        title = names.as_title(name)
     return one_line(cleaning.text(title), _TITLE_CHARS)
 
 
