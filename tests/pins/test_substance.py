@@ -136,7 +136,7 @@ def test_lines_whose_variable_is_renamed_where_it_is_declared(state):
 
 
 def test_an_argument_whose_call_is_joined_onto_one_line(pinned, repo):
-    call = "def connect():\n    return open_socket(\n        host,\n        timeout=LONG_WAIT,\n    )\n"
+    call = "def connect():\n    return open_socket(\n      host,\n      timeout=LONG_WAIT,\n    )\n"
     pinned.pin("a.py:4", {"a.py": call})
     repo.write("a.py", "def connect():\n    return open_socket(host, timeout=LONG_WAIT)\n")
     assert pinned.everywhere() == "a.py:2-2 intact"

@@ -4,8 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from rapidfuzz.distance import Indel
-
 # An exact alignment takes a bit of memory for each pair of items: 50 MB at this size.
 _MOST_PAIRS = 400_000_000
 
@@ -30,6 +28,8 @@ def line_map(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]
 
 
 def _exact_runs(old: Sequence[Hashable], new: Sequence[Hashable], a: int, b: int) -> list[Run]:
+    from rapidfuzz.distance import Indel
+
     blocks = Indel.editops(old, new).as_matching_blocks()
     return [(a + block.a, b + block.b, block.size) for block in blocks if block.size]
 

@@ -11,7 +11,7 @@ from hashlib import sha1
 from typing import NamedTuple
 from zlib import crc32
 
-from waypost.pins.pin import Pin, Place
+from waypost.pins.pin import Pin, Place, Placement
 
 CODE, FILE, FOLDER = "p1", "f1", "d1"
 MOST_CHARS = 580
@@ -59,6 +59,14 @@ def read_anchor(pin: Pin) -> Anchor | None:
                 if place.symbol or (place.start, place.end) == (anchor.start, anchor.end):
                     return anchor
     return None
+
+
+def as_captured(pin: Pin, path: str, blob: str, lines: int) -> Placement | None:
+    """The pin's lines, if this text is the very one that was pinned."""
+    anchor = read_anchor(pin) if blob and blob in pin.anchor else None
+    if anchor is None or anchor.blob != blob or anchor.end > lines:
+        return None
+    return Placement("intact", path, anchor.start, anchor.end, pin.place.symbol)
 
 
 def _check(place: Place) -> str:

@@ -6,17 +6,17 @@ from typing import NamedTuple
 from waypost.pins.outline import indent_of, is_word
 from waypost.repo.languages import PYTHON, SCRIPT_GRAMMARS, language_of
 from waypost.repo.text import SourceText
-from waypost.repo.tokens import TokenLine
+from waypost.repo.tokens import TokenLine, token_set
 
 INDENT, DEDENT = "\2", "\3"
 _STRING_GOES_ON = "\4"
 
 DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 # A formatter may put parentheses round the whole expression that follows one of these.
-_WRAPS = frozenset([",", "(", "[", "=", "=>", "return"])
-_PYTHON_WRAPS = _WRAPS | frozenset([":", "if", "elif", "while", "assert", "import", "with", "yield"])
+_WRAPS = token_set(", ( [ = => return")
+_PYTHON_WRAPS = _WRAPS | token_set(": if elif while assert import with yield")
 _WRAPS_LISTS = frozenset({"=", "return", "import", "with"})
-_ENDS_EXPRESSION = frozenset([",", ";", ":", ")", "]", "}"])
+_ENDS_EXPRESSION = token_set(", ; : ) ] }")
 
 
 class Line(NamedTuple):

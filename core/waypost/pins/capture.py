@@ -1,7 +1,6 @@
 """Turns a place into a pin. The same place in the same content always gives the same anchor."""
 
 import os
-from itertools import chain
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
@@ -57,17 +56,9 @@ class Capturer:
 
 def pin_on(place: Place, code: Code) -> Pin:
     span = _span(place, code)
-    trace = trace_of(code, with_words(code, span), is_symbol=place.symbol is not None)
+    trace = trace_of(code, span, is_symbol=place.symbol is not None)
     anchor = Anchor(code.blob, pack_trace(trace), span.first + 1, span.last + 1)
     return Pin(place, write_anchor(place, anchor))
-
-
-def with_words(code: Code, span: Span) -> Span:
-    """Blank lines cannot be found again, so a pin on them holds on to the nearest words."""
-    if code.trimmed(span) or code.prose.trimmed(span):
-        return span
-    nearest = next(chain(code.below(span), code.above(span)), None)
-    return span if nearest is None else Span(nearest, nearest)
 
 
 def _span(place: Place, code: Code) -> Span:

@@ -1,6 +1,6 @@
 """Hashes that are quick to look for in every file, and say which deserve a closer look.
 
-Code is known by its longest words. A whole file is known by its sketch: an even sample of its lines.
+Code is known by its longest words. A whole file is known by its sketch: a sample of its lines.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

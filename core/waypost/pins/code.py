@@ -22,7 +22,7 @@ from waypost.repo.tokens import TokenLine
 NEIGHBOURS = 3  # lines with words in them, on each side of a pin
 _NEIGHBOUR_REACH = 40
 _SCOPE_DEPTH = 2
-_WORD = re.compile(r"\w").search
+WORD = re.compile(r"\w").search
 # A longer definition is a class or a module, whose variables are not the pin's own.
 _LONGEST_SCOPE = 1_000
 
@@ -210,7 +210,7 @@ class Code:
         return self._variables.setdefault(scope, found) if has_heading else found
 
     def _worded(self, lines: range) -> list[int]:
-        worded = (line for line in lines if _WORD(self.source.lines[line]))
+        worded = (line for line in lines if WORD(self.source.lines[line]))
         return list(islice(worded, NEIGHBOURS))
 
     def _only_closes(self, line: int) -> bool:

@@ -12,6 +12,7 @@ from waypost.store.cache import Cache
 # Another release may judge the same text differently.
 PREFIX = f"pins {__version__} "
 _MOVES = PREFIX + "moves"
+_writing = allocate_lock()
 
 
 class Finding(NamedTuple):
@@ -24,6 +25,9 @@ class Finding(NamedTuple):
     survey: int = 0
     near: Sequence[str] = ()
     clues: Sequence[int] = ()
+
+
+Tables = Mapping[str, Mapping[str, Finding]]  # by the path that a card names, then by pin
 
 
 class Moves(NamedTuple):
@@ -44,7 +48,6 @@ class Findings:
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
-        self._writing = allocate_lock()
 
     def read(self, homes: Iterable[str]) -> dict[str, dict[str, Finding]]:
         homes = list(homes)
@@ -57,21 +60,25 @@ class Findings:
     def moves(self) -> dict[str, Moves]:
         return {home: Moves(*row) for home, row in (self._cache.get(_MOVES) or {}).items()}
 
-    def add(self, fresh: Mapping[str, Mapping[str, Finding]], blobs: Mapping[str, str]) -> None:
+    def add(self, fresh: Tables, known: Tables, blobs: Mapping[str, str]) -> None:
         """Of what an earlier text gave, only the moves are kept: they say where to look first."""
-        with self._writing:
+        with _writing:
             tables = self.read(fresh)
             for home, table in tables.items():
                 kept = {k: f for k, f in table.items() if f.home == blobs[home] or _left(home, f)}
-                tables[home] = kept | dict(fresh[home])
+                for key, finding in fresh[home].items():
+                    # A search in another thread or process may have finished meanwhile.
+                    if finding.is_final or table.get(key) == known[home].get(key):
+                        kept[key] = finding
+                tables[home] = kept
             self._write(tables, {})
 
-    def replace(self, tables: Mapping[str, Mapping[str, Finding]], also: dict[str, Any]) -> None:
+    def replace(self, tables: Tables, also: dict[str, Any]) -> None:
         """These are all that is known of their paths. `also` is cached in the same write."""
-        with self._writing:
+        with _writing:
             self._write(tables, also)
 
-    def _write(self, tables: Mapping[str, Mapping[str, Finding]], also: dict[str, Any]) -> None:
+    def _write(self, tables: Tables, also: dict[str, Any]) -> None:
         values = {f"{PREFIX}at {home}": table or None for home, table in tables.items()}
         before = self.moves()
         moves = before | {home: _moves(home, table.values()) for home, table in tables.items()}

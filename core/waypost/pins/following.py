@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import sqrt
 
 from waypost.pins.alignment import common_runs
 from waypost.pins.pin import LOST, Placement
 from waypost.repo.text import SourceText
 
 _WORDS = re.compile(r"\w+")
-_ENOUGH_WORDS = 0.4  # of the pin's, for edited lines to be still its code
+_ENOUGH = 0.5  # of the worth of a pin's words, for edited lines to be still its code
 _MOST_REWRITTEN_LINES = 2_000
 
 Lines = tuple[int, int]  # the first, counted from 0, and one past the last
@@ -20,7 +22,7 @@ Lines = tuple[int, int]  # the first, counted from 0, and one past the last
 def follow(placed: Sequence[Placement], saved: SourceText, buffer: SourceText) -> list[Placement]:
     if saved.text == buffer.text:
         return list(placed)
-    edit = _Edit(saved.lines, buffer.lines)
+    edit = _Edit(saved, buffer)
     followed = []
     for placement in placed:
         if placement.path == buffer.path and placement.start and placement.end:
@@ -31,9 +33,11 @@ def follow(placed: Sequence[Placement], saved: SourceText, buffer: SourceText) -
 
 
 class _Edit:
-    def __init__(self, old: list[str], new: list[str]) -> None:
-        self._old, self._new = list(map(str.strip, old)), list(map(str.strip, new))
-        ending = (len(old), len(new), 0)
+    def __init__(self, old: SourceText, new: SourceText) -> None:
+        self._text = old.text
+        self._old, self._new = list(map(str.strip, old.lines)), list(map(str.strip, new.lines))
+        self._moves: dict[range, list[tuple[str, int, int]]] = {}
+        ending = (len(self._old), len(self._new), 0)
         self._runs = [(0, 0, 0), *common_runs(self._old, self._new), ending]
         self._starts = [run[0] for run in self._runs]
 
@@ -69,32 +73,53 @@ class _Edit:
 
     def _edited(self, first: int, end: int) -> Lines | None:
         """The lines that kept some of the pin's, if between them they kept enough of its words."""
-        lines, kept = [], 0
+        lines, kept = [], 0.0
         for at in range(self._run_before(first), self._run_before(end - 1) + 1):
             (a, b, size), (next_a, next_b, _) = self._runs[at], self._runs[at + 1]
             same = range(max(a, first), min(a + size, end))
             lines += [line + b - a for line in same]
-            kept += len(_WORDS.findall(" ".join(self._old[same.start : same.stop])))
+            kept += self._worth(_words(self._old, same))
             old, new = range(a + size, next_a), range(b + size, next_b)
             touched = range(max(old.start, first), min(old.stop, end))
-            if touched and len(old) == len(new) == 1 and self._new[new[0]]:
+            if not touched or max(len(old), len(new)) > _MOST_REWRITTEN_LINES:
+                continue
+            moves = [move for move in self._word_moves(old, new) if move[1] in touched]
+            lines += [to for _, _, to in moves]
+            worth = self._worth(word for word, _, _ in moves)
+            if len(old) == len(new) == 1 and self._new[new[0]]:
                 # A line that is being typed on may pass through any state.
                 lines.append(new[0])
-                kept += len(_WORDS.findall(self._old[old[0]]))
-            elif touched and max(len(old), len(new)) <= _MOST_REWRITTEN_LINES:
-                words = [to for line, to in self._word_moves(old, new) if line in touched]
-                lines, kept = lines + words, kept + len(words)
-        wanted = _ENOUGH_WORDS * len(_WORDS.findall(" ".join(self._old[first:end])))
-        return (min(lines), max(lines) + 1) if lines and kept >= wanted else None
+                worth = max(worth, _ENOUGH * self._worth(_words(self._old, old)))
+            kept += worth
+        is_enough = kept >= _ENOUGH * self._worth(_words(self._old, range(first, end)))
+        return (min(lines), max(lines) + 1) if lines and is_enough else None
 
-    def _word_moves(self, old: range, new: range) -> Iterator[tuple[int, int]]:
-        """For each word that survives a rewrite of some lines, its line before and after."""
-        before, after = (
-            [(word, line) for line in lines for word in _WORDS.findall(text[line])]
-            for text, lines in ((self._old, old), (self._new, new))
-        )
-        for a, b, size in common_runs([w for w, _ in before], [w for w, _ in after]):
-            yield from ((before[a + at][1], after[b + at][1]) for at in range(size))
+    def _worth(self, words: Iterable[str]) -> float:
+        """A word that the file is full of says little."""
+        counts = _word_counts(self._text)
+        return sum(1 / sqrt(counts[word]) for word in words)
+
+    def _word_moves(self, old: range, new: range) -> list[tuple[str, int, int]]:
+        """Each word that survives a rewrite of some lines, with its line before and after."""
+        if old not in self._moves:
+            before, after = (
+                [(word, line) for line in lines for word in _WORDS.findall(text[line])]
+                for text, lines in ((self._old, old), (self._new, new))
+            )
+            runs = common_runs([word for word, _ in before], [word for word, _ in after])
+            self._moves[old] = [
+                (*before[a + at], after[b + at][1]) for a, b, size in runs for at in range(size)
+            ]
+        return self._moves[old]
+
+
+def _words(text: list[str], lines: range) -> list[str]:
+    return _WORDS.findall(" ".join(text[lines.start : lines.stop]))
+
+
+@lru_cache(maxsize=2)
+def _word_counts(text: str) -> Counter[str]:
+    return Counter(_WORDS.findall(text))
 
 
 def _indexes(lines: list[str], wanted: str, most: int = 50) -> Iterator[int]:

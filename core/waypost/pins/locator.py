@@ -19,6 +19,7 @@ from waypost.store.cache import Cache
 
 if TYPE_CHECKING:
     from waypost.pins.capture import Capturer
+    from waypost.pins.unsaved import Unsaved
 
 
 class Locator:
@@ -43,17 +44,24 @@ class Locator:
         lookup = self._lookup(search)
         placements = lookup.placements(pins)
         if lookup.fresh:
-            self._findings.add(
-                lookup.fresh, {home: lookup.file(home).blob for home in lookup.fresh}
-            )
+            blobs = {home: lookup.file(home).blob for home in lookup.fresh}
+            self._findings.add(lookup.fresh, lookup.known, blobs)
         return placements
 
     def follow(self, pins: Sequence[Pin], buffer: SourceText) -> list[Placement]:
-        """Their lines in an unsaved buffer, with the state that the saved text gives them."""
+        """Their lines in an unsaved buffer, with the state that the saved text gives them.
+
+        A pin whose code is in no saved file is placed if the buffer has it. Else it stays as it is.
+        """
         from waypost.pins.following import follow
 
-        placements = self.locate(pins, search=False)
-        return follow(placements, self._files[buffer.path].source(), buffer)
+        saved, placements = self._files[buffer.path].source(), self.locate(pins, search=False)
+        followed = dict(zip(pins, follow(placements, saved, buffer), strict=True))
+        homeless = [pin for pin, placed in zip(pins, placements, strict=True) if not placed.path]
+        if homeless and saved.text != buffer.text:
+            found = zip(homeless, self._unsaved.place(homeless, saved, buffer), strict=True)
+            followed |= {pin: placed for pin, placed in found if placed.path}
+        return [followed[pin] for pin in pins]
 
     def settle(
         self,
@@ -84,8 +92,6 @@ class Locator:
                 homes.setdefault(name, []).append(home)
         return homes
 
-    renamed_symbols = new_names
-
     def changes(self, pin: Pin) -> str | None:
         """A unified diff from the code as pinned to the code today, if git has the old text."""
         from waypost.pins.changes import changes
@@ -97,6 +103,12 @@ class Locator:
         from waypost.pins.capture import Capturer
 
         return Capturer(self._tree)
+
+    @cached_property
+    def _unsaved(self) -> Unsaved:
+        from waypost.pins.unsaved import Unsaved
+
+        return Unsaved()
 
     def _lookup(self, search: bool) -> Lookup:
         return Lookup(self._tree, self._cache, self._files, self._findings, search=search)

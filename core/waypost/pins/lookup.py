@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from waypost.pins.anchor import read_anchor
+from waypost.pins.anchor import as_captured
 from waypost.pins.findings import Finding, Findings, key_of
 from waypost.pins.pin import UNAVAILABLE, Pin, Placement
 from waypost.pins.saved import Saved, SavedFiles
@@ -54,14 +54,12 @@ class Lookup:
         place = pin.place
         if place.is_whole_file:
             return Placement("intact", place.path) if self._exists(place.path) else None
-        home, anchor = self.file(place.path), read_anchor(pin)
+        home = self.file(place.path)
         if home.exists and not home.blob:
             return UNAVAILABLE
-        if anchor and anchor.blob == home.blob and anchor.end <= home.lines:
-            return Placement("intact", place.path, anchor.start, anchor.end, place.symbol)
-        if not anchor and place.end and place.end <= home.lines:
+        if not pin.anchor and place.end and place.end <= home.lines:
             return Placement("intact", place.path, place.start, place.end)
-        return None
+        return as_captured(pin, place.path, home.blob, home.lines)
 
     def _stands(self, pin: Pin, finding: Finding) -> bool:
         path = finding.placement.path

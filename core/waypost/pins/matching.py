@@ -55,7 +55,7 @@ class Match:
         return min(1, sum(map(self._weights.__getitem__, shared)) / (self.total or 1))
 
     def own(self, lines: Iterable[int]) -> float:
-        """Their share of what nothing else in the pin's file had. One or two features say little."""
+        """Their share of what nothing else in the pin's file had, less if that was little."""
         found = sum(self._weights.get(feature) == OWN for feature in self._features(lines))
         return min(1, found / (self._own + 2))
 

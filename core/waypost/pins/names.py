@@ -5,16 +5,18 @@ Only a name declared in sight counts. Any other could be a different function or
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from waypost.pins.canonical import DEPTH, Line, flatten
 from waypost.pins.outline import defined_name, is_word
-from waypost.repo.tokens import TokenLine
+from waypost.repo.tokens import TokenLine, token_set
 
-_DECLARES = frozenset(["let", "const", "var", "val", "mut", "for", "as", "lambda", "def", "fn", "fun", "function", "class"])
-_NOT_NAMES = _DECLARES | frozenset(
-    ["self", "this", "cls", "async", "final", "int", "long", "short", "char", "float", "double", "bool", "boolean", "void", "string", "struct", "unsigned", "signed", "byte", "error", "any", "null", "nil", "true", "false", "in", "of", "range"]
+_DECLARES = token_set("let const var val mut for as lambda def fn fun function class")
+_NOT_NAMES = _DECLARES | token_set(
+    "self this cls async final int long short char float double bool boolean void string "
+    "struct unsigned signed byte error any null nil true false in of range"
 )
-_NOT_A_DECLARATION = frozenset([".", "(", "[", "-", "!", "<", ">", "+", "|", "&", "return"])
+_NOT_A_DECLARATION = token_set(". ( [ - ! < > + | & return")
 _TYPE_FIRST = ("c", "cpp", "java", "csharp", "php")
 
 
@@ -35,7 +37,7 @@ def declared_names(lines: Sequence[Line], grammar: str | None, *, has_heading: b
     names = list(_parameters(flat, grammar)) if has_heading else []
     depth, uses = 0, Counter(flat)
     for _, tokens in lines:
-        names += [b for a, b in zip(tokens, tokens[1:], strict=False) if a in _DECLARES]
+        names += [b for a, b in pairwise(tokens) if a in _DECLARES]
         if not depth and "=" in tokens:
             names += [name for name in _assigned(tokens, grammar) if uses[name] > 1]
         depth = max(0, depth + tokens.count("(") - tokens.count(")"))

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 
 from waypost.repo.languages import language_of
 from waypost.repo.text import SourceText
-from waypost.repo.tokens import TokenLine
+from waypost.repo.tokens import TokenLine, token_set
 
 # At the depth of an open block, these go on with it rather than start another.
-_CONTINUING = frozenset([")", "]", "}", "{", ">", "end", "else", "elif", "elsif", "except", "finally", "catch", "rescue", "where"])
-_CONTROL = frozenset(
-    ["if", "else", "elif", "elsif", "unless", "for", "foreach", "while", "until", "do", "loop", "switch", "case", "default", "match", "when", "try", "catch", "except", "finally", "with", "using", "return", "yield", "throw", "raise", "await", "defer", "go", "select", "new", "assert", "@", ".", "(", "[", "{"]
+_CONTINUING = token_set(") ] } { > end else elif elsif except finally catch rescue where")
+_CONTROL = token_set(
+    "if else elif elsif unless for foreach while until do loop switch case default match when "
+    "try catch except finally with using return yield throw raise await defer go select new "
+    "assert @ . ( [ {"
 )
-_DECLARING = frozenset(
-    ["class", "struct", "enum", "union", "interface", "trait", "impl", "type", "module", "mod", "namespace", "object", "record", "def", "fn", "fun", "func", "function"]
+_DECLARING = token_set(
+    "class struct enum union interface trait impl type module mod namespace object record def "
+    "fn fun func function"
 )
-_BINDING = frozenset(["const", "let", "var", "val"])
+_BINDING = token_set("const let var val")
 _NO_NAME = _DECLARING | _BINDING | {"async", "pub", "mut"}
 
 

@@ -12,13 +12,13 @@ from waypost.pins.spelled import Spelling
 from waypost.pins.trace import Bags, Footing, Shape, Trace
 
 # Shape, lead, trail, name; the spelling; the substance; the footing; then each bag, then the clues.
-_FIELDS = struct.Struct(">BHHH I6s 6s HBB")
+_FIELDS = struct.Struct(">BhhH I6s 6s HBB")
 _BAG = struct.Struct(">BH")
 
 
 def pack_trace(trace: Trace) -> str:
     shape = sum(flag << bit for bit, flag in enumerate(trace.shape))
-    margins = (min(lines, 0xFFFF) for lines in (trace.lead, trace.trail))
+    margins = (min(lines, 0x7FFF) for lines in (trace.lead, trace.trail))
     data = _FIELDS.pack(
         shape, *margins, trace.name, *trace.spelling, trace.substance, *trace.footing
     )

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Mapping
 from itertools import chain
 
-from rapidfuzz.distance import Indel
-
 from waypost.pins.alignment import line_map
 from waypost.pins.code import Code, Span
 
@@ -63,6 +61,8 @@ class Past:
 
     def letters(self, code: Code, span: Span) -> float:
         """How alike the two are, letter by letter."""
+        from rapidfuzz.distance import Indel
+
         old, new = (
             "".join(chain.from_iterable(text.tokens[lines.cut]))[:_COMPARED_CHARS]
             for text, lines in ((self.pinned, self.span), (code, span))

@@ -66,7 +66,11 @@ def parse_place(text: str) -> Place:
         or re.search(r"[\x00-\x1f\ud800-\udfff]", text.strip())
     ):
         raise _bad(text, "Write PATH, PATH:12, PATH:12-20 or PATH::Class.method")
-    return Place(posixpath.normpath(path.replace("\\", "/")), symbol.strip() or None, start, end)
+    path = posixpath.normpath(path.replace("\\", "/"))
+    # Such a path would read back from a card as another place.
+    if path != path.strip() or re.search(r":(?:[0-9]+(?:-[0-9]+)?)?$", path):
+        raise _bad(text, "A path cannot end with a colon, a space or line numbers of its own")
+    return Place(path, symbol.strip() or None, start, end)
 
 
 def _bad(text: str, advice: str) -> InputError:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from waypost.pins.anchor import is_blob, read_anchor
-from waypost.pins.capture import with_words
 from waypost.pins.code import Code, Span, span_of
 from waypost.pins.packing import unpack_trace
 from waypost.pins.pin import Pin, Place
@@ -39,11 +38,11 @@ class Recall:
         """From the pinned blob, or else from the newest version of the file that has the code."""
         place, anchor, trace = pin.place, read_anchor(pin), anchored_trace(pin)
         versions = self._versions.of(place.path)
-        if anchor and trace and (code := self.text(place.path, anchor.blob)):
-            if span := _span_in(pin, trace, code):
-                pinned = (version for version in versions if is_blob(version.blob, anchor.blob))
-                version = next(pinned, None) or next(iter(versions), None)
-                return Original(code, span, version.commit if version else None)
+        code = self.text(place.path, anchor.blob) if anchor and trace else None
+        if anchor and code and (span := _span_in(pin, trace, code)):
+            pinned = (version for version in versions if is_blob(version.blob, anchor.blob))
+            version = next(pinned, None) or next(iter(versions), None)
+            return Original(code, span, version.commit if version else None)
         for version, code in self._recent(place.path, versions):
             if span := _span_in(pin, trace, code):
                 return Original(code, span, version.commit)
@@ -54,7 +53,7 @@ class Recall:
             if len(self._texts) >= _REMEMBERED_TEXTS:
                 del self._texts[next(iter(self._texts))]
             source = source_text(path, self._versions.contents([blob]).get(blob))
-            self._texts[path, blob] = source and Code(source)
+            self._texts[path, blob] = Code(source) if source else None
         return self._texts[path, blob]
 
     def _recent(self, path: str, versions: list[Version]) -> Iterator[tuple[Version, Code]]:
@@ -68,7 +67,7 @@ def _span_in(pin: Pin, trace: Trace | None, code: Code) -> Span | None:
     if trace is None or anchor is None:
         return bare_span(pin.place, code)
     if code.blob == anchor.blob and anchor.end <= len(code.source.lines):
-        return with_words(code, trace.span)
+        return trace.span
     found = at_a_glance(pin.place, trace, code)
     if found and found.state == "intact" and found.start and found.end:
         return Span(found.start - 1, found.end - 1)

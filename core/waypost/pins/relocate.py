@@ -7,12 +7,12 @@ from typing import NamedTuple
 from waypost.pins.code import Code, Span, span_of
 from waypost.pins.evidence import Evidence, Sought, observe, score
 from waypost.pins.matching import Matches
-from waypost.pins.pin import LOST, Place, Placement
+from waypost.pins.pin import LOST, PinState, Place, Placement
 from waypost.pins.spelled import holds_fragment
 from waypost.pins.trace import Trace, footing_of
 from waypost.repo.symbols import Symbol, named
 
-# Scores are log odds. On the benchmark, half a point less finds 1% more pins and misplaces 0.3% more.
+# Scores are log odds. On the benchmark, half a point less finds 1% more and misplaces 0.3% more.
 LIKELY = 1.0
 CLEAR_LEAD = 1.5
 SURE = 5.0  # no other file need be searched
@@ -61,6 +61,7 @@ def candidates(sought: Sought, code: Code) -> list[Candidate]:
 
 
 def observations(sought: Sought, code: Code) -> Iterable[tuple[Span, Evidence]]:
+    code = _read_as(sought.trace, code)
     matches = Matches(sought.trace, code)
     spans = matches.spans(sought.past.kept(code) if sought.past else ())
     if sought.place.symbol:
@@ -116,7 +117,7 @@ def _symbol_at(code: Code, span: Span) -> Symbol | None:
 def _placed(place: Place, trace: Trace, code: Code, span: Span) -> Placement:
     if place.symbol is None:
         first, last = _with_margins(trace, code, span)
-        state = "intact" if _is_intact(trace, code, span, is_symbol=False) else "changed"
+        state: PinState = "intact" if _is_intact(trace, code, span, is_symbol=False) else "changed"
         return Placement(state, code.path, first + 1, last + 1)
     namesakes = [s for s in named(code.symbols, place.symbol) if s.start == span.first + 1]
     symbol = namesakes[0] if namesakes else _symbol_at(code, span)
@@ -128,6 +129,10 @@ def _placed(place: Place, trace: Trace, code: Code, span: Span) -> Placement:
 
 def _with_margins(trace: Trace, code: Code, span: Span) -> Span:
     """Takes in as many comments and blank lines at each end as the pin had."""
+    if trace.lead < 0 or trace.trail < 0:  # the pin lies beside its core
+        lines = (span.first - trace.lead, span.last + trace.trail)
+        first, last = sorted(min(max(line, 0), len(code.tokens) - 1) for line in lines)
+        return Span(first, last)
     first, last = span
     while first > max(0, span.first - trace.lead) and not code.canonical[first - 1].tokens:
         first -= 1
@@ -139,9 +144,9 @@ def _with_margins(trace: Trace, code: Code, span: Span) -> Span:
 
 def _is_intact(trace: Trace, code: Code, span: Span, *, is_symbol: bool) -> bool:
     then, now = trace.footing, footing_of(code, span)
-    if not is_symbol and now.before == then.before:
-        if now.steps != then.steps and now.indent != then.indent:
-            return False  # it has gone into, or come out of, the block before it
+    has_stepped = now.steps != then.steps and now.indent != then.indent
+    if has_stepped and now.before == then.before and not is_symbol:
+        return False  # it has gone into, or come out of, the block before it
     return (
         code.spelling(span) == trace.spelling
         or code.substance(span, is_symbol=is_symbol) == trace.substance

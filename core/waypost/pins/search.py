@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from waypost.pins.anchor import is_blob, read_anchor
+from waypost.pins.anchor import as_captured, is_blob
 from waypost.pins.clues import likeliest, word_hashes
 from waypost.pins.code import Code
 from waypost.pins.evidence import Sought
@@ -21,7 +21,7 @@ from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
 
 # The true file is among the likeliest five for all but one of the benchmark's moved pins.
-_FILES_TRIED, _FILES_SIFTED = 5, 25
+FILES_TRIED, _FILES_SIFTED = 5, 25
 _CLUES_TO_LOOK_AGAIN = 2
 
 
@@ -100,7 +100,7 @@ class Search:
         if self._tree.ignore.ignores(place.path) or place.path in left_out:
             return UNAVAILABLE, []
         if place.is_whole_file:
-            return self._whole_files.find(pin, paths), paths[:_FILES_TRIED]
+            return self._whole_files.find(pin, paths), paths[:FILES_TRIED]
         trace, home = anchored_trace(pin), self._code(place.path)
         if trace is None and home and not place.symbol:
             return LOST, []
@@ -135,7 +135,7 @@ class Search:
         """The first few of these files that are not as they were before the code left."""
         texts: list[Code] = []
         for path, blob in blobs.items():
-            if len(texts) < _FILES_TRIED and (text := self._code(path)):
+            if len(texts) < FILES_TRIED and (text := self._code(path)):
                 texts += [] if is_blob(blob, text.blob) else [text]
         return texts
 
@@ -147,11 +147,9 @@ class Search:
 
 
 def _in_renamed_file(pin: Pin, texts: Iterable[Code]) -> Placement | None:
-    anchor = read_anchor(pin)
-    same = [text for text in texts if anchor and text.blob == anchor.blob]
-    if anchor is None or len(same) != 1 or anchor.end > len(same[0].source.lines):
-        return None
-    return Placement("intact", same[0].path, anchor.start, anchor.end, pin.place.symbol)
+    found = (as_captured(pin, text.path, text.blob, len(text.source.lines)) for text in texts)
+    same = list(filter(None, found))
+    return same[0] if len(same) == 1 else None
 
 
 def _word_hashes(path: str, data: bytes) -> set[int]:

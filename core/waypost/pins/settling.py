@@ -8,7 +8,7 @@ from typing import NamedTuple
 from waypost.pins.findings import PREFIX, Findings, Moves
 from waypost.pins.lookup import Lookup
 from waypost.pins.pin import Pin
-from waypost.repo.files import settled_stamp, stamp
+from waypost.repo.files import MISSING, UNSETTLED, settled_stamp, stamp
 from waypost.repo.layout import find_layout
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
@@ -49,20 +49,19 @@ class Settling:
         if ledger.version == version and not (changed or lost):
             return False
 
-        named = set(paths)
+        named, started = set(paths), time.time_ns()
         stale = changed | lost | _homes_of(changed, moves) if ledger.version == version else named
-        started = time.time_ns()
-        watched = named.union(*(moved.paths for moved in moves.values()))
-        stamps = {
-            path: settled_stamp(root + path)
-            if path in changed or path not in ledger.stamps
-            else old
-            for path in watched
-            for old in [ledger.stamps.get(path, 0)]
-        }
         lookup.placements([pin for path in sorted(stale & named) for pin in pins_at(path)])
         homes = (lookup.used.keys() | moves.keys()) & stale | (moves.keys() - named)
         tables = {home: lookup.used.get(home, {}) for home in homes}
+        watched = named.union(
+            *(moved.paths for home, moved in moves.items() if home not in tables),
+            (f.placement.path or home for home, table in tables.items() for f in table.values()),
+        )
+        kept = {path: ledger.stamps[path] for path in watched & ledger.stamps.keys() - changed}
+        stamps = kept | {
+            path: _stamp_before(root + path, started) for path in watched - kept.keys()
+        }
         self._findings.replace(tables, {_LEDGER: _Ledger(version, stamps, started)})
         return self._findings.moves() != moves or _has_new_places(lookup)
 
@@ -83,6 +82,12 @@ def _has_new_places(lookup: Lookup) -> bool:
         for home, table in lookup.fresh.items()
         for key, finding in table.items()
     )
+
+
+def _stamp_before(file: str, moment: int) -> int:
+    """A file that was written while pins were being placed must be looked at again."""
+    found = settled_stamp(file)
+    return found if found == MISSING or _changed_at(file) < moment - _CLOCK_TICK_NS else UNSETTLED
 
 
 def _changed_at(file: str) -> int:

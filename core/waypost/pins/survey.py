@@ -11,7 +11,7 @@ from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
 _SNAPSHOT = PREFIX + "survey"
-# About four seconds of reading and hashing. The newest files come first, and moved code is in those.
+# A few seconds of reading and hashing. The newest files come first, and moved code is in those.
 _MOST_BYTES = 100_000_000
 
 Hasher = Callable[[str, bytes], set[int]]
@@ -24,16 +24,16 @@ class Survey:
         self._tree = tree
         root = f"{tree.root}/"
         stamps = ((path, settled_stamp(root + path)) for path in tree.paths())
-        self._stamps = {path: stamp for path, stamp in stamps if stamp != MISSING}
-        last, before = cache.get(_SNAPSHOT) or (0, {})
+        snapshot: tuple[int, dict[str, list[int]]] = cache.get(_SNAPSHOT) or (0, {})
+        last, before = snapshot
         # From the clock, so that it still grows after the cache is lost.
         number = max(last + 1, time.time_ns())
-        self._files: dict[str, list[int]] = {
-            path: old
-            if (old := before.get(path)) and old[0] == stamp != UNSETTLED
-            else [stamp, number]
-            for path, stamp in self._stamps.items()
-        }
+        self._files: dict[str, list[int]] = {}  # each one's stamp, and the survey that first saw it
+        for path, stamp in stamps:
+            known = before.get(path)
+            if stamp != MISSING:
+                is_same = known and known[0] == stamp != UNSETTLED
+                self._files[path] = known if known and is_same else [stamp, number]
         self.number: int = last if self._files == before and last else number
         if self.number != last:
             cache.update({_SNAPSHOT: (number, self._files)})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from waypost.pins.clues import longest_words
-from waypost.pins.code import Code, Span
+from waypost.pins.code import WORD, Code, Span
 from waypost.pins.features import Bag, bag_of
 from waypost.pins.outline import indent_of
 from waypost.pins.spelled import Spelling
@@ -43,7 +43,7 @@ class Footing(NamedTuple):
 
 class Trace(NamedTuple):
     span: Span  # as captured
-    lead: int  # blank lines and comments at its start
+    lead: int  # from each end to the core, past blank lines and comments
     trail: int
     shape: Shape
     name: int  # of the definition that it is, or is in; 0 for none
@@ -60,9 +60,7 @@ class Trace(NamedTuple):
 
 def trace_of(code: Code, span: Span, *, is_symbol: bool, whole: bool = False) -> Trace:
     """A `whole` trace keeps every feature, so it is sharper but fits no anchor."""
-    if code.trimmed(span) is None:
-        code = code.prose
-    core = code.trimmed(span) or span
+    code, core = _core(code, span)
     spelling = code.spelling(core)
     return Trace(
         span=span,
@@ -82,6 +80,17 @@ def trace_of(code: Code, span: Span, *, is_symbol: bool, whole: bool = False) ->
         bags=_bags(code, core, whole),
         clues=_clues(code, core),
     )
+
+
+def _core(code: Code, span: Span) -> tuple[Code, Span]:
+    """Its code; else its comments; else the nearest line with words, as braces are all alike."""
+    if not any(map(WORD, code.source.lines[span.cut])):
+        above, below = code.above(span), code.below(span)
+        for nearest in (above + below if code.trimmed(span) else below + above)[:1]:
+            span = Span(nearest, nearest)
+    if not any(WORD(token) for line in code.tokens[span.cut] for token in line):
+        code = code.prose
+    return code, code.trimmed(span) or span
 
 
 def footing_of(code: Code, span: Span) -> Footing:

@@ -45,6 +45,10 @@ def tokenize(path: str, lines: Iterable[str]) -> list[TokenLine]:
     return result
 
 
+def token_set(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
 @cache
 def _memo(_language: Language) -> _Memo:
     return {}
