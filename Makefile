@@ -5,6 +5,8 @@ INSTALLED := $(VENV)/.installed
 NODE_MODULES := vscode-client/node_modules/.package-lock.json
 
 export WAYPOST_EDITORS ?= $(abspath .cache/editors)
+# Without bytecode, each of the many processes that tests start would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 WITH_VENV := PATH="$(BIN):$$PATH"
 
 .PHONY: demo test lint lint-extension wheel vsix test-install test-editors bench

@@ -72,11 +72,10 @@ class Project:
 
     def why(self, place: str) -> list[Record]:
         project = self._fresh()
-        project.views.settle()
-        return [_record(view) for view in project.views.at(*self._places([place]))]
+        return [_record(view) for view in project.views.at(*self._settled([place]))]
 
     def search(self, query: str, *, at: Iterable[str] = (), limit: int = 10) -> list[Record]:
-        hits = self._fresh().search.find(query, self._places(at), limit)
+        hits = self._fresh().search.find(query, self._settled(at) if at else (), limit)
         return [_record(hit.view) for hit in hits]
 
     def compile(
@@ -88,8 +87,7 @@ class Project:
         max_chars: int | None = None,
     ) -> Context:
         project = self._fresh()
-        project.views.settle()
-        request = Request(query, self._places(at), scenario=scenario, max_chars=max_chars)
+        request = Request(query, self._settled(at), scenario=scenario, max_chars=max_chars)
         manifest = project.compiler.compile(request)
         records = tuple(_record(selected.view) for selected in manifest.selected)
         return Context(text=manifest.text, records=records, manifest=manifest.to_json())
@@ -116,6 +114,11 @@ class Project:
         if due:
             self._swept_at = time.monotonic()
         return self._project
+
+    def _settled(self, texts: Iterable[str]) -> tuple[Place, ...]:
+        places = self._places(texts)
+        self._project.views.settle(place.path for place in places)
+        return places
 
     def _places(self, texts: Iterable[str]) -> tuple[Place, ...]:
         places = map(parse_place, [texts] if isinstance(texts, str) else texts)

@@ -1,6 +1,10 @@
 """The `waypost` command."""
 
+import gc
+import os
 import sys
+
+_LONG_LIVED = (["lsp"], ["mcp"], ["watch"])
 
 
 def main() -> None:
@@ -8,6 +12,9 @@ def main() -> None:
     folder = "."
     while len(words) > 1 and words[0] == "-C":
         folder, words = words[1], words[2:]
+    one_shot = words[:1] not in _LONG_LIVED
+    if one_shot:
+        gc.disable()  # collecting, and tidying up at exit, would be a tenth of its time
     if words[:1] == ["hook"] and not {"-h", "--help"}.intersection(words):
         # Before argparse: it is slow to import, and its exit status of 2 would block the agent.
         from waypost_server.hooks.entry import run_hook
@@ -15,4 +22,5 @@ def main() -> None:
         run_hook(words[1:], folder)
     from waypost_server.cli.app import run
 
-    sys.exit(run(words, folder))
+    status = run(words, folder)
+    (os._exit if one_shot else sys.exit)(status)

@@ -20,14 +20,21 @@ _SHOWN_PLACES = 2
 
 def inert(text: str) -> str:
     """The text with nothing that could close this block, or one that a host wraps around it."""
-    text = redact(printable(text))
-    if "<" not in text:
-        return text
-    return re.sub(r"(?i)<(?=\s*/\s*\w|\s*(?:waypost|system)|\|)", "&lt;", text)
+    return _without_tags(redact(printable(text)))
 
 
 def quoted(text: str) -> str:
-    return "".join(f"  > {line}".rstrip() + "\n" for line in inert(text).splitlines())
+    return _indented(redact(printable(text)))
+
+
+def _indented(text: str) -> str:
+    return "".join(f"  > {line}".rstrip() + "\n" for line in _without_tags(text).splitlines())
+
+
+def _without_tags(text: str) -> str:
+    if "<" not in text:
+        return text
+    return re.sub(r"(?i)<(?=\s*/\s*\w|\s*(?:waypost|system)|\|)", "&lt;", text)
 
 
 def line(text: str) -> str:
@@ -48,9 +55,8 @@ def record_forms(view: View, near: Iterable[str] = (), marks: Iterable[str] = ()
     if view.flags:
         head += "  " + line(f"NEEDS REVIEW: {'; '.join(flag.message for flag in view.flags[:3])}")
     head += "".join(f"  {line(mark)}" for mark in marks)
-    return list(
-        dict.fromkeys([head, head + quoted(summary(record.body)), head + quoted(record.body)])
-    )
+    texts = dict.fromkeys(["", summary(record.body), record.body])  # redacted as the card was read
+    return [head + _indented(text) for text in texts]
 
 
 def left_out(number: int) -> str:

@@ -41,8 +41,14 @@ class Budget(NamedTuple):
         return min(self) < 0
 
     def less(self, text: str, refund: str = "") -> "Budget":
-        chars = self.chars - len(text) + len(refund)
-        return Budget(chars, self.thirds - _thirds(text) + _thirds(refund))
+        return self.spend(*self.price(text, refund))
+
+    def price(self, text: str, refund: str = "") -> tuple[int, int]:
+        counts_tokens = self.thirds < _UNLIMITED >> 20
+        return len(text) - len(refund), _thirds(text) - _thirds(refund) if counts_tokens else 0
+
+    def spend(self, chars: int, thirds: int) -> "Budget":
+        return Budget(self.chars - chars, self.thirds - thirds)
 
     def part(self, share: float) -> "Budget":
         return Budget(int(self.chars * share), int(self.thirds * share))
@@ -86,8 +92,14 @@ class _Filling:
             section, _, forms = self._pieces[number]
             if self.levels.get(number, -1) != level - 1 or level >= len(forms):
                 continue
-            cost = self._unpaid[section] + forms[level], forms[level - 1] if level else ""
-            if not (allowance.less(*cost).overdrawn or self.room.less(*cost).overdrawn):
-                allowance, self.room = allowance.less(*cost), self.room.less(*cost)
+            text, refund = self._unpaid[section] + forms[level], forms[level - 1] if level else ""
+            chars, thirds = self.room.price(text, refund)
+            if all(
+                chars <= left.chars and thirds <= left.thirds for left in (allowance, self.room)
+            ):
+                allowance, self.room = (
+                    allowance.spend(chars, thirds),
+                    self.room.spend(chars, thirds),
+                )
                 self._unpaid[section], self.levels[number] = "", level
         return allowance

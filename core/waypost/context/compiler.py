@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from waypost.settings import Settings
 
 _IMPLIED_PLACES = 40
+# More hits than this could only be listed by title, at the cost of the better ones' reasons.
+_CHARS_PER_RECORD, _FEWEST_HITS = 200, 20
 _INCOMPLETE = "This project's memory is incomplete: no project record has been verified yet."
 
 
@@ -51,8 +53,8 @@ class Compiler:
         tasks, notes = self._work(request)
         scenario = scenario_of(request, has_task=bool(tasks or notes))
         query = self._query(request, scenario, tasks)
-        room = max((request.limits or {}).values(), default=0)
-        gathered = self._gatherer.gather(query, request, scenario, room)
+        most = min(max(max_chars // _CHARS_PER_RECORD, _FEWEST_HITS), sum(limits.values()))
+        gathered = self._gatherer.gather(query, request, scenario, most)
         work = self._work_pieces(request, scenario, tasks, notes, limits["activity"])
         paths = [place.path for place in query.places]
         incomplete = scenario == "exploration" and not (
@@ -88,7 +90,8 @@ class Compiler:
     def _work(self, request: Request) -> tuple[list[Task], list[Note]]:
         with suppress(StoreError):  # the catalog reports a journal that cannot be read
             if not request.strict:
-                return self._tasks.open_tasks(), self._tasks.notes()[::-1]
+                work = self._tasks.work()
+                return work.open_tasks(), work.open_notes()[::-1]
         return [], []
 
     def _query(self, request: Request, scenario: str, tasks: list[Task]) -> Query:

@@ -16,7 +16,7 @@ from waypost.records.record import Entry, View
 from waypost.records.views import Views
 from waypost.repo.worktree import Worktree
 
-_HITS = 40
+_OVERVIEW = 40
 # Words alone must earn this share of the best hit's score.
 _WORTH_SAYING = 0.3
 # A decision brings what it rests on and what it turned down: this many records, two links deep.
@@ -45,9 +45,9 @@ class Gatherer:
         regex = glob_regex(glob)
         return [Place(path) for path in self._catalog.pinned_paths() if re.match(regex, path)]
 
-    def gather(self, query: Query, request: Request, scenario: str, room: int) -> Gathered:
+    def gather(self, query: Query, request: Request, scenario: str, most: int) -> Gathered:
         search = not request.strict
-        hits = self._search.hits(query, max(_HITS, room), _is_searchable, search=search)
+        hits = self._search.hits(query, most, _is_searchable, search=search)
         floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
         found = Gathered([], [])
         for hit in hits:
@@ -66,7 +66,7 @@ class Gatherer:
         if not entry.present:
             found.excluded.append(Excluded(id, "not-in-this-checkout"))
         elif entry.active:
-            found.hits.extend([hit, *self._subgraph(entry, search)])
+            found.hits.extend([hit, *(self._subgraph(entry, search) if hit.view.linked else ())])
         else:
             found.excluded.append(Excluded(id, "superseded"))
             for view in self._views.of(successors(id, self._catalog), search=search):
@@ -98,7 +98,9 @@ class Gatherer:
         hits = []
         for kind in (*kinds, *(["decision"] if scenario == "exploration" and not asked else [])):
             active = [entry for entry in self._catalog.having(stored.KIND + kind) if entry.active]
-            newest = sorted(active, key=lambda entry: entry.record.created, reverse=True)[:_HITS]
+            newest = sorted(active, key=lambda entry: entry.record.created, reverse=True)[
+                :_OVERVIEW
+            ]
             reason = "a recent decision" if kind == "decision" else "part of the project's map"
             hits += [Hit(view, (reason,)) for view in self._views.of(newest)]
         return hits

@@ -87,7 +87,7 @@ def _text(
     if not material.rule_files or budget.part(_RULES_SHARE).less(rules).overdrawn:
         rules = ""
     room = budget.less(opening + rules + blocks.CLOSING)
-    chosen = fit(pieces, section_shares, _HEADINGS, room)
+    chosen = fit(pieces, section_shares, _HEADINGS, room) if len(pieces) == offered else {}
     if len(chosen) < offered:
         room = room.less(blocks.left_out(max(offered, 2)))
         chosen = fit(pieces, section_shares, _HEADINGS, room)

@@ -36,6 +36,8 @@ def rank(words: Iterable[Clue], paths: Iterable[Clue], dates: Postings, limit: i
     """The best records, each with its score. The best possible text match scores 1."""
     words, paths = _rarest_first(words), _rarest_first(paths)
     by_path, _ = _summed(paths, None)
+    if len(words) == 1 and not paths:
+        words = [_heaviest(words[0], 2 * limit)]
     by_text, unscanned = _summed(words, _SCANNED_POSTINGS)
     scores = _blended(by_text, by_path, max(limit, _FINALISTS) if unscanned else 2 * limit)
     if unscanned:
@@ -56,6 +58,20 @@ def best(scores: Mapping[int, float], limit: int) -> list[tuple[int, float]]:
 
 def _rarest_first(clues: Iterable[Clue]) -> list[Clue]:
     return sorted(clues, key=lambda clue: len(clue.postings.keys))
+
+
+def _heaviest(clue: Clue, limit: int) -> Clue:
+    """Alone, a word needs no sums: its best records are found at the speed of `bytes.find`."""
+    (keys, weights), found = clue.postings, list[int]()
+    for weight in range(FULL_WEIGHT, 0, -1):
+        at = weights.find(weight)
+        while at >= 0 and len(found) < limit:
+            found.append(at)
+            at = weights.find(weight, at + 1)
+        if len(found) == limit:
+            break
+    kept = Postings([keys[at] for at in found], bytes(weights[at] for at in found))
+    return Clue(kept, clue.worth)
 
 
 def _summed(clues: list[Clue], budget: int | None) -> tuple[Scores, list[Clue]]:

@@ -26,7 +26,7 @@ from waypost.store.journal import Journal
 # Beside the 1 that the best match of words earns.
 _EXACT, _ERROR, _ON_THE_LINES, _SCOPED, _RENAMED, _USED = 100.0, 2.0, 1.0, 0.4, 0.7, 0.08
 _NEIGHBOUR = 0.35  # of the score of the hit that it is linked to
-_LINKED_HITS = 3
+_LINKED_HITS, _NEIGHBOURS = 3, 20
 _SHOWN_WORDS = 6
 _FEEDBACK, _REMEMBERED_USES = "used", 500
 
@@ -148,7 +148,7 @@ class Search:
 
     def _by_new_name(self, found: _Found) -> None:
         """The index has the names that cards have; code may have moved or been renamed since."""
-        for name, paths in self._locator.renamed_symbols().items() if found.rarities else ():
+        for name, paths in self._locator.new_names().items() if found.rarities else ():
             if found.rarities.keys() & (set(words(name)) - set(words(" ".join(paths)))):
                 for view in self._views.of(self._catalog.pinned_to(paths), search=False):
                     if any(name in (placed.path, placed.symbol) for placed in view.placements):
@@ -167,13 +167,15 @@ class Search:
 
     def _by_links(self, found: _Found) -> None:
         top = ranking.best(found.scores, _LINKED_HITS)
-        for entry in self._catalog.entries(key for key, _ in top):
-            id = entry.record.id
-            linked = [*(self._catalog.get(link.target) for link in entry.record.links[:20])]
-            for other in (*linked, *self._catalog.linking_to(id)[:20]) if entry.active else ():
-                if other and key_of(other.record.id) not in found.scores:
-                    score = _NEIGHBOUR * min(found.scores[key_of(id)], 1)
-                    found.add(other, score, f"linked with {id}", certain=False)
+        records = [e.record for e in self._catalog.entries(key for key, _ in top) if e.active]
+        with self._catalog.reading() as index:
+            incoming = [index.postings(stored.LINK_TO + record.id).keys for record in records]
+        for record, sources in zip(records, incoming, strict=True):
+            keys = [*(key_of(link.target) for link in record.links), *sources]
+            new = [key for key in dict.fromkeys(keys) if key not in found.scores]
+            for other in self._catalog.entries(new[:_NEIGHBOURS]):
+                score = _NEIGHBOUR * min(found.scores[key_of(record.id)], 1)
+                found.add(other, score, f"linked with {record.id}", certain=False)
 
     def _by_use(self, found: _Found) -> None:
         with suppress(StoreError):

@@ -108,6 +108,7 @@ class View(NamedTuple):
     entry: Entry
     placements: tuple[Placement, ...] = ()  # one for each of `record.pins`
     flags: tuple[Flag, ...] = ()
+    linked: bool = False  # whether it has a link, or is the target of one
 
     @property
     def record(self) -> Record:

@@ -1,6 +1,6 @@
 """Records as they stand today: where their pins are, and whether they need review."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from waypost.pins.locator import Locator
@@ -22,18 +22,20 @@ class Views:
         self._tree = tree
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
-        entries = [self._visible(entry) for entry in entries]
+        if not (entries := [self._visible(entry) for entry in entries]):
+            return []
         pins = [pin for entry in entries for pin in entry.record.pins]
         found = iter(self._locator.locate(pins, search=search) if pins else ())
         with self._catalog.reading() as index:
-            linked = index.present(stored.LINK_TO + entry.record.id for entry in entries)
+            targets = index.present(stored.LINK_TO + entry.record.id for entry in entries)
         views = []
         for entry in entries:
             record, placements = entry.record, tuple(islice(found, len(entry.record.pins)))
             flags = pin_flags(record, placements) if entry.active else []
-            if entry.active and (record.links or stored.LINK_TO + record.id in linked):
+            linked = bool(record.links) or stored.LINK_TO + record.id in targets
+            if entry.active and linked:
                 flags += link_flags(record, self._catalog)
-            views.append(View(entry, placements, tuple(flags)))
+            views.append(View(entry, placements, tuple(flags), linked))
         return views
 
     def one(self, entry: Entry) -> View:
@@ -43,11 +45,13 @@ class Views:
         """Every record that needs review."""
         return [view for view in self.of(self._catalog.having(stored.ACTIVE)) if view.flags]
 
-    def settle(self) -> bool:
-        """Find pins that have left their files. Whether any place changed."""
-        return self._locator.settle(
-            self._catalog.pinned_paths(), self._pins_at, self._catalog.version
-        )
+    def settle(self, also: Iterable[str] = ()) -> bool:
+        """Find pins that have left their files, perhaps for one of `also`. Whether any moved."""
+
+        def paths() -> Iterator[str]:  # listed only if something has changed
+            yield from self._catalog.pinned_paths()
+
+        return self._locator.settle(paths(), self._pins_at, self._catalog.version, also)
 
     def in_file(self, path: str, *, search: bool = True) -> list[View]:
         """Active records with a pin in the file, or lost from it, most important first."""
@@ -97,15 +101,21 @@ class Views:
         return Place(place.path, None, found.start, found.end)
 
     def in_buffer(self, views: Sequence[View], buffer: SourceText) -> list[tuple[View, Placement]]:
-        """Each pin of those views in the unsaved text. One lost on disk has no lines: it shows at
-        the top of the file."""
+        """Each pin of those views in the unsaved text. One that is lost both there and on disk
+        has no lines: it shows at the top of the file."""
         pins = [(view, *found) for view in views for found in pins_in(view, buffer.path)]
-        moving = [pin for _, pin, placed in pins if placed.start is not None]
+        moving = [pin for _, pin, _ in pins if not pin.place.is_whole_file]
         moved = iter(self._locator.follow(moving, buffer) if moving else ())
         shown = []
-        for view, _, placed in pins:
-            now = placed if placed.start is None else next(moved)
-            if placed.start is None or now.start is not None:
+        for view, pin, saved in pins:
+            now = saved if pin.place.is_whole_file else next(moved)
+            if now.start is None:
+                shown += [(view, saved)] if saved.start is None else []
+            elif saved.state == "lost":  # pinned to code that has not been saved yet
+                stale = pin_flags(view.record._replace(pins=(pin,)), [saved])
+                flags = tuple(flag for flag in view.flags if flag not in stale)
+                shown.append((view._replace(flags=flags), now._replace(state="intact")))
+            else:
                 shown.append((view, now))
         return shown
 

@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 # A file can change again within one tick of the filesystem's clock and keep its stamp.
@@ -11,12 +12,14 @@ _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 MISSING = 0
-UNSETTLED = -1
+UNSETTLED = -1  # which no hash is
+
+_SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
 def stamp_of(status: os.stat_result) -> int:
     """A number that changes whenever the file does."""
-    return (status.st_mtime_ns + 3 * status.st_ctime_ns + 7 * status.st_size) % (1 << 62) + 1
+    return hash(_SIGNS(status))
 
 
 def stamp(path: str | Path) -> int:
@@ -32,7 +35,7 @@ def stamps_in(folder: Path, names: list[str]) -> list[int]:
         with suppress(OSError):
             descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
             try:
-                return [stamp_of(os.stat(name, dir_fd=descriptor)) for name in names]
+                return [hash(_SIGNS(os.stat(name, dir_fd=descriptor))) for name in names]
             finally:
                 os.close(descriptor)
     return [stamp(os.path.join(folder, name)) for name in names]

@@ -4,7 +4,7 @@ import errno
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
@@ -59,16 +59,12 @@ class Database:
         self._lock = FileLock(folder.with_name(f"{folder.name}.lock"))
         self._handle = _Handle.all.setdefault(folder, _Handle())
 
-    @contextmanager
-    def reading(self) -> Iterator[Table]:
-        with self._transaction(write=False) as table:
-            yield table
+    def reading(self) -> AbstractContextManager[Table]:
+        return self._transaction(write=False)
 
-    @contextmanager
-    def writing(self) -> Iterator[Table]:
+    def writing(self) -> AbstractContextManager[Table]:
         """Commits, synced to disk, unless the block raises."""
-        with self._transaction(write=True) as table:
-            yield table
+        return self._transaction(write=True)
 
     @contextmanager
     def alone(self) -> Iterator[None]:

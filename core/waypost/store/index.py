@@ -8,7 +8,7 @@ import json
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ _KEY_BYTES = 8
 class Postings(NamedTuple):
     """The documents that have one term: their sorted keys, and the term's weight in each."""
 
-    keys: "array[int]"
+    keys: Sequence[int]
     weights: bytes
 
     def weight(self, key: int) -> int:
@@ -109,8 +109,8 @@ class Update:
         added_keys, added_weights = self._added.get(term) or (array("Q"), bytearray())
         if not stored:
             return added_keys.tobytes() + added_weights
-        keys, packed_weights = _unpack(stored)
-        weights = bytearray(packed_weights)
+        known = _unpack(stored)
+        keys, weights = array("Q", known.keys), bytearray(known.weights)
         for key in (*self._removed.get(term, ()), *added_keys):
             at = bisect_left(keys, key)
             if at < len(keys) and keys[at] == key:
@@ -161,4 +161,4 @@ def _term_key(term: str) -> bytes:
 
 def _unpack(packed: bytes) -> Postings:
     split = len(packed) // (_KEY_BYTES + 1) * _KEY_BYTES
-    return Postings(array("Q", packed[:split]), packed[split:])
+    return Postings(memoryview(packed)[:split].cast("Q"), packed[split:])

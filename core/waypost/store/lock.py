@@ -3,8 +3,6 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from waypost.errors import StoreError
@@ -22,6 +20,18 @@ else:
         fcntl.flock(descriptor, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
 
 
+class Holding:
+    def __init__(self, descriptor: int | None) -> None:
+        self._descriptor = descriptor
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_failure: object) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+
+
 class FileLock:
     """Shared to read, exclusive to write. Everyone passes a turnstile, so no writer starves."""
 
@@ -29,23 +39,27 @@ class FileLock:
         self._file = str(file)
         self._turnstile = f"{file}-turn"
 
-    @contextmanager
-    def held(self, exclusive: bool, patience: float) -> Iterator[None]:
+    def held(self, exclusive: bool, patience: float) -> Holding:
+        """Takes the lock now. Use it in a `with`, which releases it."""
         deadline = time.monotonic() + patience
-        with ExitStack() as locks:
-            with ExitStack() as turn:
-                self._take(self._turnstile, True, deadline, turn)
-                self._take(self._file, exclusive, deadline, locks)
-            yield
+        with self._take(self._turnstile, True, deadline):
+            return self._take(self._file, exclusive, deadline)
 
-    def _take(self, file: str, exclusive: bool, deadline: float, held: ExitStack) -> None:
+    def _take(self, file: str, exclusive: bool, deadline: float) -> Holding:
         try:
             descriptor = os.open(file, os.O_RDONLY | os.O_CREAT, 0o600)
         except OSError:
             if os.path.exists(file):
                 raise
-            return None  # no folder yet, or a read-only one: no writer can be in there
-        held.callback(os.close, descriptor)
+            return Holding(None)  # no folder yet, or a read-only one: no writer can be in there
+        try:
+            self._wait(descriptor, exclusive, deadline)
+        except BaseException:
+            os.close(descriptor)
+            raise
+        return Holding(descriptor)
+
+    def _wait(self, descriptor: int, exclusive: bool, deadline: float) -> None:
         pause = 0.0005
         while True:
             try:

@@ -54,8 +54,11 @@ class Seal:
 
     def _read(self) -> tuple[int, int, str]:
         try:
-            with open(self._file, "rb", buffering=0) as file:
-                size, modified, note = file.read(_SEAL_BYTES).decode().split(" ", 2)
+            descriptor = os.open(self._file, os.O_RDONLY)
+            try:
+                size, modified, note = os.read(descriptor, _SEAL_BYTES).decode().split(" ", 2)
+            finally:
+                os.close(descriptor)
             return int(size), int(modified), note.strip()
         except (OSError, ValueError):
             return 0, 0, ""

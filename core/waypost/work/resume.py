@@ -66,9 +66,9 @@ def resume(
     if context is not None and context not in work.tasks:
         advice = did_you_mean(context, work.tasks, "Leave out --context to see the latest.")
         raise InputError("unknown-context", f'No task "{context}" on {branch.name}. {advice}')
-    still_open = [task for task in reversed(work.tasks.values()) if not task.closed]
+    still_open = work.open_tasks()
     task = work.tasks[context] if context else next(iter(still_open), None)
-    notes = [n for n in work.notes.values() if n.state == "open" and context in (None, n.context)]
+    notes = [n for n in work.open_notes() if context in (None, n.context)]
     resumed = Resumed(branch.name, task, tuple(t for t in still_open if t != task), tuple(notes))
     if task is None or flagged is None:
         return resumed

@@ -59,6 +59,13 @@ class Work(NamedTuple):
     notes: dict[str, Note]  # by id, oldest first
     baselines: dict[str, dict[str, Any]]  # by context: how things stood at its checkpoint
 
+    def open_tasks(self) -> list[Task]:
+        """The latest first."""
+        return [task for task in reversed(self.tasks.values()) if not task.closed]
+
+    def open_notes(self) -> list[Note]:
+        return [note for note in self.notes.values() if note.state == "open"]
+
 
 def task_from(event: Event) -> Task:
     stored = {name: value for name, value in event.data["task"].items() if name in Task._fields}

@@ -57,12 +57,10 @@ class Tasks:
         return work
 
     def open_tasks(self) -> list[Task]:
-        """The latest first."""
-        return [task for task in reversed(self.work().tasks.values()) if not task.closed]
+        return self.work().open_tasks()
 
     def notes(self) -> list[Note]:
-        """The open ones, oldest first."""
-        return [note for note in self.work().notes.values() if note.state == "open"]
+        return self.work().open_notes()
 
     def branch(self, name: str) -> Branch:
         """A branch that has work state, though it or its worktree may be gone."""

@@ -23,7 +23,9 @@ def run(words: list[str], folder: str) -> int:
     terminal.prepare_streams()
     as_json = "--json" in words[: words.index("--") if "--" in words else None]
     try:
-        return _dispatch(words, Path(folder).absolute())
+        status = _dispatch(words, Path(folder).absolute())
+        sys.stdout.flush()
+        return status
     except WaypostError as error:
         return _fail(error, as_json)
     except BrokenPipeError:

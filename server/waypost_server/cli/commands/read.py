@@ -12,7 +12,7 @@ from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command
 )
 def why(call: Call) -> Reply:
     project, place = call.project, call.place(call.args.place)
-    project.views.settle()
+    project.views.settle([place.path])
     views = project.views.at(place)
     if not (views or project.tree.exists(place.path) or project.tree.ignore.ignores(place.path)):
         raise project.tree.no_such_file(place.path)
