@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from harness import Row, Source, open_sources, percent, read_rows
 from scipy.optimize import minimize
 
+from harness import Row, Source, open_sources, percent, read_rows
 from pins import verdict
 from waypost.pins.clues import likeliest, word_hashes
 from waypost.pins.code import Code, Span

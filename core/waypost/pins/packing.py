@@ -12,7 +12,7 @@ from waypost.pins.spelled import Spelling
 from waypost.pins.trace import Bags, Footing, Shape, Trace
 
 # Shape, lead, trail, name; the spelling; the substance; the footing; then each bag, then the clues.
-_FIELDS = struct.Struct(">BhhH I6s 6s HBB")
+_FIELDS = struct.Struct(">BhhH IB6s 6s HBB")
 _BAG = struct.Struct(">BH")
 
 
@@ -31,7 +31,7 @@ def pack_trace(trace: Trace) -> str:
 def unpack_trace(anchor: Anchor) -> Trace | None:
     data, at, bags = _data(anchor.payload), _FIELDS.size, []
     try:
-        shape, lead, trail, name, length, digest, substance, *footing = _FIELDS.unpack_from(data)
+        shape, lead, trail, name, *hashes = _FIELDS.unpack_from(data)
         for _ in Bags._fields:
             count, top_rank = _BAG.unpack_from(data, at)
             marks = struct.unpack_from(f">{count}H", data, at + _BAG.size)
@@ -48,9 +48,9 @@ def unpack_trace(anchor: Anchor) -> Trace | None:
         trail=trail,
         shape=Shape(*(bool(shape >> bit & 1) for bit in range(len(Shape._fields)))),
         name=name,
-        spelling=Spelling(length, digest),
-        substance=substance,
-        footing=Footing(*footing),
+        spelling=Spelling(*hashes[:3]),
+        substance=hashes[3],
+        footing=Footing(*hashes[4:]),
         bags=Bags(*bags),
         clues=_clues(data[at:]),
     )
