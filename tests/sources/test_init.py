@@ -55,14 +55,15 @@ def test_a_monorepo_s_packages_are_its_modules_and_a_broken_manifest_is_passed_o
     plain_repo.write("pyproject.toml", "[project\n")
     plain_repo.write("package.json", '{"name": "mono"}')
     plain_repo.write(
-        "README.md", "# Mono\n\n![badge](x.svg)\n\nTools for selling **tickets** online.\n"
+        "README.md",
+        "# Mono\n\n![badge](x.svg)\n\nNote: needs Node.\n\nA kit for selling **tickets**.\n",
     )
     plain_repo.write("packages/web/package.json", '{"name": "web", "description": "The site"}')
     plain_repo.write("packages/web/index.ts", "export {}\n")
     plain_repo.write("core/Cargo.toml", '[package]\nname = "core"\ndescription.workspace = true\n')
     plain_repo.write("core/src/lib.rs", "fn a() {}\n")
     assert sorted(record["title"] for record in plain_repo.json("init")["proposed"]) == [
-        *("core", "mono: Tools for selling tickets online", "web: The site")
+        *("core", "mono: A kit for selling tickets", "web: The site")
     ]
 
 

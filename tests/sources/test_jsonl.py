@@ -153,6 +153,7 @@ def test_twins_are_named_and_a_cycle_is_broken(repo):
     "text",
     [
         '{"Kind": "Decision", "TITLE": " A ", "tags": "x,y", "body": null}\n\n',
+        '```json\n{"kind": "decision", "title": "A", "tags": ["x", "y"], "score": NaN}\n```',
         '# from a script\n{"kind": "decision", "title": "A", "tags": ["x", "y",],},\n',
         '[\n  {"kind": "decision",\n   "title": "A", "tags": ["x", "y"]}\n]',
         json.dumps({"kind": "decision", "title": "A", "tags": ["x", "y"]}, indent=2),

@@ -44,6 +44,13 @@ def parse_json(text: str) -> Any:
         return _loads(text)
 
 
+def unfenced(text: str) -> str:
+    """Without the code fence of a README or a chat. Line numbers stay as they were."""
+    if not text.lstrip().startswith("```"):
+        return text
+    return re.sub(r"(?m)^```[\w ]*$", "", text)
+
+
 def not_json(error: json.JSONDecodeError, *, line: bool = True) -> InputError:
     where = f"line {error.lineno}, column {error.colno}" if line else f"column {error.colno}"
     return InputError("bad-json", f"It is not JSON: {error.msg.removesuffix(' at')} at {where}.")
@@ -64,8 +71,9 @@ def _integer(digits: str) -> int | str:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if key in found and found[key] != value:
             raise InputError("bad-json", f'"{key[:40]}" is given twice. Keep one of them.')
+        found[key] = value
     return found
 
 

@@ -31,7 +31,7 @@ def suggested_pins(record: Record, tree: Worktree) -> list[Place]:
         last = name.rpartition(".")[2]
         if len(files[last]) > _FILES_OF_A_NAME:
             continue
-        texts = [text for text in map(tree.read, files[last]) if text and _may_define(text, last)]
+        texts = [text for text in map(tree.read, files[last]) if text and _may_define(text, name)]
         if len(defined.keys() | {text.path for text in texts}) > _PARSED_FILES:
             continue
         defined |= {text.path: symbols_of(text) for text in texts if text.path not in defined}
@@ -75,9 +75,5 @@ def _files_with(words: set[str], tree: Worktree) -> dict[str, list[str]]:
 
 def _may_define(text: SourceText, name: str) -> bool:
     """Spares parsing a file that only calls or imports the name."""
-    return bool(
-        re.search(
-            rf"(?m)^(?!\s*(?:import|from|use|return)\b)[^=\n]{{0,200}}(?<![.\w(]){name}\b",
-            text.text,
-        )
-    )
+    start = r"(?m)^(?![ \t]*(?:import|from|use|return)\b)[^=\n]{0,200}(?<![.\w])"
+    return all(re.search(rf"{start}{part}\b", text.text) for part in name.split("."))

@@ -11,6 +11,10 @@ from waypost.sources.headers import read_header
 
 # Without headings to go by, what describes a record stands within its first lines.
 _PREAMBLE_LINES = 40
+_OPENING_SECTIONS = (
+    "context and problem statement, problem statement, summary, abstract, introduction, overview, "
+    "table of contents, changelog"
+)
 _BULLET = r"[\s>]*(?:(?:[-*+]|\* -) +)?"
 
 
@@ -102,7 +106,7 @@ def _names_a_section(heading: str) -> bool:
         words.DECISION_HEADINGS,
         words.CONTEXT_HEADINGS,
     )
-    return words.is_one_of(",".join((*usual, "context and problem statement, summary")), heading)
+    return words.is_one_of(",".join((*usual, _OPENING_SECTIONS)), heading)
 
 
 def _is_bold_heading(line: Line) -> bool:

@@ -86,7 +86,7 @@ class Importer:
                 batch.skip(where, f"{id} is known, but has no card here. Run `waypost share {id}`.")
             else:
                 known.append(arrival)
-                if _words(entry.record) != _words(arrival.record):
+                if _says_otherwise(entry.record, arrival.record):
                     batch.doubt(where, f"{id} is here already with other text, which was kept.")
             seen.setdefault(id, where)
         return fresh, known
@@ -119,8 +119,9 @@ def _each(
     return done
 
 
-def _words(record: Record) -> list[str]:
-    return cleaning.text(f"{record.title} {record.body}").split()
+def _says_otherwise(here: Record, given: Record) -> bool:
+    ours, theirs = (f"{record.title} {record.body}" for record in (here, given))
+    return ours != theirs and ours.split() != cleaning.text(theirs).split()
 
 
 def _checked(arrival: Arrival, keep_status: bool) -> Arrival:

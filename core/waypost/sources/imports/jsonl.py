@@ -10,7 +10,7 @@ from waypost.records.catalog import Catalog
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import rows
 from waypost.sources.imports.batch import Batch, some
-from waypost.sources.loose import not_json, parse_json
+from waypost.sources.loose import not_json, parse_json, unfenced
 
 
 def export_lines(catalog: Catalog, tree: Worktree) -> Iterator[str]:
@@ -31,7 +31,7 @@ def export_lines(catalog: Catalog, tree: Worktree) -> Iterator[str]:
 
 def read_lines(text: str, batch: Batch) -> None:
     others: dict[str, str] = {}
-    for where, data in _values(text, batch):
+    for where, data in _values(unfenced(text), batch):
         with batch.item(where):
             batch.arrivals.append(rows.arrival_of(where, data))
             for key in rows.other_keys(data):

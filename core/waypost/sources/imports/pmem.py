@@ -102,9 +102,9 @@ def _id(given: str) -> str:
 
 def _record(where: str, given: _Card, header: Header, batch: Batch) -> Record:
     type, status = given.type.strip().lower(), given.status.strip().lower()
-    heading = re.match(r"\s*# +(?:Trace: )?(.*)", header.body)
+    heading = re.match(r"\s*#[^\S\n]+(?:Trace: )?(.*)", header.body)
     title = given.title or (heading[1] if heading else given.id)
-    repeats_title = heading and heading[1].strip().lower() == title.strip().lower()
+    repeats_title = heading and key_of(heading[1]) == key_of(title)
     kept = {key: value for key, value in header.values.items() if value and key not in _NOT_KEPT}
     paths = [path for path in given.source_files if path and not path.startswith(".pmem/")]
     return Record(

@@ -17,7 +17,7 @@ _WORTH_A_LOOK = 75
 
 def twins(new: Sequence[Record], old: Sequence[Record]) -> dict[str, str]:
     """The id of each new record's twin, in the store or earlier in the import."""
-    records = [*old, *new]
+    records = [*old, *new] if new else []
     titles = [" ".join(sorted(plain_words(record.title))) for record in records]
     close = len(new) * len(records) <= _CLOSE_COMPARISONS
     first: dict[str, int] = {}

@@ -13,7 +13,7 @@ from waypost.records import cleaning
 from waypost.records.record import Origin, Record
 from waypost.repo.text import decode
 from waypost.sources.headers import yaml_fields
-from waypost.sources.loose import not_json, parse_json
+from waypost.sources.loose import not_json, parse_json, unfenced
 from waypost.sources.prose import key_of, paragraphs, title_and_body
 
 ORIGIN = Origin("init")
@@ -56,7 +56,7 @@ def read_answers(path: Path) -> Answers:
         raise _bad(path, f"{error.strerror}. Check the path.") from None
     limits.require_within(path.name, len(data), limits.SETTINGS_BYTES, "bytes", "Shorten it.")
     given: dict[str, str] = {}
-    for key, value in _table(path, decode(data) or "").items():
+    for key, value in _table(path, unfenced(decode(data) or "").replace("\xa0", " ")).items():
         if key_of(key) not in _KEYS:
             advice = did_you_mean(key, QUESTIONS, _EXAMPLE)
             raise _bad(path, f'no question is called "{one_line(key, 40)}". {advice}')
@@ -70,7 +70,7 @@ def read_answers(path: Path) -> Answers:
 
 def _table(path: Path, text: str) -> dict[str, Any]:
     """By its content, whatever its name."""
-    first = re.sub(r"(?m)^\s*(?:#|//|---).*", "", text).lstrip()
+    first = re.sub(r"(?m)^ *(?:#|//|---).*", "", text).lstrip()
     try:
         if first.startswith("{"):
             return dict(parse_json(text))
@@ -88,7 +88,7 @@ def _text(path: Path, key: str, value: Any) -> str:
         return "\n".join(f"- {item}" for item in value)
     if isinstance(value, list | dict):
         raise _bad(path, f"`{key}` must be text. {_EXAMPLE}")
-    return "" if value is None else str(value)
+    return "" if value is None else str(value).strip()
 
 
 def _bad(path: Path, why: str) -> InputError:

@@ -17,6 +17,8 @@ from waypost.sources.headers import read_header, yaml_fields
 
 _NAME_CHARS, _ABOUT_CHARS = 80, 400
 _READMES = ("README.md", "README.rst", "README.adoc", "readme.md", "Readme.md", "README")
+# Many a README opens with badges, a notice or a command, so only a definition is taken from one.
+_DESCRIBES = r"(?:An?|This (?:folder|directory|package|module|crate)|\S+ (?:is an?|provides)) .{20}"
 _DOCSTRINGS = {
     "__init__.py": r'\A(?:#.*\n|\s)*+r?"""(?s:(.*?))"""',
     "doc.go": r"(?m)^// (Package .*(?:\n// .*)*)",
@@ -56,9 +58,8 @@ def introduction(folder: str, tree: Worktree) -> str:
         if text := tree.read(posixpath.join(folder, file)):
             lines = lines_of(file, read_header(text.text).body)[:60]
             prose = "\n".join("" if line.level or line.code else line.text for line in lines)
-            paragraphs = (" ".join(part.split()).lstrip("> ") for part in prose.split("\n\n"))
-            sentences = (p for p in paragraphs if re.match(r"[*_`]*\w.{20,}[.!\u3002][*_]*$", p))
-            return _line(plain(next(sentences, "")), _ABOUT_CHARS)
+            paragraphs = (plain(part).lstrip("> ") for part in prose.split("\n\n"))
+            return _line(next((p for p in paragraphs if re.match(_DESCRIBES, p)), ""), _ABOUT_CHARS)
     return ""
 
 

@@ -71,7 +71,7 @@ def _layout(sizes: Counter[str]) -> list[str]:
                 waiting.append(folder)
             elif sizes[folder] >= _MODULE_FILES:
                 found.append(folder)
-    return found
+    return found if len(found) > 1 else []  # one part divides nothing
 
 
 def _largest(folders: list[str], sizes: Counter[str]) -> list[str]:
