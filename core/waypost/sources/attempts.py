@@ -10,7 +10,7 @@ from waypost.repo.languages import language_of
 from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.leads import Lead
 from waypost.tripwires.copies import Sample
-from waypost.tripwires.matching import applies, passages
+from waypost.tripwires.matching import passages
 from waypost.tripwires.noise import is_generated
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sketching import Sketched, sketch
@@ -68,6 +68,6 @@ def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
 
     def is_back(main: Sample) -> bool:
         holding = (file for file in files if all(name in file.text for name in main.rare_names))
-        return any(applies(main.part, file.path) and main.is_in(file) for file in holding)
+        return any(main.part.applies_to(file.path) and main.is_in(file) for file in holding)
 
     return [attempt for attempt in attempts if not (attempt.main and is_back(attempt.main))]

@@ -67,6 +67,8 @@ def _first(paragraphs: list[str]) -> list[str]:
     kept = [paragraph[:_REASON_CHARS] for paragraph in paragraphs[:1]]
     for paragraph in paragraphs[1:]:
         if sum(map(len, kept)) + len(paragraph) > _REASON_CHARS:
+            if len(kept) > 1 and kept[-1].endswith(":"):
+                kept.pop()
             break
         kept.append(paragraph)
     if "".join(kept).count("```") % 2:

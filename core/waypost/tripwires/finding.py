@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from waypost.privacy.display import one_line
 from waypost.records.record import Record
 from waypost.records.wording import headline, summary
 
 DEADEND, INVALID_CARD, NEEDS_REVIEW = RULES = ("deadend", "invalid-card", "needs-review")
+
+_REASON_CHARS = 240
 
 
 class Finding(NamedTuple):
@@ -19,7 +22,15 @@ class Finding(NamedTuple):
     message: str
 
 
+def reason(record: Record) -> str:
+    """Why the attempt failed, in a line. For a revert that did not say, where to look."""
+    if record.body:
+        return summary(record.body) or one_line(record.body.partition("\n\n")[0], _REASON_CHARS)
+    commit = record.origin.commit
+    return f"Reverted in {one_line(commit)[:10]}, with no reason given" if commit else ""
+
+
 def warning(record: Record) -> str:
     """Such as `Dead end: Cache tokens per thread. Leaks across tenants.`"""
-    sentences = filter(None, (headline(record), summary(record.body)))
+    sentences = filter(None, (headline(record), reason(record)))
     return " ".join(text if text[-1] in ".!?…。" else f"{text}." for text in sentences)

@@ -4,7 +4,8 @@ A shape gram ignores layout, brackets and the names of variables. An exact gram 
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from zlib import crc32
 
 from waypost.repo.tokens import TokenLine
@@ -18,6 +19,7 @@ KEYWORDS = frozenset(
 )
 VARIABLE = "_"
 
+_LOWER_CASE = frozenset("abcdefghijklmnopqrstuvwxyz_")
 # Formatters add and remove these.
 _SEPARATORS = frozenset(",;\\")
 _GROUPING = frozenset("(){}") | _SEPARATORS
@@ -32,40 +34,30 @@ def is_name(token: str) -> bool:
 
 
 def _shape(line: TokenLine) -> TokenLine:
-    padded = ("", "", *line, "", "")
-    return tuple(
-        VARIABLE if _is_variable(padded, at) else _without_holes(token)
-        for at, token in enumerate(line, start=2)
-        if token not in _GROUPING
-    )
-
-
-def _without_holes(token: str) -> str:
-    """A string without the variables that it interpolates."""
-    if token[0] != '"' or ("{" not in token and "$" not in token):
-        return token
-    return re.sub(r"(?<=[{$])[a-z_]\w*", VARIABLE, token)
-
-
-def _is_variable(line: TokenLine, at: int) -> bool:
-    """A lower-case word that is neither a member, a namespace nor called."""
-    first = line[at][0]
-    return (
-        (first.islower() or first == "_")
-        and line[at] not in KEYWORDS
-        and line[at - 1] != "."
-        and line[at - 2 : at] not in (("-", ">"), (":", ":"))
-        and line[at + 1] != "("
-        and line[at + 1 : at + 3] not in ((":", ":"), ("!", "("))
-    )
+    """A variable is a lower-case word that is neither a member, a namespace nor called."""
+    padded = (*line, "", "")  # so that it can be indexed past either end
+    words = []
+    for at, token in enumerate(line):
+        if token in _GROUPING:
+            continue
+        word = token
+        if token[0] in _LOWER_CASE and token not in KEYWORDS:
+            left, right = padded[at - 1], padded[at + 1]
+            is_member = left == "." or padded[at - 2] + left in ("->", "::")
+            if not (is_member or right == "(" or right + padded[at + 2] in ("::", "!(")):
+                word = VARIABLE
+        elif token[0] == '"' and ("{" in token or "$" in token):
+            word = re.sub(r"(?<=[{$])[a-z_]\w*", VARIABLE, token)
+        words.append(word)
+    return tuple(words)
 
 
 def _exact(line: TokenLine) -> TokenLine:
-    return tuple(token for token in line if token not in _SEPARATORS)
+    return tuple([token for token in line if token not in _SEPARATORS])
 
 
 class Grams:
-    """One way to cut code into grams. It remembers lines, so an edit costs only its own."""
+    """One way to cut code into grams."""
 
     def __init__(self, mark: str, size: int, words: Callable[[TokenLine], TokenLine]) -> None:
         self.mark = mark
@@ -73,27 +65,29 @@ class Grams:
         self.words = words
         self._memo: dict[tuple[TokenLine, TokenLine], tuple[LineGrams, TokenLine]] = {}
 
+    def of(self, lines: Sequence[TokenLine]) -> set[int]:
+        words = {line: self.words(line) for line in set(lines)}
+        return set(self._hashes([*chain.from_iterable(map(words.__getitem__, lines))]))
+
     def by_line(self, lines: Iterable[TokenLine]) -> list[LineGrams]:
-        """The grams that end on each line."""
+        """The grams that end on each line. Lines are remembered, so an edit costs only its own."""
         memo, result = self._memo, []
         tail: TokenLine = ()
         for line in lines:
             known = memo.get((tail, line))
             if known is None:
-                known = memo[tail, line] = self._cut(tail + self.words(line))
+                words = tail + self.words(line)
+                known = memo[tail, line] = tuple(self._hashes(words)), words[1 - self.size :]
             grams, tail = known
             result.append(grams)
         if len(memo) > _REMEMBERED_LINES:
             self._memo = {}
         return result
 
-    def of(self, lines: Iterable[TokenLine]) -> set[int]:
-        return set().union(*self.by_line(lines))
-
-    def _cut(self, words: TokenLine) -> tuple[LineGrams, TokenLine]:
-        runs = map(" ".join, zip(*[words[at:] for at in range(self.size)], strict=False))
-        grams = tuple([crc32(run.encode("utf-8", "replace")) for run in runs])
-        return grams, words[1 - self.size :]
+    def _hashes(self, words: Sequence[str]) -> Iterator[int]:
+        encoded = "\n".join(words).encode(errors="replace").split(b"\n")
+        runs = zip(*[encoded[at:] for at in range(self.size)], strict=False)
+        return map(crc32, map(b" ".join, runs))
 
 
 SHAPE = Grams("s", 5, _shape)

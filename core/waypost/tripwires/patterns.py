@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from waypost.errors import InputError
@@ -11,7 +10,8 @@ from waypost.records.record import Record
 from waypost.repo import structure
 from waypost.repo.languages import language_of
 from waypost.repo.text import SourceText
-from waypost.tripwires.terms import could_match, pattern_words
+from waypost.tripwires.blocks import blocks_with
+from waypost.tripwires.terms import pattern_words
 
 # Tried when neither scope nor pins name a language. A shell would accept any words at all.
 _USUAL_SUFFIXES = ("py", "tsx", "go", "rs", "java", "cpp", "cs", "kt", "swift", "php", "rb")
@@ -57,34 +57,15 @@ def differing(
 
 
 def _uses(pattern: str, text: SourceText, other: SourceText) -> Iterator[Occurrence]:
-    if not could_match(pattern, text.text):
-        return
-    shared = Counter(block for _, block in _blocks(other))
-    for offset, block in _blocks(text):
+    words = tuple(pattern_words(pattern))
+    shared = Counter(block for _, block in blocks_with(words, other))
+    for offset, block in blocks_with(words, text):
         shared[block] -= 1
-        if shared[block] < 0 and could_match(pattern, block):
-            for start, end, code in structure.matches(pattern, text.path, block):
-                line = text.lines[offset + start - 1].strip()
-                yield Occurrence(offset + start, offset + end, "".join(code.split()), line)
-
-
-@lru_cache(maxsize=4)
-def _blocks(text: SourceText) -> list[tuple[int, str]]:
-    """The file cut where an unindented word follows a blank line, so that little is parsed."""
-    lines, tokens = text.lines, text.tokens
-    cuts = [
-        at
-        for at in range(1, len(lines))
-        if not lines[at - 1] and tokens[at] and lines[at].startswith(tokens[at][0])
-        if tokens[at][0].isidentifier() and tokens[at][0] not in _CONTINUING
-    ]
-    if language_of(text.path).grammar == "php":
-        cuts = []  # without its opening tag, a block is HTML
-    spans = zip([0, *cuts], [*cuts, len(lines)], strict=True)
-    return [(start, "\n".join(lines[start:end])) for start, end in spans]
-
-
-_CONTINUING = frozenset({"else", "elif", "except", "finally", "catch", "end", "where"})
+        for start, end, code in (
+            structure.matches(pattern, text.path, block) if shared[block] < 0 else ()
+        ):
+            line = text.lines[offset + start - 1].strip()
+            yield Occurrence(offset + start, offset + end, "".join(code.split()), line)
 
 
 def _bad(pattern: str, cause: str, advice: str) -> InputError:

@@ -29,6 +29,7 @@ class Precedent:
         self._tree = tree
         self._cache = cache
         self._revision = revision
+        self._lost: dict[tuple[str, str], Counter[str]] = {}
 
     def has(self, record: Record, part: Part, text: SourceText, found: list[Passage]) -> bool:
         """Whether another file had the code of those passages, other than by an allow comment."""
@@ -48,6 +49,11 @@ class Precedent:
 
     def lost_uses(self, pattern: str, path: str) -> Counter[str]:
         """The uses of a pattern that have left other files."""
+        if (pattern, path) not in self._lost:
+            self._lost[pattern, path] = self._find_lost_uses(pattern, path)
+        return self._lost[pattern, path].copy()
+
+    def _find_lost_uses(self, pattern: str, path: str) -> Counter[str]:
         commit, lost = self._commit, Counter[str]()
         if commit is None:
             return lost

@@ -1,14 +1,21 @@
 """The cheap first look at an edit: only the lines that changed, without reading the whole file."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import compress, count
 from operator import ne
 
+from waypost.repo.languages import language_of
 from waypost.repo.text import SourceText
 from waypost.repo.tokens import TokenLine, tokenize
 
-# Lines either side of a change, so that the grams which cross its edges are seen.
-_CONTEXT = 5
+Span = tuple[int, int]  # a slice of a file's lines
+
+# Either side of a change, so that the grams which cross its edges are seen: so many lines of
+# code, among at most so many lines.
+_CONTEXT, _REACH = 3, 30
+_COMMENTS = ("#", "//", "/*", "*", "--")
+_LONG_QUOTES = ('"""', "'''", "`")
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".txt", ".patch", ".diff")
 _CODE_AS_TEXT = ("cmakelists", "requirements", "constraints")
 
@@ -21,39 +28,38 @@ def is_watched(path: str) -> bool:
     return not name.endswith(_PROSE) or (name.endswith(".txt") and name.startswith(_CODE_AS_TEXT))
 
 
-def changed_spans(after: SourceText, before: SourceText | None) -> list[tuple[int, int]]:
-    """Slices of `after.lines` around whatever was added, changed or deleted."""
-    new, old = after.lines, before.lines if before else []
-    if not old:
+@lru_cache(maxsize=2)
+def changed_spans(after: SourceText, before: SourceText | None) -> list[Span]:
+    """The lines of `after` around whatever was added, changed or deleted."""
+    new = after.lines
+    if before is None or not before.lines:
         return [(0, len(new))]
+    old = before.lines
     head = _common(new, old)
-    tail = min(_common(new[::-1], old[::-1]), min(len(new), len(old)) - head)
     if head == len(new) == len(old):
         return []
-    end = len(new) - tail
-    changed = [head, end]
-    if end - head > 2 * _CONTEXT and before:
-        known = _triples(before)
-        triples = zip(new[head:end], new[head + 1 : end], new[head + 2 : end], strict=False)
-        changed[1:1] = [at for at, triple in enumerate(triples, head + 1) if triple not in known]
-    spans: list[tuple[int, int]] = []
-    for at in changed:
-        joins = spans and at - _CONTEXT <= spans[-1][1]
-        spans.append((spans.pop()[0] if joins else max(at - _CONTEXT, 0), at + _CONTEXT))
-    return spans
+    end = len(new) - min(_common(new[::-1], old[::-1]), min(len(new), len(old)) - head)
+    changed = range(head, end)
+    if len(changed) <= _REACH or _uncomments(after, before):
+        return _with_context(new, [(head, end)])
+    known = _triples(before)
+    triples = zip(new[head:end], new[head + 1 : end], new[head + 2 : end], strict=False)
+    novel = [(at, at + 1) for at, triple in enumerate(triples, head + 1) if triple not in known]
+    return _with_context(new, _joined([(head, head + 1), *novel, (end - 1, end)]))
 
 
-def changed_tokens(after: SourceText, spans: list[tuple[int, int]]) -> list[TokenLine]:
-    """A span may open inside a comment or a long string, so it is read both ways."""
+def changed_tokens(after: SourceText, before: SourceText | None) -> list[TokenLine]:
+    """A span may open inside a long string, so one that might is read both ways."""
+    spans = changed_spans(after, before)
     if spans == [(0, len(after.lines))]:
         return after.tokens
     found = []
     for start, end in spans:
         lines = after.lines[start:end]
-        together = tokenize(after.path, lines)
-        found += together
-        if start and any(mark in line for line in lines for mark in ('"""', "'''", "`")):
-            found += [tokenize(after.path, [line])[0] for line in lines]
+        found += tokenize(after.path, lines)
+        text = "".join(lines) if start else ""
+        for quote in filter(text.__contains__, _LONG_QUOTES):
+            found += tokenize(after.path, [f"x = {quote}", *lines])
     return found
 
 
@@ -61,6 +67,42 @@ def _common(one: list[str], other: list[str]) -> int:
     return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
 
 
+def _uncomments(after: SourceText, before: SourceText) -> bool:
+    """Taking away a block comment's two ends changes every line between them."""
+    block = language_of(after.path).block_comment
+    return block is not None and after.text.count(block[0]) < before.text.count(block[0])
+
+
 @lru_cache(maxsize=4)
 def _triples(text: SourceText) -> frozenset[tuple[str, str, str]]:
     return frozenset(zip(text.lines, text.lines[1:], text.lines[2:], strict=False))
+
+
+def _with_context(lines: list[str], spans: list[Span]) -> list[Span]:
+    return _joined(
+        (
+            start - _context(reversed(lines[max(start - _REACH, 0) : start])),
+            end + _context(lines[end : end + _REACH]),
+        )
+        for start, end in spans
+    )
+
+
+def _context(lines: Iterable[str]) -> int:
+    taken = code = 0
+    for line in map(str.strip, lines):
+        if code == _CONTEXT:
+            break
+        taken += 1
+        code += len(line) > len("});") and not line.startswith(_COMMENTS)
+    return taken
+
+
+def _joined(spans: Iterable[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

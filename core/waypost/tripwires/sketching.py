@@ -15,13 +15,18 @@ from waypost.repo.tokens import TokenLine
 from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, home_of
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
 
-PORTABLE_SHAPE = 12
-PORTABLE_EXACT = 4
-PORTABLE_NAMES = 3
-ROBUST = 20
-HOME_SHAPE = 6
-HOME_EXACT = 6
-MINOR_SHARE = 0.3
+# Counts of grams, chosen on the 266 reverts of benchmarks/deadends.py.
+# By shape alone, 44% of attempts were known when pasted into a new file.
+_PORTABLE_SHAPE = 12
+# Asking for 6 knew 3% fewer of them, and spared no false alarm.
+_PORTABLE_EXACT = 4
+_PORTABLE_NAMES = 3
+# Below this, one renamed local can hide half of a part, so its own file is watched as well.
+_ROBUST = 20
+# One changed token makes 6 exact grams. Fewer are a version number or a flag at a file's edge.
+_AT_HOME = 6
+# A file with less of the attempt than this holds its plumbing. Halving it found nothing more.
+_MINOR_SHARE = 0.3
 _MAX_SAMPLE = 256
 # Any other use of a library starts with the same lines.
 _IMPORTING = frozenset({"import", "from", "use", "using", "package", "require"})
@@ -34,15 +39,15 @@ class Sketched(NamedTuple):
 
 
 def sketch(code: Sequence[Edit], tests: Sequence[Edit] = ()) -> list[Sketched]:
-    """The main part first. The `tests` count only where they are the bulk of the attempt."""
-    found = _main(_portable(code, SHAPE, PORTABLE_SHAPE))
-    is_robust = bool(found) and found[0].size >= ROBUST
-    found = found or _main(_portable(code, EXACT, PORTABLE_EXACT))
+    """The main part first. Of the `tests`, only a file that is much of the attempt counts."""
+    found = _main(_portable(code, SHAPE, _PORTABLE_SHAPE))
+    is_robust = bool(found) and found[0].size >= _ROBUST
+    found = found or _main(_portable(code, EXACT, _PORTABLE_EXACT))
     if not is_robust:
         paths = {sketched.path for sketched in found}
         found += _main(_at_home(edit for edit in code if not paths or edit.path in paths))
-    bulk = _main(_portable(tests, SHAPE, ROBUST))[:1] if found else []
-    bulk = [sketched for sketched in bulk if sketched.size >= MINOR_SHARE * found[0].size]
+    bulk = _main(_portable(tests, SHAPE, _ROBUST))[:1] if found else []
+    bulk = [sketched for sketched in bulk if sketched.size >= _MINOR_SHARE * found[0].size]
     found = found[: MAX_PARTS - len(bulk)] + bulk
     room = min(_MAX_SAMPLE, MAX_HASHES // max(len(found), 1))
     return [s._replace(part=s.part._replace(hashes=s.part.hashes[:room])) for s in found]
@@ -50,40 +55,37 @@ def sketch(code: Sequence[Edit], tests: Sequence[Edit] = ()) -> list[Sketched]:
 
 def added_lines(edit: Edit) -> list[int]:
     """The indexes of the lines of code that the edit made more frequent."""
-    grown = Counter(edit.after.tokens) - Counter(edit.before.tokens)
-    return [at for at, line in enumerate(edit.after.tokens) if line and line in grown]
+    old, new = Counter(edit.before.tokens), Counter(edit.after.tokens)
+    return [
+        at for at, line in enumerate(edit.after.tokens) if new[line] > old.get(line, 0) and line
+    ]
 
 
 def _main(parts: Iterable[Sketched]) -> list[Sketched]:
     found = sorted(parts, key=lambda sketched: (-sketched.size, sketched.path))
-    return [sketched for sketched in found if sketched.size >= MINOR_SHARE * found[0].size]
+    return [sketched for sketched in found if sketched.size >= _MINOR_SHARE * found[0].size]
 
 
 def _portable(edits: Sequence[Edit], kind: Grams, enough: int) -> Iterator[Sketched]:
     """The added lines alone, without what the edits only moved between their files."""
-    known = set().union(*(kind.of(edit.before.tokens) for edit in edits))
-    for edit in edits:
-        grams: set[int] = set()
-        names: set[str] = set()
-        lines = 0
-        for run in _added_runs(edit):
-            for line, ending in zip(run, kind.by_line(run), strict=True):
-                if not known.issuperset(ending):
-                    grams.update(ending)
-                    names.update(filter(is_name, kind.words(line)))
-            lines += 0 if known.issuperset(kind.of(run)) else len(run)
-        grams -= known
-        if len(grams) >= enough and len(names) >= PORTABLE_NAMES:
-            yield Sketched(edit.path, len(grams), Part(kind, "", lines, tuple(sorted(grams))))
+    added = [(edit, [(run, kind.of(run)) for run in _added_runs(edit)]) for edit in edits]
+    added = [(edit, runs) for edit, runs in added if sum(len(g) for _, g in runs) >= enough]
+    known = set().union(*(kind.of(edit.before.tokens) for edit in edits if added))
+    for edit, runs in added:
+        lines = [line for run, grams in runs if grams - known for line in run]
+        new = sorted(set().union(*(grams for _, grams in runs)) - known)
+        names = {word for line in set(lines) for word in kind.words(line) if is_name(word)}
+        if len(new) >= enough and len(names) >= _PORTABLE_NAMES:
+            yield Sketched(edit.path, len(new), Part(kind, "", len(lines), tuple(new)))
 
 
 def _at_home(edits: Iterable[Edit]) -> Iterator[Sketched]:
     for edit in edits:
-        for kind, enough in ((SHAPE, HOME_SHAPE), (EXACT, HOME_EXACT)):
-            grams = sorted(kind.of(edit.after.tokens) - kind.of(edit.before.tokens))
-            if len(grams) >= enough:
-                part = Part(kind, home_of(edit.path), len(added_lines(edit)), tuple(grams))
-                yield Sketched(edit.path, len(grams), part)
+        for kind in (SHAPE, EXACT):
+            new = sorted(kind.of(edit.after.tokens) - kind.of(edit.before.tokens))
+            if len(new) >= _AT_HOME:
+                part = Part(kind, home_of(edit.path), len(added_lines(edit)), tuple(new))
+                yield Sketched(edit.path, len(new), part)
                 break
 
 
@@ -97,6 +99,5 @@ def _added_runs(edit: Edit) -> Iterator[list[TokenLine]]:
 
 
 def _is_import(line: TokenLine) -> bool:
-    return line[:2] == ("#", "include") or (
-        line[0] in _IMPORTING and line[1:2] not in (("(",), (".",))
-    )
+    is_called = line[1:2] in (("(",), (".",))
+    return line[:2] == ("#", "include") or (line[0] in _IMPORTING and not is_called)

@@ -3,35 +3,46 @@
 import re
 
 from waypost.records.record import Entry
-from waypost.tripwires.fingerprint import decode
-from waypost.tripwires.grams import KEYWORDS
+from waypost.tripwires.fingerprint import Part, decode
+from waypost.tripwires.grams import KEYWORDS, SHAPE
 
 GRAM, PATTERN, ERROR = "tg:", "tp:", "te:"
-# Followed by a part's home. With these, a kind of lookup that can find nothing is never made.
-HOME, ANY_PATTERN = "th:", "tp"
+# With these, a kind of lookup that can find nothing is never made.
+ANY_SHAPE, ANY_EXACT, ANY_PATTERN = "ts", "tx", "tp"
 
-# With half of a part back, fewer than 2 of 16 sampled grams are among them once in 4,000 times.
 KEYS_PER_PART = 16
-KEYS_NEEDED = 2
+# With 60% of a part back, fewer than 4 of its 16 keys are among them once in 1,000 times.
+_FEWEST_VOTES = 4
 _KEY_WORDS = 4
 
 
 def tripwire_terms(entry: Entry) -> dict[str, int]:
+    """A gram's weight is how many of the dead end's keys an edit must have to be looked at."""
     record = entry.record
     if record.kind != "deadend" or not entry.active:
         return {}
-    terms = []
-    for part in decode(record.fingerprint):
-        terms += [HOME + part.home, *map(gram_term, part.hashes[:KEYS_PER_PART])]
+    terms: dict[str, int] = {}
+    parts = decode(record.fingerprint)
+    votes = min(map(_votes_needed, parts), default=0)
+    for part in parts:
+        terms[ANY_SHAPE if part.grams is SHAPE else ANY_EXACT] = 1
+        terms |= dict.fromkeys(map(gram_term, part.hashes[:KEYS_PER_PART]), votes)
     for pattern in record.patterns:
         words = pattern_words(pattern)
         words = [word for word in words if word not in KEYWORDS] or words
-        terms += [ANY_PATTERN, *(PATTERN + word for word in words[:_KEY_WORDS])]
+        terms |= dict.fromkeys((ANY_PATTERN, *(PATTERN + w for w in words[:_KEY_WORDS])), 1)
     if record.errors:
         from waypost.tripwires.failures import signature
 
-        terms += [ERROR + max(words, key=len) for words in map(signature, record.errors) if words]
-    return dict.fromkeys(terms, 1)
+        terms |= {
+            ERROR + max(words, key=len): 1 for words in map(signature, record.errors) if words
+        }
+    return terms
+
+
+def _votes_needed(part: Part) -> int:
+    unindexed = max(len(part.hashes) - KEYS_PER_PART, 0)
+    return min(max(int(part.needed) - unindexed - 1, _FEWEST_VOTES), len(part.hashes))
 
 
 def gram_term(gram: int) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from waypost.privacy.display import count
 from waypost.records.record import View
 from waypost.records.shapes import record_json
-from waypost.records.wording import summary
 from waypost.sources import mining
+from waypost.tripwires.finding import reason
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command, positive
 
@@ -35,7 +35,7 @@ def mine(call: Call) -> Reply:
 
 def _lines(views: list[View], remaining: int, limit: int) -> Iterator[str]:
     for view in views:
-        yield from cards.brief(view, *filter(None, [summary(view.record.body)]))
+        yield from cards.brief(view, reason(view.record))
     if views:
         yield f"\nProposed {count(len(views), 'dead end')}. `waypost review` goes through them."
     else:

@@ -1,0 +1,61 @@
+"""Cutting a file into pieces that parse alone. Parsing all of 5,000 lines takes 30 ms."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from waypost.repo.languages import language_of
+from waypost.repo.text import SourceText
+from waypost.tripwires.grams import KEYWORDS
+
+_CONTINUING = frozenset({"else", "elif", "except", "finally", "catch", "end", "where", "rescue"})
+_LONG_BLOCK = 100
+
+
+@lru_cache(maxsize=16)
+def blocks_with(words: tuple[str, ...], text: SourceText) -> list[tuple[int, str]]:
+    """Each top-level block that has all the words, and the number of lines before it."""
+    if not all(word in text.text for word in words):
+        return []
+    if language_of(text.path).grammar == "php":  # without its opening tag, a block is HTML
+        return [(0, text.text)]
+    found = []
+    for start, end in _pieces(text, 0, len(text.lines), ""):
+        block = "\n".join(text.lines[start:end])
+        if all(word in block for word in words):
+            is_long = end - start > _LONG_BLOCK
+            found.append(
+                (start, "\n".join(_thinned(words, text, start, end)) if is_long else block)
+            )
+    return found
+
+
+def _thinned(words: tuple[str, ...], text: SourceText, start: int, end: int) -> Iterator[str]:
+    """A long class with blank lines in place of the members that have none of the words."""
+    lines = text.lines
+    inner = next(
+        (lines[at] for at in range(start, end) if text.tokens[at] and lines[at][0] in " \t"), ""
+    )
+    indent = inner[: len(inner) - len(inner.lstrip())]
+    names = [word for word in words if word not in KEYWORDS] or words
+    for first, last in _pieces(text, start, end, indent):
+        member = "\n".join(lines[first:last])
+        is_kept = first == start or last == end or any(name in member for name in names)
+        yield member if is_kept or not _is_closed(member) else "\n" * (last - first - 1)
+
+
+def _is_closed(member: str) -> bool:
+    return member.count("{") == member.count("}")
+
+
+def _pieces(text: SourceText, start: int, end: int, indent: str) -> Iterator[tuple[int, int]]:
+    """Cut wherever a statement with that indent follows a blank line."""
+    lines, tokens = text.lines, text.tokens
+    cuts = [
+        at
+        for at in range(start + 1, end)
+        if not lines[at - 1] and tokens[at] and lines[at].startswith(indent + tokens[at][0])
+        if (tokens[at][0].isidentifier() or tokens[at][0] == "@")
+        and tokens[at][0] not in _CONTINUING
+    ]
+    return pairwise([start, *cuts, end])

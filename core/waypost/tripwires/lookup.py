@@ -1,0 +1,90 @@
+"""From the lines that an edit changed to the few dead ends that it may bring back."""
+
+from collections import Counter
+from itertools import chain
+
+from waypost.records.catalog import Catalog
+from waypost.records.record import Entry
+from waypost.repo.text import SourceText
+from waypost.repo.tokens import TokenLine
+from waypost.tripwires import terms
+from waypost.tripwires.fingerprint import Part, decode
+from waypost.tripwires.grams import EXACT, SHAPE
+from waypost.tripwires.screen import changed_tokens
+
+# By this many lookups, reading every key of 1,000 dead ends would have cost no more.
+_MANY_LOOKUPS = 20_000
+# Changed lines are read out of context, so they can show fewer grams than the whole file will.
+_LIKELY_SHARE = 0.85
+
+_Vote = tuple[int, int]  # a dead end's key in the index, and the votes that make it a suspect
+
+
+class Lookup:
+    """For one version of the records. It remembers what it has read, for the next keystroke."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.version = catalog.version
+        self._catalog = catalog
+        with catalog.reading() as index:
+            self._kinds = set(index.present((terms.ANY_SHAPE, terms.ANY_EXACT, terms.ANY_PATTERN)))
+        self._votes: dict[int, list[_Vote]] = {}
+        self._parts: dict[int, list[Part]] = {}
+        self._keys: frozenset[int] | None = None
+        self._lookups = 0
+
+    def suspects(self, after: SourceText, before: SourceText | None) -> list[Entry]:
+        lines = changed_tokens(after, before) if self._kinds else []
+        grams = self._grams(lines)
+        keys = self._likely(self._voted_for(grams), grams, after.path)
+        if keys and before:
+            # The lines around a change were read with it.
+            grams -= self._grams(changed_tokens(before, after))
+            keys = self._likely(keys, grams, after.path)
+        found = self._catalog.entries(keys) if keys else []
+        if terms.ANY_PATTERN in self._kinds:
+            found += self._by_words(lines, after)
+        return list({entry.record.id: entry for entry in found}.values())
+
+    def _grams(self, lines: list[TokenLine]) -> set[int]:
+        kinds = ((terms.ANY_SHAPE, SHAPE), (terms.ANY_EXACT, EXACT))
+        by_line = (kind.by_line(lines) for term, kind in kinds if term in self._kinds)
+        return set().union(*chain.from_iterable(by_line))
+
+    def _voted_for(self, grams: set[int]) -> list[int]:
+        unknown = {terms.gram_term(gram): gram for gram in self._maybe_keys(grams)}
+        if unknown:
+            with self._catalog.reading() as index:
+                for term, postings in index.present(unknown).items():
+                    self._votes[unknown[term]] = [*zip(*postings, strict=True)]
+        hits = map(self._votes.__getitem__, self._votes.keys() & grams)
+        votes = Counter(chain.from_iterable(hits))
+        return list({key for (key, needed), given in votes.items() if given >= needed})
+
+    def _maybe_keys(self, grams: set[int]) -> set[int]:
+        """Those whose votes have yet to be read, if they have any."""
+        self._lookups += len(grams)
+        if self._keys is None and self._lookups > _MANY_LOOKUPS:
+            with self._catalog.reading() as index:
+                self._keys = frozenset(int(key, 16) for key in index.terms(terms.GRAM))
+        return (grams if self._keys is None else grams & self._keys).difference(self._votes)
+
+    def _likely(self, keys: list[int], grams: set[int], path: str) -> list[int]:
+        for key in keys:
+            if key not in self._parts:
+                entries = self._catalog.entries([key])
+                self._parts[key] = [p for e in entries for p in decode(e.record.fingerprint)]
+        return [
+            key
+            for key in keys
+            if any(
+                len(grams.intersection(part.hashes)) >= _LIKELY_SHARE * part.needed
+                for part in self._parts[key]
+                if part.applies_to(path)
+            )
+        ]
+
+    def _by_words(self, lines: list[TokenLine], after: SourceText) -> list[Entry]:
+        words = {word for token in set().union(*lines) for word in terms.token_words(token)}
+        near = self._catalog.having(*(terms.PATTERN + word for word in words))
+        return [e for e in near if any(terms.could_match(p, after.text) for p in e.record.patterns)]
