@@ -16,6 +16,7 @@ import { log } from "./log";
 import { Projects } from "./projects";
 import { PrivateCopy } from "./server/privateCopy";
 import { Server } from "./server/server";
+import { fadeHashes } from "./ui/cards";
 import { ActiveFile } from "./views/activeFile";
 import { fileView, inboxView } from "./views/records";
 import { statusBar } from "./views/statusBar";
@@ -44,6 +45,7 @@ export function activate(context: ExtensionContext): void {
     inboxView(services),
     taskView(services),
     statusBar(projects, file),
+    fadeHashes(),
     ...languageModelTools(services),
     mcpServers(services),
     file.watch(),

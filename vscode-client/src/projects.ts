@@ -1,8 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 import { Disposable, EventEmitter, commands, workspace } from "vscode";
 
+import { coalesced } from "./coalesced";
 import { isRefusal, messageOf } from "./errors";
 import { log } from "./log";
 import { within, workspaceFolders } from "./paths";
@@ -10,9 +12,14 @@ import type { Status } from "./server/protocol";
 import type { Server } from "./server/server";
 import { report } from "./ui/failures";
 
+// A status locates every pin, so a burst of changes, such as a checkout, is left to settle.
+const SETTLE_MS = 200;
+
 /** The Waypost projects in this window. Where there is none, no server is started. */
 export class Projects {
   private readonly statuses = new Map<string, Status>();
+  private readonly due = new Set<string>();
+  private readonly readDue = coalesced(() => this.read());
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
@@ -44,8 +51,8 @@ export class Projects {
       marker.onDidCreate(() => this.discover()),
       marker.onDidDelete(() => this.discover()),
       workspace.onDidChangeWorkspaceFolders(() => this.discover()),
-      this.server.onDidChangeProject((root) => this.read([root])),
-      this.server.onDidChangeState(() => this.readAll()),
+      this.server.onDidChangeProject((root) => this.reread([root])),
+      this.server.onDidChangeState(() => this.rereadAll()),
     );
   }
 
@@ -53,20 +60,26 @@ export class Projects {
     if (this.server.state === "idle" && workspaceFolders().some(looksInitialized)) {
       await this.server.start().catch(report);
     } else {
-      await this.readAll();
+      await this.rereadAll();
     }
   }
 
-  private async readAll(): Promise<void> {
-    const folders = this.server.state === "running" ? workspaceFolders() : [];
-    const inside = (root: string) => folders.some((folder) => within(folder, root) !== undefined);
-    const nested = [...this.statuses.keys()].filter(inside);
-    await this.read([...new Set([...folders, ...nested])], [...this.statuses.keys()]);
+  private rereadAll(): Promise<void> {
+    return this.reread([...workspaceFolders(), ...this.statuses.keys()]);
   }
 
-  private async read(folders: string[], stale = folders): Promise<void> {
+  private reread(folders: string[]): Promise<void> {
+    for (const folder of folders) this.due.add(folder);
+    return this.readDue();
+  }
+
+  private async read(): Promise<void> {
+    await setTimeout(SETTLE_MS);
+    const due = [...this.due];
+    this.due.clear();
+    const folders = this.server.state === "running" ? due.filter(inWorkspace) : [];
     const found = await Promise.all(folders.map((folder) => this.status(folder)));
-    for (const root of stale) this.statuses.delete(root);
+    for (const folder of due) this.statuses.delete(folder);
     for (const status of found) if (status) this.statuses.set(status.root, status);
     await commands.executeCommand("setContext", "waypost.state", this.state());
     this.changed.fire();
@@ -85,6 +98,14 @@ export class Projects {
     const { state } = this.server;
     return state === "idle" || state === "running" ? "uninitialized" : state;
   }
+}
+
+/** Whether the folder lies in a workspace folder, or around one. The server resolves links. */
+function inWorkspace(folder: string): boolean {
+  const open = workspaceFolders().flatMap((path) =>
+    existsSync(path) ? [path, realpathSync(path)] : [],
+  );
+  return open.some((path) => (within(path, folder) ?? within(folder, path)) !== undefined);
 }
 
 /** Only whether the server is worth starting. The server decides what a project is. */

@@ -3,10 +3,10 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 
-import { type Browser, type Page, chromium } from "@playwright/test";
+import { type Browser, type Page, type TestInfo, chromium } from "@playwright/test";
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -14,6 +14,7 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "workbench.reduceMotion": "on",
+  "workbench.editor.useModal": "off",
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
@@ -41,6 +42,7 @@ export class CodeServer {
   private readonly password = randomUUID();
   private process?: ChildProcess;
   private browser?: Browser;
+  private page?: Page;
 
   constructor(
     readonly home: string,
@@ -58,6 +60,8 @@ export class CodeServer {
       HOME: this.home,
       LANG: "C.UTF-8",
       EXTENSIONS_GALLERY: "{}",
+      VSCODE_CLI: "1", // or a login shell would replace PATH
+
       ...pythonSettings(),
     };
     const vsix = required(resolve(__dirname, "../../../waypost.vsix"));
@@ -72,6 +76,21 @@ export class CodeServer {
     process.once("exit", () => this.kill());
     this.url = await address(this.process);
     return this.logIn(browser);
+  }
+
+  /** The extension's output channel, one file for each window in which it was activated. */
+  extensionLogs(): string[] {
+    const logs = this.at("data/logs");
+    const files = existsSync(logs) ? readdirSync(logs, { recursive: true, encoding: "utf8" }) : [];
+    return files.filter((file) => file.endsWith("Waypost.log")).map((file) => join(logs, file));
+  }
+
+  /** A screenshot after every step, and the logs after a failed one, in `test-results/`. */
+  async keepEvidence(step: TestInfo): Promise<void> {
+    await this.page?.screenshot({ path: step.outputPath("screen.png") });
+    if (step.status === "passed") return;
+    for (const path of this.extensionLogs())
+      await step.attach("Waypost.log", { body: readFileSync(path) });
   }
 
   async stop(): Promise<void> {
@@ -117,7 +136,7 @@ export class CodeServer {
     });
     context.setDefaultTimeout(90_000);
     await context.request.post(`${this.url}login`, { form: { password: this.password } });
-    return context.newPage();
+    return (this.page = await context.newPage());
   }
 }
 

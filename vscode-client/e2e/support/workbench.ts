@@ -22,11 +22,11 @@ export class Workbench {
     await expect(this.statusBar).toBeVisible();
   }
 
+  /** Trust the folder, and those beside it. */
   async trust(): Promise<void> {
     await this.run("Workspaces: Manage Workspace Trust");
-    await this.page.getByRole("button", { name: /^Trust\b/ }).click();
+    await this.page.getByRole("button", { name: "Trust Parent" }).click();
     await expect(this.statusBar).not.toContainText("Restricted Mode");
-    await this.page.keyboard.press("Escape");
     await this.closeEditors();
   }
 
@@ -44,6 +44,10 @@ export class Workbench {
 
   get input(): Locator {
     return this.page.locator(".quick-input-box input");
+  }
+
+  get question(): Locator {
+    return this.page.locator(".quick-input-message:visible");
   }
 
   /** Run a command by its title in the palette. */
@@ -74,9 +78,39 @@ export class Workbench {
     for (let n = 0; n < lines; n++) await this.page.keyboard.press("Shift+ArrowDown");
   }
 
+  /** The hover at the cursor, once it holds this text. */
+  async hover(text: string): Promise<Locator> {
+    const hover = this.editor.locator(".monaco-hover:visible");
+    await expect(async () => {
+      await this.run("Show or Focus Hover");
+      await expect(hover).toContainText(text, SOON);
+    }).toPass(RETRY);
+    return hover;
+  }
+
+  /** Right-click something, and follow these entries of its menu. */
+  async contextMenu(on: Locator, ...entries: string[]): Promise<void> {
+    const entry = (name?: string) => this.page.getByRole("menuitem", { name }).first();
+    await expect(async () => {
+      if (await this.page.locator(".monaco-menu").isVisible())
+        await this.page.keyboard.press("Escape");
+      await on.click({ button: "right", ...SOON });
+      await expect(entry(entries[0])).toBeVisible(SOON);
+    }).toPass(RETRY);
+    for (const name of entries) {
+      // A menu ignores a click that comes straight after it opens, so the key chooses.
+      await entry(name).hover();
+      await this.page.keyboard.press("Enter");
+    }
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate("navigator.clipboard.readText()");
+  }
+
   /** Answer the input box that asks this question. */
   async answer(question: string | RegExp, text: string): Promise<void> {
-    await expect(this.page.locator(".quick-input-message:visible")).toContainText(question);
+    await expect(this.question).toContainText(question);
     await this.input.fill(text);
     await this.input.press("Enter");
   }
@@ -104,6 +138,10 @@ export class Workbench {
       await expect(message).toBeVisible(SOON);
     }).toPass(RETRY);
     return message;
+  }
+
+  async clearNotifications(): Promise<void> {
+    await this.run("Notifications: Clear All Notifications");
   }
 
   async showSideView(): Promise<void> {
@@ -147,5 +185,6 @@ export class Workbench {
       await this.input.fill(query, SOON);
       await row.click(SOON);
     }).toPass(RETRY);
+    await this.page.mouse.move(0, 0); // or whatever was under the palette shows its tooltip
   }
 }

@@ -40,7 +40,7 @@ export function compileCommands({ server, projects }: Services): Disposable[] {
       throw new Refusal("no-chat", "This editor has no chat. Copy the context instead.");
     }
     // A partial query waits in the chat's input: the person decides what is sent.
-    const query = `${page.text.trimEnd()}\n\n${task}`;
+    const query = `${task}\n\n${page.text}`.trim();
     await commands.executeCommand(OPEN_CHAT, { query, isPartialQuery: true });
   }
 

@@ -26,7 +26,7 @@ export function setupCommands(
     command("install", () => (installing ??= install().finally(() => (installing = undefined)))),
     command("restart", () => server.restart()),
     command("walkthrough", () =>
-      commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`),
+      commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`, true),
     ),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("waypost.path") && server.state !== "idle") {

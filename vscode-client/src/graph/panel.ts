@@ -1,6 +1,6 @@
 /** Show Graph: a picture of what a record depends on, replaces and contradicts. */
 
-import { Disposable, Uri, ViewColumn, type Webview, window } from "vscode";
+import { Disposable, Uri, ViewColumn, type Webview, commands, window } from "vscode";
 
 import { type Services, command } from "../commands/command";
 import type { Graph } from "../server/protocol";
@@ -39,6 +39,10 @@ async function show({ server, projects }: Services, { record, target }: Found, m
   );
   const { webview } = panel;
   const draw = (latest: Graph) => (webview.html = page(latest, record.id, webview, media));
+  const open = async (id: string) => {
+    await commands.executeCommand("workbench.action.focusFirstEditorGroup"); // not over the picture
+    await server.call("open", { ...target, ids: [id] });
+  };
   draw(graph);
   const listeners = Disposable.from(
     // If the record is gone, the last picture stays.
@@ -47,9 +51,7 @@ async function show({ server, projects }: Services, { record, target }: Found, m
         .then(draw)
         .catch(() => undefined),
     ),
-    webview.onDidReceiveMessage((id: string) =>
-      server.call("open", { ...target, ids: [id] }).catch(report),
-    ),
+    webview.onDidReceiveMessage((id: string) => open(id).catch(report)),
   );
   panel.onDidDispose(() => void listeners.dispose());
 }

@@ -13,7 +13,9 @@ import { withoutIcons } from "./text";
 
 /** The active editor, if it shows a file of this workspace or of one of its projects. */
 export function activeEditor(projects: Projects): TextEditor | undefined {
-  const editor = window.activeTextEditor;
+  // While a graph or the walkthrough has the focus, the one file beside it is meant.
+  const beside = window.visibleTextEditors.length === 1 ? window.visibleTextEditors[0] : undefined;
+  const editor = window.activeTextEditor ?? beside;
   if (editor?.document.uri.scheme !== "file") return undefined;
   const { uri } = editor.document;
   return workspace.getWorkspaceFolder(uri) || projects.around(uri.fsPath) ? editor : undefined;

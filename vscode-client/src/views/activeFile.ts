@@ -1,16 +1,21 @@
-import { Disposable, EventEmitter, window } from "vscode";
+import { Disposable, EventEmitter, type Uri, commands, window } from "vscode";
 
+import { coalesced } from "../coalesced";
 import { isRefusal, messageOf } from "../errors";
 import { log } from "../log";
 import type { Projects } from "../projects";
 import type { Server } from "../server/server";
+import { isCard } from "../ui/cards";
 import type { Found } from "../ui/records";
 import { activeEditor } from "../ui/targets";
 
-/** The records about the file in the active editor, for the side view and the status bar. */
+/**
+ * The file that the person works on, and its records, for the side view and the status bar.
+ * It stays the same while they read a card or a graph, so a click does not empty the list.
+ */
 export class ActiveFile {
+  uri?: Uri;
   records: Found[] = [];
-  private reads = 0;
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
@@ -20,18 +25,21 @@ export class ActiveFile {
   ) {}
 
   watch(): Disposable {
+    const read = coalesced(() => this.read());
     return Disposable.from(
-      window.onDidChangeActiveTextEditor(() => this.read()),
-      this.projects.onDidChange(() => this.read()),
+      window.onDidChangeActiveTextEditor(read),
+      window.tabGroups.onDidChangeTabs(({ closed }) => closed.length && read()),
+      this.projects.onDidChange(read),
     );
   }
 
   private async read(): Promise<void> {
-    const turn = ++this.reads;
-    const uri = activeEditor(this.projects)?.document.uri.toString();
-    const records = uri && this.server.state === "running" ? await this.about(uri) : [];
-    if (turn !== this.reads) return;
-    this.records = records;
+    const active = activeEditor(this.projects)?.document.uri;
+    if (active && !isCard(active)) this.uri = active;
+    else if (!window.tabGroups.all.some(({ tabs }) => tabs.length)) this.uri = undefined;
+    const { uri } = this;
+    this.records = uri && this.server.state === "running" ? await this.about(uri.toString()) : [];
+    await commands.executeCommand("setContext", "waypost.hasFile", uri !== undefined);
     this.changed.fire();
   }
 

@@ -1,17 +1,23 @@
 /** The side views This File and To Review. */
 
+import { basename } from "node:path";
+
 import { Disposable } from "vscode";
 
 import type { Services } from "../commands/command";
 import { caption } from "../ui/records";
 import type { ActiveFile } from "./activeFile";
-import { listView } from "./list";
+import { List } from "./list";
 import { RecordRow } from "./recordRow";
 
 export function fileView(file: ActiveFile): Disposable {
-  return listView("waypost.file", file.onDidChange, () =>
+  const list = new List("waypost.file", file.onDidChange, () =>
     file.records.map(({ record, target }) => new RecordRow(record, target, caption(record))),
   );
+  const name = file.onDidChange(() => {
+    list.view.description = file.uri && basename(file.uri.fsPath);
+  });
+  return Disposable.from(list, name);
 }
 
 export function inboxView({ server, projects }: Services): Disposable {
@@ -24,9 +30,9 @@ export function inboxView({ server, projects }: Services): Disposable {
   }
 
   const load = async () => (await Promise.all(projects.all.map(rows))).flat();
-  const view = listView("waypost.inbox", projects.onDidChange, load);
+  const list = new List("waypost.inbox", projects.onDidChange, load);
   const badge = projects.onDidChange(() => {
-    view.badge = { value: projects.toReview, tooltip: `${projects.toReview} to review` };
+    list.view.badge = { value: projects.toReview, tooltip: `${projects.toReview} to review` };
   });
-  return Disposable.from(view, badge);
+  return Disposable.from(list, badge);
 }

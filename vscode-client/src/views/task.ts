@@ -11,7 +11,7 @@ import {
 import type { Services } from "../commands/command";
 import type { Resume, Task } from "../server/protocol";
 import { report } from "../ui/failures";
-import { listView } from "./list";
+import { List } from "./list";
 
 const { Checked, Unchecked } = TreeItemCheckboxState;
 
@@ -67,15 +67,15 @@ export function taskView({ server, projects }: Services): Disposable {
   }
 
   const load = async () => (await Promise.all(projects.all.map(rows))).flat();
-  const view = listView("waypost.task", projects.onDidChange, load);
+  const list = new List("waypost.task", projects.onDidChange, load);
   let ticking = Promise.resolve();
-  const ticks = view.onDidChangeCheckboxState(({ items }) => {
+  const ticks = list.view.onDidChangeCheckboxState(({ items }) => {
     for (const [row, state] of items) {
       if (!(row instanceof StepRow)) continue;
       ticking = ticking.then(() => tick(row, state === Checked)).catch(report);
     }
   });
-  return Disposable.from(view, ticks);
+  return Disposable.from(list, ticks);
 }
 
 function openTasks({ task, other_tasks }: Resume): Task[] {
