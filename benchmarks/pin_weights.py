@@ -64,7 +64,7 @@ def examples(source: Source, cases: list[Row]) -> Iterator[tuple[str, Example]]:
             cut = {truth["path"]: Code(SourceText(truth["path"], rest + "\n"))}
             trees.append((case | {"truth": None}, new | cut))
         for view, pool in zip(VIEWS, (touched, new), strict=True):
-            trace = trace_of(old[place.path], span, is_symbol=False, whole=view == "history")
+            trace = trace_of(old[place.path], span, whole=view == "history")
             past = Past(old[place.path], trace.core, old, diffs) if view == "history" else None
             holders = {clue: [p for p in pool if clue in words[p]] for clue in trace.clues}
             paths = sorted({place.path, *likeliest(trace.clues, holders, FILES_TRIED)} & new.keys())

@@ -72,7 +72,7 @@ def test_a_function_that_becomes_a_method_of_a_renamed_class(pinned, repo):
     repo.write("pay.py", f"class Gateway:\n{method}")
     pinned.pin("pay.py::Gateway.charge")
     repo.replace("pay.py", "class Gateway", "class Processor")
-    assert pinned.everywhere() == "pay.py:2-8 charge intact, pay.py:2-8 Processor.charge intact"
+    assert pinned.everywhere() == ", ".join(["pay.py:2-8 Processor.charge intact"] * 2)
 
 
 def test_deleted_code_is_lost_and_undoing_brings_it_back(pay, repo):
@@ -236,3 +236,37 @@ def test_changes_of_a_pin_made_before_its_file_was_finished(pinned, repo):
     repo.commit()
     repo.replace("pay.py", "range(3)", "range(4)")
     assert "+    for attempt in range(4):" in pinned.locator().changes(pin)
+
+
+def test_a_short_line_edited_in_place(pinned, repo):
+    pinned.pin("a.py:3", {"a.py": "def f(a):\n    if a:\n        return md5(a)\n    return 0\n"})
+    repo.replace("a.py", "md5", "sha256")
+    assert pinned.everywhere() == "a.py:3-3 changed"
+
+
+def test_a_method_does_not_inherit_the_pin_of_a_function_of_its_name(pinned, repo):
+    method = "class Till:\n    def charge(self):\n        self.drawer.open()\n"
+    pinned.pin("pay.py::charge", {"pay.py": f"{CHARGE}\n{method}"})
+    repo.write("pay.py", method)
+    assert pinned.everywhere() == "lost"
+
+
+def test_a_pin_made_on_a_merged_branch_follows_a_later_move(pinned, repo):
+    repo.git("switch", "--quiet", "--create", "topic")
+    pinned.pin("pay.py::charge", {"pay.py": PAY})
+    repo.write("pay.py", REFUND)
+    repo.write("cards.py", CHARGE)
+    repo.commit()
+    repo.git("switch", "--quiet", "main")
+    repo.git("merge", "--quiet", "--no-ff", "--no-edit", "topic")
+    assert pinned.now() == "cards.py:1-7 charge intact"
+
+
+def test_lost_code_is_found_again_among_many_lookalikes(pinned, repo):
+    pinned.pin("pay.py::charge", {"pay.py": PAY})
+    repo.write("pay.py", REFUND)
+    for number in range(8):
+        repo.write(f"other{number}.py", "idempotency_key = TimeoutError = gateway = None\n")
+    assert pinned.now() == "lost"
+    repo.write("cards.py", CHARGE)
+    assert pinned.now() == "cards.py:1-7 charge intact"

@@ -142,3 +142,35 @@ def test_an_argument_whose_call_is_joined_onto_one_line(pinned, repo):
     assert pinned.everywhere() == "a.py:2-2 intact"
     repo.replace("a.py", "LONG_WAIT", "LONG_WAIT * 2")
     assert pinned.now() == "a.py:2-2 changed"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "expected"),
+    [
+        (
+            "a.py",
+            "send(\n    card,\n    amount,\n    retries,\n    timeout,\n)\n",
+            "send",
+            "drop",
+            "changed",
+        ),
+        ("a.py", "reply = send(\n    card,\n    amount,\n)\n", "amount", "total", "changed"),
+        ("a.py", "if val and ready:\n    run(val)\n", " and ", " or ", "changed"),
+        ("a.py", "for at, line in rows:\n    show(at, line)\n", "line", "item", "intact"),
+        ("a.js", "before(name, () => {\n  open(name)\n})\n", "before", "after", "changed"),
+        ("a.js", "const f = item => {\n  open(item)\n}\n", "item", "file", "intact"),
+        ("a.js", "save(rows.map((item) => item.id))\n", "item", "row", "intact"),
+        ("a.rs", "fn f(n: &mut Small) {\n    put(n as u32);\n}\n", "u32", "u64", "changed"),
+        ("a.rs", "fn f(n: &mut Small) {\n    put(n as u32);\n}\n", "Small", "Big", "changed"),
+        ("a.c", "int f() {\n  const size_t n = 1;\n}\n", "size_t", "off_t", "changed"),
+        ("a.go", "for running {\n\tstep(1, 2)\n}\n", "running", "waiting", "changed"),
+        ("a.kt", "launch(scope) {\n  step(1, 2)\n}\n", "launch", "async", "changed"),
+        ("a.rb", "total = items.sum { |one| one.price }\n", "one", "it", "intact"),
+        ("a.yml", "test:\n  run: make check\n", "test", "lint", "changed"),
+    ],
+)
+def test_only_a_declared_name_can_be_renamed(pinned, repo, path, text, old, new, expected):
+    repo.write(path, text)
+    pinned.pin(f"{path}:1-{len(text.splitlines())}")
+    repo.replace(path, old, new)
+    assert pinned.now().endswith(expected)

@@ -56,7 +56,7 @@ class Capturer:
 
 def pin_on(place: Place, code: Code) -> Pin:
     span = _span(place, code)
-    trace = trace_of(code, span, is_symbol=place.symbol is not None)
+    trace = trace_of(code, span, place.symbol)
     anchor = Anchor(code.blob, pack_trace(trace), span.first + 1, span.last + 1)
     return Pin(place, write_anchor(place, anchor))
 

@@ -23,7 +23,8 @@ NEIGHBOURS = 3  # lines with words in them, on each side of a pin
 _NEIGHBOUR_REACH = 40
 _SCOPE_DEPTH = 2
 WORD = re.compile(r"\w").search
-# A longer definition is a class or a module, whose variables are not the pin's own.
+_HEADING_LINES = 30
+# Renames are not followed in a longer function: listing its variables would slow every pin in it.
 _LONGEST_SCOPE = 1_000
 
 
@@ -58,7 +59,7 @@ class Code:
         self.source = source
         self.path = source.path
         self.is_prose = is_prose
-        self._variables: dict[Span, list[str]] = {}
+        self._variables: dict[int, list[str]] = {}
 
     @cached_property
     def prose(self) -> "Code":
@@ -185,29 +186,45 @@ class Code:
     def substance(self, span: Span, *, is_symbol: bool) -> bytes:
         """A digest that neither reformatting nor a rename changes."""
         heading, headings = self.heading(span), self.headings(span)
+        if self.is_prose:
+            return self.spelling(span).digest
         if is_symbol and heading not in headings:
             headings.insert(0, heading)
-        own = [name for line in headings for name in names.own_names(self.source.tokens[line])]
-        scope = self.block(headings[0]) if headings else span
-        numbers = {name: at for at, name in enumerate(self._declared_in(scope, bool(headings)))}
+        functions = [line for line in headings if self._is_function(line)]
+        own = [
+            name
+            for line in headings
+            if line in functions
+            or names.is_type(self.tokens[line])
+            or (is_symbol and line == heading)
+            for name in names.own_names(self.tokens[line])
+        ]
+        declared = self._variables_of(functions[0]) if functions else self._declared(span, False)
+        numbers = {name: at for at, name in enumerate(declared)}
         numbers |= {name: -1 - at for at, name in enumerate(own)}
         decorators = flatten(self.canonical[span.first : heading])
         rest = flatten(self.canonical[heading : span.last + 1])
-        rest = names.without_names(rest, numbers, has_heading=heading in headings)
+        rest = names.without_names(rest, numbers, is_function=heading in functions)
         return digest_of(spell(decorators + rest))
 
     @cached_property
     def _spelled(self) -> Spelled:
         return Spelled(self.canonical)
 
-    def _declared_in(self, scope: Span, has_heading: bool) -> list[str]:
-        if scope.size > _LONGEST_SCOPE:
-            return []
-        if has_heading and scope in self._variables:
-            return self._variables[scope]
-        grammar = language_of(self.path).grammar
-        found = names.declared_names(self.canonical[scope.cut], grammar, has_heading=has_heading)
-        return self._variables.setdefault(scope, found) if has_heading else found
+    def _is_function(self, heading: int) -> bool:
+        lines = self.canonical[
+            heading : min(self.outline.last[heading], heading + _HEADING_LINES) + 1
+        ]
+        return names.is_function(lines, language_of(self.path).grammar)
+
+    def _variables_of(self, function: int) -> list[str]:
+        if function not in self._variables:
+            self._variables[function] = self._declared(self.block(function), True)
+        return self._variables[function]
+
+    def _declared(self, scope: Span, is_function: bool) -> list[str]:
+        lines = self.canonical[scope.cut] if scope.size <= _LONGEST_SCOPE else []
+        return names.declared_names(lines, language_of(self.path).grammar, is_function=is_function)
 
     def _worded(self, lines: range) -> list[int]:
         worded = (line for line in lines if WORD(self.source.lines[line]))

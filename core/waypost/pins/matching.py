@@ -156,11 +156,9 @@ class Matches:
         """Chooses between overlapping spans. Whether one is the code at all is for `evidence`."""
         if span not in self._fits:
             code, sizes = self.code, (span.size, self.trace.core.size)
-            edges = (
-                self.head.likeness([code.heading(span)])
-                + self.above.likeness(code.above(span))
-                + self.below.likeness(code.below(span))
-            )
+            above = self.above.likeness(code.above(span))
+            below = self.below.likeness(code.below(span))
+            edges = self.head.likeness([code.heading(span)]) + above + below + (above == below == 1)
             body = self.body.likeness(code.code_lines(span))
             self._fits[span] = body + _EDGE_WORTH * edges + _SIZE_WORTH * min(sizes) / max(sizes)
         return self._fits[span]

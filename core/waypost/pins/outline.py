@@ -14,10 +14,11 @@ _CONTROL = token_set(
     "try catch except finally with using return yield throw raise await defer go select new "
     "assert @ . ( [ {"
 )
-_DECLARING = token_set(
-    "class struct enum union interface trait impl type module mod namespace object record def "
-    "fn fun func function"
+FUNCTION_WORDS = token_set("def fn fun func function")
+TYPE_WORDS = token_set(
+    "class struct enum union interface trait impl type module mod namespace object record"
 )
+_DECLARING = FUNCTION_WORDS | TYPE_WORDS
 _BINDING = token_set("const let var val")
 _NO_NAME = _DECLARING | _BINDING | {"async", "pub", "mut"}
 

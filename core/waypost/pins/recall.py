@@ -39,14 +39,14 @@ class Recall:
         place, anchor, trace = pin.place, read_anchor(pin), anchored_trace(pin)
         versions = self._versions.of(place.path)
         code = self.text(place.path, anchor.blob) if anchor and trace else None
-        if anchor and code and (span := _span_in(pin, trace, code)):
-            pinned = (version for version in versions if is_blob(version.blob, anchor.blob))
-            version = next(pinned, None) or next(iter(versions), None)
-            return Original(code, span, version.commit if version else None)
-        for version, code in self._recent(place.path, versions):
-            if span := _span_in(pin, trace, code):
-                return Original(code, span, version.commit)
-        return None
+        span = _span_in(pin, trace, code) if code else None
+        commit = next((v.commit for v in versions if anchor and is_blob(v.blob, anchor.blob)), None)
+        if code and span and commit:
+            return Original(code, span, commit)
+        for version, recent in self._recent(place.path, versions):
+            if found := _span_in(pin, trace, recent):
+                return Original(recent, found, version.commit)
+        return Original(code, span, None) if code and span else None
 
     def text(self, path: str, blob: str) -> Code | None:
         if (path, blob) not in self._texts:

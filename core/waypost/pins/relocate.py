@@ -16,7 +16,8 @@ from waypost.repo.symbols import Symbol, named
 LIKELY = 1.0
 CLEAR_LEAD = 1.5
 SURE = 5.0  # no other file need be searched
-_ALIKE = 0.3  # a rename leaves more of the code than this
+# Likeness of code: `return True` and `return False` are a little alike.
+_A_LITTLE, _MOSTLY = 0.15, 0.6
 # Code this long, spelled the same and with no twin, is not there by chance.
 _DISTINCT_LENGTH = 120
 
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
 
 def at_a_glance(place: Place, trace: Trace, code: Code) -> Placement | None:
     """In the pin's own file: the one symbol of its name, or the one copy of its code."""
-    symbols = named(code.symbols, place.symbol) if place.symbol else []
+    symbols = _namesakes(place, trace, code)
     if len(symbols) == 1:
         return _placed(place, trace, code, _extent(trace, code, symbols[0]))
     code = _read_as(trace, code)
@@ -50,10 +51,11 @@ def candidates(sought: Sought, code: Code) -> list[Candidate]:
     found = []
     for span, evidence in observations(sought, code):
         odds = score(evidence, sought)
-        if odds < LIKELY - CLEAR_LEAD and evidence.body < _ALIKE:
+        if odds < LIKELY - CLEAR_LEAD and evidence.body < _A_LITTLE:
             continue
         placement = _placed(place, trace, code, span)
-        if placement.state == "intact" and _speaks_for_itself(sought, evidence):
+        is_unchanged = placement.state == "intact" and _speaks_for_itself(sought, evidence)
+        if is_unchanged or _is_edited_in_place(evidence):
             odds = max(odds, LIKELY)
         if odds >= LIKELY - CLEAR_LEAD and placement != LOST:
             found.append(Candidate(odds, code.path, span, placement))
@@ -67,7 +69,7 @@ def observations(sought: Sought, code: Code) -> Iterable[tuple[Span, Evidence]]:
     if sought.place.symbol:
         symbols = {span: _symbol_at(code, span) for span in spans}
         spans = {span_of(symbol) if symbol else span for span, symbol in symbols.items()}
-        spans |= set(map(span_of, named(code.symbols, sought.place.symbol)))
+        spans |= set(map(span_of, _namesakes(sought.place, sought.trace, code)))
     return [(span, observe(sought, matches, span)) for span in sorted(spans)]
 
 
@@ -78,6 +80,12 @@ def choose(found: Sequence[Candidate], at_least: float = LIKELY) -> Placement:
         return LOST
     rivals = (c for c in found if c.path != best.path or not c.span.shared(best.span))
     return LOST if any(best.score - c.score < CLEAR_LEAD for c in rivals) else best.placement
+
+
+def _namesakes(place: Place, trace: Trace, code: Code) -> list[Symbol]:
+    if place.symbol is None:
+        return []
+    return named(code.symbols, place.symbol, whole=trace.shape.has_whole_name)
 
 
 def _read_as(trace: Trace, code: Code) -> Code:
@@ -92,8 +100,15 @@ def _speaks_for_itself(sought: Sought, evidence: Evidence) -> bool:
     """Whether unchanged code is believed, however little is left of what was around it."""
     if sought.past:
         is_new = evidence.existed < 0.5 and evidence.taken < 0.5
-        return is_new and (_is_distinct(sought.trace) or bool(sought.place.symbol))
+        is_its_symbol = bool(sought.place.symbol and (evidence.home or evidence.name))
+        return is_new and (_is_distinct(sought.trace) or is_its_symbol)
     return _is_distinct(sought.trace) and bool(evidence.copy) and not evidence.name_at_home
+
+
+def _is_edited_in_place(evidence: Evidence) -> bool:
+    """A few words cannot score well. They are believed between the very same neighbours."""
+    is_in_place = evidence.home and evidence.above == evidence.below == 1 and not evidence.taken
+    return bool(is_in_place) and evidence.body >= (_A_LITTLE if evidence.name else _MOSTLY)
 
 
 def _extent(trace: Trace, code: Code, symbol: Symbol) -> Span:
@@ -119,7 +134,7 @@ def _placed(place: Place, trace: Trace, code: Code, span: Span) -> Placement:
         first, last = _with_margins(trace, code, span)
         state: PinState = "intact" if _is_intact(trace, code, span, is_symbol=False) else "changed"
         return Placement(state, code.path, first + 1, last + 1)
-    namesakes = [s for s in named(code.symbols, place.symbol) if s.start == span.first + 1]
+    namesakes = [s for s in _namesakes(place, trace, code) if s.start == span.first + 1]
     symbol = namesakes[0] if namesakes else _symbol_at(code, span)
     name = symbol.name if symbol and not namesakes else place.symbol
     if _is_intact(trace, code, code.trimmed(span) or span, is_symbol=True):

@@ -10,8 +10,8 @@ from waypost.pins.code import Code
 from waypost.pins.evidence import Sought
 from waypost.pins.findings import Finding
 from waypost.pins.past import Diffs, Past
-from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Placement
-from waypost.pins.recall import Recall, anchored_trace
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Place, Placement
+from waypost.pins.recall import Original, Recall, anchored_trace
 from waypost.pins.relocate import candidates, choose
 from waypost.pins.survey import Hasher, Survey, is_related
 from waypost.pins.trace import trace_of
@@ -27,7 +27,8 @@ _CLUES_TO_LOOK_AGAIN = 2
 
 class _Lead(NamedTuple):
     clues: list[int]
-    paths: list[str]  # the likeliest first
+    paths: list[str]  # those that were close last time, then the likeliest first
+    room: int  # how many of them may be tried
 
 
 class Search:
@@ -54,7 +55,7 @@ class Search:
             leads = self._leads(due, hasher)
             self._versions.load(pin.place.path for pin in leads)
             for pin, lead in leads.items():
-                placement, near = self._find(pin, lead.paths)
+                placement, near = self._find(pin, lead)
                 found[pin] = Finding(placement, "", survey=number, near=near, clues=lead.clues)
         return found
 
@@ -73,7 +74,8 @@ class Search:
             paths = likeliest(clues[pin], holders, _FILES_SIFTED)
             if self._is_worth_a_look(last, changed, holders):
                 paths = [p for p in dict.fromkeys([*last.near, *paths]) if p != pin.place.path]
-                leads[pin] = _Lead(clues[pin], [p for p in paths if is_related(pin.place.path, p)])
+                related = [path for path in paths if is_related(pin.place.path, path)]
+                leads[pin] = _Lead(clues[pin], related, len(last.near) + FILES_TRIED)
         return leads
 
     def _is_worth_a_look(
@@ -91,53 +93,57 @@ class Search:
             return self._whole_files.clues(pin)
         trace = anchored_trace(pin)
         if trace is None and (original := self._recall.original(pin)):
-            trace = trace_of(original.code, original.span, is_symbol=bool(pin.place.symbol))
+            trace = trace_of(original.code, original.span, pin.place.symbol)
         return list(trace.clues) if trace else []
 
-    def _find(self, pin: Pin, paths: list[str]) -> tuple[Placement, list[str]]:
-        """The pin's place, and the other files that were tried."""
-        place, left_out = pin.place, self._versions.left_out
-        if self._tree.ignore.ignores(place.path) or place.path in left_out:
+    def _find(self, pin: Pin, lead: _Lead) -> tuple[Placement, list[str]]:
+        """The pin's place, and the other files that came closest."""
+        place = pin.place
+        if self._tree.ignore.ignores(place.path) or place.path in self._versions.left_out:
             return UNAVAILABLE, []
         if place.is_whole_file:
-            return self._whole_files.find(pin, paths), paths[:FILES_TRIED]
+            return self._whole_files.find(pin, lead.paths)
         trace, home = anchored_trace(pin), self._code(place.path)
         if trace is None and home and not place.symbol:
             return LOST, []
         original = self._recall.original(pin)
         commit = original.commit if original else None
-        before = self._versions.ids(f"{commit}:{path}" for path in paths) if commit else {}
-        blobs = {path: before.get(f"{commit}:{path}", "") for path in paths}
-        texts = self._touched(blobs)
+        texts = self._touched(lead, commit)
         if home is None and (placement := _in_renamed_file(pin, texts)):
-            return placement, [text.path for text in texts]
-        sought = trace and Sought(place, trace, home)
+            return placement, [placement.path or ""]
+
+        sought = Sought(place, trace, home) if trace else None
         if original and commit:
-            whole = trace_of(original.code, original.span, is_symbol=bool(place.symbol), whole=True)
-            others = {
-                t.path: self._recall.text(t.path, blobs[t.path]) for t in texts if blobs[t.path]
-            }
-            past = Past(
-                original.code, whole.core, {p: c for p, c in others.items() if c}, self._diffs
-            )
-            sought = Sought(place, whole, home, past)
+            sought = self._with_past(place, home, original, texts)
         files = [home, *texts] if home else texts
-        placement = (
-            choose([c for text in files for c in candidates(sought, text)]) if sought else LOST
-        )
+        found = [one for text in files for one in candidates(sought, text)] if sought else []
+        placement = choose(found)
         if placement == LOST and commit and self._may_be_left_out(place.path, commit):
             placement = UNAVAILABLE
         if trace is None and placement.path:
             placement = placement._replace(state="intact")  # a bare place vouches for no text
-        return placement, [text.path for text in texts]
+        best = [one.path for one in sorted(found, key=lambda one: -one.score)]
+        closest = dict.fromkeys([*best, *(text.path for text in texts)])
+        return placement, [path for path in closest if path != place.path][:FILES_TRIED]
 
-    def _touched(self, blobs: Mapping[str, str]) -> list[Code]:
-        """The first few of these files that are not as they were before the code left."""
-        texts: list[Code] = []
-        for path, blob in blobs.items():
-            if len(texts) < FILES_TRIED and (text := self._code(path)):
-                texts += [] if is_blob(blob, text.blob) else [text]
+    def _touched(self, lead: _Lead, commit: str | None) -> dict[Code, str | None]:
+        """The first few files that are not as they were at the commit, with their blobs then."""
+        before = self._versions.ids(f"{commit}:{path}" for path in lead.paths) if commit else {}
+        texts: dict[Code, str | None] = {}
+        for path in lead.paths:
+            text = self._code(path) if len(texts) < lead.room else None
+            blob = before.get(f"{commit}:{path}")
+            if text and not is_blob(blob or "", text.blob):
+                texts[text] = blob
         return texts
+
+    def _with_past(
+        self, place: Place, home: Code | None, original: Original, texts: Mapping[Code, str | None]
+    ) -> Sought:
+        trace = trace_of(original.code, original.span, place.symbol, whole=True)
+        recalled = (self._recall.text(text.path, blob) for text, blob in texts.items() if blob)
+        others = {text.path: text for text in recalled if text}
+        return Sought(place, trace, home, Past(original.code, trace.core, others, self._diffs))
 
     def _may_be_left_out(self, home: str, commit: str) -> bool:
         """Whether the code may have moved to a file outside the sparse checkout."""

@@ -10,6 +10,7 @@ from waypost.pins.code import WORD, Code, Span
 from waypost.pins.features import Bag, bag_of
 from waypost.pins.outline import indent_of
 from waypost.pins.spelled import Spelling
+from waypost.repo.symbols import named
 
 # What an anchor has room for. The body takes the features that the other bags leave.
 _FEATURES, _LINE_FEATURES, _NEIGHBOUR_FEATURES = 164, 16, 24
@@ -31,6 +32,7 @@ class Shape(NamedTuple):
     is_decorated: bool
     is_fragment: bool  # it starts or ends inside a bracketed list
     has_twin: bool  # the same code stood elsewhere in its file
+    has_whole_name: bool  # the place names its symbol in full, so `A.run` is not its `run`
 
 
 class Footing(NamedTuple):
@@ -58,7 +60,7 @@ class Trace(NamedTuple):
         return Span(self.span.first + self.lead, self.span.last - self.trail)
 
 
-def trace_of(code: Code, span: Span, *, is_symbol: bool, whole: bool = False) -> Trace:
+def trace_of(code: Code, span: Span, symbol: str | None = None, *, whole: bool = False) -> Trace:
     """A `whole` trace keeps every feature, so it is sharper but fits no anchor."""
     code, core = _core(code, span)
     spelling = code.spelling(core)
@@ -72,10 +74,11 @@ def trace_of(code: Code, span: Span, *, is_symbol: bool, whole: bool = False) ->
             is_decorated=code.heading(core) > core.first,
             is_fragment=code.is_fragment(core),
             has_twin=len(list(islice(code.copies(spelling), 2))) > 1,
+            has_whole_name=bool(symbol and named(code.symbols, symbol, whole=True)),
         ),
         name=code.name(core),
         spelling=spelling,
-        substance=code.substance(core, is_symbol=is_symbol),
+        substance=code.substance(core, is_symbol=symbol is not None),
         footing=footing_of(code, core),
         bags=_bags(code, core, whole),
         clues=_clues(code, core),

@@ -39,19 +39,25 @@ class WholeFiles:
     def clues(self, pin: Pin) -> list[int]:
         return sorted({clue for sketch in self._sketches(pin) for clue in sketch})
 
-    def find(self, pin: Pin, paths: list[str]) -> Placement:
+    def find(self, pin: Pin, paths: list[str]) -> tuple[Placement, list[str]]:
+        """The pin's place, and those of the paths that are like its file."""
         home, versions = pin.place.path, self._versions.of(pin.place.path)
         if any(path.startswith(f"{home}/") for path in self._versions.left_out):
-            return UNAVAILABLE
+            return UNAVAILABLE, []
         if not versions and not read_anchor(pin):
-            return self._folder(home)
+            return self._folder(home), []
         if versions and paths:
             older = self._versions.ids(f"{versions[0].commit}:{path}" for path in paths)
             paths = [path for path in paths if f"{versions[0].commit}:{path}" not in older]
         sketches = self._sketches(pin) if paths else []
         scores = {path: self._likeness(sketches, home, path) for path in paths[:_FILES_TRIED]}
+        enough = _ALIKE if versions else _ALIKE_WITHOUT_HISTORY
+        alike = [path for path, score in scores.items() if score >= enough]
+        return self._file(home, scores, enough), alike
+
+    def _file(self, home: str, scores: dict[str, float], enough: float) -> Placement:
         best, rival, *_ = *sorted(scores.values(), reverse=True), 0, 0
-        is_alike = best >= (_ALIKE if versions else _ALIKE_WITHOUT_HISTORY)
+        is_alike = best >= enough
         if is_alike and best - rival < _CLEAR_LEAD:
             return LOST
         renamed = self._versions.renamed(home)

@@ -103,11 +103,11 @@ def has_symbols(path: str) -> bool:
     return language_of(path).grammar in _KINDS
 
 
-def named(symbols: Sequence[Symbol], name: str) -> list[Symbol]:
-    """Those with this whole name, or else those whose name ends with it."""
+def named(symbols: Sequence[Symbol], name: str, *, whole: bool = False) -> list[Symbol]:
+    """Those with this whole name, or else, unless `whole`, those whose name ends with it."""
     name = _dotted(name)
     exact = [symbol for symbol in symbols if symbol.name == name]
-    return exact or [symbol for symbol in symbols if symbol.name.endswith(f".{name}")]
+    return exact if exact or whole else [s for s in symbols if s.name.endswith(f".{name}")]
 
 
 def symbols_of(source: SourceText) -> list[Symbol]:
