@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from waypost.repo.languages import language_of
 from waypost.repo.text import SourceText
@@ -12,36 +13,39 @@ _CONTINUING = frozenset({"else", "elif", "except", "finally", "catch", "end", "w
 _LONG_BLOCK = 100
 
 
+class Block(NamedTuple):
+    code: str
+    lines: list[int]  # where each of its lines is in the file, counted from 0
+
+
 @lru_cache(maxsize=16)
-def blocks_with(words: tuple[str, ...], text: SourceText) -> list[tuple[int, str]]:
-    """Each top-level block that has all the words, and the number of lines before it."""
+def blocks_with(words: tuple[str, ...], text: SourceText) -> list[Block]:
+    """The top-level blocks that have all the words."""
     if not all(word in text.text for word in words):
         return []
     if language_of(text.path).grammar == "php":  # without its opening tag, a block is HTML
-        return [(0, text.text)]
+        return [Block(text.text, [*range(len(text.lines))])]
     found = []
     for start, end in _pieces(text, 0, len(text.lines), ""):
-        block = "\n".join(text.lines[start:end])
-        if all(word in block for word in words):
+        code = "\n".join(text.lines[start:end])
+        if all(word in code for word in words):
             is_long = end - start > _LONG_BLOCK
-            found.append(
-                (start, "\n".join(_thinned(words, text, start, end)) if is_long else block)
-            )
+            kept = [*(_thinned(words, text, start, end) if is_long else range(start, end))]
+            found.append(Block("\n".join(text.lines[at] for at in kept), kept))
     return found
 
 
-def _thinned(words: tuple[str, ...], text: SourceText, start: int, end: int) -> Iterator[str]:
-    """A long class with blank lines in place of the members that have none of the words."""
+def _thinned(words: tuple[str, ...], text: SourceText, start: int, end: int) -> Iterator[int]:
+    """The lines of a long class, without the members that have none of the words."""
     lines = text.lines
-    inner = next(
-        (lines[at] for at in range(start, end) if text.tokens[at] and lines[at][0] in " \t"), ""
-    )
-    indent = inner[: len(inner) - len(inner.lstrip())]
+    code = (lines[at] for at in range(start, end) if text.tokens[at])
+    inner = next((line for line in code if line[0] in " \t"), "")
     names = [word for word in words if word not in KEYWORDS] or words
-    for first, last in _pieces(text, start, end, indent):
+    for first, last in _pieces(text, start, end, inner.removesuffix(inner.lstrip())):
         member = "\n".join(lines[first:last])
-        is_kept = first == start or last == end or any(name in member for name in names)
-        yield member if is_kept or not _is_closed(member) else "\n" * (last - first - 1)
+        is_needed = first == start or last == end or not _is_closed(member)
+        if is_needed or any(name in member for name in names):
+            yield from range(first, last)
 
 
 def _is_closed(member: str) -> bool:

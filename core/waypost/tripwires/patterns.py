@@ -58,14 +58,15 @@ def differing(
 
 def _uses(pattern: str, text: SourceText, other: SourceText) -> Iterator[Occurrence]:
     words = tuple(pattern_words(pattern))
-    shared = Counter(block for _, block in blocks_with(words, other))
-    for offset, block in blocks_with(words, text):
-        shared[block] -= 1
-        for start, end, code in (
-            structure.matches(pattern, text.path, block) if shared[block] < 0 else ()
-        ):
-            line = text.lines[offset + start - 1].strip()
-            yield Occurrence(offset + start, offset + end, "".join(code.split()), line)
+    shared = Counter(block.code for block in blocks_with(words, other))
+    for code, lines in blocks_with(words, text):
+        shared[code] -= 1
+        if shared[code] < 0:
+            for first, last, use in structure.matches(pattern, text.path, code):
+                start, end = lines[first - 1], lines[min(last, len(lines)) - 1]
+                yield Occurrence(
+                    start + 1, end + 1, "".join(use.split()), text.lines[start].strip()
+                )
 
 
 def _bad(pattern: str, cause: str, advice: str) -> InputError:
