@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from waypost.records.review import Item
     from waypost.records.views import Views
     from waypost.settings import Settings
+    from waypost.store.log import Log
     from waypost.tripwires.abandon import Abandoner
     from waypost.tripwires.guard import Guard
     from waypost.work.activity import Activity
@@ -173,12 +174,16 @@ class Project:
         return Branches(self.layout, self.git)
 
     @cached_property
-    def activity(self) -> Activity:
+    def log(self) -> Log:
         from waypost.store.log import Log
+
+        return Log(Database(self.layout.local / "activity", self.patience))
+
+    @cached_property
+    def activity(self) -> Activity:
         from waypost.work.activity import Activity
 
-        log = Log(Database(self.layout.local / "activity", self.patience))
-        return Activity(log, self.branches, self.tree, lambda: self.settings)
+        return Activity(self.log, self.branches, self.tree, lambda: self.settings)
 
     @cached_property
     def tasks(self) -> Tasks:

@@ -13,10 +13,10 @@ from waypost_server.cli import app, menu
 @pytest.mark.parametrize("name", menu.COMMANDS)
 def test_every_command_has_examples_that_parse(name):
     found = app._command(name)
-    assert found.examples
-    for example in found.examples:
-        words = shlex.split(re.split(r" [<>|] ", example)[0])
-        app._parser(name, found).parse_args(words[words.index(name) + 1 :])
+    uses = re.findall(rf"waypost {name}\b([^<>|\n]*)", "\n".join(found.examples))
+    assert uses
+    for arguments in uses:
+        app._parser(name, found).parse_args(shlex.split(arguments))
     assert found.takes_json == (name not in ("lsp", "mcp", "hook", "watch", "export"))
 
 

@@ -4,7 +4,6 @@ import sys
 from itertools import zip_longest
 
 from waypost.project import Project
-from waypost.store.database import Database
 from waypost.store.index import Index
 
 DIFFERS = 70
@@ -12,8 +11,7 @@ _TRIES = 3  # another process may be writing meanwhile
 
 
 def _agrees(project: Project) -> bool:
-    fresh = Index(Database(project.layout.derived / "unused"))
-    fresh.move_to_memory()
+    fresh = Index()
     project.catalog_over(fresh, project.journal).refresh()
     project.catalog.refresh()
     with project.index.reading() as stored, fresh.reading() as built:

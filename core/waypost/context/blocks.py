@@ -59,10 +59,9 @@ def record_forms(view: View, near: Iterable[str] = (), marks: Iterable[str] = ()
     return [head + _indented(text) for text in texts]
 
 
-def left_out(number: int) -> str:
-    return f"{count(number, 'more item')} left out; `waypost search` finds records.\n" * bool(
-        number
-    )
+def left_out(number: int, *, or_more: bool = False) -> str:
+    amount = ("At least " if or_more else "") + count(number, "more item")
+    return f"{amount} left out; `waypost search` finds records.\n" if number else ""
 
 
 def records_text(views: Sequence[View], max_chars: int) -> tuple[str, list[str]]:

@@ -53,7 +53,7 @@ class Compiler:
         tasks, notes = self._work(request)
         scenario = scenario_of(request, has_task=bool(tasks or notes))
         query = self._query(request, scenario, tasks)
-        most = min(max(max_chars // _CHARS_PER_RECORD, _FEWEST_HITS), sum(limits.values()))
+        most = max(min(max_chars // _CHARS_PER_RECORD, sum(limits.values())), _FEWEST_HITS)
         gathered = self._gatherer.gather(query, request, scenario, most)
         work = self._work_pieces(request, scenario, tasks, notes, limits["activity"])
         paths = [place.path for place in query.places]

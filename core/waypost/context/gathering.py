@@ -6,6 +6,7 @@ from typing import NamedTuple
 from waypost.context.manifest import Excluded
 from waypost.context.request import Request
 from waypost.context.search import Hit, Query, Search
+from waypost.context.terms import BORN
 from waypost.pins.pin import Place
 from waypost.privacy.globs import glob_regex
 from waypost.records import stored
@@ -16,6 +17,8 @@ from waypost.records.record import Entry, View
 from waypost.records.views import Views
 from waypost.repo.worktree import Worktree
 
+# In a store this small, every match is looked at, so the count of those left out is exact.
+_SMALL_STORE = 100
 _OVERVIEW = 40
 # Words alone must earn this share of the best hit's score.
 _WORTH_SAYING = 0.3
@@ -28,6 +31,7 @@ _MAP_KINDS = ("project", "module", "feature", "task")
 class Gathered(NamedTuple):
     hits: list[Hit]  # the most relevant first
     excluded: list[Excluded]
+    cut_short: bool = False  # whether more records may match than were looked at
 
 
 class Gatherer:
@@ -47,9 +51,11 @@ class Gatherer:
 
     def gather(self, query: Query, request: Request, scenario: str, most: int) -> Gathered:
         search = not request.strict
+        if self._catalog.count(BORN) <= _SMALL_STORE:
+            most = _SMALL_STORE + 1
         hits = self._search.hits(query, most, _is_searchable, search=search)
         floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
-        found = Gathered([], [])
+        found = Gathered([], [], cut_short=len(hits) == most and hits[-1].clear)
         for hit in hits:
             by_words_alone = all(reason.startswith("words") for reason in hit.reasons)
             if not hit.clear or (by_words_alone and hit.score < floor):
@@ -120,7 +126,7 @@ class Gatherer:
                     reasons=(*dict.fromkeys(earlier.reasons + hit.reasons),)
                 )
                 excluded.pop(id, None)
-        return Gathered(list(kept.values()), list(excluded.values()))
+        return found._replace(hits=list(kept.values()), excluded=list(excluded.values()))
 
 
 def _is_searchable(entry: Entry) -> bool:

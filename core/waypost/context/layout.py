@@ -86,10 +86,10 @@ def _text(
     rules = blocks.line(f"Rules that apply here: {', '.join(material.rule_files)}")
     if not material.rule_files or budget.part(_RULES_SHARE).less(rules).overdrawn:
         rules = ""
-    room = budget.less(opening + rules + blocks.CLOSING)
+    room = budget.less(f"{opening}{rules}{blocks.CLOSING}\n")  # a terminal adds that line end
     chosen = fit(pieces, section_shares, _HEADINGS, room) if len(pieces) == offered else {}
     if len(chosen) < offered:
-        room = room.less(blocks.left_out(max(offered, 2)))
+        room = room.less(blocks.left_out(max(offered, 2), or_more=material.gathered.cut_short))
         chosen = fit(pieces, section_shares, _HEADINGS, room)
     if room.overdrawn or not (offered or material.notice):
         return "", {}, ()
@@ -97,8 +97,8 @@ def _text(
     for section in SECTIONS:
         forms = [form for number, form in chosen.items() if pieces[number].section == section]
         text += "".join([_HEADINGS[section], *forms]) if forms else ""
-    text += rules + blocks.left_out(offered - len(chosen)) + blocks.CLOSING
-    return text, chosen, material.rule_files if rules else ()
+    omitted = blocks.left_out(offered - len(chosen), or_more=material.gathered.cut_short)
+    return text + rules + omitted + blocks.CLOSING, chosen, material.rule_files if rules else ()
 
 
 def _piece(hit: Hit, near: Sequence[str], marks: list[str]) -> Piece:

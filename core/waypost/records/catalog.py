@@ -3,7 +3,7 @@
 import json
 import os
 import re
-import threading
+from _thread import RLock
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -15,6 +15,8 @@ from waypost.repo.files import UNSETTLED, stamp
 from waypost.repo.layout import CARDS
 from waypost.store.chain import BadEvent, Head
 from waypost.store.index import Reader, key_of
+
+_BATCH = 1_000
 
 
 class Catalog:
@@ -28,7 +30,7 @@ class Catalog:
         self._inputs = inputs
         self._cards = os.path.join(inputs.root, CARDS, "")
         self._state: State | None = None
-        self._refreshing = threading.RLock()
+        self._refreshing = RLock()
         self._faults: dict[str, str] = {}
 
     @property
@@ -47,11 +49,9 @@ class Catalog:
             try:
                 self._state = self._catch_up(sweep)
             except StoreError as error:
-                if error.code == "store-busy" or self._inputs.store.in_memory:
+                if error.code == "store-busy" or self._inputs.store.database is None:
                     raise
-                self._faults["index"] = (
-                    f"{error.message} Reading the cards directly, which is slow."
-                )
+                self._faults["index"] = f"{error.message} Reads go on from the cards, more slowly."
                 self._inputs.store.move_to_memory()
                 self._state = self._catch_up(sweep)
             return self._state.version
@@ -96,7 +96,13 @@ class Catalog:
 
     def all(self) -> list[Entry]:
         """By id, those whose card is absent included."""
-        return self.entries(map(key_of, self.ids()))
+        return [entry for batch in self.batches() for entry in batch]
+
+    def batches(self) -> Iterator[list[Entry]]:
+        """`all`, a little at a time: a server never gets back the memory that it once needed."""
+        ids = self.ids()
+        for start in range(0, len(ids), _BATCH):
+            yield self.entries(map(key_of, ids[start : start + _BATCH]))
 
     def find(self, reference: str) -> Entry:
         """By id, alias, or a unique prefix or suffix of an id."""

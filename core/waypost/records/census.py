@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from waypost.records.catalog import Catalog
-from waypost.records.record import Problem, importance
+from waypost.records.record import Problem
 from waypost.records.review import is_waiting
 from waypost.records.views import Views
 
@@ -34,13 +34,16 @@ class Census(NamedTuple):
 
 
 def take_census(catalog: Catalog, views: Views) -> Census:
-    entries = sorted(catalog.all(), key=lambda entry: importance(entry.record))
-    active = [entry for entry in entries if entry.active]
-    return Census(
-        kinds=Counter(entry.record.kind for entry in active),
-        statuses=Counter(entry.record.status for entry in entries if entry.present),
-        candidates=sum(map(is_waiting, entries)),
-        flagged=sum(bool(view.flags) for view in views.of(active)),
-        absent=[e.record.id for e in entries if not e.present and e.record.status == "verified"],
-        problems=catalog.problems(),
-    )
+    kinds: Counter[str] = Counter()
+    statuses: Counter[str] = Counter()
+    absent: list[str] = []
+    waiting = flagged = 0
+    for entries in catalog.batches():
+        active = [entry for entry in entries if entry.active]
+        kinds.update(entry.record.kind for entry in active)
+        statuses.update(entry.record.status for entry in entries if entry.present)
+        absent += [e.record.id for e in entries if not e.present and e.record.status == "verified"]
+        waiting += sum(map(is_waiting, entries))
+        flagged += sum(bool(view.flags) for view in views.of(active))
+    by_count = dict(kinds.most_common()), dict(statuses.most_common())
+    return Census(*by_count, waiting, flagged, absent, catalog.problems())

@@ -43,7 +43,8 @@ class Views:
 
     def flagged(self) -> list[View]:
         """Every record that needs review."""
-        return [view for view in self.of(self._catalog.having(stored.ACTIVE)) if view.flags]
+        active = (self.of(e for e in batch if e.active) for batch in self._catalog.batches())
+        return [view for views in active for view in views if view.flags]
 
     def settle(self, also: Iterable[str] = ()) -> bool:
         """Find pins that have left their files, perhaps for one of `also`. Whether any moved."""

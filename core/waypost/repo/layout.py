@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,6 +90,8 @@ def _local(repository: Path, default: Path) -> Path:
     home = os.environ.get("WAYPOST_HOME")
     if not home:
         return default
+    from hashlib import sha256
+
     name = repository.parent.name if repository.name == ".git" else repository.name
     digest = sha256(os.fsencode(repository)).hexdigest()[:12]
     return Path(home).expanduser().absolute() / f"{name}-{digest}"

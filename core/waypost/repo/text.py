@@ -2,8 +2,8 @@
 
 import codecs
 from functools import cached_property
-from hashlib import blake2b
 
+from waypost.repo.digests import digest
 from waypost.repo.tokens import TokenLine, tokenize
 
 _MARKS = (
@@ -68,4 +68,4 @@ class SourceText:
 
     @cached_property
     def digest(self) -> str:
-        return blake2b(self.text.encode(errors="replace"), digest_size=12).hexdigest()
+        return digest(self.text, 12).hex()

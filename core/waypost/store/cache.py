@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from hashlib import blake2b
 from typing import Any, TypeVar, cast
 
 from waypost.errors import StoreError
+from waypost.repo.digests import digest
 from waypost.store.database import Database
 from waypost.store.table import MemoryTable, Table
 
@@ -67,4 +67,4 @@ class Cache:
 
 
 def _key(name: str) -> bytes:
-    return blake2b(name.encode(errors="replace"), digest_size=16).digest()
+    return digest(name, 16)

@@ -7,7 +7,6 @@ the chain still verifies. This module and `docs/formats.md` describe format 1.
 import json
 import os
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from waypost.errors import StoreError
@@ -60,7 +59,7 @@ def position(seq: int) -> bytes:
 
 
 def name_digest(name: str) -> bytes:
-    return sha256(name.encode(errors="replace")).digest()[:16]
+    return _sha256(name.encode(errors="replace"))[:16]
 
 
 def head(table: Table) -> Head:
@@ -84,7 +83,7 @@ def append(table: Table, event: Event) -> Event:
             "seq": event.seq,
             "time": event.time,
             "type": event.type,
-            "digest": sha256(payload).hexdigest(),
+            "digest": _sha256(payload).hex(),
             "previous": last.hash,
         }
     )
@@ -93,7 +92,7 @@ def append(table: Table, event: Event) -> Event:
     table.put(PAYLOADS + at, payload)
     for key in _lookups(event):
         table.put(key, at)
-    table.put(HEAD_KEY, _encode([event.seq, sha256(envelope).hexdigest()]))
+    table.put(HEAD_KEY, _encode([event.seq, _sha256(envelope).hex()]))
     table.put(FORMAT_KEY, b"%d" % FORMAT)
     return event
 
@@ -103,7 +102,7 @@ def read(table: Table, seq: int) -> Event | None:
     envelope, payload = _envelope(table, seq), table.get(PAYLOADS + position(seq))
     if payload is None:
         return None
-    if sha256(payload).hexdigest() != envelope["digest"]:
+    if _sha256(payload).hex() != envelope["digest"]:
         raise BadEvent(seq, "its payload does not match its digest")
     content = json.loads(payload)
     given = {name: content[name] for name in ("channel", "actor", "subject", "data", "key")}
@@ -112,7 +111,7 @@ def read(table: Table, seq: int) -> Event | None:
 
 def hash_at(table: Table, seq: int) -> str:
     envelope = table.get(ENVELOPES + position(seq))
-    return sha256(envelope).hexdigest() if envelope else ""
+    return _sha256(envelope).hex() if envelope else ""
 
 
 def erase(table: Table, event: Event) -> None:
@@ -181,3 +180,9 @@ def _envelope(table: Table, seq: int) -> dict[str, Any]:
 
 def _encode(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def _sha256(data: bytes) -> bytes:
+    from hashlib import sha256  # it loads OpenSSL, and a hook reads only the head
+
+    return sha256(data).digest()

@@ -2,7 +2,7 @@
 
 import errno
 import os
-import threading
+from _thread import RLock
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -30,7 +30,7 @@ class _Handle:
     all: ClassVar[dict[Path, "_Handle"]] = {}
 
     def __init__(self) -> None:
-        self.turn = threading.RLock()
+        self.turn = RLock()
         self.env: lmdb.Environment | None = None
         self.opened_as: tuple[int, bool] | None = None  # the file's inode, and whether writable
         self.table: Table | None = None  # of the transaction under way

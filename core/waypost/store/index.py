@@ -5,16 +5,18 @@ the same bytes whatever the order in which it was built, and a key stays good ac
 """
 
 import json
+from _thread import RLock
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from hashlib import blake2b
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple
 
+from waypost.errors import StoreError
+from waypost.repo.digests import digest
 from waypost.store.database import Database
-from waypost.store.table import MemoryTable, Table
+from waypost.store.table import MemoryTable, Table, copy_table
 
 # Raise this whenever stored documents, or the terms made from them, change.
 FORMAT = 1
@@ -39,7 +41,7 @@ class Postings(NamedTuple):
 
 def key_of(name: str) -> int:
     # 60 bits fit two digits of a Python int; 100,000 names collide once in 200 million stores.
-    return int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=8).digest()) >> 4
+    return int.from_bytes(digest(name, 8)) >> 4
 
 
 class Reader:
@@ -123,36 +125,45 @@ class Update:
 
 
 class Index:
-    def __init__(self, database: Database) -> None:
-        self.database = database
-        self._memory: MemoryTable | None = None
+    """With no database, it lives in this process's memory."""
 
-    @property
-    def in_memory(self) -> bool:
-        return self._memory is not None
+    def __init__(self, database: Database | None = None) -> None:
+        self.database = database
+        self._memory = MemoryTable()
+        self._turn = RLock()
 
     def move_to_memory(self) -> None:
-        """Start an empty index for this process alone, because the stored one cannot be used."""
-        self._memory = MemoryTable()
+        """Carry on from whatever can be read of the stored index, which cannot be written."""
+        copy = MemoryTable()
+        try:
+            with self._table(write=False) as table:
+                copy_table(table, copy)
+        except StoreError:
+            copy = MemoryTable()
+        self._memory, self.database = copy, None
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
-        if self._memory is not None:
-            yield Reader(self._memory)
-            return
-        with self.database.reading() as table:
+        with self._table(write=False) as table:
             yield Reader(table)
 
     def apply(self, update: Update, note: str, expected: bytes) -> bool:
         """Write the update unless another process has changed that note since it was read."""
-        if self._memory is not None:
-            update.write(self._memory)
-            return True
-        with self.database.writing() as table:
+        with self._table(write=True) as table:
             unchanged = Reader(table).note(note) == expected
             if unchanged:
                 update.write(table)
             return unchanged
+
+    def _table(self, *, write: bool) -> AbstractContextManager[Table]:
+        if self.database is None:
+            return self._in_memory()
+        return self.database.writing() if write else self.database.reading()
+
+    @contextmanager
+    def _in_memory(self) -> Iterator[Table]:
+        with self._turn:
+            yield self._memory
 
 
 def _term_key(term: str) -> bytes:

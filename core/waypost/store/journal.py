@@ -78,7 +78,7 @@ class Journal:
         with self.writing(), self.database.writing() as table:
             if draft.key is not None and self.has(draft.key):
                 return None
-            self._had_events = False  # until this transaction is known to have committed
+            self._had_events = True
             return chain.append(table, Event(0, timestamp(), self._channel, self._actor, *draft))
 
     def head(self) -> Head:

@@ -4,9 +4,9 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
-from hashlib import blake2b
 from typing import Any
 
+from waypost.repo.digests import digest
 from waypost.store.database import Database
 from waypost.store.table import Table
 
@@ -78,7 +78,7 @@ def _sweep(table: Table) -> None:
 
 
 def _value_key(name: str) -> bytes:
-    return _VALUES + blake2b(name.encode(errors="replace"), digest_size=16).digest()
+    return _VALUES + digest(name, 16)
 
 
 def _pack(value: object, seconds: float) -> bytes:

@@ -1,9 +1,9 @@
 """How things stood at a checkpoint, so that `resume` can tell what is new. Never content."""
 
-from hashlib import blake2b
 from typing import Any
 
 from waypost.repo.changes import changed_code
+from waypost.repo.digests import digest
 from waypost.repo.worktree import Worktree
 
 _MAX_REMEMBERED = 500
@@ -23,8 +23,8 @@ def files_changed_since(tree: Worktree, commit: str | None, baseline: dict[str, 
 
 def id_digest(id: str) -> str:
     """An id spells its record's title, which `forget` must be able to erase."""
-    return blake2b(id.encode(), digest_size=6).hexdigest()
+    return digest(id, 6).hex()
 
 
 def _digest(tree: Worktree, path: str) -> str:
-    return blake2b(tree.read_bytes(path) or b"", digest_size=6).hexdigest()
+    return digest(tree.read_bytes(path) or b"", 6).hex()

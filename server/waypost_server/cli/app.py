@@ -37,6 +37,12 @@ def run(words: list[str], folder: str) -> int:
         message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
         advice = "Check the path, its permissions and the free space."
         return _fail(StoreError("io-failed", f"{message} {advice}"), as_json)
+    except Exception as error:
+        if os.environ.get("WAYPOST_DEBUG"):
+            raise
+        message = f"Waypost failed unexpectedly: {error!r}."
+        advice = "Try `waypost doctor`. WAYPOST_DEBUG=1 shows the details for a bug report."
+        return _fail(StoreError("internal", f"{message} {advice}"), as_json)
 
 
 def _dispatch(words: list[str], folder: Path) -> int:

@@ -47,6 +47,15 @@ class Call:
     def places(self, texts: Iterable[str]) -> tuple[Place, ...]:
         return tuple(map(self.place, texts))
 
+    def asked_about(self, texts: Iterable[str]) -> tuple[Place, ...]:
+        """Places for a read. One that does not exist may be about to, so it only gets a warning."""
+        places, tree = self.places(texts), self.project.tree
+        for path in (place.path for place in places):
+            if not (tree.exists(path) or tree.ignore.ignores(path)):
+                self.warn(tree.no_such_file(path).message)
+        self.project.views.settle(place.path for place in places)
+        return places
+
     def find(self, reference: str) -> Entry:
         return self.project.catalog.find(reference)
 

@@ -49,12 +49,10 @@ def compile_(call: Call) -> Reply:
     """With no query it works from your changed files and your checkpoint.
     With nothing to say, it prints nothing."""
     args, project = call.args, call.project
-    places = call.places(args.at)
-    project.views.settle(place.path for place in places)
     manifest = project.compiler.compile(
         Request(
             query=" ".join(args.query),
-            at=places,
+            at=call.asked_about(args.at),
             scope=args.scope,
             scenario=args.scenario,
             max_chars=args.max_chars,

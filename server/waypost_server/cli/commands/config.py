@@ -42,4 +42,4 @@ def _described(settings: Settings, key: str) -> list[str]:
 
 
 def _shown(value: object) -> str:
-    return ", ".join(value) if isinstance(value, tuple) else str(value).lower()
+    return (", ".join(value) or "none") if isinstance(value, tuple) else str(value).lower()

@@ -17,9 +17,7 @@ def search(call: Call) -> Reply:
     project, query = call.project, " ".join(call.args.query)
     if not (call.args.query or call.args.at):
         raise InputError("usage", "Give some words or a place, as in `waypost search retries`.")
-    places = call.places(call.args.at)
-    project.views.settle(place.path for place in places)
-    hits = project.search.find(query, places, call.args.limit)
+    hits = project.search.find(query, call.asked_about(call.args.at), call.args.limit)
     records = [record_json(hit.view) | {"reasons": list(hit.reasons)} for hit in hits]
     lines = (line for hit in hits for line in cards.brief(hit.view, dim("; ".join(hit.reasons))))
     return Reply({"records": records}, lines if hits else "No verified record matches.")

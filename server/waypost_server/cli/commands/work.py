@@ -83,4 +83,4 @@ def note(call: Call) -> Reply:
 
 
 def _line(found: Note) -> str:
-    return f"{bold(found.id)} {dim(found.kind)} {one_line(found.text)}"
+    return f"{bold(found.id)} {dim(found.kind + ':')} {one_line(found.text)}"
