@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from waypost.sources.adr import vocabulary as words
@@ -90,6 +90,7 @@ class Document:
         return not any(line.level and _names_content(line.text) for line in earlier)
 
 
+@lru_cache(maxsize=4096)
 def _is_label(labels: str, text: str) -> bool:
     """Also when it is given in two languages, as `状态 (Status)`."""
     return any(words.is_one_of(labels, part) for part in re.split(r"[(\uff08]| / ", text[:80]))

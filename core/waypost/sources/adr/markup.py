@@ -29,6 +29,8 @@ def lines_of(path: str, body: str, first: int = 1) -> list[Line]:
 
 def plain(text: str) -> str:
     """The words of a line, without inline markup."""
+    if not re.search(r"[\[<`*_&\\]", text):
+        return " ".join(text[:LINE_CHARS].split())
     text = re.sub(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", text[:LINE_CHARS])
     text = re.sub(r"\b(?:link:|xref:|https?://)[^\s\[]*\[([^\[\]]*)\]", r"\1", text)
     text = re.sub(r"(?::\w+:)?`([^`<]*?) ?<[^`<>]*>`_*", lambda m: _role(m[0], m[1]), text)

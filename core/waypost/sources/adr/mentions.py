@@ -52,7 +52,7 @@ def _in_prose(text: str) -> Iterator[str]:
         path = re.sub(r"(?:::.*|[:#]L?\d[\dL:-]*|(?<=/)\*+)$", "", quoted.replace("\\", "/"))
         if re.fullmatch(_PATH, path) and ("/" in path or _is_file(path)):
             yield path
-    for word in text.split():
+    for word in (w for w in text.split() if "/" in w or "." in w[:-1] or w in _WITHOUT_EXTENSION):
         word = word.strip("()[]\"'*,;:!?").rstrip(".")
         is_path = _is_file(word) or word.count("/") > 1
         if is_path and re.fullmatch(_PATH, word) and not re.fullmatch(r"(?:\w\.)+\w", word):

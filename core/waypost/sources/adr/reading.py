@@ -109,7 +109,7 @@ class Reading:
 def id_of(path: str) -> str:
     """From the path alone, so that editing the file keeps its pins and links."""
     name = cleaning.text(names.name_of(path))
-    return ids.mint("decision", name if "adr" in name.lower() else f"adr {name}", f"adr:{path}")
+    return ids.mint("decision", name if name[:3].lower() == "adr" else f"adr {name}", f"adr:{path}")
 
 
 def _replacements(documents: list[Document], statuses: dict[str, Status]) -> dict[str, list[str]]:

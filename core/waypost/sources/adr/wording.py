@@ -79,7 +79,9 @@ def _is_the_decision(heading: str) -> bool:
 def _introduction(document: Document, preamble: Section) -> str:
     """What stands under the title, less tables, contents and short labelled values."""
     is_all = len(document.sections) == 1
-    fields = (f for f in document.fields if not is_all or words.is_one_of(_PAPERWORK, f.label))
+    own = {line.number for line in preamble.lines}
+    fields = [field for field in document.fields if field.line in own]
+    fields = [f for f in fields if not is_all or words.is_one_of(_PAPERWORK, f.label)]
     labelled = {f.line for f in fields if len(" ".join(map(plain, f.values))) < 80}
     paperwork = r"\s*(?:\||include::|:[\w-]+:|[-*] \[[^\]]*\]\(#)"
     kept = [
