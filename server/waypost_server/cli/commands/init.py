@@ -20,7 +20,11 @@ from waypost_server.cli.terminal import bold, cyan, dim
     flag("--no-mine", "do not look for reverted commits"),
     flag("--guided", "ask what the project is, its stage, and what comes next"),
     arg("--answers", metavar="FILE", help="take those as `what`, `stage` and `next` from a file"),
-    examples=["waypost init", "waypost init --adr docs/decisions --no-mine", "waypost init --guided"],
+    examples=[
+        "waypost init",
+        "waypost init --adr docs/decisions --no-mine",
+        "waypost init --guided",
+    ],
 )
 def init(call: Call) -> Reply:
     """Running it again is safe, and adds only what is new."""
@@ -85,7 +89,10 @@ def _report(found: Found, is_new: bool, activity: bool) -> Iterator[str]:
         ("ADRs", [adrs if found.adrs else ""]),
         ("not read", [f"{f}: `waypost init --adr {f}` adds it" for f in found.other_folders]),
         ("proposed", [", ".join(count(number, kind) for kind, number in kinds.items())]),
-        ("project", [f"{found.project.record.title} ({found.project.path})" if found.project else ""]),
+        (
+            "project",
+            [f"{found.project.record.title} ({found.project.path})" if found.project else ""],
+        ),
         ("can import", [f"{store.name} ({store.tool})" for store in found.stores]),
     )
     yield ""
