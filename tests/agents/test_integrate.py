@@ -197,10 +197,10 @@ def test_a_linked_folder_is_not_written_through(repo, tmp_path):
     assert not any((tmp_path / "home").iterdir())
 
 
-def test_any_layout_keeps_its_values_and_comments():
+def test_any_layout_keeps_its_values_and_comments(rounds):
     chance = random.Random(8)
     gaps = ["", " ", "\n", "\n  ", " /* , ] */ ", " // } ,\n"]
-    for _ in range(1_000):
+    for _ in range(rounds(1_000)):
         numbers = list(range(chance.randint(0, 3)))
         tokens = ["{", '"a"', ":", "[", *(t for n in numbers for t in (str(n), ",")), "]", "}"]
         if numbers and chance.random() < 0.6:

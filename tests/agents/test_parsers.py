@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import random
 import time
 
@@ -127,14 +126,13 @@ def mutated(value, chance):
 
 
 @pytest.mark.parametrize("host", HOSTS)
-def test_no_payload_breaks_a_hook(quick, memory, host):
-    """FUZZ_ROUNDS makes it longer."""
+def test_no_payload_breaks_a_hook(quick, memory, rounds, host):
     agent = quick(host)
     agent.start(), agent.prompt("Retry with the same key"), agent.read("src/pay.py")
     agent.edit("src/pay.py", "range(3)", "range(4)"), agent.write("src/x.py", "pickle.loads(x)")
     agent.fail("UnpicklingError: invalid load key"), agent.compact(), agent.stop()
     chance, project, answered = random.Random(host.name), memory.open(), 0
-    for number in range(int(os.environ.get("FUZZ_ROUNDS", 300))):
+    for number in range(rounds(300)):
         payload = copy.deepcopy(chance.choice(agent.sent))
         payload |= dict.fromkeys(
             payload.keys() & {"session_id", "conversation_id"}, f"{number // 20}"

@@ -1,11 +1,14 @@
 """What an agent is told, and when."""
 
 import json
+import re
 
 import pytest
 
 from agents.stand_ins import HOSTS, SILENCE, Claude, Codex, Copilot, Cursor, Gemini
+from support.repo import wait_for
 from waypost.agents.tools import Tools
+from waypost.repo.files import UNSETTLED, settled_stamp
 from waypost.work.tasks import Update
 
 PAY = "src/pay.py"
@@ -56,6 +59,24 @@ def test_an_edit_gives_the_records_of_its_lines_and_its_scope(quick, memory, hos
     memory.card("no-floats", "kind: decision\ntitle: Money is never a float\nscope: ['src/**']")
     told = quick(host).edit(PAY, '"/refunds"', '"/v2/refunds"').context
     assert "[slow-refunds]" in told and "[no-floats]" in told and "[same-key]" not in told
+
+
+def test_in_a_large_busy_file_each_edit_gets_its_own_records_as_the_file_changes(quick, memory):
+    functions = (f"def step_{n}(x):\n    # {'…' * 900}\n    return x + {n}0\n" for n in range(30))
+    memory.write("steps.py", "".join(functions))
+    for n in range(30):
+        memory.card(f"r{n}", f"kind: risk\ntitle: Risk {n}\nat: ['steps.py::step_{n}']")
+
+    def told(agent, n, new="x"):
+        wait_for(lambda: settled_stamp(memory.root / "steps.py") != UNSETTLED)
+        return re.findall(r"\[r\d+\].*\n.*", agent.edit("steps.py", f"x + {n}0\n", new).context)
+
+    assert told(quick(Claude), 7, "x + 70\n\n\n") == [
+        "[r7] Risk: Risk 7\n  at steps.py:22-24 (step_7)"
+    ]
+    for host, n in ((Claude, 8), (Gemini, 9)):  # one hears before an edit, the other after it
+        [found] = told(quick(host, host.name), n, f"x + {n}0 \n")
+        assert found == f"[r{n}] Risk: Risk {n}\n  at steps.py:{3 * n + 3}-{3 * n + 5} (step_{n})"
 
 
 def test_candidates_ignored_files_and_files_outside_give_nothing(quick, memory):

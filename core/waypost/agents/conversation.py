@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from hashlib import blake2b
 from typing import Any
 
 from waypost.records.record import Record, View
+from waypost.repo import digests
 from waypost.store.log import DAY, Log
 
 # A conversation that is resumed after this long is told things afresh.
@@ -15,7 +15,7 @@ _MAX_ITEMS = 300
 
 
 def digest(*parts: object) -> str:
-    return blake2b(json.dumps(parts).encode(), digest_size=6).hexdigest()
+    return digests.digest(json.dumps(parts), 6).hex()
 
 
 def gist(record: Record) -> str:

@@ -1,7 +1,6 @@
-"""The files that an event is about, and what is recorded about them."""
+"""The files that an event is about, in the project's own spelling."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,9 +8,6 @@ from waypost.agents.edits import applied, touched
 from waypost.agents.event import Edit, Event
 from waypost.errors import InputError
 from waypost.pins.pin import Place
-from waypost.project import Project
-from waypost.records.record import View, importance
-from waypost.records.views import distance
 from waypost.repo.text import SourceText
 from waypost.repo.worktree import Worktree
 
@@ -46,21 +42,6 @@ def edited_files(tree: Worktree, event: Event) -> list[EditedFile]:
 def read_places(tree: Worktree, event: Event) -> list[Place]:
     places = [p._replace(path=_path_of(tree, event, p.path)) for p in event.reads[:_MAX_FILES]]
     return [place for place in places if place.path and os.path.isfile(tree.root / place.path)]
-
-
-def records_at(project: Project, places: Iterable[Place]) -> list[View]:
-    """Those pinned to the very lines first, then the file's and its scopes', each by importance."""
-    spans: dict[str, list[Place]] = {}
-    for place in places:
-        spans.setdefault(place.path, []).append(place)
-    ranked: list[tuple[int, View]] = []
-    for path, here in spans.items():
-        for view in project.views.in_file(path, search=False):
-            if any(distance(view, span) is not None for span in here):
-                ranked.append((all(placed.start is None for placed in view.placements), view))
-        ranked += [(2, view) for view in project.views.around(path, search=False)]
-    ranked.sort(key=lambda pair: (pair[0], importance(pair[1].record)))
-    return list({view.record.id: view for _, view in ranked}.values())
 
 
 def _path_of(tree: Worktree, event: Event, given: str) -> str:

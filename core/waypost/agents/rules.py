@@ -6,7 +6,8 @@ from functools import cached_property
 from waypost import limits
 from waypost.agents.conversation import Conversation, digest
 from waypost.agents.event import Answer, Event
-from waypost.agents.files import EditedFile, edited_files, read_places, records_at
+from waypost.agents.files import EditedFile, edited_files, read_places
+from waypost.agents.nearby import prepare, records_at
 from waypost.errors import StoreError
 from waypost.project import Project
 from waypost.records.record import View
@@ -15,6 +16,8 @@ from waypost.store.index import key_of
 # Context that nobody asked for: about six records with their reasons.
 _UNASKED_CHARS = 1_600
 _DENIAL_CHARS = 2_200
+# Placing the pins of a changed file takes up to 2 ms for each 1,000 characters.
+_LARGE_FILE_CHARS = 20_000
 _OCCASIONS = {
     "": "",
     "error": "The command's output has the error of a recorded dead end.\n",
@@ -48,6 +51,17 @@ class Rules:
             if self._remembered():
                 self.troubles += self._project.catalog.degraded
                 return answer
+
+    @property
+    def has_chores(self) -> bool:
+        return self._event.moment in ("start", "stop") or bool(self._large_files)
+
+    def do_chores(self) -> None:
+        """What is too slow for any answer, and makes later answers quicker or better."""
+        for file in self._large_files:
+            prepare(self._project, file.path)
+        if not self._large_files:
+            self._project.views.settle()
 
     def _attempt(self) -> Answer:
         event = self._event
@@ -96,8 +110,8 @@ class Rules:
 
     def _before_edit(self) -> Answer:
         warning = self._dead_ends()
-        if warning.denial or not self._event.room:
-            return warning  # where the agent cannot hear now, it hears after the edit
+        if warning.denial or warning.notice:
+            return warning
         places = [place for file in self._files for place in file.places(made=False)]
         return self._tell(records_at(self._project, places), warning.context)
 
@@ -131,7 +145,8 @@ class Rules:
             if entry.record.id not in self._conversation.heard:
                 self._conversation.owed[entry.record.id] = "error"
         places = read_places(project.tree, event)
-        places += [place for file in self._files for place in file.places(made=True)]
+        small = (file for file in self._files if file not in self._large_files)
+        places += [place for file in small for place in file.places(made=True)]
         return self._tell(records_at(project, places))
 
     def _on_stop(self) -> Answer:
@@ -214,13 +229,19 @@ class Rules:
     def _files(self) -> list[EditedFile]:
         return edited_files(self._project.tree, self._event)
 
+    @cached_property
+    def _large_files(self) -> list[EditedFile]:
+        """Those that have just been edited, and whose pins would be slow to place again."""
+        edited = self._files if self._event.moment == "after-tool" else []
+        return [file for file in edited if file.text and len(file.text.text) > _LARGE_FILE_CHARS]
+
     def _recall(self) -> Conversation:
         event = self._event
         who = digest(self._project.layout.worktree_name, event.conversation, event.subagent)
         name = f"conversation:{who}"
         if self._can_remember:
             try:
-                return Conversation(name, self._project.activity.log.get(name))
+                return Conversation(name, self._project.log.get(name))
             except StoreError as error:
                 self._cannot_remember(error)
         return Conversation(name, None)
@@ -230,7 +251,7 @@ class Rules:
         if not (self._can_remember and self._conversation.changed):
             return True
         try:
-            return self._conversation.save(self._project.activity.log)
+            return self._conversation.save(self._project.log)
         except StoreError as error:
             self._cannot_remember(error)
             return False

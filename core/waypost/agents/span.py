@@ -25,7 +25,7 @@ class Span(NamedTuple):
 
 
 def span_of(project: Project, event: Event) -> Span | None:
-    stored = project.activity.log.get(_name(project, event))
+    stored = project.log.get(_name(project, event))
     return Span(*stored) if stored and project.activity.enabled else None
 
 
@@ -37,11 +37,11 @@ def record_activity(project: Project, event: Event, edited: Iterable[str]) -> No
     if old is None and event.moment in ("stop", "end"):
         return
     if old is None or not set(edited) <= set(old.paths):
-        with activity.log.writing():
+        with project.log.writing():
             span = span_of(project, event) or Span(timestamp(), [])
             span = span._replace(paths=sorted({*span.paths, *edited})[:_MAX_PATHS])
             seconds = min(KEPT_SECONDS, activity.kept_seconds)
-            activity.log.set(_name(project, event), span, seconds)
+            project.log.set(_name(project, event), span, seconds)
     if event.moment == "prompt":
         _record_intent(project, event)
     elif old and (event.moment == "end" or (event.moment == "stop" and old.paths)):

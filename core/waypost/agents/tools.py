@@ -43,6 +43,7 @@ class Tools:
     ) -> str:
         budget = None if max_chars is None else min(max_chars, MAX_ANSWER_CHARS)
         request = Request(query, self._places(at), scenario=scenario or None, max_chars=budget)
+        self._project.views.settle(place.path for place in request.at)
         manifest = self._project.compiler.compile(request)
         if not manifest.text and manifest.sections:
             return "Nothing fits: call context with a larger max_chars."

@@ -51,21 +51,20 @@ class _Worker:
         _end_after(self._deadline - time.monotonic() + 1)
         event = self._event()
         os.write(self._pipe, os.fsencode(self._folder) + END)
-        project, answer = None, b""
+        answer, chores = b"", None
         try:
             if event and (project := self._open()):
                 rules = Rules(project, event, self._deadline - _MARGIN_SECONDS)
                 answer = answer_json(self._host, self._name, rules.answer())
                 for trouble in rules.troubles[:1]:
                     self._note(trouble)
+                chores = rules.do_chores if self._may_stay and rules.has_chores else None
         except Exception as error:
             self._note(error)
-            project = None
-        stays = project and event and self._may_stay and event.moment in ("start", "stop")
         with suppress(BrokenPipeError), open(self._pipe, "wb") as pipe:
-            pipe.write(answer + END + (END if stays else b""))
-        if project and stays:
-            project.views.settle()  # too slow for any answer, and later answers are better for it
+            pipe.write(answer + END + (END if chores else b""))
+        if chores:
+            chores()
 
     def _event(self) -> Event | None:
         try:
