@@ -7,7 +7,6 @@
 BLOB starts git's id for the file as it was pinned. CHECK ties the anchor to a symbol's name.
 """
 
-from hashlib import sha1
 from typing import NamedTuple
 from zlib import crc32
 
@@ -27,6 +26,8 @@ class Anchor(NamedTuple):
 
 def blob_id(content: str | bytes) -> str:
     """Text counts as UTF-8 with `\\n` line ends, which is how git mostly holds it."""
+    from hashlib import sha1  # it loads OpenSSL, which a hook can mostly do without
+
     data = content.encode(errors="replace") if isinstance(content, str) else content
     digest = sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False)
     return digest.hexdigest()[:_BLOB_CHARS]

@@ -13,7 +13,8 @@ from waypost.pins.saved import Saved
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
-_REMEMBERED_TEXTS = 12
+# Large files turn up in many pins' searches, and each costs about 30 ms a thousand lines to study.
+_REMEMBERED_TEXTS = 40
 
 
 class Finder:

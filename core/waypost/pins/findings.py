@@ -1,8 +1,8 @@
 """What has been worked out about pins, cached by the content that it was worked out from."""
 
+from _blake2 import blake2b  # hashlib's own, without loading OpenSSL
 from _thread import allocate_lock
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from waypost import __version__
