@@ -123,7 +123,7 @@ def _text(file: Path) -> str:
     text = decode(data) if len(data) <= limits.SETTINGS_BYTES else None
     if text is None:
         raise ValueError("it is binary or too large")
-    return text
+    return text.replace("\xa0", " ")  # pasted from a web page
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -22,7 +22,7 @@ Grills burn it.
 AWKWARD = [
     *("no", "1.10", "0123", "12:30", "~", "null", "fix #12", "a: b", "- x", "[a]", "{a}", "*x"),
     *("&x", "!x", "'", '"', "\\", "---", "a,b", "%x", "@x", "`x`", "? x", "x:", "缓存", "😀", "|"),
-    *("\u2028", "\x85", "\ufeff", "\t", "\n", "<<<<<<< HEAD", " ", "é", "\ufffe", "#", ">"),
+    *("\u2028", "\x85", "\ufeff", "\t", "\n", "<<<<<<< HEAD", " ", "é", "\ufffe", "#", ">", "\xa0"),
 ]
 
 
@@ -47,7 +47,9 @@ def test_kind_and_title_are_enough():
 
 
 def test_letter_case_and_loose_lists_are_accepted():
-    record = read("\n---\nKind: Dead End\nTITLE: Fix #12 twice\nStatus: Retired\ntags: a, b\n---\n")
+    record = read(
+        "\n---\nKind:\xa0Dead End\nTITLE: Fix #12 twice\nStatus: Retired\ntags: a, b\n---\n"
+    )
     assert record[1:5] == ("deadend", "Fix #12 twice", "", "retired")
     assert record.tags == ("a", "b")
 

@@ -10,11 +10,13 @@ from waypost.records.record import RELATIONS, Origin, Record
 def render(record: Record) -> str:
     """Machine data comes last, one line each. A list of places has a line each, to merge well."""
     anchors = [f"{place_digest(pin.place)} {pin.anchor}" for pin in record.pins if pin.anchor]
-    origin = [f"{key}: {scalar(value)}" for key, value in record.origin._asdict().items() if value]
+    origin = [
+        f"{key}: {_bracketed(value)}" for key, value in record.origin._asdict().items() if value
+    ]
     lines = [
         f"schema: {SCHEMA}",
         f"kind: {scalar(record.kind)}",
-        f"title: {_title(record.title)}",
+        f"title: {scalar(record.title)}",
         f"status: {record.status}",
         record.status_reason and f"status-reason: {scalar(record.status_reason)}",
         record.created and f"created: {record.created}",
@@ -34,13 +36,12 @@ def render(record: Record) -> str:
     return "\n".join(["---", *filter(None, lines), "---", *filter(None, [record.body]), ""])
 
 
-def _title(title: str) -> str:
-    """Outside a list, a comma needs no quotes."""
-    return title if scalar(title.replace(",", "x")) == title.replace(",", "x") else scalar(title)
+def _bracketed(text: str) -> str:
+    return scalar(text, in_brackets=True)
 
 
 def _inline(key: str, items: Sequence[str]) -> str:
-    return f"{key}: [{', '.join(map(scalar, items))}]" if items else ""
+    return f"{key}: [{', '.join(map(_bracketed, items))}]" if items else ""
 
 
 def _block(key: str, items: Sequence[str]) -> str:

@@ -13,7 +13,9 @@ import yaml
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_DEPTH = 8
-_PLAIN = re.compile(r"[^\W\d][^\x00-\x1f#\[\]{},\x7f-\xa0\u2028\u2029\ufeff-\uffff]*|\.\w[\w./-]*")
+_PLAIN = re.compile(r"[^\W\d][^\x00-\x1f#\x7f-\xa0\u2028\u2029\ufeff-\uffff]*|\.\w[\w./-]*")
+# Pasted text brings these. YAML takes some for line ends, and none for a space.
+_ODD_SPACES = "\x85\xa0\u2028\u2029\ufeff"
 _NOT_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 
 
@@ -42,7 +44,7 @@ def split(text: str) -> tuple[str, str]:
         raise Malformed(1, "The frontmatter never ends. Add a `---` line after its last field.")
     head = text[opening.end() : closing.start()]
     if not head.isascii():
-        head = re.sub("[\x85\u2028\u2029\ufeff]", " ", head)  # YAML alone sees lines end there
+        head = re.sub(f"[{_ODD_SPACES}]", " ", head)
     return "\n" * opening[0].count("\n") + head, text[closing.end() :]
 
 
@@ -53,13 +55,17 @@ def fields(head: str) -> list[Field]:
         raise _explained(error, head) from None
 
 
-def scalar(text: str) -> str:
+def scalar(text: str, *, in_brackets: bool = False) -> str:
     """The text as YAML that every loader reads back as that string."""
     plain = _PLAIN.fullmatch(text) and ": " not in text and text[-1] not in ": "
-    if plain and text.lower() not in _NOT_WORDS:
+    if (
+        plain
+        and text.lower() not in _NOT_WORDS
+        and not (in_brackets and set(text) & set("[]{},:?"))
+    ):
         return text
     quoted = json.dumps(text, ensure_ascii=False)
-    return re.sub(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", _escape, quoted)
+    return re.sub(f"[\x7f-\x9f\ufffe\uffff{_ODD_SPACES}]", _escape, quoted)
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -22,7 +22,7 @@ class Views:
         self._tree = tree
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
-        if not (entries := [self._visible(entry) for entry in entries]):
+        if not (entries := [visible(entry, self._tree) for entry in entries]):
             return []
         pins = [pin for entry in entries for pin in entry.record.pins]
         found = iter(self._locator.locate(pins, search=search) if pins else ())
@@ -121,20 +121,21 @@ class Views:
         return shown
 
     def _pins_at(self, path: str) -> list[Pin]:
-        entries = (self._visible(entry) for entry in self._catalog.pinned_to([path]))
+        entries = (visible(entry, self._tree) for entry in self._catalog.pinned_to([path]))
         return [pin for entry in entries for pin in entry.record.pins if pin.place.path == path]
 
-    def _visible(self, entry: Entry) -> Entry:
-        """Without pins to ignored paths, or to things in an ADR that only looked like paths."""
-        pins = tuple(
-            pin
-            for pin in entry.record.pins
-            if not self._tree.ignore.ignores(pin.place.path)
-            and (entry.home != "source" or pin.anchor or self._tree.exists(pin.place.path))
-        )
-        if len(pins) == len(entry.record.pins):
-            return entry
-        return entry._replace(record=entry.record._replace(pins=pins))
+
+def visible(entry: Entry, tree: Worktree) -> Entry:
+    """Without pins to ignored paths, or to things in an ADR that only looked like paths."""
+    pins = tuple(
+        pin
+        for pin in entry.record.pins
+        if not tree.ignore.ignores(pin.place.path)
+        and (entry.home != "source" or pin.anchor or tree.exists(pin.place.path))
+    )
+    if len(pins) == len(entry.record.pins):
+        return entry
+    return entry._replace(record=entry.record._replace(pins=pins))
 
 
 def _active_by_importance(entries: Iterable[Entry]) -> list[Entry]:

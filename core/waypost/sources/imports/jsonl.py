@@ -7,6 +7,7 @@ from typing import Any
 
 from waypost.errors import InputError
 from waypost.records.catalog import Catalog
+from waypost.records.views import visible
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import rows
 from waypost.sources.imports.batch import Batch, some
@@ -17,13 +18,7 @@ def export_lines(catalog: Catalog, tree: Worktree) -> Iterator[str]:
     """Every record of this checkout, by id, with its pins as they were made."""
     for entry in catalog.all():
         if entry.present:
-            pins = tuple(
-                pin
-                for pin in entry.record.pins
-                if not tree.ignore.ignores(pin.place.path)
-                and (entry.home != "source" or pin.anchor or tree.exists(pin.place.path))
-            )
-            row = rows.row_of(entry._replace(record=entry.record._replace(pins=pins)))
+            row = rows.row_of(visible(entry, tree))
             # Some readers end a line at these two.
             line = json.dumps(row, ensure_ascii=False)
             yield line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
