@@ -70,8 +70,10 @@ def test_an_editor_without_lenses_gets_inlay_hints(start, shop, retry):
     [hint] = editor.about("inlayHint", PAY, range=span(1, 11))
     assert (hint["label"], hint["position"]) == (RETRY, at(2, 35))
     assert editor.about("inlayHint", PAY, range=span(9, 11)) == []
-    shop.run("retire", retry)
+    shop.replace(PAY, "range(3)", "range(30)")
     wait_for(lambda: editor.all("workspace/inlayHint/refresh"))
+    [hint] = editor.about("inlayHint", PAY, range=span(1, 11))
+    assert hint["label"] == f"Needs review · {RETRY}"
 
 
 def test_an_editor_with_lenses_gets_no_hints(editor):

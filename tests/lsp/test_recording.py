@@ -33,7 +33,7 @@ def test_code_that_is_not_saved_yet_takes_a_pin(editor, shop):
 
     editor.command("add", PAY, kind="decision", title="Refund in parallel", range=span(14))
 
-    becomes(lambda: editor.lenses(PAY)[1:], ["14 Decision: Refund in parallel"])
+    assert editor.lenses(PAY)[1:] == ["14 Decision: Refund in parallel"]
     editor.save(PAY, f"{shop.read(PAY)}\n\n{ATTEMPT}")
     assert editor.lenses(PAY)[1:] == ["14 Decision: Refund in parallel"]
 
@@ -50,7 +50,7 @@ def test_an_editor_that_prompts_is_asked_for_the_words(start, shop):
     assert editor.asked[:2] == [["Decision: What was decided?"], ["Why?"]]
     assert (record["status"], record["body"]) == ("verified", "Cards expire.")
     assert shop.titles("list") == ["Refund by charge id"]
-    becomes(lambda: editor.lenses(PAY), ["10 Decision: Refund by charge id"])
+    assert editor.lenses(PAY) == ["10 Decision: Refund by charge id"]
 
 
 def test_an_editor_that_cannot_prompt_gets_a_card_to_fill_in(editor, shop):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support.lsp import RICH, Refusal, at, becomes
+from support.lsp import LENSES, RICH, Refusal, at, becomes
 from support.repo import Repo, wait_for
 from waypost.repo.layout import find_layout
 from waypost.store.index import FORMAT
@@ -100,6 +100,20 @@ def test_huge_binary_and_minified_files_are_answered(start, repo):
         becomes(lambda path=path: editor.lenses(path), ["1 Knowledge: Generated"])
 
 
+def test_a_request_does_not_wait_for_a_large_store_to_be_indexed(start, shop, retry):
+    for number in range(3000):
+        shop.card(f"note-{number}", f"kind: knowledge\ntitle: Note {number}")
+    editor = start(shop, capabilities=LENSES | {"window": {"workDoneProgress": True}})
+    editor.open(PAY)
+
+    assert editor.lenses(PAY) == []
+
+    wait_for(lambda: editor.all("workspace/codeLens/refresh"))
+    assert editor.lenses(PAY) == [RETRY]
+    first, *_, last = (params["value"] for params in editor.all("$/progress"))
+    assert (first["title"], last["kind"]) == ("Indexing records", "end")
+
+
 def test_requests_are_answered_while_the_index_is_held(start, shop, retry):
     layout = find_layout(shop.root)
     lock = FileLock(layout.derived / f"main.index-{FORMAT}.lock")
@@ -108,7 +122,6 @@ def test_requests_are_answered_while_the_index_is_held(start, shop, retry):
         editor = start(shop)
         editor.open(PAY)
         assert editor.lenses(PAY) == []
-        assert editor.request("workspace/symbol", query="retry") == []
 
     wait_for(lambda: editor.all("workspace/codeLens/refresh"))
     assert editor.lenses(PAY) == [RETRY]
@@ -128,8 +141,12 @@ def test_a_lost_journal_is_said_once_and_the_cards_still_show(editor, shop):
         editor.command("add", kind="risk", title="Not written")
 
 
-def test_the_server_ends_when_told(editor):
+def test_the_server_clears_up_before_it_says_that_it_has_shut_down(editor, retry):
+    editor.command("show", id=retry, show=True)
+    assert editor.shown().exists()
+
     editor.request("shutdown")
+    assert not editor.shown().exists()
     editor.notify("exit")
 
     assert editor.process.wait(30) == 0

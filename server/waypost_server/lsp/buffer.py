@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from waypost_server.lsp.lane import REQUEST_SECONDS
 from waypost_server.lsp.marks import Marks, Saved
 from waypost_server.lsp.text import Text
 
@@ -34,12 +33,6 @@ class Buffer:
         if self.asked is None or self.asked[0] is not self.text:
             return False
         return self.asked[1].pinned != self.marks.pinned
-
-    async def fresh_marks(self) -> Marks:
-        """The marks of the present text; while the store is being indexed, the last ones."""
-        if self.marking:
-            await asyncio.wait([self.marking], timeout=REQUEST_SECONDS)
-        return self.marks
 
     def paths_that_matter(self) -> Iterator[str]:
         """A record needs review because of any of its pins, in whichever file."""

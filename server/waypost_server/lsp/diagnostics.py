@@ -1,16 +1,17 @@
 """Diagnostics. Each message stands alone, since many editors show nothing else of one."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from lsprotocol import types
 
 from waypost.privacy.display import one_line
-from waypost.records.record import Entry, Problem
+from waypost.records.record import Entry, Problem, View
 from waypost.tripwires.finding import INVALID_CARD, warning
 from waypost_server.lsp.cards import is_card
 from waypost_server.lsp.editor import Editor
-from waypost_server.lsp.marks import Marks, Pinned
+from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Lines, Text, line_range
 
 SOURCE = "waypost"
@@ -22,6 +23,8 @@ _SEVERITIES = {
     "hint": types.DiagnosticSeverity.Hint,
 }
 _BROKEN_CARDS_SHOWN = 200
+# The same messages and links are sent at every keystroke, and making them took a tenth of its time.
+_REMEMBERED = 1024
 
 
 class BrokenCards:
@@ -49,14 +52,16 @@ def of_marks(marks: Marks, root: Path) -> list[types.Diagnostic]:
     found = [_of_problem(problem, text) for problem in marks.problems]
     for entry, lines, message in marks.returned:
         severity = _SEVERITIES[marks.severities["tripwire"]]
-        found.append(_about(entry, root, text.range(lines), message, severity))
+        found.append(_about(entry, root, text.range(lines), one_line(message), severity))
     for mark in dict.fromkeys(marks.pinned):
         record, line = mark.view.record, mark.lines.start
         level = marks.severities.get(record.kind) if record.kind != "tripwire" else None
         if level in _SEVERITIES and record.id not in warned:
             # Only the first line: a whole function underlined is hard to read.
             range = text.range(Lines(line, line))
-            found.append(_about(mark.view.entry, root, range, _message(mark), _SEVERITIES[level]))
+            found.append(
+                _about(mark.view.entry, root, range, _message(mark.view), _SEVERITIES[level])
+            )
     return found
 
 
@@ -74,15 +79,19 @@ def _of_problem(problem: Problem, text: Text | None = None) -> types.Diagnostic:
     )
 
 
-def _message(mark: Pinned) -> str:
-    flags = (f"Needs review: {flag.message}." for flag in mark.view.flags[:1])
-    return " ".join([warning(mark.view.record), *flags])
+@lru_cache(_REMEMBERED)
+def _message(view: View) -> str:
+    flags = (f"Needs review: {flag.message}." for flag in view.flags[:1])
+    return one_line(" ".join([warning(view.record), *flags]))
 
 
 def _about(
     entry: Entry, root: Path, range: types.Range, message: str, severity: types.DiagnosticSeverity
 ) -> types.Diagnostic:
-    card = types.CodeDescription((root / entry.path).as_uri()) if entry.path else None
-    return types.Diagnostic(
-        range, one_line(message), severity, entry.record.id, card, source=SOURCE
-    )
+    card = _link(root, entry.path) if entry.path else None
+    return types.Diagnostic(range, message, severity, entry.record.id, card, source=SOURCE)
+
+
+@lru_cache(_REMEMBERED)
+def _link(root: Path, path: str) -> types.CodeDescription:
+    return types.CodeDescription((root / path).as_uri())

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from waypost.privacy.display import one_line, printable
-from waypost.privacy.secrets import redact
+from waypost.privacy.display import one_line
 from waypost.records.record import Record, View
 from waypost.records.wording import headline, place_text
 from waypost_server.lsp.markdown import code, fenced, literal, safe
@@ -43,16 +42,16 @@ def record_page(view: View, changes: Sequence[str] = ()) -> Page:
         *_flags(view),
         safe(record.body),
         "## What changed since it was verified" if changes else "",
-        *(fenced(printable(redact(diff)).rstrip("\n"), "diff") for diff in changes),
+        *(fenced(diff.rstrip("\n"), "diff") for diff in changes),
         "Git does not have the code as it was verified." if is_stale(view) and not changes else "",
         "\n".join(_facts(view)),
     )
     return Page(markdown, {1: record.id})
 
 
-def list_page(title: str, items: Iterable[tuple[View, Sequence[str]]]) -> Page:
+def list_page(title: str, items: Iterable[tuple[View, Sequence[str]]], lead: str = "") -> Page:
     """Records in full, each under its notes."""
-    lines, ids = [f"# {literal(title)}", ""], {}
+    lines, ids = [f"# {literal(title)}", "", *([lead, ""] if lead else [])], {}
     for view, notes in items:
         ids[len(lines) + 1] = view.record.id
         section = _paragraphs(

@@ -10,10 +10,11 @@ from waypost_server.lsp.session import Session
 
 
 class Page(NamedTuple):
-    """Markdown, and the record that the text from each of some lines on is about."""
+    """A document, and the record that the text from each of some lines on is about."""
 
-    markdown: str
+    text: str
     ids: Mapping[int, str] = {}
+    suffix: str = ".md"
 
     def id_at(self, line: int) -> str | None:
         return self.ids.get(max((start for start in self.ids if start <= line), default=0))
@@ -34,8 +35,8 @@ class Scratch:
             self._folder = Path(os.path.realpath(tempfile.mkdtemp(prefix="waypost-")))
         number = len(self._projects) + 1
         folder = self._projects.setdefault(session.root, Path("" if number == 1 else str(number)))
-        file = self._folder / folder / f"{name}.md"
-        write_atomically(file, f"{page.markdown.rstrip()}\n".encode(errors="replace"), sync=False)
+        file = self._folder / folder / (name + page.suffix)
+        write_atomically(file, f"{page.text.rstrip()}\n".encode(errors="replace"), sync=False)
         self.pages[file] = session, page
         return file
 

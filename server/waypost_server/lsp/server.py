@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import signal
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -40,27 +41,37 @@ class Server(LanguageServer):
     editor: Editor
     sessions: Sessions
     drafts: Drafts
+    _heartbeat: asyncio.Task[None]
 
     def __init__(self) -> None:
         super().__init__("waypost", __version__, protocol_cls=_Protocol)
         self.scratch = Scratch()
-        self._heartbeat: asyncio.Task[None] | None = None
+        self._is_serving = False
 
     def begin(self, params: types.InitializeParams) -> None:
         self.editor = Editor(self, params)
         self.sessions = Sessions(self.editor)
         self.drafts = Drafts(self.editor, self.scratch)
+        self._is_serving = True
         self._heartbeat = asyncio.create_task(self._beat(params.process_id))
+        with suppress(NotImplementedError):  # on Windows
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.shutdown)
 
-    def shutdown(self) -> NoReturn:
-        """Finish what is being written, and leave. Other threads may be indexing, or reading
-        from a client that has died, and Python would wait for them."""
-        if self._heartbeat:
+    def finish(self) -> None:
+        """Complete what is being written, and clear up. Helix kills the server right after."""
+        if self._is_serving:
+            self._is_serving = False
             for session in self.sessions:
                 with suppress(TimeoutError):
                     session.finish(self.drafts.last_look(session), _LAST_WRITE_SECONDS)
         self.scratch.remove()
-        os._exit(0)
+
+    def shutdown(self) -> NoReturn:
+        """Python would wait for threads that are indexing, or reading from a dead client."""
+        try:
+            self.finish()
+        finally:
+            os._exit(0)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log, and never as a pop-up."""

@@ -31,8 +31,6 @@ _log = logging.getLogger(__name__)
 _HEAD_START_SECONDS = 0.3
 # Long enough for a request that waited for the same marks to have taken them.
 _REFRESH_SECONDS = 0.01
-# Indexing fewer records than this is over before a progress bar could be read.
-_PROGRESS_RECORDS = 2000
 
 
 class Session:
@@ -42,8 +40,9 @@ class Session:
         self.layout = layout
         self.root = layout.root
         self.buffers: dict[str, Buffer] = {}  # by URI
-        self.display = Lane("display", self._open_project)
-        self._errands = Lane("errands", self._open_project)
+        progress = partial(editor.progress, f"waypost {self.root}")
+        self.display = Lane("display", self.root, progress)
+        self._errands = Lane("errands", self.root, progress)
         self._editor = editor
         self._loop = asyncio.get_running_loop()
         self._outlook = outlook.Outlook()
@@ -65,6 +64,16 @@ class Session:
 
         await asyncio.shield(self._indexed)  # or both lanes would build the index
         return await self._errands.run(fresh)
+
+    async def marks_of(self, buffer: Buffer) -> marks.Marks:
+        """Those of the present text; while the store is being indexed, the last ones."""
+        if buffer.marking:
+            await self.display.wait_briefly(buffer.marking)
+        return buffer.marks
+
+    async def catch_up(self) -> None:
+        """Show whatever has changed in the store, the settings or HEAD."""
+        await self._look(outlook.survey)
 
     def attach(self, buffer: Buffer) -> None:
         buffer.path = buffer.file.relative_to(self.root).as_posix()
@@ -91,7 +100,7 @@ class Session:
         """Those files may have changed on disk. With none: the store, the settings or HEAD."""
         paths = set(paths)
         if not paths or any(path.startswith(FOLDER) for path in paths):
-            self._spawn(self._look(outlook.survey))
+            self._spawn(self.catch_up())
         for buffer in self.buffers.values():
             if not paths.isdisjoint(buffer.paths_that_matter()):
                 self.mark(buffer, anew=True)
@@ -162,7 +171,7 @@ class Session:
         await asyncio.sleep(_HEAD_START_SECONDS)
         with self._reporting():
             await self._errands.run(self._observe)
-        await self._look(outlook.survey)
+        await self.catch_up()
         while await self._unsettled.wait():
             self._unsettled.clear()
             with self._reporting():
@@ -199,14 +208,6 @@ class Session:
     def _report_broken_cards(self) -> None:
         self._broken.report(self._outlook.problems, {b.path for b in self.buffers.values()})
 
-    def _open_project(self) -> Project:
-        def progress(what: str, done: int, total: int) -> None:
-            if total >= _PROGRESS_RECORDS and not self._loop.is_closed():
-                report = partial(self._editor.progress, f"waypost {self.root}", what, done, total)
-                self._loop.call_soon_threadsafe(report)
-
-        return Project.open(self.root, channel="lsp", progress=progress)
-
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = self._loop.create_task(work)
         self._tasks.add(task)
@@ -236,5 +237,5 @@ def _marked(
 
 def _settled(touched: set[str], paths: list[str], project: Project) -> dict[str, tuple[View, ...]]:
     """Another process may have done the finding, so every open file is looked at again."""
-    project.views.settle()
+    project.views.settle(also=touched)
     return {path: tuple(project.views.in_file(path, search=False)) for path in paths}

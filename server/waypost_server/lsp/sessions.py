@@ -8,7 +8,7 @@ from pygls.uris import to_fs_path
 
 from waypost.errors import InputError
 from waypost.project import Project
-from waypost.repo.layout import Layout, find_layout
+from waypost.repo.layout import FOLDER, Layout, find_layout
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.editor import Editor
 from waypost_server.lsp.session import Session
@@ -97,8 +97,8 @@ class Sessions:
                 self._by_root.pop(session.root).close()
                 self._waiting.add(session.root)
                 self._editor.announce_change(session.root)
-        waiting, self._waiting = self._waiting, set()
-        for root in waiting:
+        for root in [root for root in self._waiting if os.path.isdir(root / FOLDER)]:
+            self._waiting.remove(root)
             self.around(root)
 
     def _adopt(self) -> None:

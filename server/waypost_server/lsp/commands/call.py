@@ -110,6 +110,15 @@ class Call:
         _ = self.path, self.lines  # finding these may open a project, which a lane must not do
         return await self.session.run(errand)
 
+    async def look_up(self, query: Callable[[Project], T]) -> T:
+        """Read records by their places, once pins that have left their files are found."""
+
+        def settled(project: Project) -> T:
+            project.views.settle(place.path for place in (*self.here(), *self.at(project)))
+            return query(project)
+
+        return await self.run(settled)
+
     async def write(self, change: Callable[[Project], tuple[Entry, T]]) -> tuple[View, T]:
         """Change a record, and show the change without waiting for the observer."""
 
@@ -117,10 +126,9 @@ class Call:
             entry, more = change(project)
             return project.views.one(entry), more
 
-        try:
-            return await self.run(changed)
-        finally:
-            self.session.notice()
+        result = await self.run(changed)
+        await self.session.catch_up()
+        return result
 
     def say(self, *sentences: str | None) -> None:
         if self.show:

@@ -47,13 +47,14 @@ async def review(call: Call) -> Json:
         call.say("Waypost's inbox is empty.")
     elif call.show:
         try:
-            if len(items) > _BUTTONS:
+            if len(items) > _BUTTONS and not call.editor.prompts:
                 raise CannotAsk
             reasons = {item.view.record.id: item.reasons[0] for item in items}
             if view := await _chosen(call, "Review which record?", [item.view for item in items]):
                 await _ask_about(call, view, f"({reasons[view.record.id]})")
         except CannotAsk:
-            page = pages.list_page("Inbox", ((item.view, item.reasons) for item in items))
+            lead = "To judge a record, put the cursor on it and ask for code actions."
+            page = pages.list_page("Inbox", ((item.view, item.reasons) for item in items), lead)
             await call.open_page("inbox", page)
     return {
         "records": [

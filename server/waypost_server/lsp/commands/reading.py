@@ -1,16 +1,23 @@
 """Commands that only read."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from waypost import limits
+from waypost.privacy.display import printable
+from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records import review, stored
 from waypost.records.record import View, importance
 from waypost.records.shapes import record_json
 from waypost.repo.text import SourceText
-from waypost_server.lsp import markdown, pages
+from waypost_server.lsp import pages
 from waypost_server.lsp.commands.call import Call, Json
 from waypost_server.lsp.scratch import Page
+
+if TYPE_CHECKING:
+    from waypost.context.manifest import Manifest
 
 _HITS = 10
 
@@ -20,7 +27,7 @@ async def compile_context(call: Call) -> Json:
 
     open_files = tuple(sorted(buffer.path for buffer in call.session.buffers.values()))
 
-    def compiled(project: Project) -> Any:
+    def compiled(project: Project) -> Manifest:
         request = Request(
             query=call.text("query") or "",
             at=(*call.here(), *call.at(project)),
@@ -30,25 +37,25 @@ async def compile_context(call: Call) -> Json:
         )
         return project.compiler.compile(request)
 
-    manifest = await call.run(compiled)
+    manifest = await call.look_up(compiled)
     if call.show and manifest.text:
-        await call.open_page("context", Page(markdown.fenced(manifest.text.rstrip("\n"))))
+        # Not as Markdown: it is to be copied as it is, and never rendered.
+        await call.open_page("context", Page(manifest.text, suffix=".txt"))
     elif not manifest.text:
         call.say("Waypost has nothing to say about this.")
-    answer: Json = manifest.to_json()
-    return answer
+    return manifest.to_json()
 
 
 async def why(call: Call) -> Json:
     call.file()
     [place] = call.here()
-    views = await call.run(lambda project: project.views.at(place))
+    views = await call.look_up(lambda project: project.views.at(place, search=False))
     return await call.listed(f"Why {place}", views, f"Nothing is recorded about {place}.")
 
 
 async def search(call: Call) -> Json:
     query, limit = call.required("query"), call.number("limit") or _HITS
-    hits = await call.run(lambda project: project.search.find(query, limit=limit))
+    hits = await call.look_up(lambda project: project.search.find(query, limit=limit))
     return await call.listed(query, (hit.view for hit in hits), "No record matches.")
 
 
@@ -74,13 +81,14 @@ async def show(call: Call) -> Json:
 async def show_record(call: Call, id: str, *, as_page: bool) -> Json:
     def found(project: Project) -> tuple[View, list[str]]:
         view = project.views.one(project.catalog.find(id))
-        return view, review.evidence(view, project.locator)
+        diffs = review.evidence(view, project.locator)
+        return view, [printable(redact(diff)) for diff in diffs]
 
     view, changes = await call.run(found)
     page = pages.record_page(view, changes)
     if as_page:
         await call.open_page(view.record.id, page)
-    return {**record_json(view), "markdown": page.markdown, "changes": changes}
+    return {**record_json(view), "markdown": page.text, "changes": changes}
 
 
 async def graph(call: Call) -> Json:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from waypost.privacy.display import one_line
+from waypost.project import Project
 from waypost.records.record import Record, View
 from waypost_server.lsp import cards, diagnostics
 from waypost_server.lsp.buffer import Buffer
-from waypost_server.lsp.lane import promptly
 from waypost_server.lsp.marks import Marks, Returned
 from waypost_server.lsp.pages import called
 from waypost_server.lsp.server import Server
@@ -78,7 +78,7 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
     asked = Asked(session, params)
     if cards.is_card(buffer.path):
         return await _on_record(asked, buffer.file.stem.lower())
-    marks = await buffer.fresh_marks()
+    marks = await session.marks_of(buffer)
     return [
         *(fix for mark in marks.returned for fix in _fixes(asked, buffer, marks, mark)),
         *_on_pins(asked, marks),
@@ -96,7 +96,8 @@ def _fixes(asked: Asked, buffer: Buffer, marks: Marks, mark: Returned) -> Action
     line = marks.text.lines[row]
     fixes = [_opening(asked, record)]
     indent = line[: len(line) - len(line.lstrip())]
-    if comment := allow_line(buffer.path, record.id, "TODO: say why", indent):
+    comment = allow_line(buffer.path, record.id, "TODO: say why", indent)
+    if comment and marks.text is buffer.text:
         above = types.Position(row, 0)
         edit = types.TextEdit(types.Range(above, above), comment + marks.text.newline)
         changes = types.WorkspaceEdit({buffer.uri: [edit]})
@@ -153,12 +154,12 @@ def _recording(asked: Asked, buffer: Buffer, has_own_commands: bool) -> Actions:
 
 async def _on_record(asked: Asked, id: str | None) -> list[types.CodeAction]:
     """In a record's card or page."""
-    found = asked.session.display.run(
-        lambda project: project.views.of(
-            filter(None, [project.catalog.get(id or "")]), search=False
-        )
-    )
-    views = await promptly(found, [])
+
+    def look_up(project: Project) -> list[View]:
+        entry = project.catalog.get(id) if id else None
+        return project.views.of([entry] if entry else [], search=False)
+
+    views = await asked.session.display.answer(look_up) or []
     wanted = (v for v in views if asked.by_a_person or v.flags or v.record.status == "candidate")
     return [action for view in wanted for action in _verdicts(asked, view)]
 

@@ -12,7 +12,6 @@ from waypost.records.record import KINDS, RELATIONS, STATUSES
 from waypost.records.wording import headline
 from waypost.store.index import key_of
 from waypost_server.lsp import cards
-from waypost_server.lsp.lane import promptly
 from waypost_server.lsp.server import Server
 
 Kind = types.CompletionItemKind
@@ -32,12 +31,12 @@ def register(server: Server) -> None:
         session, buffer = found
         if (cursor := cards.cursor_in(buffer.text, params.position)) is None:
             return None
-        offers = await promptly(session.display.run(partial(_offers, cursor)), [])
+        offers = await session.display.answer(partial(_offers, cursor))
         items = [
             types.CompletionItem(
                 text.rstrip(), kind=kind, detail=about, text_edit=types.TextEdit(cursor.range, text)
             )
-            for text, kind, about in offers
+            for text, kind, about in offers or ()
         ]
         return types.CompletionList(is_incomplete=True, items=items)
 

@@ -9,7 +9,6 @@ from waypost.pins.pin import Pin, parse_place
 from waypost.project import Project
 from waypost.records.record import RELATIONS
 from waypost_server.lsp import cards
-from waypost_server.lsp.lane import promptly
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
 
@@ -25,7 +24,7 @@ def register(server: Server) -> None:
         if cursor is None or not cursor.value:
             return None
         target = partial(_target, buffer.file.stem.lower(), cursor)
-        return await promptly(session.display.run(target), None)
+        return await session.display.answer(target)
 
 
 def _target(id: str, cursor: cards.Cursor, project: Project) -> types.Location | None:

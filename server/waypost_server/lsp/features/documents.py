@@ -32,6 +32,10 @@ def register(server: Server) -> None:
         added, removed = params.event.added, params.event.removed
         server.sessions.change_folders([f.uri for f in added], [f.uri for f in removed])
 
+    @server.feature(types.SHUTDOWN)
+    def shutdown(_: None) -> None:
+        server.finish()
+
     _register_documents(server)
 
 

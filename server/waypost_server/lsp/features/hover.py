@@ -23,7 +23,7 @@ def register(server: Server) -> None:
         if found is None:
             return None
         session, buffer = found
-        views = _views_at(await buffer.fresh_marks(), params.position.line + 1)
+        views = _views_at(await session.marks_of(buffer), params.position.line + 1)
         if not views:
             return None
         markdown = server.editor.has_markdown

@@ -31,7 +31,7 @@ def register_hints(server: Server) -> None:
     async def hints(params: types.InlayHintParams) -> list[types.InlayHint]:
         first, last = params.range.start.line, params.range.end.line
         return [
-            types.InlayHint(range.end, _label(views), padding_left=True)
+            types.InlayHint(range.end, _hint(views), padding_left=True)
             for range, views in await _labelled_lines(server, params.text_document.uri)
             if first <= range.start.line <= last
         ]
@@ -41,7 +41,8 @@ async def _labelled_lines(server: Server, uri: str) -> list[tuple[types.Range, l
     buffer = server.sessions.buffer(uri)
     if buffer is None:
         return []
-    marks = await buffer.fresh_marks()
+    found = server.sessions.find(buffer.uri)
+    marks = await found[0].marks_of(buffer) if found else buffer.marks
     buffer.asked = buffer.text, marks
     return [(marks.text.range(Lines(line, line)), views) for line, views in marks.by_line().items()]
 
@@ -55,6 +56,12 @@ def _label(views: list[View]) -> str:
     if others:
         parts.append(f"+{others} more")
     return " · ".join(parts)
+
+
+def _hint(views: list[View]) -> str:
+    """The window's edge often cuts a hint short, so the flag comes first."""
+    first, *others = views
+    return "Needs review · " * bool(first.flags) + _label([first._replace(flags=()), *others])
 
 
 def _ids(uri: str, views: list[View]) -> dict[str, object]:

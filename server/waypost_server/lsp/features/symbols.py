@@ -9,7 +9,6 @@ from waypost.project import Project
 from waypost.records import stored
 from waypost.records.record import Entry, importance
 from waypost.records.wording import headline
-from waypost_server.lsp.lane import promptly
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
 
@@ -22,8 +21,8 @@ def register(server: Server) -> None:
     @server.feature(types.WORKSPACE_SYMBOL)
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         find = partial(_symbols, params.query[:_QUERY_CHARS])
-        found = await asyncio.gather(*(promptly(s.display.run(find), []) for s in server.sessions))
-        return [symbol for symbols in found for symbol in symbols]
+        found = await asyncio.gather(*(s.display.answer(find) for s in server.sessions))
+        return [symbol for symbols in found for symbol in symbols or ()]
 
 
 def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:

@@ -1,0 +1,234 @@
+"""The language server while someone types, beside a pygls server that does nothing.
+
+    python benchmarks/editing.py PROJECT
+
+It adds a 5,000-line file with 50 pins to PROJECT, and dead ends up to 1,000: give it a copy.
+The code is Python's own standard library. CPU time and memory are read from Linux's /proc.
+"""
+
+import ast
+import json
+import os
+import statistics
+import subprocess
+import sys
+import sysconfig
+import textwrap
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+from waypost.pins.pin import Place
+from waypost.project import Project, no_progress
+from waypost.records import stored
+from waypost.records.record import Record
+from waypost.repo.edits import Edit
+from waypost.repo.text import SourceText
+from waypost.tripwires import fingerprint
+from waypost.tripwires.sketching import sketch
+
+FILE, LINES, PINS, DEAD_ENDS = "edited.py", 5_000, 50, 1_000
+STARTS, IDLE_SECONDS = 7, 65
+TYPED = "        total = sum(part.size for part in parts if part)\n"
+LIBRARY = Path(sysconfig.get_path("stdlib"))
+
+WAYPOST = [sys.executable, "-m", "waypost_server", "lsp"]
+BARE = [
+    sys.executable,
+    "-c",
+    """
+from lsprotocol import types as t
+from pygls.lsp.server import LanguageServer
+server = LanguageServer("bare", "0")
+top = t.Range(t.Position(0, 0), t.Position(0, 0))
+server.feature(t.TEXT_DOCUMENT_CODE_LENS)(lambda params: [t.CodeLens(top)])
+@server.feature(t.TEXT_DOCUMENT_DID_CHANGE)
+def changed(params):
+    uri, version = params.text_document.uri, params.text_document.version
+    server.text_document_publish_diagnostics(t.PublishDiagnosticsParams(uri, [], version))
+server.start_io()
+""",
+]
+
+
+def functions(source: str) -> Iterator[ast.FunctionDef]:
+    nodes = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    return (node for node in nodes if 8 <= (node.end_lineno or 0) - node.lineno <= 40)
+
+
+def attempts() -> Iterator[tuple[str, str, str]]:
+    """Real functions as if each had been abandoned: a name, the code, and its fingerprint."""
+    for file in sorted(LIBRARY.glob("[a-z]*.py")):
+        source = file.read_text(encoding="utf-8")
+        lines = source.split("\n")
+        for node in functions(source):
+            code = textwrap.dedent("\n".join(lines[node.lineno - 1 : node.end_lineno]))
+            found = sketch([Edit(SourceText(file.name, ""), SourceText(file.name, code))])
+            if found and found[0].size >= 30:
+                yield f"{file.stem}.{node.name}", code, fingerprint.encode(s.part for s in found)
+
+
+def prepare(root: Path) -> list[int]:
+    """Returns the line that each pin ends on."""
+    source = (LIBRARY / "_pydecimal.py").read_text(encoding="utf-8")
+    (root / FILE).write_text("\n".join(source.split("\n")[:LINES]) + "\n", encoding="utf-8")
+    spans = sorted((n.lineno, n.end_lineno or 0) for n in functions(source))
+    spans = [span for span in spans if span[1] < LINES]
+    spans = [spans[number * len(spans) // PINS] for number in range(PINS)]
+    project = Project.open(root)
+    if not project.catalog.get("editing-0"):
+        missing = max(1, DEAD_ENDS - project.catalog.count(stored.KIND + "deadend"))
+        kinds = ("decision", "knowledge", "deadend")
+        records = [
+            Record(f"editing-{n}", kinds[n % 3], f"Rounding rule {n}", "It keeps sums exact.")
+            for n in range(PINS)
+        ]
+        pins = (project.recorder.capture(Place(FILE, None, *span)) for span in spans)
+        records = [record._replace(pins=(pin,)) for record, pin in zip(records, pins, strict=True)]
+        records += [
+            Record(f"attempt-{n}", "deadend", f"Rewrite {name}", "Too slow.", fingerprint=hashes)
+            for n, (name, _, hashes) in enumerate(islice(attempts(), missing))
+        ]
+        project.recorder.add_many(records, "added", no_progress)
+        who = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+        for words in (("add", FILE), (*who, "commit", "--quiet", "--message", "Add a long file")):
+            subprocess.run(["git", *words], cwd=root, check=True)
+    time.sleep(0.1)  # the index trusts a card only once it is older than a tick of the clock
+    project.refresh(sweep=True)
+    project.views.settle()
+    return [end for _, end in spans]
+
+
+class Client:
+    """An editor with the file open, up to its first lens."""
+
+    def __init__(self, command: list[str], root: Path) -> None:
+        self.document = {"uri": (root / FILE).as_uri()}
+        self.published: dict[str, Any] = {}
+        self.numbers = count(1)
+        text, began = (root / FILE).read_text(encoding="utf-8"), time.perf_counter()
+        self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        can = {"textDocument": {"codeLens": {}}}
+        self.ask("initialize", processId=os.getpid(), rootUri=root.as_uri(), capabilities=can)
+        self.send(method="initialized", params={})
+        opened = {**self.document, "languageId": "python", "version": 0, "text": text}
+        self.send(method="textDocument/didOpen", params={"textDocument": opened})
+        self.lenses = self.ask("textDocument/codeLens", textDocument=self.document)
+        self.start = 1000 * (time.perf_counter() - began), self.cpu()
+
+    def send(self, **message: Any) -> None:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        self.server.stdin.flush()
+
+    def receive(self) -> dict[str, Any]:
+        headers = list(iter(lambda: self.server.stdout.readline().strip(), b""))
+        message = json.loads(self.server.stdout.read(int(headers[0].split()[1])))
+        if message.get("method") == "textDocument/publishDiagnostics":
+            self.published = message["params"]
+        return message
+
+    def ask(self, method: str, **params: Any) -> Any:
+        self.send(id=(number := next(self.numbers)), method=method, params=params)
+        while (message := self.receive()).get("id") != number:
+            pass
+        return message["result"]
+
+    def insert(self, text: str, line: int, column: int) -> tuple[float, float]:
+        """The time and the CPU time until the edit's lenses and diagnostics are both back."""
+        at, version = {"line": line, "character": column}, next(self.numbers)
+        params = {
+            "textDocument": {**self.document, "version": version},
+            "contentChanges": [{"range": {"start": at, "end": at}, "text": text}],
+        }
+        cpu, began = self.cpu(), time.perf_counter()
+        self.send(method="textDocument/didChange", params=params)
+        self.lenses = self.ask("textDocument/codeLens", textDocument=self.document)
+        while self.published.get("version") != version:
+            self.receive()
+        return 1000 * (time.perf_counter() - began), self.cpu() - cpu
+
+    def cpu(self) -> float:
+        """In milliseconds, over all threads."""
+        threads = Path(f"/proc/{self.server.pid}/task").glob("*/schedstat")
+        return sum(int(file.read_text().split()[0]) for file in threads) / 1e6
+
+    def megabytes(self) -> int:
+        """At its peak, mapped stores included."""
+        status = Path(f"/proc/{self.server.pid}/status").read_text()
+        return round(int(status.partition("VmHWM:")[2].split()[0]) / 1024)
+
+    def rest(self) -> None:
+        """Until the work that follows a start is over."""
+        before = -1e9
+        while (now := self.cpu()) - before > 20:
+            before = now
+            time.sleep(2)
+
+    def quit(self) -> None:
+        self.server.communicate()
+
+
+def figures(samples: list[tuple[float, float]], percentile: int) -> dict[str, float]:
+    wall, cpu = (
+        statistics.quantiles(values, n=100, method="inclusive")[percentile - 1]
+        for values in zip(*samples, strict=True)
+    )
+    return {"ms": round(wall, 1), "cpu_ms": round(cpu, 1)}
+
+
+def beside_bare(ours: dict[str, float], bare: dict[str, float]) -> dict[str, Any]:
+    return {**ours, "bare": bare, "cpu_ratio": round(ours["cpu_ms"] / bare["cpu_ms"], 2)}
+
+
+def starts(root: Path) -> dict[str, Any]:
+    samples: list[list[tuple[float, float]]] = [[], []]
+    for _ in range(STARTS):
+        for found, command in zip(samples, (WAYPOST, BARE), strict=True):
+            client = Client(command, root)
+            client.quit()
+            found.append(client.start)
+            assert len(client.lenses) == (PINS if command is WAYPOST else 1)
+    return beside_bare(*(figures(found, 50) for found in samples))
+
+
+def typing(clients: list[Client], lines: list[int]) -> dict[str, Any]:
+    """A line typed key by key inside each of some pins, from the bottom of the file up."""
+    samples: list[list[tuple[float, float]]] = [[], []]
+    for line in sorted(lines, reverse=True):
+        for found, client in zip(samples, clients, strict=True):
+            client.insert("\n", line - 1, 0)
+            found += [client.insert(key, line - 1, at) for at, key in enumerate(TYPED.rstrip())]
+    assert len(clients[0].lenses) == PINS
+    return beside_bare(*(figures(found, 95) for found in samples))
+
+
+def measure(root: Path) -> dict[str, Any]:
+    ends = prepare(root)
+    result = {"start to first lens, median": starts(root)}
+    ours, bare = clients = [Client(WAYPOST, root), Client(BARE, root)]
+    ours.rest()
+    result["edit to lenses and diagnostics, p95"] = typing(clients, ends[25::5])
+    for client in clients:
+        client.insert(f"{next(attempts())[1]}\n", ends[24], 0)
+    assert any(found["severity"] == 2 for found in ours.published["diagnostics"])
+    result["the same while a dead end is back, p95"] = typing(clients, ends[:24:5])
+
+    ours.rest()
+    before = ours.cpu()
+    time.sleep(IDLE_SECONDS)
+    result["idle CPU"] = {"percent": round((ours.cpu() - before) / IDLE_SECONDS / 10, 2)}
+    result["peak memory"] = {"megabytes": ours.megabytes(), "bare": bare.megabytes()}
+    ours.ask("workspace/executeCommand", command="waypost.review", arguments=[])
+    result["peak memory with the inbox"] = {"megabytes": ours.megabytes()}
+    for client in clients:
+        client.quit()
+    return result
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    print(json.dumps(measure(Path(sys.argv[1]).resolve()), indent=2))
