@@ -19,12 +19,14 @@ _IN_A_FUNCTION["cpp"] = _IN_A_FUNCTION["c"]
 # Where a pattern may stand and be valid code.
 _SETTINGS = ("{}\n", "{};\n", "class C {{ void f() {{ {}; }} }}", "class C {{ {} }}")
 _LONGEST_PATTERN = 2_000
+# Each list multiplies the worst case of a match, and a cloned pattern is untrusted.
+_MOST_LISTS = 6
 
 
 @lru_cache(maxsize=256)
 def matches(pattern: str, path: str, code: str) -> list[tuple[int, int, str]]:
-    """The first line, last line and text of each match. None for a pattern in another language."""
-    root = parse(SourceText(path, code)) if len(pattern) <= _LONGEST_PATTERN else None
+    """The first line, last line and text of each match. Empty for a pattern it refuses."""
+    root = parse(SourceText(path, code)) if _is_bounded(pattern) else None
     try:
         nodes = root.find_all({"rule": {"pattern": _rule(pattern, path)}}) if root else []
     except RuntimeError:
@@ -35,7 +37,7 @@ def matches(pattern: str, path: str, code: str) -> list[tuple[int, int, str]]:
 def is_pattern(pattern: str, path: str) -> bool:
     """Whether it is one piece of valid code in the file's language, once its holes are filled."""
     grammar = language_of(path).grammar
-    if grammar is None or len(pattern) > _LONGEST_PATTERN or not _is_balanced(pattern, path):
+    if grammar is None or not _is_bounded(pattern) or not _is_balanced(pattern, path):
         return False
     settings = filter(None, (*_SETTINGS, _IN_A_FUNCTION.get(grammar)))
     opening = "<?php " if grammar == "php" else ""
@@ -53,6 +55,10 @@ def _rule(pattern: str, path: str) -> Any:
     if setting and re.fullmatch(r"(?s)[\w$.:>-]+\(.*\)", pattern):
         return {"context": setting.format(pattern), "selector": "call_expression"}
     return pattern
+
+
+def _is_bounded(pattern: str) -> bool:
+    return len(pattern) <= _LONGEST_PATTERN and pattern.count("$$$") <= _MOST_LISTS
 
 
 def _filled(pattern: str, lists: str) -> str:

@@ -14,7 +14,7 @@ from waypost.tripwires.noise import is_product_path, is_test_path
 _CHORE = re.compile(
     r"(?i)(?:deps?|docs?|tests?|ci|(?:build|chore|fix)\((?:deps|ci)[\w-]*\))(?:\([^)]*\))?!?:"
     r"|(?:\w+(?:\([^)]*\))?: +)?(?:bump (?:\S+ )+(?:from|to) v?\d+\.\d"
-    r"|(?:version |release |v)+\d+\.\d"
+    r"|bump versions?\b|(?:version |release |v)+\d+\.\d"
     r"|(?:upgrade|update|downgrade)\b.* v?\d+\.\d+\.\d)|(?:chore|build)\b.* v?\d+\.\d+\.\d"
 )
 # The attempt was sound, and was taken out for its timing or because its job was done.

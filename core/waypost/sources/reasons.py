@@ -12,7 +12,7 @@ _BOILERPLATE = (
     r"(?s:<!--.*?(?:-->|\Z))",
     r"(?s:\A\s*….*?(?:\n\n|\Z))",  # the rest of a subject that GitHub cut short
     r"(?s:^(?:-{5,}|#+ *(?:test plan|testing|checklist|verification)|original change's).*)",
-    r"^#? *conflicts:\s*(?:^[#\t ].*\n?)*",
+    r"^#? *conflicts:\n*(?:^[#\t ].*\n?)*",
     rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}"
     rf"(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
     rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)",

@@ -19,10 +19,11 @@ from waypost.tripwires.matching import passages
 from waypost.tripwires.noise import is_generated, is_product_path
 from waypost.tripwires.precedent import Precedent
 from waypost.tripwires.screen import is_watched
+from waypost.tripwires.selection import places_in, within
 from waypost.tripwires.sites import sites
-from waypost.tripwires.sketching import Sketched, added_lines, sketch
+from waypost.tripwires.sketching import Sketched, sketch
 
-_ADD_A_PATTERN = "A pattern would do: give it one with --pattern, such as 'pickle.loads($X)'."
+_ADD_A_PATTERN = "A pattern would do, such as --pattern 'pickle.loads($X)'."
 
 
 class Abandoned(NamedTuple):
@@ -50,8 +51,8 @@ class Abandoner:
     ) -> Abandoned:
         """The attempt is what was added since HEAD or `since`, within the places `at`.
 
-        `text` is an unsaved buffer. Its lines in `at` are a selection, which is the attempt
-        whether or not it is committed.
+        `text` is an unsaved buffer. Its lines in `at` are a selection: if nothing changed in
+        them, they are the attempt themselves.
         """
         if not reason.strip():
             raise InputError("no-reason", "A dead end needs a reason. Say why the attempt failed.")
@@ -59,7 +60,9 @@ class Abandoner:
         base = fork_point(git, since) if since else commit_named(git, "HEAD")
         for place in at:  # refuses a place that is ignored or does not exist
             self._recorder.capture(place, text if text and text.path == place.path else None)
-        edits = [_within(edit, at, text) for edit in self._edits(base, at, text)]
+        whole = self._edits(base, at, text)
+        edits = [within(edit, at, is_selected=edit.after is text) for edit in whole]
+        # Tests are often kept when the code is undone, so they count only if there is no other.
         found = self._recognisable([edit for edit in edits if is_product_path(edit.path)], base)
         found = found or self._recognisable(edits, base)
         draft = Record(
@@ -69,27 +72,25 @@ class Abandoner:
             body=reason,
             status="verified" if verified else "candidate",
             scope=tuple(scope),
-            pins=self._pins(edits, found, at),
+            pins=self._pins(whole, edits, found) or self._places(at),
             patterns=tuple(patterns),
             errors=tuple(errors),
             fingerprint=fingerprint.encode(sketched.part for sketched in found),
         )
-        if not (edits or at or draft.patterns or draft.errors):
-            raise _nothing_changed(since)
-        return Abandoned(self._recorder.add(draft), _note(draft, found, edits))
+        return Abandoned(self._recorder.add(draft), _note(draft, found, edits, since))
 
     def _edits(self, base: str | None, at: Sequence[Place], text: SourceText | None) -> list[Edit]:
         tree = self._tree
         paths = {*changed_paths(tree, base or "HEAD"), *([text.path] if text else [])}
-        if not tree.git.present and at:
+        if at and not tree.git.present:
             paths.update(tree.paths())
-        wanted = [path for path in sorted(paths) if not at or _places_in(path, at)]
-        edits = []
-        for edit in worktree_edits(tree, base, [path for path in wanted if is_watched(path)]):
-            edits.append(edit._replace(after=text) if text and text.path == edit.path else edit)
-        return [
-            edit for edit in edits if not is_generated(edit) and not tree.ignore.ignores(edit.path)
-        ]
+        wanted = [path for path in sorted(paths) if not at or places_in(path, at)]
+        wanted = [path for path in wanted if is_watched(path) and not tree.ignore.ignores(path)]
+        edits = (
+            edit._replace(after=text) if text and text.path == edit.path else edit
+            for edit in worktree_edits(tree, base, wanted)
+        )
+        return [edit for edit in edits if not is_generated(edit)]
 
     def _recognisable(self, edits: list[Edit], base: str | None) -> list[Sketched]:
         """Without the parts that the repository has elsewhere as an idiom."""
@@ -102,65 +103,38 @@ class Abandoner:
 
         return [found for found in sketch(edits) if not is_idiom(found)]
 
-    def _pins(
-        self, edits: list[Edit], found: list[Sketched], at: Sequence[Place]
-    ) -> tuple[Pin, ...]:
-        """On what will still be there once the attempt is undone."""
-        pins = [
-            self._recorder.capture(place, text)
-            for place, text in sites(edits, [sketched.path for sketched in found])
-        ]
-        return tuple(
-            pins
-            or (
-                self._recorder.capture(Place(place.path))
-                for place in at
-                if self._tree.exists(place.path)
-            )
-        )
+    def _pins(self, whole: list[Edit], edits: list[Edit], found: list[Sketched]) -> tuple[Pin, ...]:
+        """On what will still be there once the attempt is undone, or else on its new file."""
+        texts = {edit.path: edit.before if edit.before.text else edit.after for edit in whole}
+        paths = [sketched.path for sketched in found]
+        places = [place for place, _ in sites(edits, paths)] or map(Place, paths[:1])
+        pins = []
+        for place in places:
+            text = texts[place.path]
+            is_there = place.symbol and len(named(symbols_of(text), place.symbol)) == 1
+            pins.append(self._recorder.capture(place if is_there else Place(place.path), text))
+        return tuple(pins)
+
+    def _places(self, at: Sequence[Place]) -> tuple[Pin, ...]:
+        return tuple(self._recorder.capture(p) for p in at if self._tree.exists(p.path))
 
 
-def _places_in(path: str, at: Sequence[Place]) -> list[Place]:
-    return [p for p in at if p.path in (path, ".") or path.startswith(f"{p.path}/")]
-
-
-def _within(edit: Edit, at: Sequence[Place], buffer: SourceText | None) -> Edit:
-    """The edit as if only the lines of those places had changed."""
-    places = _places_in(edit.path, at)
-    if not places or any(place.is_whole_file for place in places):
-        return edit
-    chosen = {number - 1 for place in places for number in _lines_of(place, edit.after)}
-    attempt = chosen if edit.after is buffer else chosen.intersection(added_lines(edit))
-    rest = (line for at, line in enumerate(edit.after.lines) if at not in attempt)
-    return edit._replace(before=SourceText(edit.path, "\n".join(rest)))
-
-
-def _lines_of(place: Place, text: SourceText) -> range:
-    if place.symbol:
-        found = named(symbols_of(text), place.symbol)
-        return range(found[0].start, found[-1].end + 1) if found else range(0)
-    return range(place.start or 1, (place.end or 0) + 1)
-
-
-def _note(draft: Record, found: list[Sketched], edits: list[Edit]) -> str:
-    said = []
-    paths = ", ".join(sketched.path for sketched in found)
-    if found and found[0].part.home:
-        said.append(f"The change is too small to recognise anywhere but in {paths}.")
+def _note(draft: Record, found: list[Sketched], edits: list[Edit], since: str | None) -> str:
+    anywhere = [sketched for sketched in found if not sketched.part.home]
+    paths = ", ".join(sketched.path for sketched in anywhere or found)
+    if anywhere:
+        lines = count(sum(sketched.part.lines for sketched in anywhere), "line")
+        where = "in its scope" if draft.scope else "in any file"
+        said = f"It will recognise {lines} from {paths}, {where}."
     elif found:
-        lines = count(sum(sketched.part.lines for sketched in found), "line")
-        said.append(f"It will recognise {lines} from {paths}, in any file.")
+        said = f"The change is too small to recognise anywhere but in {paths}."
     elif any(edit.before.tokens != edit.after.tokens for edit in edits):
-        said.append("The change is too small or too common to recognise.")
-    elif not draft.patterns:
-        said.append("No code has changed there, so there is none to recognise.")
+        said = "The change is too small or too common to recognise."
+    elif draft.patterns:
+        said = ""
+    else:
+        said = f"No code has changed since {since or 'HEAD'}, so there is none to recognise."
+        said += "" if since else " For a committed attempt, give --since REV."
     if draft.patterns:
-        said.append(f"It will warn about {' and '.join(draft.patterns)}.")
-    elif not found or found[0].part.home:
-        said.append(_ADD_A_PATTERN)
-    return " ".join(said)
-
-
-def _nothing_changed(since: str | None) -> InputError:
-    advice = "For a committed attempt give --since REV; with no code, use `waypost add deadend`."
-    return InputError("no-changes", f"No code has changed since {since or 'HEAD'}. {advice}")
+        return f"{said} It will warn about {' and '.join(draft.patterns)}.".strip()
+    return said if anywhere else f"{said} {_ADD_A_PATTERN}"

@@ -22,7 +22,7 @@ _TELLING_WORD = 10
 def signature(error: str) -> list[str]:
     """The lasting words of the line that says what went wrong. Empty if too few to tell."""
     lines = [line[:_LINE_CHARS] for line in error.split("\n") if line.strip()]
-    lines = [line for line in lines if not re.match(f"{_FRAME}", line)] or lines
+    lines = [line for line in lines if not re.match(_FRAME, line)] or lines
     lines = [line for line in lines if not re.match(_SUMMARY, line)] or lines
     headlines = [line for line in lines if re.search(_HEADLINE, line)] or lines
     # Python ends with the cause; most other tools begin with it.

@@ -23,10 +23,10 @@ _PORTABLE_EXACT = 4
 _PORTABLE_NAMES = 3
 # Below this, one renamed local can hide half of a part, so its own file is watched as well.
 _ROBUST = 20
-# One changed token makes 6 exact grams. Fewer are a version number or a flag at a file's edge.
-_AT_HOME = 6
-# A file with less of the attempt than this holds its plumbing. Halving it found nothing more.
-_MINOR_SHARE = 0.3
+# A changed token makes 6 exact grams, and a deletion 5. With fewer, its surroundings recur.
+_AT_HOME, _DELETION = 6, 5
+# A file with less of the attempt than this holds its plumbing. At 0.3, no fewer alarms were false.
+_MINOR_SHARE = 0.1
 _MAX_SAMPLE = 256
 # Any other use of a library starts with the same lines.
 _IMPORTING = frozenset({"import", "from", "use", "using", "package", "require"})
@@ -81,10 +81,11 @@ def _portable(edits: Sequence[Edit], kind: Grams, enough: int) -> Iterator[Sketc
 
 def _at_home(edits: Iterable[Edit]) -> Iterator[Sketched]:
     for edit in edits:
-        for kind in (SHAPE, EXACT):
+        lines = len(added_lines(edit))
+        for kind, enough in ((SHAPE, _AT_HOME), (EXACT, _AT_HOME if lines else _DELETION)):
             new = sorted(kind.of(edit.after.tokens) - kind.of(edit.before.tokens))
-            if len(new) >= _AT_HOME:
-                part = Part(kind, home_of(edit.path), len(added_lines(edit)), tuple(new))
+            if len(new) >= enough:
+                part = Part(kind, home_of(edit.path), lines, tuple(new))
                 yield Sketched(edit.path, len(new), part)
                 break
 

@@ -1,0 +1,48 @@
+"""Narrowing an edit to the places that someone named."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from waypost.pins.pin import Place
+from waypost.repo.edits import Edit
+from waypost.repo.symbols import named, symbols_of
+from waypost.repo.text import SourceText
+
+
+def places_in(path: str, at: Sequence[Place]) -> list[Place]:
+    """Those in the file, and the folders that hold it."""
+    return [place for place in at if place.path in (path, ".") or path.startswith(f"{place.path}/")]
+
+
+def within(edit: Edit, at: Sequence[Place], *, is_selected: bool) -> Edit:
+    """The edit as if only those places had changed. Selected code is new even if committed."""
+    places = places_in(edit.path, at)
+    if not places or any(place.is_whole_file for place in places):
+        return edit
+    chosen = {number - 1 for place in places for number in _lines_of(place, edit.after)}
+    narrowed = edit._replace(after=_text(edit.path, _applied(edit, chosen)))
+    if is_selected and narrowed.after.tokens == edit.before.tokens:
+        rest = [line for at, line in enumerate(edit.after.lines) if at not in chosen]
+        return edit._replace(before=_text(edit.path, rest))
+    return narrowed
+
+
+def _applied(edit: Edit, chosen: set[int]) -> list[str]:
+    old, new = edit.before.lines, edit.after.lines
+    lines = []
+    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
+        taken = [new[at] for at in range(first, last) if at in chosen]
+        is_applied = tag != "equal" and (taken or (tag == "delete" and first - 1 in chosen))
+        lines += taken if is_applied else old[start:end]
+    return lines
+
+
+def _lines_of(place: Place, text: SourceText) -> range:
+    if place.symbol:
+        found = named(symbols_of(text), place.symbol)
+        return range(found[0].start, found[0].end + 1) if found else range(0)
+    return range(place.start or 1, (place.end or 0) + 1)
+
+
+def _text(path: str, lines: list[str]) -> SourceText:
+    return SourceText(path, "".join(f"{line}\n" for line in lines))

@@ -1,0 +1,47 @@
+"""An attempt at caching tokens, and ways to ask whether Waypost recognises it."""
+
+from textwrap import dedent
+
+from waypost.repo.text import SourceText
+from waypost.tripwires.check import Checker
+
+PLAIN = """\
+import time
+
+
+def token_for(tenant):
+    return issuer.fetch(tenant)
+
+
+def revoke(tenant):
+    issuer.revoke(tenant)
+"""
+CACHING = """\
+    cached = getattr(LOCAL, "token", None)
+    if cached is not None and cached.expires > time.time():
+        metrics.count(f"hit:{cached}")
+        return cached
+    fresh = issuer.fetch(tenant, lifetime=TOKEN_SECONDS)
+    LOCAL.token = fresh
+    log.debug("fetched a token", extra={"id": fresh.id})
+    return fresh
+"""
+CACHED = PLAIN.replace("    return issuer.fetch(tenant)\n", CACHING)
+PASTED = f"def credentials(tenant):\n{CACHING}"
+TITLE, REASON = "Cache tokens per thread", "Leaks across tenants"
+
+
+def scan(repo, path, text, before=None):
+    """The lines that warn in an unsaved buffer."""
+    old = None if before is None else SourceText(path, before)
+    found = repo.open().guard.scan(SourceText(path, dedent(text)), old)
+    return [(finding.start, finding.end) for finding in found]
+
+
+def checker(repo):
+    project = repo.open()
+    return Checker(project.guard, project.catalog, project.views, project.tree)
+
+
+def places(checked):
+    return [f"{finding.path}:{finding.start}" for finding in checked.findings]
