@@ -35,6 +35,7 @@ class Host:
     name = ""
     cap = 10_000
     command = WAYPOST
+    before = None  # run in the hook's process, ahead of the command
 
     def __init__(self, repo, conversation="c1", **extra):
         self.repo = repo
@@ -60,7 +61,13 @@ class Host:
     def run(self, data):
         command = [*self.command, "hook", self.name]
         # Hosts start hooks wherever they like, so the project must come from the payload.
-        done = subprocess.run(command, input=data, capture_output=True, cwd=self.repo.root.parent)
+        done = subprocess.run(
+            command,
+            input=data,
+            capture_output=True,
+            cwd=self.repo.root.parent,
+            preexec_fn=self.before,
+        )
         assert (done.returncode, done.stderr) == (0, b"")
         return done.stdout
 

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from agents.stand_ins import SILENCE, Claude, Cursor, Host, hook_command
+from care.test_damage import read_only
 from support.repo import WAYPOST, wait_for
 from waypost.agents.failures import last_failure
 from waypost.errors import StoreError
@@ -98,7 +99,7 @@ def test_input_that_never_ends(repo):
         [*WAYPOST, "hook", "claude"], cwd=repo.root, stdin=subprocess.PIPE
     ) as hook:
         assert hook.wait(30) == 0
-    assert "no answer within a second" in cause(repo)
+        assert "no answer within a second" in cause(repo)
 
 
 def test_a_lock_that_never_frees(memory, patient_hooks):
@@ -116,13 +117,10 @@ def test_a_denial_that_cannot_be_remembered_is_advice(memory, patient_hooks):
 
 @posix_only
 def test_a_read_only_store_advises_and_never_denies(memory, patient_hooks):
-    if os.geteuid() == 0:
-        pytest.skip("root can write anywhere")
-    subprocess.run(["chmod", "-R", "a-w", memory.root / ".git"], check=True)
-    try:
-        heard = Claude(memory).propose(*PICKLE)
-    finally:
-        subprocess.run(["chmod", "-R", "u+w", memory.root / ".git"], check=True)
+    agent = Claude(memory)
+    with read_only(memory.root / ".git") as options:
+        agent.before = options["before"]
+        heard = agent.propose(*PICKLE)
     assert not heard.denial and "[no-pickle]" in heard.context
 
 

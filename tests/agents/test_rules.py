@@ -222,6 +222,12 @@ def test_geminis_check_for_compression_at_each_turn_is_no_compaction(quick):
     assert agent.read(PAY) == SILENCE
 
 
+def test_what_gemini_puts_before_a_prompt_is_not_the_prompt(quick, memory):
+    briefing = "<hook_context>Retry with the same idempotency key</hook_context>"
+    assert quick(Gemini).prompt(f"{briefing}\n\nPolish the zeppelin") == SILENCE
+    assert activity(memory)[0].data["intent"] == "Polish the zeppelin"
+
+
 def test_the_person_is_reminded_once_to_checkpoint_and_to_review(quick, memory):
     agent = quick(Claude)
     agent.start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from waypost.pins.pin import PinState, Place, Placement
+from waypost.pins.pin import UNAVAILABLE, PinState, Place, Placement
 from waypost.project import Project
 from waypost.records import stored
 from waypost.records.flags import pin_flags
@@ -32,6 +32,13 @@ def records_at(project: Project, places: Iterable[Place]) -> list[View]:
         ranked += [(2, view) for view in project.views.around(path, search=False)]
     ranked.sort(key=lambda pair: (pair[0], importance(pair[1].record)))
     return list({view.record.id: view for _, view in ranked}.values())
+
+
+def decided(project: Project, views: list[View]) -> list[View]:
+    """Only a search tells whether a pin that has left its file is lost. Its verdict is cached."""
+    unsure = (view.entry for view in views if UNAVAILABLE in view.placements)
+    searched = {view.record.id: view for view in project.views.of(unsure)}
+    return [searched.get(view.record.id, view) for view in views]
 
 
 def prepare(project: Project, path: str) -> None:

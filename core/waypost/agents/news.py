@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from waypost.agents.conversation import Conversation, gist
 from waypost.agents.lines import LINE_CHARS, lines_block
+from waypost.agents.nearby import decided
 from waypost.project import Project
 from waypost.records.record import Entry, View
 from waypost.store.index import key_of
@@ -42,7 +43,7 @@ def news(project: Project, conversation: Conversation, at_hand: Iterable[View], 
 
 def latest_heard(project: Project, conversation: Conversation) -> list[View]:
     entries = project.catalog.entries(map(key_of, list(conversation.heard)[-_FLAGS_CHECKED:]))
-    return project.views.of((entry for entry in entries if entry.active), search=False)
+    return decided(project, project.views.of((e for e in entries if e.active), search=False))
 
 
 def _change(view: View, heard_gist: str, was_flagged: bool) -> str:

@@ -7,22 +7,15 @@ from waypost import limits
 from waypost.agents.conversation import Conversation, digest
 from waypost.agents.event import Answer, Event
 from waypost.agents.files import EditedFile, edited_files, read_places
-from waypost.agents.nearby import prepare, records_at
+from waypost.agents.nearby import decided, prepare, records_at
+from waypost.agents.telling import EDIT, ERROR, UNASKED_CHARS, Telling
 from waypost.errors import StoreError
 from waypost.project import Project
 from waypost.records.record import View
-from waypost.store.index import key_of
 
-# Context that nobody asked for: about six records with their reasons.
-_UNASKED_CHARS = 1_600
 _DENIAL_CHARS = 2_200
 # Placing the pins of a changed file takes up to 2 ms for each 1,000 characters.
 _LARGE_FILE_CHARS = 20_000
-_OCCASIONS = {
-    "": "",
-    "error": "The command's output has the error of a recorded dead end.\n",
-    "edit": "The last edit brings back a recorded dead end.\n",
-}
 _GOES_THROUGH = "\nThe edit was stopped this once. The same edit again will go through."
 
 
@@ -100,7 +93,7 @@ class Rules:
 
         request = Request(
             self._event.text[: limits.QUERY_CHARS],
-            max_chars=_UNASKED_CHARS,
+            max_chars=UNASKED_CHARS,
             without=frozenset(self._conversation.heard),
             strict=True,
         )
@@ -133,7 +126,7 @@ class Rules:
         # A denial that cannot be remembered would be repeated for ever.
         denies = self._can_remember and project.settings["hooks.deadends"] == "deny"
         if not (denies or self._event.room):
-            conversation.owed |= {view.record.id: "edit" for view in views}
+            conversation.owed |= {view.record.id: EDIT for view in views}
             return Answer(notice="" if self._can_remember else f"Waypost: {findings[0].message}")
         conversation.hear(views)
         text = explanation("Waypost: this edit", findings, views, _DENIAL_CHARS)
@@ -143,11 +136,11 @@ class Rules:
         project, event = self._project, self._event
         for entry in project.guard.for_error(event.text) if event.text else ():
             if entry.record.id not in self._conversation.heard:
-                self._conversation.owed[entry.record.id] = "error"
+                self._conversation.owed[entry.record.id] = ERROR
         places = read_places(project.tree, event)
         small = (file for file in self._files if file not in self._large_files)
         places += [place for file in small for place in file.places(made=True)]
-        return self._tell(records_at(project, places))
+        return self._tell(decided(project, records_at(project, places)))
 
     def _on_stop(self) -> Answer:
         from waypost.agents.span import reminder
@@ -157,73 +150,8 @@ class Rules:
         return Answer(notice=reminder(self._project, self._event, self._conversation))
 
     def _tell(self, views: list[View], opening: str = "") -> Answer:
-        """What is owed, what has changed, and those of the records that are new to the agent."""
-        conversation = self._conversation
-        if not self._event.room:
-            unheard = (view.record.id for view in views if view.record.id not in conversation.heard)
-            conversation.owed = dict.fromkeys(unheard, "") | conversation.owed
-            return Answer()
-        parts = [opening]
-
-        def room() -> int:
-            return self._event.room - sum(len(part) + 1 for part in parts)
-
-        if conversation.heard:
-            from waypost.agents.news import news
-
-            parts.append(news(self._project, conversation, views, room()))
-        if conversation.owed:
-            parts.append(self._owed(room()))
-        if conversation.owes_briefing:
-            parts.append(self._briefing(room()))
-        parts.append(
-            self._block([v for v in views if v.record.id not in conversation.heard], room())
-        )
-        return Answer(context="\n".join(filter(None, parts)))
-
-    def _owed(self, room: int) -> str:
-        project, conversation = self._project, self._conversation
-        owed, conversation.owed = conversation.owed, {}
-        ids = [id for id in owed if owed[id] == "edit" or id not in conversation.heard]
-        ids.sort(key=lambda id: not owed[id])
-        entries = [entry for entry in project.catalog.entries(map(key_of, ids)) if entry.active]
-        lead = _OCCASIONS[owed[entries[0].record.id]] if entries else ""
-        block = self._block(project.views.of(entries, search=False), room - len(lead))
-        return block and lead + block
-
-    def _briefing(self, room: int) -> str:
-        """The branch's task and what binds it. With no task or note, nothing."""
-        from waypost.context.request import Request
-
-        project, conversation = self._project, self._conversation
-        conversation.owes_briefing = False
-        try:
-            work = [*project.tasks.open_tasks(), *project.tasks.notes()]
-        except StoreError as error:
-            self.troubles.append(error.message)
-            return ""
-        if not work or digest(work) == conversation.briefing:
-            return ""
-        max_chars = max(0, min(room, project.settings["context.max_chars"]))
-        request = Request(max_chars=max_chars, without=frozenset(conversation.heard))
-        manifest = project.compiler.compile(request)
-        conversation.briefing = digest(work)
-        self._hear([found.view for found in manifest.selected])
-        return manifest.text
-
-    def _block(self, views: list[View], room: int) -> str:
-        if not views:
-            return ""
-        from waypost.context.blocks import records_text
-
-        text, ids = records_text(views, min(room, _UNASKED_CHARS))
-        self._hear([view for view in views if view.record.id in ids])
-        return text
-
-    def _hear(self, views: list[View]) -> None:
-        if not self._conversation.heard:
-            self._conversation.version = self._project.catalog.version
-        self._conversation.hear(views)
+        telling = Telling(self._project, self._conversation, self._event.room)
+        return Answer(context=telling.tell(views, opening))
 
     @cached_property
     def _files(self) -> list[EditedFile]:

@@ -44,7 +44,7 @@ def event_of(host: str, payload: Fields) -> tuple[str, Event | None]:
         subagent=text(payload, "agent_id") or "",
         id=text(payload, *_IDS) or "",
         cwd=path(payload, "cwd") or path({"root": roots[0]}, "root"),
-        text=(text(payload, "prompt") or "") if hook.moment == "prompt" else "",
+        text=_prompt(payload) if hook.moment == "prompt" else "",
         room=HOSTS[host].room if hook.hears else 0,
     )
     if hook.moment not in ("before-edit", "after-tool"):
@@ -64,6 +64,14 @@ _CHECK = "Check that the hook names the host that runs it."
 def _moment(hook: Hook, payload: Fields) -> Moment:
     forgot = hook.moment == "start" and payload.get("source") in ("compact", "clear")
     return "restart" if forgot else hook.moment
+
+
+def _prompt(payload: Fields) -> str:
+    """Run with `-p`, Gemini CLI puts what hooks said at the start before the person's words."""
+    prompt = text(payload, "prompt") or ""
+    return (
+        prompt.rpartition("</hook_context>")[2] if prompt.startswith("<hook_context>") else prompt
+    )
 
 
 def _with_tool(event: Event, payload: Fields) -> Event | None:
