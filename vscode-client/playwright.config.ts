@@ -5,6 +5,7 @@ export default defineConfig({
   testDir: "e2e",
   workers: 1,
   forbidOnly: true,
+  retries: 1, // the whole story, in a fresh editor; the report then calls it flaky
   reporter: "list",
   timeout: 300_000,
   expect: { timeout: 90_000 },

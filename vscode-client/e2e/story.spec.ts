@@ -189,7 +189,7 @@ test("the graph shows a decision's links, and a record's text stays text", async
 test("a record's text makes no link or image in a hover or a prompt", async () => {
   await code.closeEditors();
   await code.open("ledger.py");
-  await code.select(1);
+  await code.select(2);
   const hover = await code.hover("command:waypost.ui.review");
   await expect(hover.locator("a[data-href^=command], img")).toHaveCount(0);
 

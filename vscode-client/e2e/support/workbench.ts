@@ -8,7 +8,7 @@ import { type Locator, type Page, expect } from "@playwright/test";
 
 import type { CodeServer } from "./codeServer";
 
-const SOON = { timeout: 10_000 }; // for one try of something that is tried again
+const SOON = { timeout: 6_000 }; // for one try of something that is tried again
 const RETRY = { timeout: 120_000 };
 
 export class Workbench {
@@ -82,7 +82,8 @@ export class Workbench {
   async hover(text: string): Promise<Locator> {
     const hover = this.editor.locator(".monaco-hover:visible");
     await expect(async () => {
-      await this.run("Show or Focus Hover");
+      await this.page.keyboard.press("Control+k");
+      await this.page.keyboard.press("Control+i");
       await expect(hover).toContainText(text, SOON);
     }).toPass(RETRY);
     return hover;
@@ -92,8 +93,7 @@ export class Workbench {
   async contextMenu(on: Locator, ...entries: string[]): Promise<void> {
     const entry = (name?: string) => this.page.getByRole("menuitem", { name }).first();
     await expect(async () => {
-      if (await this.page.locator(".monaco-menu").isVisible())
-        await this.page.keyboard.press("Escape");
+      if (await this.page.locator(".monaco-menu").count()) await this.page.keyboard.press("Escape");
       await on.click({ button: "right", ...SOON });
       await expect(entry(entries[0])).toBeVisible(SOON);
     }).toPass(RETRY);

@@ -2,6 +2,8 @@
 
 import type { Disposable } from "vscode";
 
+import type { Added } from "../server/protocol";
+import { tell } from "../ui/dialogs";
 import { activeEditor, atCursor, currentTarget } from "../ui/targets";
 import { type Services, command } from "./command";
 
@@ -9,12 +11,12 @@ export function recordCommands({ server, projects }: Services): Disposable[] {
   async function add(kind: string) {
     const editor = activeEditor(projects);
     const target = editor ? atCursor(editor) : await currentTarget(projects);
-    if (target) await server.call("add", { ...target, kind, show: true });
+    if (target) confirm(await server.call("add", { ...target, kind }));
   }
 
   async function abandon() {
     const target = await currentTarget(projects);
-    if (target) await server.call("abandon", { ...target, show: true });
+    if (target) confirm(await server.call("abandon", target));
   }
 
   return [
@@ -22,4 +24,12 @@ export function recordCommands({ server, projects }: Services): Disposable[] {
     command("recordKnowledge", () => add("knowledge")),
     command("recordDeadEnd", abandon),
   ];
+}
+
+/** Null if the person dismissed a question. */
+function confirm(added: Added | null): void {
+  if (!added) return;
+  const { title, note, twin } = added;
+  const sentences = [`Recorded "${title}".`, note, twin && `It resembles ${twin}.`];
+  void tell("info", sentences.filter(Boolean).join(" "));
 }

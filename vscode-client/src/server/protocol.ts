@@ -22,6 +22,11 @@ export interface InboxRecord extends WaypostRecord {
   reasons: string[];
 }
 
+export interface Added extends WaypostRecord {
+  twin: string | null;
+  note?: string | null;
+}
+
 export interface Graph {
   records: WaypostRecord[];
   edges: { source: string; relation: string; target: string }[];
@@ -84,9 +89,9 @@ export interface Commands {
   check: [{ text?: string }, { findings: Finding[] }];
   resume: [object, Resume];
   status: [object, Status];
-  add: [{ kind: string; show: true }, unknown];
-  abandon: [{ show: true }, unknown];
-  propose: [Proposal, WaypostRecord & { twin: string | null }];
+  add: [{ kind: string }, Added | null];
+  abandon: [object, Added | null];
+  propose: [Proposal, Added];
   verify: [{ id: string }, unknown];
   reject: [{ id: string }, unknown];
   retire: [{ id: string; reason: string }, unknown];
