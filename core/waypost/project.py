@@ -135,7 +135,7 @@ class Project:
     def views(self) -> Views:
         from waypost.records.views import Views
 
-        return Views(self.catalog, self.locator, self.tree)
+        return Views(self.catalog, self.locator, self.tree, self.cache)
 
     @cached_property
     def keeper(self) -> Keeper:

@@ -50,10 +50,9 @@ class Gatherer:
         return [Place(path) for path in self._catalog.pinned_paths() if re.match(regex, path)]
 
     def gather(self, query: Query, request: Request, scenario: str, most: int) -> Gathered:
-        search = not request.strict
         if self._catalog.count(BORN) <= _SMALL_STORE:
             most = _SMALL_STORE + 1
-        hits = self._search.hits(query, most, _is_searchable, search=search)
+        hits = self._search.hits(query, most, _is_searchable, search=False)
         floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
         found = Gathered([], [], cut_short=len(hits) == most and hits[-1].clear)
         for hit in hits:
@@ -62,24 +61,31 @@ class Gatherer:
                 if hit.view.entry.active:
                     found.excluded.append(Excluded(hit.view.record.id, "weak-match"))
             else:
-                self._admit(hit, found, search)
+                self._admit(hit, found)
         if scenario in ("exploration", "handoff") and not request.strict:
             found.hits.extend(self._overview(scenario, asked=bool(query.text or query.places)))
-        return self._filtered(found, request)
+        found = self._filtered(found, request)
+        return found if request.strict else found._replace(hits=self._searched(found.hits))
 
-    def _admit(self, hit: Hit, found: Gathered, search: bool) -> None:
+    def _searched(self, hits: list[Hit]) -> list[Hit]:
+        """Looking through the tree is slow, so it is done only before calling a pin lost."""
+        astray = (hit.view for hit in hits if not all(at.path for at in hit.view.placements))
+        found = {view.record.id: view for view in self._views.of(view.entry for view in astray)}
+        return [hit._replace(view=found.get(hit.view.record.id, hit.view)) for hit in hits]
+
+    def _admit(self, hit: Hit, found: Gathered) -> None:
         entry, id = hit.view.entry, hit.view.record.id
         if not entry.present:
             found.excluded.append(Excluded(id, "not-in-this-checkout"))
         elif entry.active:
-            found.hits.extend([hit, *(self._subgraph(entry, search) if hit.view.linked else ())])
+            found.hits.extend([hit, *(self._subgraph(entry) if hit.view.linked else ())])
         else:
             found.excluded.append(Excluded(id, "superseded"))
-            for view in self._views.of(successors(id, self._catalog), search=search):
+            for view in self._views.of(successors(id, self._catalog), search=False):
                 successor = Hit(view, (f"supersedes {id}", *hit.reasons), hit.score)
-                found.hits.extend([successor, *self._subgraph(view.entry, search)])
+                found.hits.extend([successor, *self._subgraph(view.entry)])
 
-    def _subgraph(self, entry: Entry, search: bool) -> list[Hit]:
+    def _subgraph(self, entry: Entry) -> list[Hit]:
         reasons: dict[str, tuple[Entry, str]] = {}
         for other in contradicting(entry.record, self._catalog)[:_SUBGRAPH]:
             reasons[other.record.id] = other, f"contradicts {entry.record.id}"
@@ -92,7 +98,7 @@ class Gatherer:
                     frontier.append(other)
                     reason = f"{source.record.id} {relation} {target}"
                     reasons.setdefault(other.record.id, (other, reason))
-        views = self._views.of((e for e, _ in reasons.values()), search=search) if reasons else []
+        views = self._views.of((e for e, _ in reasons.values()), search=False) if reasons else []
         return [Hit(view, (reasons[view.record.id][1],)) for view in views]
 
     def _standing_for(self, id: str) -> list[Entry]:

@@ -1,25 +1,29 @@
 """Records as they stand today: where their pins are, and whether they need review."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, Place, Placement
 from waypost.records import stored
 from waypost.records.catalog import Catalog
+from waypost.records.coverage import Coverage
 from waypost.records.flags import link_flags, pin_flags
 from waypost.records.record import Entry, View, importance
 from waypost.repo.text import SourceText
 from waypost.repo.worktree import Worktree
+from waypost.store.cache import Cache
 
 
 class Views:
     """With `search=False` no other file is read and git is not run, which suits a request path."""
 
-    def __init__(self, catalog: Catalog, locator: Locator, tree: Worktree) -> None:
+    def __init__(self, catalog: Catalog, locator: Locator, tree: Worktree, cache: Cache) -> None:
         self._catalog = catalog
         self._locator = locator
         self._tree = tree
+        self._coverage = Coverage(tree.root, catalog, cache)
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
         if not (entries := [visible(entry, self._tree) for entry in entries]):
@@ -65,9 +69,23 @@ class Views:
 
     def on_lines(self, span: Place, *, search: bool = True) -> list[View]:
         """Those of `in_file` that touch the lines, or the whole file: narrowest pin first."""
-        distances = [(distance(v, span), v) for v in self.in_file(span.path, search=search)]
+        views = self.in_file(span.path) if search else self.near_lines(span.path, [span])
+        distances = [(distance(view, span), view) for view in views]
         near = [(length, view) for length, view in distances if length is not None]
         return [view for _, view in sorted(near, key=lambda pair: pair[0])]
+
+    def near_lines(self, path: str, spans: Sequence[Place]) -> list[View]:
+        """`in_file` with no search, but a busy file's records far from the spans are left out."""
+        in_file = partial(self.in_file, path, search=False)
+        if not spans or self._tree.ignore.ignores(path):
+            return []
+        near = self._coverage.near(spans, sorted({path, *self._locator.origins(path)}), in_file)
+        if near is None:
+            return in_file()
+        placed = [(visible(entry, self._tree), at) for entry, at in near if at]
+        views = [View(e, (at,), tuple(pin_flags(e.record, [at]))) for e, at in placed]
+        views += self.of((entry for entry, at in near if not at), search=False)
+        return sorted(views, key=lambda view: importance(view.record))
 
     def around(self, path: str, *, search: bool = True) -> list[View]:
         """Active records scoped to the file, or pinned to a folder that holds it."""
