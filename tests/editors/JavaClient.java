@@ -79,7 +79,7 @@ public class JavaClient implements LanguageClient {
     see("compiled " + first + " within " + manifest.getAsJsonObject("budget").get("max_chars").getAsInt());
 
     var symbols = server.getWorkspaceService().symbol(new WorkspaceSymbolParams("refun")).get();
-    see("symbol " + (symbols.isLeft() ? symbols.getLeft().get(0).getName() : symbols.getRight().get(0).getName()));
+    see("symbol " + symbols.map(older -> older.get(0).getName(), newer -> newer.get(0).getName()));
   }
 
   List<? extends CodeLens> lenses() throws Exception {

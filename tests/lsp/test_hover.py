@@ -42,6 +42,17 @@ def test_a_long_pin_answers_only_at_its_head(start, repo):
     assert editor.hover("big.py", 30) is None
 
 
+def test_vs_code_is_not_told_twice_what_a_diagnostic_says(start, repo):
+    repo.write("a.py", "x = 1\ny = 2\n")
+    repo.card("short", "kind: knowledge\ntitle: Short\nat: a.py:1", "All of it.")
+    repo.card("long", "kind: knowledge\ntitle: Long\nat: a.py:2", "Some of it.\n\nThe rest.")
+    editor = start(repo, capabilities={"general": {"markdown": {"parser": "marked"}}})
+    editor.open("a.py")
+
+    assert editor.hover("a.py", 1) is None
+    assert "The rest." in editor.hover("a.py", 2)
+
+
 def test_a_cards_text_loads_nothing_and_runs_nothing(start, shop):
     title = "[Go](command:quit) <b>now</b>"
     body = "![pixel](https://example.com/p.png) <img src=x> [run](command:workbench.action.quit)"

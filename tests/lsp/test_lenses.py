@@ -36,6 +36,9 @@ def test_records_on_one_line_share_a_lens_that_offers_a_choice(editor, shop):
     editor.click(PAY, 2)
     assert "## Knowledge: Amounts are in cents" in editor.shown().read_text()
 
+    editor.save(PAY, shop.read(PAY).replace("range(3)", "range(30)"))
+    assert editor.lenses(PAY) == ["2 Dead end: A key for each attempt · +2 more (2 need review)"]
+
 
 def test_the_editor_is_told_when_another_process_changes_the_store(editor, shop, retry):
     assert editor.lenses(PAY) == [f"2 {RETRY}"]

@@ -25,15 +25,18 @@ _ITEM = re.compile(r"[^\s,\[\]\"'][^,\[\]\"']*")
 class Cursor(NamedTuple):
     """A place in the frontmatter. It is found line by line: a card being typed rarely parses."""
 
+    id: str  # of the card
     key: str | None  # None where a key is being typed
     typed: str  # of the value under the cursor, the part before it
     value: str  # the whole of it
     range: types.Range  # of `typed`
 
 
-def is_card(path: str) -> bool:
+def id_of(path: str) -> str | None:
+    """None for a file that is not a card."""
     folder, _, name = path.rpartition("/")
-    return folder == CARDS and name.lower().endswith(".md") and name != "README.md"
+    is_card = folder == CARDS and name.lower().endswith(".md") and name != "README.md"
+    return name[:-3].lower() if is_card else None
 
 
 def problems_of(project: Project, path: str, text: Text) -> tuple[Problem, ...]:
@@ -52,22 +55,22 @@ def problems_of(project: Project, path: str, text: Text) -> tuple[Problem, ...]:
     return tuple(problems)
 
 
-def cursor_in(text: Text, position: types.Position) -> Cursor | None:
+def cursor_in(id: str, text: Text, position: types.Position) -> Cursor | None:
     row, index = text.locate(position)
     if sum(line.rstrip() == "---" for line in text.lines[:row]) != 1:
         return None
     line = text.lines[row]
     own = _KEY.match(line)
     if line[:1] not in (" ", "-") and (own is None or index < own.end()):
-        return Cursor(None, line[:index], "", _range(text, row, 0, index))
+        return Cursor(id, None, line[:index], "", _range(text, row, 0, index))
     keys = filter(None, map(_KEY.match, reversed(text.lines[: row + 1])))
     key = next((found[1].lower().replace("_", "-") for found in keys), "")
     first = own.end() if own else len(line) - len(line.lstrip(" -"))
     for item in _ITEM.finditer(line, first):
         if item.start() <= index <= item.end():
             typed = line[item.start() : index]
-            return Cursor(key, typed, item[0].strip(), _range(text, row, item.start(), index))
-    return Cursor(key, "", "", _range(text, row, index, index))
+            return Cursor(id, key, typed, item[0].strip(), _range(text, row, item.start(), index))
+    return Cursor(id, key, "", "", _range(text, row, index, index))
 
 
 def _references(project: Project, record: Record) -> Iterator[tuple[str, Callable[[], object]]]:

@@ -36,6 +36,8 @@ class Editor:
         self.has_lenses = self._advertised("text_document.code_lens") is not None
         formats = self._advertised("text_document.hover.content_format")
         self.has_markdown = not formats or types.MarkupKind.Markdown in formats
+        # No capability says this. Only VS Code and its forks name this Markdown parser.
+        self.hovers_diagnostics = self._advertised("general.markdown.parser") == "marked"
         self._said: set[str] = set()
         self._under_way: set[str] = set()
 

@@ -50,9 +50,9 @@ class Marks(NamedTuple):
         return list({view.record.id: view for view in views}.values())
 
     def by_line(self) -> dict[int, list[View]]:
-        """The records whose pins start on each line, those that need review first."""
+        """The records whose pins start on each line, the most important first."""
         found: dict[int, dict[str, View]] = {}
-        for mark in sorted(self.pinned, key=lambda mark: (mark.lines.start, not mark.view.flags)):
+        for mark in sorted(self.pinned, key=lambda mark: mark.lines.start):
             found.setdefault(mark.lines.start, {})[mark.view.record.id] = mark.view
         return {line: list(views.values()) for line, views in found.items()}
 

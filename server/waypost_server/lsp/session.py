@@ -229,7 +229,7 @@ class Session:
 def _marked(
     path: str, text: Text, saved: marks.Saved | None, project: Project
 ) -> tuple[marks.Saved | None, marks.Marks]:
-    if cards.is_card(path):
+    if cards.id_of(path):
         return None, marks.Marks(text, problems=cards.problems_of(project, path, text))
     saved = saved or marks.read_saved(project, path)
     return saved, marks.marks_in(project, path, text, saved)

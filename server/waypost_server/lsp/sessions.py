@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from waypost.errors import InputError
 from waypost.project import Project
 from waypost.repo.layout import FOLDER, Layout, find_layout
+from waypost_server.lsp import cards
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.editor import Editor
 from waypost_server.lsp.session import Session
@@ -89,6 +91,15 @@ class Sessions:
     def find(self, uri: str) -> tuple[Session, Buffer] | None:
         """An open document that is in a project."""
         return next(((s, s.buffers[uri]) for s in self if uri in s.buffers), None)
+
+    def in_card(self, uri: str, position: types.Position) -> tuple[Session, cards.Cursor] | None:
+        """A position in the frontmatter of an open card."""
+        if (found := self.find(uri)) is None:
+            return None
+        session, buffer = found
+        id = cards.id_of(buffer.path)
+        cursor = id and cards.cursor_in(id, buffer.text, position)
+        return (session, cursor) if cursor else None
 
     def look_around(self) -> None:
         """Notice a `waypost init`, and a branch that has no `.waypost/`."""

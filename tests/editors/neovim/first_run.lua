@@ -16,7 +16,8 @@ person.finds(person.last_message, 'Run :Waypost init')
 assert(health():find('Not attached'))
 assert(#vim.lsp.get_clients() == 0)
 
-assert(vim.deep_equal(vim.fn.getcompletion('Waypost re', 'cmdline'), { 'reject', 'resume', 'retire', 'review' }))
+local completed = vim.fn.getcompletion('Waypost re', 'cmdline')
+assert(vim.deep_equal(completed, { 'reject', 'resume', 'retire', 'review' }))
 vim.cmd('Waypost wat')
 person.finds(person.last_message, 'Use one of checkpoint, context')
 

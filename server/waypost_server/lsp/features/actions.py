@@ -76,8 +76,8 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
         return []
     session, buffer = found
     asked = Asked(session, params)
-    if cards.is_card(buffer.path):
-        return await _on_record(asked, buffer.file.stem.lower())
+    if id := cards.id_of(buffer.path):
+        return await _on_record(asked, id)
     marks = await session.marks_of(buffer)
     return [
         *(fix for mark in marks.returned for fix in _fixes(asked, buffer, marks, mark)),

@@ -25,12 +25,9 @@ def register(server: Server) -> None:
     # No trigger characters: they would apply to every file, and wake the main server's list too.
     @server.feature(types.TEXT_DOCUMENT_COMPLETION)
     async def complete(params: types.CompletionParams) -> types.CompletionList | None:
-        found = server.sessions.find(params.text_document.uri)
-        if found is None or not cards.is_card(found[1].path):
+        if (found := server.sessions.in_card(params.text_document.uri, params.position)) is None:
             return None
-        session, buffer = found
-        if (cursor := cards.cursor_in(buffer.text, params.position)) is None:
-            return None
+        session, cursor = found
         offers = await session.display.answer(partial(_offers, cursor))
         items = [
             types.CompletionItem(

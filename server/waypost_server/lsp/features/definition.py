@@ -16,21 +16,14 @@ from waypost_server.lsp.text import line_range
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def definition(params: types.DefinitionParams) -> types.Location | None:
-        found = server.sessions.find(params.text_document.uri)
-        if found is None or not cards.is_card(found[1].path):
-            return None
-        session, buffer = found
-        cursor = cards.cursor_in(buffer.text, params.position)
-        if cursor is None or not cursor.value:
-            return None
-        target = partial(_target, buffer.file.stem.lower(), cursor)
-        return await session.display.answer(target)
+        found = server.sessions.in_card(params.text_document.uri, params.position)
+        return await found[0].display.answer(partial(_target, found[1])) if found else None
 
 
-def _target(id: str, cursor: cards.Cursor, project: Project) -> types.Location | None:
+def _target(cursor: cards.Cursor, project: Project) -> types.Location | None:
     path, line = None, None
     if cursor.key == "at":
-        path, line = _pinned(project, id, cursor.value)
+        path, line = _pinned(project, cursor.id, cursor.value)
     elif cursor.key in (*RELATIONS, "acknowledged"):
         linked = project.catalog.get(cursor.value.lower())
         path = linked.path if linked else None

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from waypost.privacy.display import one_line
 from waypost.records.record import View
 from waypost_server.lsp import pages
+from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.server import Server
 
@@ -24,6 +26,8 @@ def register(server: Server) -> None:
             return None
         session, buffer = found
         views = _views_at(await session.marks_of(buffer), params.position.line + 1)
+        if server.editor.hovers_diagnostics:
+            views = [view for view in views if not _is_said(view, buffer, params.position)]
         if not views:
             return None
         markdown = server.editor.has_markdown
@@ -46,6 +50,16 @@ def _views_at(marks: Marks, line: int) -> list[View]:
         if start <= line <= (end if end - start < _SHORT_PIN_LINES else start + _HEAD_LINES - 1):
             views.append(view)
     return list({view.record.id: view for view in views}.values())
+
+
+def _is_said(view: View, buffer: Buffer, position: types.Position) -> bool:
+    """Whether a diagnostic there already has all of the record's text."""
+    return any(
+        found.code == view.record.id
+        and found.range.start <= position <= found.range.end
+        and one_line(view.record.body) in found.message
+        for found in buffer.diagnostics or ()
+    )
 
 
 def _link(root: Path, view: View) -> str | None:

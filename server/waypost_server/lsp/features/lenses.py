@@ -48,13 +48,15 @@ async def _labelled_lines(server: Server, uri: str) -> list[tuple[types.Range, l
 
 
 def _label(views: list[View]) -> str:
-    first, others = views[0], len(views) - 1
+    first, *others = views
     parts = [one_line(headline(first.record), _TITLE_CHARS)]
     if first.flags:
         is_gone = any(flag.code == "pin-lost" for flag in first.flags)
         parts.append("needs review: its code is gone" if is_gone else "needs review")
     if others:
-        parts.append(f"+{others} more")
+        flagged = sum(bool(view.flags) for view in others)
+        doubt = f" ({flagged} {'needs' if flagged == 1 else 'need'} review)" if flagged else ""
+        parts.append(f"+{len(others)} more{doubt}")
     return " · ".join(parts)
 
 
