@@ -109,3 +109,15 @@ def test_an_ignored_file_takes_no_pin_and_nobody_is_asked(start, shop):
 
     assert refusal.value.code == "ignored-path"
     assert editor.asked == []
+
+
+def test_a_files_unsaved_changes_become_a_dead_end_through_a_card(editor, shop):
+    editor.edit(PAY, f"\n\n{ATTEMPT}", at(12))
+    editor.act(PAY, span(10), "Record this file's changes")
+    editor.edit(PAY, shop.read(PAY))
+
+    draft = editor.shown()
+    draft.write_text(draft.read_text().replace("title: ", "title: In parallel") + "Rate limits.")
+
+    assert wait_for(editor.messages)[0].startswith('Recorded the dead end "In parallel". It will')
+    assert len(editor.command("check", "src/batch.py", text=ATTEMPT)["findings"]) == 1

@@ -160,3 +160,27 @@ def test_the_server_ends_when_its_editor_dies_with_the_pipe_open(start, shop):
         owner.kill()
 
     assert editor.process.wait(30) == 0
+
+
+def test_an_index_cut_short_under_the_server_is_rebuilt(editor, shop):
+    assert editor.lenses(PAY) == [RETRY]
+
+    os.truncate(find_layout(shop.root).derived / f"main.index-{FORMAT}/data.mdb", 9000)
+    editor.edit(PAY, "# Payments\n", at(1))
+
+    assert editor.lenses(PAY) == ["3 Decision: Retry with the same key"]
+    assert [record["title"] for record in editor.command("list")["records"]] == [RETRY[12:]]
+
+
+def test_a_repository_without_commits_works_through_a_link(start, plain_repo, tmp_path):
+    plain_repo.run("init")
+    plain_repo.write("a.py", "x = 1\n")
+    (tmp_path / "link").symlink_to(plain_repo.root, target_is_directory=True)
+    editor = start(plain_repo)
+    editor.root = tmp_path / "link"
+    editor.open("a.py")
+
+    editor.command("add", "a.py", kind="knowledge", title="One")
+
+    becomes(lambda: editor.diagnostics("a.py"), ["1 hint Knowledge: One."])
+    assert editor.messages() == []
