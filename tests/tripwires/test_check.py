@@ -73,6 +73,14 @@ def test_needs_review_is_reported_for_the_judged_files_and_fails_only_if_asked(s
     assert places(checker(shop).files()) == ["src/pay.py:1"]
 
 
+def test_retiring_a_record_reports_those_that_depend_on_it(shop):
+    fact = shop.add("knowledge", "The gateway dedupes for a day")
+    shop.card("retry", f"kind: decision\ntitle: Retry freely\ndepends-on: [{fact}]")
+    shop.commit()
+    shop.run("retire", fact)
+    assert places(checker(shop).changes()) == [".waypost/cards/retry.md:1"]
+
+
 def test_bad_usage_is_refused(auth):
     for code, *args in (
         ("usage", "--staged", "--all"),

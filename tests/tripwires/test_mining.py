@@ -92,7 +92,7 @@ def test_a_reverted_merge_is_mined_whole(auth, merge, title):
 )
 def test_the_reason_is_the_reverts_own_words_or_nothing(message, reason):
     subject, _, body = message.partition("\n")
-    assert reason_of(as_revert(Commit("a" * 40, 0, ("b" * 40,), subject, body))).text == reason
+    assert reason_of(as_revert(Commit("a" * 40, 0, False, subject, body))).text == reason
 
 
 def test_noise_is_not_mined(auth):

@@ -1,7 +1,7 @@
 """Files as they were and as they are: uncommitted, staged, or since a commit."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from waypost.errors import InputError
@@ -69,15 +69,22 @@ def staged_edits(git: Git, commit: str | None, paths: list[str]) -> Iterator[Edi
         yield from (Edit.of(path, old.get(path), new.get(path)) for path in batch)
 
 
-def files_with(git: Git, commit: str, words: Iterable[str], *, every: bool = True) -> list[str]:
-    """The text files of a commit that hold every one of the words, or any."""
-    flags = ["--no-textconv", "--no-recurse-submodules", "--no-color", "-l", "-z", "-F", "-I"]
-    patterns = [f"-e{word}" for word in words]
-    if not patterns:
+def files_with(git: Git, commit: str, words: Collection[str]) -> list[str]:
+    """The text files of a commit that hold every one of the words."""
+    return [name.removeprefix(f"{commit}:") for name in _grep(git, words, "--all-match", commit)]
+
+
+def tracked_with_any(git: Git, words: Collection[str]) -> list[str]:
+    """Searches the disk, which takes half the time of searching a commit."""
+    return _grep(git, words)
+
+
+def _grep(git: Git, words: Collection[str], *more: str) -> list[str]:
+    if not words:
         return []
-    with git.stream("grep", *flags, *["--all-match"] * every, *patterns, commit, "--") as listing:
-        names = os.fsdecode(listing.read()).split("\0")[:-1]
-    return [name.removeprefix(f"{commit}:") for name in names]
+    flags = ("--no-textconv", "--no-recurse-submodules", "--no-color", "-l", "-z", "-F", "-I")
+    with git.stream("grep", *flags, *(f"-e{word}" for word in words), *more, "--") as listing:
+        return os.fsdecode(listing.read()).split("\0")[:-1]
 
 
 def _batches(paths: list[str]) -> Iterator[list[str]]:

@@ -16,7 +16,7 @@ _RAW_ENTRY = rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0|(\w+)\0"
 class Commit(NamedTuple):
     id: str
     time: int  # when it was committed, in seconds since 1970
-    parents: tuple[str, ...]
+    is_merge: bool
     subject: str
     body: str
 
@@ -70,11 +70,10 @@ def is_partial(git: Git) -> bool:
 
 
 def _commit(entry: bytes) -> Commit:
-    header, _, message = entry[:_MESSAGE_BYTES].decode(errors="replace").partition("\n")
-    id, time, *parents = header.split(" ")
-    subject, _, body = message.partition("\n")
-    seconds = int(time) if time.isdecimal() else 0
-    return Commit(id, seconds, tuple(filter(None, parents)), subject.strip(), body)
+    header, _, rest = entry[:_MESSAGE_BYTES].decode("utf-8", "replace").partition("\n")
+    id, time, parents = header.split(" ", 2)
+    subject, _, body = rest.partition("\n")
+    return Commit(id, int(time) if time.isdecimal() else 0, " " in parents, subject.strip(), body)
 
 
 def _blob(mode: bytes, id: bytes) -> str | None:

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from waypost.repo.edits import Edit, committed, files_with
+from waypost.repo.edits import Edit, committed, tracked_with_any
 from waypost.repo.git import Git, GitError
 from waypost.repo.history import FileChange
 from waypost.repo.languages import language_of
 from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.leads import Lead
 from waypost.tripwires.copies import Sample
-from waypost.tripwires.matching import passages
+from waypost.tripwires.matching import holds, passages
 from waypost.tripwires.noise import is_generated
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sketching import Sketched, sketch
 
-_FILES_SEARCHED = 400
+_FILES_SEARCHED, _FILES_COMPARED = 400, 2
 
 
 class Attempt(NamedTuple):
@@ -42,11 +42,13 @@ def read_attempt(lead: Lead, git: Git) -> Attempt | None:
 
     code, tests = undone(lead.code), undone(lead.tests)
     parts = sketch(code, tests)
-    texts = {edit.path: edit.after for edit in code + tests}
-    samples = [Sample.of(part, texts[path], passages(part, texts[path])) for path, _, part in parts]
-    for found, sample in zip(parts, samples, strict=True):
-        today = source_text(found.path, blobs.get(f"HEAD:{found.path}"))
-        if today and sample.is_in(today):
+    edits = {edit.path: edit for edit in code + tests}
+    samples = []
+    for path, _, part in parts:
+        before, after = edits[path]
+        samples.append(Sample.of(part, after, passages(part, after, before)))
+        today = source_text(path, blobs.get(f"HEAD:{path}"))
+        if today and samples[-1].could_be_in(today) and holds(part, today):
             return None
     return Attempt(lead, code, parts, samples[0]) if parts else None
 
@@ -57,7 +59,7 @@ def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
     languages = {language_of(found.path) for attempt in attempts for found in attempt.parts[:1]}
     paths = [
         path
-        for path in files_with(tree.git, "HEAD", names, every=False)
+        for path in tracked_with_any(tree.git, names)
         if language_of(path) in languages and is_watched(path) and not tree.ignore.ignores(path)
     ]
     try:
@@ -68,6 +70,7 @@ def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
 
     def is_back(main: Sample) -> bool:
         holding = (file for file in files if all(name in file.text for name in main.rare_names))
-        return any(main.part.applies_to(file.path) and main.is_in(file) for file in holding)
+        likeliest = sorted(holding, key=lambda file: (-main.share_in(file), len(file.text)))
+        return any(map(main.is_in, likeliest[:_FILES_COMPARED]))
 
     return [attempt for attempt in attempts if not (attempt.main and is_back(attempt.main))]

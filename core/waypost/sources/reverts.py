@@ -65,7 +65,7 @@ def reverts_in(history: Iterable[Commit]) -> list[Revert]:
 
 def as_revert(commit: Commit) -> Revert | None:
     mentions = "revert" in commit.subject.lower()
-    if len(commit.parents) > 1 or not (mentions or "everts" in commit.body):
+    if commit.is_merge or not (mentions or "everts" in commit.body):
         return None
     said, trailer = SUBJECT.match(commit.subject), _TRAILER.search(commit.body)
     # A squashed branch lists its commits, and may have reverted one of its own on the way.

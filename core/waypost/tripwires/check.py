@@ -88,22 +88,23 @@ class Checker:
     def _invalid_cards(self) -> Iterator[Finding]:
         for path, line, message, fatal in self._catalog.problems():
             if fatal and path.startswith(CARDS):
-                id = homes.id_of(path.rpartition("/")[2])
-                yield Finding(INVALID_CARD, id, path, line, line, message)
+                yield Finding(INVALID_CARD, _id_of(path), path, line, line, message)
 
     def _needing_review(self, paths: set[str] | None) -> Iterator[Finding]:
-        """Records pinned to those files, or kept in them. With no paths, all."""
-        if paths is None:
-            entries = self._catalog.having(stored.ACTIVE)
-        else:
-            cards = (path.rpartition("/")[2] for path in paths if path.startswith(CARDS))
-            entries = list(filter(None, (self._catalog.get(homes.id_of(name)) for name in cards)))
-            entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
-        for view in self._views.of(dict.fromkeys(entries)):
+        """With no paths, every flagged record."""
+        for view in self._views.flagged() if paths is None else self._touched_by(paths):
             if view.flags:
                 causes = "; ".join(flag.message for flag in view.flags)
                 message = f"{headline(view.record)}. Needs review: {causes}."
                 yield Finding(NEEDS_REVIEW, view.record.id, *self._where(view, paths), message)
+
+    def _touched_by(self, paths: set[str]) -> list[View]:
+        """A changed card touches its own record, and those that link to it."""
+        ids = [_id_of(path) for path in paths if path.startswith(CARDS)]
+        entries = self._catalog.having(*(k + id for id in ids for k in (stored.ID, stored.LINK_TO)))
+        entries += self._catalog.pinned_to(paths)
+        entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
+        return self._views.of(entry for entry in dict.fromkeys(entries) if entry.active)
 
     def _where(self, view: View, paths: set[str] | None) -> tuple[str, int, int]:
         """On the pinned code that is in doubt if it is still there, and otherwise on the card."""
@@ -115,6 +116,10 @@ class Checker:
             if self._tree.exists(path):
                 return path, placed.start or 1, placed.end or 1
         return view.entry.path or next((pin.place.path for pin, _ in pins), CARDS), 1, 1
+
+
+def _id_of(card: str) -> str:
+    return homes.id_of(card.rpartition("/")[2])
 
 
 def _code(paths: list[str]) -> list[str]:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from waypost.repo.text import SourceText
 from waypost.tripwires.fingerprint import Part
 from waypost.tripwires.grams import is_name
-from waypost.tripwires.matching import Passage, passages
+from waypost.tripwires.matching import Passage, holds
 
 _RARE_NAMES = 2
 # A file with half of the grams has at least about half of the names.
 _NAME_SHARE = 0.5
-_MARGIN = 10
+_MARGIN = 25
 
 
 class Sample(NamedTuple):
@@ -37,11 +37,19 @@ class Sample(NamedTuple):
         """What to search a repository for."""
         return self.names[:_RARE_NAMES]
 
+    def share_in(self, text: SourceText) -> float:
+        """How many of the names a file has, if the part applies to it."""
+        found = sum(name in text.text for name in self.names) / len(self.names) if self.names else 1
+        return found * self.part.applies_to(text.path)
+
+    def could_be_in(self, text: SourceText) -> bool:
+        return self.share_in(text) >= _NAME_SHARE
+
     def excerpt(self, text: SourceText) -> SourceText | None:
         """The lines of a file that could hold a copy. None if it plainly has none."""
-        present = [name for name in self.names if name in text.text]
-        if len(present) < _NAME_SHARE * len(self.names):
+        if not self.could_be_in(text):
             return None
+        present = [name for name in self.names if name in text.text]
         if not present:
             return text
         reach, rarest = self.part.lines + _MARGIN, min(present[:5], key=text.text.count)
@@ -55,4 +63,4 @@ class Sample(NamedTuple):
 
     def is_in(self, text: SourceText) -> bool:
         excerpt = self.excerpt(text)
-        return bool(excerpt and passages(self.part, excerpt))
+        return bool(excerpt and holds(self.part, excerpt))

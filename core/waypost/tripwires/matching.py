@@ -28,7 +28,7 @@ def passages(part: Part, after: SourceText, before: SourceText | None = None) ->
     """Where the part is back, the fullest passage first. None unless enough of it is new."""
     if not part.applies_to(after.path):
         return []
-    wanted = set(part.hashes) - (_all_grams(part.grams, before) if before else frozenset())
+    wanted = set(part.hashes) - (all_grams(part.grams, before) if before else frozenset())
     by_line = _changed_grams(part.grams, after, before) if len(wanted) >= part.needed else {}
     hits = [at for at, grams in by_line.items() if not wanted.isdisjoint(grams)]
     found = []
@@ -40,6 +40,12 @@ def passages(part: Part, after: SourceText, before: SourceText | None = None) ->
     if len(_grams_in(found)) < part.needed:
         return []
     return sorted(found, key=lambda passage: (-len(passage.grams), passage.start))
+
+
+def holds(part: Part, text: SourceText) -> bool:
+    """For a file that is read once: counting its grams is quicker than placing them."""
+    has_enough = len(part.grams.of(text.tokens).intersection(part.hashes)) >= part.needed
+    return has_enough and bool(passages(part, text))
 
 
 def unallowed(found: list[Passage], text: SourceText, id: str) -> list[Passage]:
@@ -54,7 +60,7 @@ def _grams_in(found: Iterable[Passage]) -> set[int]:
 
 
 @lru_cache(maxsize=8)
-def _all_grams(kind: Grams, text: SourceText) -> frozenset[int]:
+def all_grams(kind: Grams, text: SourceText) -> frozenset[int]:
     """An editor compares each keystroke with the same baseline."""
     return frozenset(kind.of(text.tokens))
 

@@ -14,6 +14,8 @@ Span = tuple[int, int]  # a slice of a file's lines
 # Either side of a change, so that the grams which cross its edges are seen: so many lines of
 # code, among at most so many lines.
 _CONTEXT, _REACH = 3, 30
+# A longer line is minified or data, and hashing it again at each keystroke would stall an editor.
+_LONGEST_LINE = 2_000
 _COMMENTS = ("#", "//", "/*", "*", "--")
 _LONG_QUOTES = ('"""', "'''", "`")
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".txt", ".patch", ".diff")
@@ -50,12 +52,11 @@ def changed_spans(after: SourceText, before: SourceText | None) -> list[Span]:
 
 def changed_tokens(after: SourceText, before: SourceText | None) -> list[TokenLine]:
     """A span may open inside a long string, so one that might is read both ways."""
-    spans = changed_spans(after, before)
-    if spans == [(0, len(after.lines))]:
-        return after.tokens
     found = []
-    for start, end in spans:
-        lines = after.lines[start:end]
+    for start, end in changed_spans(after, before):
+        lines = [line for line in after.lines[start:end] if len(line) <= _LONGEST_LINE]
+        if len(lines) == len(after.lines):
+            return after.tokens
         found += tokenize(after.path, lines)
         text = "".join(lines) if start else ""
         for quote in filter(text.__contains__, _LONG_QUOTES):

@@ -14,6 +14,7 @@ from waypost.repo.edits import Edit
 from waypost.repo.tokens import TokenLine
 from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, home_of
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
+from waypost.tripwires.matching import all_grams
 
 # Counts of grams, chosen on the 266 reverts of benchmarks/deadends.py.
 # By shape alone, 44% of attempts were known when pasted into a new file.
@@ -70,7 +71,7 @@ def _portable(edits: Sequence[Edit], kind: Grams, enough: int) -> Iterator[Sketc
     """The added lines alone, without what the edits only moved between their files."""
     added = [(edit, [(run, kind.of(run)) for run in _added_runs(edit)]) for edit in edits]
     added = [(edit, runs) for edit, runs in added if sum(len(g) for _, g in runs) >= enough]
-    known = set().union(*(kind.of(edit.before.tokens) for edit in edits if added))
+    known = set().union(*(all_grams(kind, edit.before) for edit in edits if added))
     for edit, runs in added:
         lines = [line for run, grams in runs if grams - known for line in run]
         new = sorted(set().union(*(grams for _, grams in runs)) - known)
@@ -83,7 +84,7 @@ def _at_home(edits: Iterable[Edit]) -> Iterator[Sketched]:
     for edit in edits:
         lines = len(added_lines(edit))
         for kind, enough in ((SHAPE, _AT_HOME), (EXACT, _AT_HOME if lines else _DELETION)):
-            new = sorted(kind.of(edit.after.tokens) - kind.of(edit.before.tokens))
+            new = sorted(kind.of(edit.after.tokens) - all_grams(kind, edit.before))
             if len(new) >= enough:
                 part = Part(kind, home_of(edit.path), lines, tuple(new))
                 yield Sketched(edit.path, len(new), part)
