@@ -7,6 +7,7 @@ export default defineConfig({
   forbidOnly: true,
   retries: 1, // the whole story, in a fresh editor; the report then calls it flaky
   reporter: "list",
+  reportSlowTests: null,
   timeout: 300_000,
   expect: { timeout: 90_000 },
 });

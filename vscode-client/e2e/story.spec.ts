@@ -112,6 +112,9 @@ test("a dead end is recorded from unsaved code, and an agent's check finds it", 
   const check = (text: string) => code.invoke("waypost_check", { path: "ledger.py", text });
   expect(await check(attempt)).toMatch(/^ledger\.py:\d.*Dead end: Sum in floats\. Loses cents\./);
   expect(await check("total = 0\n")).toBe("No recorded dead end matches this code.");
+  expect(await code.invoke("waypost_check", { path: "../other.py" })).toContain(
+    "outside this workspace",
+  );
 });
 
 test("the inbox verifies and rejects in place", async () => {

@@ -5,7 +5,7 @@ import { isAbsolute, resolve } from "node:path";
 import { type Disposable, LanguageModelTextPart, LanguageModelToolResult, Uri, lm } from "vscode";
 
 import type { Services } from "../commands/command";
-import { workspaceFolders } from "../paths";
+import { within, workspaceFolders } from "../paths";
 import type { Projects } from "../projects";
 import type { Commands, Proposal } from "../server/protocol";
 import { place } from "../ui/records";
@@ -23,6 +23,7 @@ export function languageModelTools({ server, projects }: Services): Disposable[]
 
   async function check({ root, path, text }: Input<{ path: string; text?: string }>) {
     const file = isAbsolute(path) ? path : resolve(projectRoot(projects, root), path);
+    if (!isOpen(projects, file)) throw new Error(`${file} is outside this workspace.`);
     const { findings } = await server.call("check", { uri: Uri.file(file).toString(), text });
     const lines = findings.map((found) => `${place(found)}: ${found.message} [${found.id}]`);
     return lines.join("\n") || "No recorded dead end matches this code.";
@@ -56,10 +57,18 @@ function projectRoot(projects: Projects, named: string | undefined): string {
   const roots = projects.all.length ? projects.all.map(({ root }) => root) : workspaceFolders();
   const editing = activeEditor(projects)?.document.uri.fsPath;
   if (named) {
-    if (workspaceFolders().includes(named) || projects.around(named)) return named;
+    if (isOpen(projects, named)) return named;
   } else {
     const root = roots.length === 1 ? roots[0] : editing && projects.around(editing);
     if (root) return root;
   }
   throw new Error(`Call again with "root" set to one of: ${roots.join(", ")}`);
+}
+
+/** The person trusts this workspace, not every repository that an agent may name. */
+function isOpen(projects: Projects, path: string): boolean {
+  const inside = (folder: string) => within(folder, path) !== undefined;
+  return (
+    isAbsolute(path) && (workspaceFolders().some(inside) || projects.around(path) !== undefined)
+  );
 }

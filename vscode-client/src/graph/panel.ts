@@ -38,19 +38,23 @@ async function show({ server, projects }: Services, { record, target }: Found, m
     { enableScripts: true, localResourceRoots: [media] },
   );
   const { webview } = panel;
-  const draw = (latest: Graph) => (webview.html = page(latest, record.id, webview, media));
+  let drawn = "";
+  const draw = (latest: Graph) => {
+    // Laying out the largest graph, 200 records, takes about a second.
+    if (drawn === JSON.stringify(latest)) return;
+    drawn = JSON.stringify(latest);
+    webview.html = page(latest, record.id, webview, media);
+  };
   const open = async (id: string) => {
     await commands.executeCommand("workbench.action.focusFirstEditorGroup"); // not over the picture
     await server.call("open", { ...target, ids: [id] });
   };
   draw(graph);
   const listeners = Disposable.from(
-    // If the record is gone, the last picture stays.
-    projects.onDidChange(() =>
-      read()
-        .then(draw)
-        .catch(() => undefined),
-    ),
+    projects.onDidChange(async () => {
+      // If the record or the server is gone, the last picture stays.
+      if (server.state === "running") await read().then(draw, () => undefined);
+    }),
     webview.onDidReceiveMessage((id: string) => open(id).catch(report)),
   );
   panel.onDidDispose(() => void listeners.dispose());
