@@ -188,20 +188,34 @@ HEAVY |= {"threading", "urllib.parse", "waypost.work"}
 HEAVY |= {"tomlkit", "tomllib", "watchfiles", "yaml", "difflib", "shutil", "tempfile"}
 
 
-@posix_only
-def test_the_usual_edit_imports_nothing_heavy(memory, tmp_path, monkeypatch, patient_hooks):
-    wait_for(lambda: memory.open().refresh() and not memory.open().catalog.degraded)
-    Claude(memory, "earlier").read(PAY)
-    listing = tmp_path / "modules"
-    command = hook_command(
+def imported(repo, step):
+    """What the worker and the supervisor have imported by the end of a step that says something."""
+    listing = repo.root.parent / "modules"
+    agent = Claude(repo, "watched")
+    agent.command = hook_command(
         PATIENT,
         "import os, sys",
         "exit = os._exit",
         f"listing = open({str(listing)!r}, 'a')",
         "os._exit = lambda status: (print(*sys.modules, file=listing, flush=True), exit(status))",
     )
-    monkeypatch.setattr(Host, "command", command)
-    assert "[same-key]" in Claude(memory).propose(PAY, "range(3)", "range(4)").context
-    worker, supervisor = (set(line.split()) for line in listing.read_text().splitlines())
+    assert step(agent).context
+    return [set(line.split()) for line in listing.read_text().splitlines()]
+
+
+@posix_only
+def test_the_usual_edit_imports_nothing_heavy(memory, patient_hooks):
+    Claude(memory).read(PAY)
+    worker, supervisor = imported(memory, lambda agent: agent.propose(PAY, "range(3)", "range(4)"))
     assert "lmdb" in worker and not HEAVY & worker
     assert not {"lmdb", "json", "pathlib", "waypost"} & supervisor
+
+
+@posix_only
+def test_a_large_files_pins_are_placed_again_after_the_answer(memory, patient_hooks):
+    memory.write(PAY, (memory.read(PAY) + "# padding\n" * 3_000).encode())
+    agent = Claude(memory)
+    agent.edit(PAY, "range(3)", "range(4)")
+    wait_for(lambda: no_worker_stays(memory))
+    worker, _ = imported(memory, lambda agent: agent.propose(PAY, "range(4)", "range(5)"))
+    assert "waypost.pins.locator" in worker and "waypost.pins.finder" not in worker

@@ -7,9 +7,10 @@ from waypost import limits
 from waypost.agents.conversation import Conversation, digest
 from waypost.agents.event import Answer, Event
 from waypost.agents.files import EditedFile, edited_files, read_places
-from waypost.agents.nearby import decided, prepare, records_at
+from waypost.agents.nearby import decided, records_at
 from waypost.agents.telling import EDIT, ERROR, UNASKED_CHARS, Telling
 from waypost.errors import StoreError
+from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.record import View
 
@@ -52,7 +53,7 @@ class Rules:
     def do_chores(self) -> None:
         """What is too slow for any answer, and makes later answers quicker or better."""
         for file in self._large_files:
-            prepare(self._project, file.path)
+            self._project.views.near_lines(file.path, [Place(file.path, None, 1, 1)])
         if not self._large_files:
             self._project.views.settle()
 
