@@ -50,6 +50,12 @@ def test_small_talk_and_an_unrelated_query_compile_to_nothing(known, query):
     assert known.run("compile", query).stdout == ""
 
 
+def test_a_word_that_a_small_store_is_full_of_still_tells(repo):
+    for id in "abc":
+        repo.card(id, f"kind: risk\ntitle: The cache has flaw {id}")
+    assert sorted(selected(repo, "speed up the cache")) == ["a", "b", "c"]
+
+
 def test_with_no_query_it_works_from_changed_files_and_the_checkpoint(known):
     known.commit()
     assert known.json("compile")["text"] == ""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import cache
 
+from waypost.context.ranking import rarity
 from waypost.context.words import words
 
 # Words of conversation, and words that any task might use. They rank, but prove nothing.
@@ -14,9 +15,11 @@ new still other same time today much many really anything something everything m
 
 # How much of the query's rarity the shared words must carry: one word in the record's title,
 # two anywhere, and four anywhere, as from a pasted paragraph. Strict is for unasked context.
-_NEEDED = {False: (0.25, 0.30, 0.10), True: (0.45, 0.40, 0.20)}
+_NEEDED = {False: (0.19, 0.28, 0.10), True: (0.45, 0.40, 0.20)}
 # One word in the body alone must be nearly all that was asked.
 _ALONE = 0.6
+# Three records that all say "cache" do not make it a common word.
+_UNSEEN_RECORDS = 100
 
 
 @cache
@@ -29,14 +32,21 @@ def telling(query_words: Collection[str]) -> list[str]:
     return [w for w in query_words if w not in _empty_words() and (len(w) > 1 or not w.isascii())]
 
 
+def rarities(
+    query_words: Collection[str], having: Mapping[str, int], total: int
+) -> dict[str, float]:
+    """For each telling word. One that no record has counts as one that a single record has."""
+    return {w: rarity(having.get(w, 1), total + _UNSEEN_RECORDS) for w in telling(query_words)}
+
+
 def is_clear(
-    rarities: Mapping[str, float], shared: Collection[str], headed: Collection[str], *, strict: bool
+    asked: Mapping[str, float], shared: Collection[str], headed: Collection[str], *, strict: bool
 ) -> bool:
-    """`rarities` has each telling word of the query; `headed` has those of the record's title."""
-    found = [word for word in rarities if word in shared]
+    """`asked` is what `rarities` gives; `headed` has those of the record's title."""
+    found = [word for word in asked if word in shared]
     if not found:
         return False
-    share = sum(rarities[word] for word in found) / sum(rarities.values())
+    share = sum(asked[word] for word in found) / sum(asked.values())
     in_title = sum(word in headed for word in found)
     one, two, four = _NEEDED[strict]
     if len(found) >= 4 or in_title >= 2:

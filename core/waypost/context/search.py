@@ -124,9 +124,8 @@ class Search:
         total = len(born.keys)
         found.postings = {term.removeprefix(WORD): lists for term, lists in by_word.items()}
         rarities = {w: ranking.rarity(len(p.keys), total) for w, p in found.postings.items()}
-        # A word that no record has counts as much as one that a single record has.
-        unknown = ranking.rarity(1, total)
-        found.rarities = {w: rarities.get(w, unknown) for w in relevance.telling(found.spelled)}
+        having = {word: len(postings.keys) for word, postings in found.postings.items()}
+        found.rarities = relevance.rarities(found.spelled, having, total)
         found.scores = ranking.rank(
             (Clue(found.postings[word], rarity) for word, rarity in rarities.items()),
             (Clue(p, FULL_WEIGHT * log(1 + total / len(p.keys))) for p in by_path.values()),
