@@ -82,6 +82,13 @@ def test_only_a_verified_dead_end_warns_even_in_a_running_process(warned):
     assert project.guard.scan(text, None)
 
 
+def test_each_keystroke_is_judged_against_the_same_baseline(warned):
+    guard, baseline = warned.open().guard, SourceText("a.py", PLAIN)
+    typed = [CACHING[:end].rpartition("\n")[0] for end in (60, 120, None, None, 60)]
+    texts = (SourceText("a.py", f"{PLAIN}def f():\n{text}\n") for text in typed)
+    assert [len(guard.scan(text, baseline)) for text in texts] == [0, 0, 1, 1, 0]
+
+
 def test_a_long_session_gives_the_same_answers(warned):
     guard = warned.open().guard
     for _ in range(20):

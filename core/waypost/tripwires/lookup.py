@@ -10,7 +10,7 @@ from waypost.repo.tokens import TokenLine
 from waypost.tripwires import terms
 from waypost.tripwires.fingerprint import Part, decode
 from waypost.tripwires.grams import EXACT, SHAPE
-from waypost.tripwires.screen import changed_tokens
+from waypost.tripwires.screen import all_grams, changed_tokens
 
 # By this many lookups, reading every key of 1,000 dead ends would have cost no more.
 _MANY_LOOKUPS = 20_000
@@ -28,6 +28,9 @@ class Lookup:
         self._catalog = catalog
         with catalog.reading() as index:
             self._kinds = set(index.present((terms.ANY_SHAPE, terms.ANY_EXACT, terms.ANY_PATTERN)))
+        kinds = {terms.ANY_SHAPE: SHAPE, terms.ANY_EXACT: EXACT}
+        self._in_use = [kind for term, kind in kinds.items() if term in self._kinds]
+        self._baseline: SourceText | None = None
         self._votes: dict[int, list[_Vote]] = {}
         self._parts: dict[int, list[Part]] = {}
         self._keys: frozenset[int] | None = None
@@ -38,18 +41,21 @@ class Lookup:
         grams = self._grams(lines)
         keys = self._likely(self._voted_for(grams), grams, after.path)
         if keys and before:
-            # The lines around a change were read with it.
-            grams -= self._grams(changed_tokens(before, after))
-            keys = self._likely(keys, grams, after.path)
+            keys = self._likely(keys, self._only_new(grams, after, before), after.path)
         found = self._catalog.entries(keys) if keys else []
         if terms.ANY_PATTERN in self._kinds:
             found += self._by_words(lines, after)
         return list({entry.record.id: entry for entry in found}.values())
 
     def _grams(self, lines: list[TokenLine]) -> set[int]:
-        kinds = ((terms.ANY_SHAPE, SHAPE), (terms.ANY_EXACT, EXACT))
-        by_line = (kind.by_line(lines) for term, kind in kinds if term in self._kinds)
-        return set().union(*chain.from_iterable(by_line))
+        return set().union(*chain.from_iterable(kind.by_line(lines) for kind in self._in_use))
+
+    def _only_new(self, grams: set[int], after: SourceText, before: SourceText) -> set[int]:
+        """The lines around a change were read with it. A baseline that recurs is read whole."""
+        recurs, self._baseline = before is self._baseline, before
+        if not recurs:
+            return grams - self._grams(changed_tokens(before, after))
+        return grams.difference(*(grams & all_grams(kind, before) for kind in self._in_use))
 
     def _voted_for(self, grams: set[int]) -> list[int]:
         unknown = {terms.gram_term(gram): gram for gram in self._maybe_keys(grams)}

@@ -8,7 +8,7 @@ from waypost.repo.text import SourceText
 from waypost.tripwires.allow import is_allowed
 from waypost.tripwires.fingerprint import Part
 from waypost.tripwires.grams import Grams, LineGrams
-from waypost.tripwires.screen import changed_spans
+from waypost.tripwires.screen import all_grams, changed_spans
 
 # Lines of code without a gram of the attempt that still belong to one passage.
 _GAP = 6
@@ -57,12 +57,6 @@ def unallowed(found: list[Passage], text: SourceText, id: str) -> list[Passage]:
 
 def _grams_in(found: Iterable[Passage]) -> set[int]:
     return set().union(*(passage.grams for passage in found))
-
-
-@lru_cache(maxsize=8)
-def all_grams(kind: Grams, text: SourceText) -> frozenset[int]:
-    """An editor compares each keystroke with the same baseline."""
-    return frozenset(kind.of(text.tokens))
 
 
 @lru_cache(maxsize=2)

@@ -8,6 +8,7 @@ from operator import ne
 from waypost.repo.languages import language_of
 from waypost.repo.text import SourceText
 from waypost.repo.tokens import TokenLine, tokenize
+from waypost.tripwires.grams import Grams
 
 Span = tuple[int, int]  # a slice of a file's lines
 
@@ -62,6 +63,12 @@ def changed_tokens(after: SourceText, before: SourceText | None) -> list[TokenLi
         for quote in filter(text.__contains__, _LONG_QUOTES):
             found += tokenize(after.path, [f"x = {quote}", *lines])
     return found
+
+
+@lru_cache(maxsize=8)
+def all_grams(kind: Grams, text: SourceText) -> frozenset[int]:
+    """An editor compares each keystroke with the same baseline."""
+    return frozenset(kind.of(text.tokens))
 
 
 def _common(one: list[str], other: list[str]) -> int:

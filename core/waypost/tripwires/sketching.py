@@ -14,7 +14,7 @@ from waypost.repo.edits import Edit
 from waypost.repo.tokens import TokenLine
 from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, home_of
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
-from waypost.tripwires.matching import all_grams
+from waypost.tripwires.screen import all_grams
 
 # Counts of grams, chosen on the 266 reverts of benchmarks/deadends.py.
 # By shape alone, 44% of attempts were known when pasted into a new file.
