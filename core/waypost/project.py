@@ -9,13 +9,12 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from waypost.errors import InputError
 from waypost.privacy.ignore import IgnoreRules
 from waypost.records.catalog import Catalog
 from waypost.records.freshness import Inputs, Progress
 from waypost.repo.files import stamp
 from waypost.repo.git import Git
-from waypost.repo.layout import CONFIG, FOLDER, IGNORE, Layout, find_layout
+from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
 from waypost.repo.worktree import Worktree, read_text
 from waypost.store.cache import Cache
 from waypost.store.database import DEFAULT_PATIENCE, Database
@@ -77,8 +76,7 @@ class Project:
         """The project around a folder. One without `.waypost/` is refused, and never written to."""
         layout = find_layout(start)
         if not layout.initialized:
-            message = f"{layout.root} has no {FOLDER} folder. Run `waypost init` there first."
-            raise InputError("not-initialized", message)
+            raise layout.not_initialized()
         layout.hide_local()
         return cls(layout, channel=channel, patience=patience, progress=progress)
 
@@ -141,7 +139,7 @@ class Project:
     def keeper(self) -> Keeper:
         from waypost.records.keeper import Keeper
 
-        return Keeper(self.root, self.catalog, self.journal)
+        return Keeper(self.root, self.catalog, self.journal, lambda: self.branches.current().name)
 
     @cached_property
     def recorder(self) -> Recorder:
@@ -207,7 +205,7 @@ class Project:
     def inbox(self) -> list[Item]:
         from waypost.records.review import inbox
 
-        return inbox(self.catalog, self.views, self.tree)
+        return inbox(self.catalog, self.views, self.tree, self.keeper.saved_on_this_branch)
 
     @cached_property
     def search(self) -> Search:

@@ -153,7 +153,8 @@ def test_review_puts_this_branch_first(shop):
     shop.git("switch", "-c", "work")
     shop.replace("src/pay.py", "range(3)", "range(4)")
     shop.commit()
-    assert shop.titles("review") == ["B: here", "A: elsewhere"]
+    shop.run("add", "task", "C: proposed here")
+    assert shop.titles("review") == ["B: here", "C: proposed here", "A: elsewhere"]
 
 
 def test_edit_narrows_scope_and_leaves_the_rest(repo):

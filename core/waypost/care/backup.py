@@ -27,6 +27,8 @@ class Restored(NamedTuple):
 
 def back_up(project: Project, file: Path) -> Archive:
     """Writers change cards under the journal's lock, so holding it gives one consistent moment."""
+    if not file.parent.is_dir():
+        raise InputError("no-folder", f"No folder {file.parent}. Create it, or choose another.")
     if file.exists() and not (file.is_file() and _is_replaceable(file)):
         raise InputError("file-exists", f"{file} exists and is not a backup. Choose another name.")
     with project.journal.database.reading() as table:
@@ -53,6 +55,7 @@ def restore(project: Project, file: Path) -> Restored:
     archive = unpack(file)
     targets = {path: writable_path(project.root, path) for path in archive.files}
     current, saved = _files(project.root), [spare_path(project, "before-restore", ".zip")]
+    project.layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         earlier = known_backups(project)
         back_up(project, saved[0])

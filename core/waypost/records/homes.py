@@ -17,7 +17,7 @@ from waypost.repo.layout import CARDS
 from waypost.repo.worktree import inside
 from waypost.store.chain import Event
 
-SAVED = "record.saved"  # data: action, card (its text), private, shared
+SAVED = "record.saved"  # data: action, card (its text), private, shared, branch
 
 
 class CardFile(NamedTuple):

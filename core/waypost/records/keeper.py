@@ -1,6 +1,6 @@
 """Every write of a record: to its card and the journal together, never over another's change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -42,7 +42,10 @@ class Change(NamedTuple):
 
 
 class Keeper:
-    def __init__(self, root: Path, catalog: Catalog, journal: Journal) -> None:
+    def __init__(
+        self, root: Path, catalog: Catalog, journal: Journal, branch: Callable[[], str]
+    ) -> None:
+        self._branch = branch
         self._root = root
         self._catalog = catalog
         self._journal = journal
@@ -78,13 +81,23 @@ class Keeper:
 
     def write(self, changes: Sequence[Change]) -> None:
         texts = [card_text(change.record) for change in changes]
+        branch, sync = self._branch(), len(changes) <= _SYNCED_CARDS
         with ExitStack() as undo:
             with self._journal.writing():
                 for change, text in zip(changes, texts, strict=True):
-                    self._write(change, text, undo, sync=len(changes) <= _SYNCED_CARDS)
+                    self._write(change, text, branch, undo, sync=sync)
             undo.pop_all()
 
-    def _write(self, change: Change, text: str, undo: ExitStack, *, sync: bool) -> None:
+    def saved_on_this_branch(self, id: str) -> bool:
+        try:
+            event = self._journal.latest(homes.subject(id))
+        except StoreError:  # the catalog reports it
+            return False
+        return event is not None and event.data.get("branch") == self._branch()
+
+    def _write(
+        self, change: Change, text: str, branch: str, undo: ExitStack, *, sync: bool
+    ) -> None:
         record = change.record
         held = change.held or Held(record, private=change.private)
         file = writable_path(self._root, held.card_path or f"{CARDS}/{record.id}.md")
@@ -99,7 +112,9 @@ class Keeper:
         as_card = change.share or held.home in ("card", "source") or (settled and not private)
         shared = as_card or held.home == "absent"
         data = {"action": change.action, "card": text, "private": private, "shared": shared}
-        self._journal.append(Draft(homes.SAVED, homes.subject(record.id), data))
+        self._journal.append(
+            Draft(homes.SAVED, homes.subject(record.id), data | {"branch": branch})
+        )
         if as_card:
             newline = "\r\n" if b"\r\n" in (held.card_bytes or b"") else "\n"
             try:

@@ -1,5 +1,6 @@
 """The one inbox: candidates to judge, and verified records that need another look."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from waypost.pins.locator import Locator
@@ -26,15 +27,17 @@ def candidates(catalog: Catalog) -> list[Entry]:
     return list(filter(is_waiting, catalog.having(stored.STATUS + "candidate")))
 
 
-def inbox(catalog: Catalog, views: Views, tree: Worktree) -> list[Item]:
-    """This branch's first: those whose card, or pinned code, the branch has changed."""
+def inbox(
+    catalog: Catalog, views: Views, tree: Worktree, proposed_here: Callable[[str], bool]
+) -> list[Item]:
+    """This branch's first: those proposed on it, or whose card or pinned code it has changed."""
     waiting = views.flagged() + views.of(candidates(catalog))
     touched = branch_paths(tree) if waiting else set()
     items = []
     for view in sorted(waiting, key=lambda view: (not view.flags, importance(view.record))):
         paths = {view.entry.path, *(pin.place.path for pin in view.record.pins)}
         paths |= {placed.path for placed in view.placements}
-        here = not touched.isdisjoint(paths)
+        here = not touched.isdisjoint(paths) or (not view.flags and proposed_here(view.record.id))
         items.append(Item(view, tuple(f.message for f in view.flags) or (_proposed(view),), here))
     return sorted(items, key=lambda item: not item.on_this_branch)
 

@@ -24,6 +24,12 @@ class Layout(NamedTuple):
     def initialized(self) -> bool:
         return (self.root / FOLDER).is_dir()
 
+    def not_initialized(self) -> InputError:
+        advice = "Run `waypost init` there first."
+        if self.git_dir and (self.git_dir / "info/sparse-checkout").exists():
+            advice += f" If the sparse checkout hides it, run `git sparse-checkout add {FOLDER}`."
+        return InputError("not-initialized", f"{self.root} has no {FOLDER} folder. {advice}")
+
     @property
     def derived(self) -> Path:
         """The indexes and caches of every worktree. Deleting them loses nothing."""

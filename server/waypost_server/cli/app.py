@@ -51,6 +51,8 @@ def _dispatch(words: list[str], folder: Path) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
         terminal.say(_overview())
         return 0
+    if words[0] == "-C":
+        raise InputError("usage", "-C needs a folder, as in `waypost -C DIR status`.")
     if words[0] == "--version":
         terminal.say(f"waypost {__version__}")
         return 0
