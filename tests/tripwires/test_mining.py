@@ -85,6 +85,7 @@ def test_a_reverted_merge_is_mined_whole(auth, merge, title):
         ('Revert "X"\n\nThis reverts commit 1234567.\nIt deadlocks.', "It deadlocks."),
         ('Revert "X"\n\nThis reverts commit 1234567.\n\nCloses #9', "See #9."),
         ('Revert "X" (#5)\n\nReverts a/b#4\n\nFlaky. cc @ci\n\n<!-- Say why -->', "Flaky."),
+        ('Revert "X" (#5)\n\nReverts a/b#4\n\n(Explain how this PR changes it.)', ""),
         ('Revert "X" as it deadlocks\n\nThis reverts commit 1234567.', "as it deadlocks"),
         ('Revert "Long… (#5)\n\n…subject"\n\n## Why\n\nSlow.\n\n## Test plan\n\nRan it.', "Slow."),
         ('Revert "X"\n\nThis reverts commit 1234567.\n\nConflicts:\n\tsrc/a.py', ""),

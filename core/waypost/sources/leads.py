@@ -22,7 +22,7 @@ _NO_FAILURE = re.compile(
     r"(?i)\bre-?(?:land|appl(?:y|ied))|\btemporar|\baccident|\bby mistake|\bwrong branch"
     r"|\bno longer (?:need|necess|requir)|\bnot (?:needed|necessary|required) any"
     r"|\b(?:merged?|land(?:ed)?|add(?:ed)?) (?:it |this )?(?:again|back|later|after)"
-    r"|\bis now\b|\bnext (?:minor|major|release)"
+    r"|\bis now\b|\bworkaround for|\bnext (?:minor|major|release)"
 )
 _FILES_READ = 40
 _TESTS_READ = 5

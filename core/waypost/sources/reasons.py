@@ -20,6 +20,7 @@ _BOILERPLATE = (
     r"^(?:[*-] )?(?:\S+: )?revert \".*$",
     r"^(?:[\w-]+-(?:by|id|on|to)|cc|commit-queue|differential revision):.*$",
     r"\bcc:?(?: @[\w-]+,?)+ *$|^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$|^#+ .*$",
+    r"^[(\[](?:explain|describe|please|replace|insert)\b[^)\]]*[)\]] *$",
     r"^reason(?: for revert)?: *(?:<.*>)?",
 )
 _LINK_WORDS = (
@@ -34,7 +35,7 @@ _REASON_CHARS = 1_200
 
 class Reason(NamedTuple):
     text: str
-    is_stated: bool  # false for none, or a bare reference to an issue
+    is_stated: bool  # false for none, one word, or a bare reference to an issue
 
 
 def reason_of(revert: Revert) -> Reason:
@@ -49,8 +50,11 @@ def reason_of(revert: Revert) -> Reason:
             said.append(paragraph.strip())
         else:
             references += re.findall(_REFERENCE, paragraph)
-    see = [f"See {', '.join(dict.fromkeys(references))}."] if references else []
-    return Reason("\n\n".join([*_first(said), *see]), bool(said))
+    kept = _first(said)
+    named = re.findall(_REFERENCE, " ".join(kept))
+    references = [reference for reference in dict.fromkeys(references) if reference not in named]
+    see = [f"See {', '.join(references)}."] if references else []
+    return Reason("\n\n".join(kept + see), len(" ".join(kept).split()) > 1)
 
 
 def _in_subject(revert: Revert) -> str:
