@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
-# Of the second, Python's own start and noting a failure take the rest.
-DEADLINE_SECONDS = 0.8
+# Python's own start and noting a failure take the rest of the second: 0.25 on a crowded machine.
+DEADLINE_SECONDS = 0.7
 
 # The worker writes the project's folder, then the answer, then closes the pipe. Each ends with
 # this byte. A third says that the worker is staying on, and must not be waited for.

@@ -17,7 +17,7 @@ from waypost_server.hooks.entry import END
 from waypost_server.hooks.translation import MAX_PAYLOAD_BYTES, answer_json, event_of, payload_of
 
 # Other writers hold a store for milliseconds. Two such waits still fit the deadline.
-_PATIENCE_SECONDS = 0.3
+_PATIENCE_SECONDS = 0.25
 # What is remembered as said must reach the host, so nothing is remembered this near the deadline.
 _MARGIN_SECONDS = 0.08
 # Several times what the index of 100,000 records takes to build.
