@@ -52,7 +52,7 @@ def evidence(view: View, locator: Locator) -> list[str]:
 def _proposed(view: View) -> str:
     origin = view.record.origin
     return {
-        "person": "added, and not yet verified",
+        "person": "not yet verified",
         "agent": "proposed by an agent",
         "revert": f"mined from the revert {(origin.commit or '')[:10]}",
         "import": f"imported from {origin.path or 'a file'}",
