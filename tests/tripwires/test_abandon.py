@@ -132,7 +132,8 @@ def test_bad_requests_record_nothing(auth):
 
 
 def test_it_works_before_the_first_commit(plain_repo):
-    plain_repo.write("a.py", PASTED)
     plain_repo.run("init")
+    assert abandon(plain_repo)["note"].startswith("No code has changed")
+    plain_repo.write("a.py", PASTED)
     abandon(plain_repo)
     assert places(checker(plain_repo).changes()) == ["a.py:1"]

@@ -63,8 +63,8 @@ class Abandoner:
         whole = self._edits(base, at, text)
         edits = [within(edit, at, is_selected=edit.after is text) for edit in whole]
         # Tests are often kept when the code is undone, so they count only if there is no other.
-        found = self._recognisable([edit for edit in edits if is_product_path(edit.path)], base)
-        found = found or self._recognisable(edits, base)
+        code = [e for e in edits if is_product_path(e.path) and e.before.tokens != e.after.tokens]
+        found = self._recognisable(code or edits, base)
         draft = Record(
             id="",
             kind="deadend",

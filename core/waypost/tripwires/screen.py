@@ -24,9 +24,9 @@ _CODE_AS_TEXT = ("cmakelists", "requirements", "constraints")
 
 
 def is_watched(path: str) -> bool:
-    """Cards and documents may quote abandoned code."""
+    """Cards and documents may quote abandoned code, and what `init` writes is no attempt."""
     name = path.rpartition("/")[2].lower()
-    if path.startswith(".waypost/"):
+    if path.startswith(".waypost") or name in (".gitattributes", ".gitignore"):
         return False
     return not name.endswith(_PROSE) or (name.endswith(".txt") and name.startswith(_CODE_AS_TEXT))
 
