@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from agents.stand_ins import SILENCE, Claude, Cursor, Host, hook_command
-from care.test_damage import read_only
 from support.repo import WAYPOST, wait_for
+from support.sandbox import read_only
 from waypost.agents.failures import last_failure
 from waypost.errors import StoreError
 from waypost.repo.layout import find_layout

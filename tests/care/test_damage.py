@@ -1,13 +1,12 @@
 """A store that is full, read-only, deleted or damaged. Reads go on; writes fail clearly."""
 
-import ctypes
 import os
 import shutil
 import sys
-from contextlib import contextmanager
 
 import pytest
 
+from support.sandbox import read_only
 from waypost.errors import StoreError
 from waypost.records.record import Record
 from waypost.store import chain
@@ -115,24 +114,6 @@ def test_a_newer_journal_is_refused_and_left_alone(stored):
         assert "Upgrade Waypost" in stored.error(*words, status=3)["message"]
     assert stored.titles("list") == ["On a card"]
     assert database.data_file.read_bytes() == before
-
-
-def without_root_powers():
-    if os.geteuid() == 0:
-        drop_from_bounding_set, override_permissions = 24, 1
-        assert ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions, 0, 0, 0) == 0
-
-
-@contextmanager
-def read_only(folder):
-    modes = {path: path.stat().st_mode for path in [folder, *folder.rglob("*")]}
-    for path, mode in modes.items():
-        path.chmod(mode & ~0o222)
-    try:
-        yield {"before": without_root_powers}
-    finally:
-        for path, mode in modes.items():
-            path.chmod(mode)
 
 
 def test_a_read_only_git_folder_still_reads_and_refuses_writes(stored):

@@ -15,7 +15,7 @@ new still other same time today much many really anything something everything m
 
 # How much of the query's rarity the shared words must carry: one word in the record's title,
 # two anywhere, and four anywhere, as from a pasted paragraph. Strict is for unasked context.
-_NEEDED = {False: (0.19, 0.28, 0.10), True: (0.45, 0.40, 0.20)}
+_NEEDED = {False: (0.19, 0.28, 0.10), True: (0.55, 0.40, 0.20)}
 # One word in the body alone must be nearly all that was asked.
 _ALONE = 0.6
 # Three records that all say "cache" do not make it a common word.

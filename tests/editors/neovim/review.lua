@@ -12,8 +12,8 @@ person.waypost('add', 'decision', 'Retry with the same key', '--at', 'src/pay.py
 person.waypost('add', 'knowledge', 'The moon is cheese')
 vim.cmd.edit('src/pay.py')
 vim.cmd('Waypost review')
-local MOON = '0 Knowledge: The moon is cheese (added, and not yet verified)'
-person.sees(inbox, { RETRY .. ' (added, and not yet verified)', MOON })
+local MOON = '0 Knowledge: The moon is cheese (not yet verified)'
+person.sees(inbox, { RETRY .. ' (not yet verified)', MOON })
 vim.cmd('Waypost verify')
 person.sees(inbox, { MOON })
 vim.cmd('Waypost reject')
