@@ -1,4 +1,7 @@
 import random
+import sys
+
+import pytest
 
 from support.attempts import CACHED, PASTED, PLAIN, REASON, TITLE, checker, places, scan
 from waypost.pins.pin import Place
@@ -117,6 +120,14 @@ def test_a_huge_attempt_takes_4_kb_and_is_still_known(auth):
     [line] = [line for line in card.split("\n") if line.startswith("fingerprint:")]
     assert len(line) <= 4096
     assert checker(auth).changes().fails()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such file names")
+def test_minified_files_and_odd_names_do_not_spoil_the_card(auth):
+    auth.write("app.js", "".join(f"a.b{n}(c);" for n in range(5000)))
+    auth.write("odd::name\n.py", PASTED)
+    assert abandon(auth)["pins"] == []
+    assert scan(auth, "a.py", PASTED) == [(1, 9)]
 
 
 def test_bad_requests_record_nothing(auth):

@@ -24,7 +24,7 @@ from waypost.sources.attempts import Attempt, read_attempt, still_absent
 from waypost.sources.leads import Lead, is_chore, leads_from
 from waypost.sources.reverts import Revert, reverts_in
 from waypost.tripwires import fingerprint, terms
-from waypost.tripwires.sites import MAX_SITES, sites
+from waypost.tripwires.sites import MAX_SITES, is_pinnable, sites
 
 DEFAULT_LIMIT = 10
 
@@ -112,7 +112,7 @@ def _record(attempt: Attempt, recorder: Recorder) -> Record:
         places = sites(attempt.edits, [found.path for found in attempt.parts])
         pins = [recorder.capture(place, text) for place, text in places]
     else:
-        pins = [Pin(Place(file.path)) for file in code if file.new][:MAX_SITES]
+        pins = [Pin(Place(file.path)) for file in code if file.new and is_pinnable(file.path)]
     tried = revert.attempt.id if revert.attempt else revert.named or None
     record = Record(
         id=_id(revert),
@@ -121,7 +121,7 @@ def _record(attempt: Attempt, recorder: Recorder) -> Record:
         body=reason.text,
         status="candidate",
         created=time.strftime("%Y-%m-%d", time.gmtime(revert.commit.time)),
-        pins=tuple(pins),
+        pins=tuple(pins[:MAX_SITES]),
         origin=Origin("revert", commit=revert.commit.id, attempt=tried),
         fingerprint=fingerprint.encode(found.part for found in attempt.parts),
     )

@@ -20,10 +20,11 @@ from waypost.tripwires.noise import is_generated, is_product_path
 from waypost.tripwires.precedent import Precedent
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.selection import places_in, within
-from waypost.tripwires.sites import sites
+from waypost.tripwires.sites import is_pinnable, sites
 from waypost.tripwires.sketching import Sketched, sketch
 
 _ADD_A_PATTERN = "A pattern would do, such as --pattern 'pickle.loads($X)'."
+_OUTSIDE_GIT = "Without git it cannot tell what changed. Name the attempt's files with --at."
 
 
 class Abandoned(NamedTuple):
@@ -77,7 +78,8 @@ class Abandoner:
             errors=tuple(errors),
             fingerprint=fingerprint.encode(sketched.part for sketched in found),
         )
-        return Abandoned(self._recorder.add(draft), _note(draft, found, edits, since))
+        unchanged = _unchanged(since) if git.present else _OUTSIDE_GIT
+        return Abandoned(self._recorder.add(draft), _note(draft, found, edits, unchanged))
 
     def _edits(self, base: str | None, at: Sequence[Place], text: SourceText | None) -> list[Edit]:
         tree = self._tree
@@ -106,7 +108,7 @@ class Abandoner:
     def _pins(self, whole: list[Edit], edits: list[Edit], found: list[Sketched]) -> tuple[Pin, ...]:
         """On what will still be there once the attempt is undone, or else on its new file."""
         texts = {edit.path: edit.before if edit.before.text else edit.after for edit in whole}
-        paths = [sketched.path for sketched in found]
+        paths = [sketched.path for sketched in found if is_pinnable(sketched.path)]
         places = [place for place, _ in sites(edits, paths)] or map(Place, paths[:1])
         pins = []
         for place in places:
@@ -119,7 +121,12 @@ class Abandoner:
         return tuple(self._recorder.capture(p) for p in at if self._tree.exists(p.path))
 
 
-def _note(draft: Record, found: list[Sketched], edits: list[Edit], since: str | None) -> str:
+def _unchanged(since: str | None) -> str:
+    said = f"No code has changed since {since or 'HEAD'}, so there is none to recognise."
+    return said if since else f"{said} For a committed attempt, give --since REV."
+
+
+def _note(draft: Record, found: list[Sketched], edits: list[Edit], unchanged: str) -> str:
     anywhere = [sketched for sketched in found if not sketched.part.home]
     paths = ", ".join(sketched.path for sketched in anywhere or found)
     if anywhere:
@@ -133,8 +140,7 @@ def _note(draft: Record, found: list[Sketched], edits: list[Edit], since: str | 
     elif draft.patterns:
         said = ""
     else:
-        said = f"No code has changed since {since or 'HEAD'}, so there is none to recognise."
-        said += "" if since else " For a committed attempt, give --since REV."
+        said = unchanged
     if draft.patterns:
         return f"{said} It will warn about {' and '.join(draft.patterns)}.".strip()
     return said if anywhere else f"{said} {_ADD_A_PATTERN}"

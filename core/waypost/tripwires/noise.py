@@ -28,6 +28,7 @@ _GENERATED_HEADER = (
     r"|(?:this (?:file|code) (?:is|was) )?auto(?:matically |-)?generated (?:by|from|file|code))"
 )
 _HEADER_CHARS = 1_000
+_MINIFIED_LINE = 1_000  # characters, on average
 
 
 def is_product_path(path: str) -> bool:
@@ -39,8 +40,11 @@ def is_test_path(path: str) -> bool:
 
 
 def is_generated(edit: Edit) -> bool:
-    header = (edit.after.text or edit.before.text)[:_HEADER_CHARS]
-    return bool(re.search(_GENERATED_NAMES, edit.path) or re.search(_GENERATED_HEADER, header))
+    text = edit.after.text or edit.before.text
+    is_minified = len(text) > _MINIFIED_LINE * (text.count("\n") + 1)
+    return is_minified or bool(
+        re.search(_GENERATED_NAMES, edit.path) or re.search(_GENERATED_HEADER, text[:_HEADER_CHARS])
+    )
 
 
 def _is_source(path: str) -> bool:

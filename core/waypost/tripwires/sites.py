@@ -20,12 +20,18 @@ def sites(edits: Sequence[Edit], main: Sequence[str]) -> Iterator[tuple[Place, S
     If they were all new, the old file that grew most stands in.
     """
     old = {e.path: e for e in edits if e.before.text.strip() and e.before.text != e.after.text}
+    old = {path: edit for path, edit in old.items() if is_pinnable(path)}
     chosen = [old[path] for path in dict.fromkeys(main) if path in old]
     chosen = (
         chosen or sorted(old.values(), key=lambda e: len(e.before.text) - len(e.after.text))[:1]
     )
     for edit in chosen[:MAX_SITES]:
         yield Place(edit.path, _most_changed(edit)), edit.before
+
+
+def is_pinnable(path: str) -> bool:
+    """Git allows names that a card could not read back as a place."""
+    return path.isprintable() and path == path.strip() and ":" not in path and "\\" not in path
 
 
 def _most_changed(edit: Edit) -> str | None:
