@@ -59,7 +59,8 @@ def waypost_store(work: Path, size: int, other_files: int = 0) -> Path:
         check_out_flask(work, folder)
         run([WAYPOST, "init", "--no-mine"], folder)
         project = Project.open(folder)
-        records = [_record(note, project) for note in corpus.notes(flask(work), size)]
+        by_file = sorted(corpus.notes(flask(work), size), key=lambda note: note.path)
+        records = [_record(note, project) for note in by_file]  # capturing is quickest that way
         project.recorder.add_many(records, "added", project.progress)
         commit(folder)
 
