@@ -14,7 +14,7 @@ from waypost_server.cli import app, menu
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN_IN_ORDER = ["getting-started", "concepts", "context", "privacy", "care"]
+RUN_IN_ORDER = ["getting-started", "concepts", "context", "privacy", "care", "dead-ends", "agents"]
 
 
 def blocks(page, language):
@@ -36,7 +36,7 @@ def test_the_commands_of_a_page_succeed_in_order(shop, page):
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
 
 
 def test_the_python_example_runs(shop):

@@ -14,8 +14,9 @@ from waypost.pins.pin import Place, parse_place
 from waypost.records import record as values
 from waypost.repo.text import SourceText
 
-# In a large store, a card edited in place can take this long to match a new query.
-_SWEEP_SECONDS = 2.0
+# In a large store, a card edited in place can take this long to match a new query, or this many
+# times as long as it takes to look at every card.
+_SWEEP_SECONDS, _SWEEP_COSTS = 1.0, 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +61,7 @@ class Project:
 
     def __init__(self, opened: internal.Project) -> None:
         self._project = opened
-        self._swept_at = -_SWEEP_SECONDS
+        self._sweep_at = 0.0
 
     @property
     def root(self) -> Path:
@@ -109,10 +110,11 @@ class Project:
         return _record(project.views.one(project.recorder.propose(draft, self._places(at)).entry))
 
     def _fresh(self) -> internal.Project:
-        due = time.monotonic() - self._swept_at >= _SWEEP_SECONDS
-        self._project.refresh(sweep=due)
-        if due:
-            self._swept_at = time.monotonic()
+        started = time.monotonic()
+        self._project.refresh(sweep=started >= self._sweep_at)
+        if started >= self._sweep_at:
+            now = time.monotonic()
+            self._sweep_at = now + max(_SWEEP_SECONDS, _SWEEP_COSTS * min(now - started, 1))
         return self._project
 
     def _settled(self, texts: Iterable[str]) -> tuple[Place, ...]:

@@ -18,6 +18,7 @@ vim.cmd('2Waypost decision')
 person.sees(person.lenses, { '2 ' .. RETRY })
 
 vim.fn.append(0, { 'import time', '' })
+person.sees(person.lens_lines, { 4 })
 person.sees(person.lenses, { '4 ' .. RETRY })
 
 vim.fn.append('$', ATTEMPT)

@@ -56,6 +56,12 @@ function M.lenses()
   return drawn
 end
 
+--- The lines that the server last gave. A drawn lens moves with an edit by itself; these do not.
+function M.lens_lines()
+  local lenses = vim.lsp.codelens.get(vim.lsp.codelens.enable and { bufnr = 0 } or 0)
+  return vim.tbl_map(function(item) return (item.lens or item).range.start.line + 1 end, lenses)
+end
+
 function M.warnings()
   local found = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })
   return vim.tbl_map(function(diagnostic) return diagnostic.message end, found)
