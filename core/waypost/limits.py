@@ -4,8 +4,7 @@ from waypost.errors import InputError
 
 CARD_BYTES = 256 * 1024
 TITLE_CHARS = 500
-PINS_PER_RECORD = 200
-ITEMS_PER_FIELD = 200
+LIST_ENTRIES = 200  # a record's pins, or any other of its lists
 PLACE_CHARS = 1_000
 SOURCE_BYTES = 2 * 1024 * 1024
 NOTE_CHARS = 20_000

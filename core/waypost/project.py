@@ -6,6 +6,7 @@ Each service is imported when first used, so that a one-shot read pays only for 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -121,7 +122,9 @@ class Project:
         return self.catalog_over(self.index, self.journal)
 
     def catalog_over(self, store: Index, journal: Journal | None) -> Catalog:
-        return Catalog(Inputs(self.root, store, journal, self._read_sources, _terms, self.progress))
+        return Catalog(
+            Inputs(self.root, store, journal, self._read_sources, _describers, self.progress)
+        )
 
     @cached_property
     def locator(self) -> Locator:
@@ -244,11 +247,11 @@ class Project:
         return read_adrs(self.layout, self.tree)
 
 
-def _terms(entry: Entry) -> Terms:
+def _describers() -> tuple[Callable[[Entry], Terms], ...]:
     from waypost.context.terms import search_terms
     from waypost.tripwires.terms import tripwire_terms
 
-    return {**search_terms(entry), **tripwire_terms(entry)}
+    return search_terms, tripwire_terms
 
 
 def _check_patterns(record: Record) -> None:

@@ -27,7 +27,8 @@ def search_terms(entry: Entry) -> dict[str, int]:
     damping = _SATURATION * (1 - _LENGTH_PENALTY * (1 - counts.total() / _TYPICAL_LENGTH))
     for word in words(" ".join(f"{p.place.path} {p.place.symbol or ''}" for p in record.pins)):
         counts.setdefault(word, _HEADING_COUNTS)
-    terms = {WORD + word: round(FULL_WEIGHT * n / (n + damping)) or 1 for word, n in counts.items()}
+    weights = {n: round(FULL_WEIGHT * n / (n + damping)) or 1 for n in set(counts.values())}
+    terms = {WORD + word: weights[n] for word, n in counts.items()}
     return terms | {BORN: _age(record.created)}
 
 

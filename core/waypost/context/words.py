@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 # Kana, Han and Hangul. They are written without spaces, so they match by pairs of characters.
@@ -30,8 +31,7 @@ def words(text: str) -> list[str]:
             found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
         apart = unicodedata.normalize("NFD", re.sub(f"[{_UNSPACED}]+", " ", text))
         text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", apart))
-    for name in re.findall(_NAME, text):
-        found += _forms(name)
+    found += chain.from_iterable(map(_words_in, text.split()))
     return found
 
 
@@ -46,7 +46,11 @@ def spellings(text: str) -> dict[str, str]:
     return {word: written.get(word, word) for word in words(text)}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=30_000)
+def _words_in(chunk: str) -> tuple[str, ...]:
+    return tuple(form for name in re.findall(_NAME, chunk) for form in _forms(name))
+
+
 def _forms(name: str) -> tuple[str, ...]:
     if len(name) > _LONGEST_WORD:
         return ()

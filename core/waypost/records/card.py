@@ -1,9 +1,8 @@
 """Reading a card: one record as Markdown with YAML frontmatter."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from waypost import limits
@@ -17,10 +16,13 @@ from waypost.repo.text import decode
 
 SCHEMA = 1
 
+T = TypeVar("T")
+
 _TEXTS = ("schema", "kind", "title", "status", "created", "status-reason", "fingerprint")
 _WORD_LISTS = ("tags", "aliases", "acknowledged", *RELATIONS)  # `a, b` is two of these
 _LISTS = ("scope", "at", "patterns", "errors", "anchors")
 KEYS = (*_TEXTS, *_WORD_LISTS, *_LISTS, "origin")
+_KNOWN = frozenset(KEYS)
 
 
 class Card(NamedTuple):
@@ -44,8 +46,7 @@ def parse(id: str, text: str) -> Card:
         raise Malformed(line, "It has an unresolved merge conflict. Keep one side of it.")
     head, body = frontmatter.split(text)
     given = _Fields(head)
-    with given.blamed("schema"):
-        schema = _schema(given.text("schema"))
+    schema = given.checked("schema", _schema)
     record = Record(
         id=id,
         kind=given.checked("kind", cleaning.kind),
@@ -55,7 +56,7 @@ def parse(id: str, text: str) -> Card:
         created=given.checked("created", cleaning.date),
         tags=given.items("tags"),
         aliases=given.items("aliases"),
-        scope=_scope(given),
+        scope=tuple(given.each("scope", _glob)),
         pins=_pins(given),
         links=_links(given),
         origin=_origin(given),
@@ -82,7 +83,7 @@ class _Fields:
         kept = []
         for field in frontmatter.fields(head):
             key = field.key.lower().replace("_", "-")
-            if key in KEYS:
+            if key in _KNOWN:
                 self.known[key] = field
             else:
                 kept.append(field.written)
@@ -91,16 +92,10 @@ class _Fields:
             kept += [line for line in comments if not any(line in written for written in kept)]
         self.unknown = "\n".join(kept)
 
-    @contextmanager
-    def blamed(self, key: str, item: int | None = None) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            field = self.known.get(key)
-            line = field.line if field else 1
-            if field and item is not None and item < len(field.item_lines):
-                line = field.item_lines[item]
-            raise Malformed(line, error.message) from None
+    def _blame(self, error: InputError, key: str, item: int = -1) -> Malformed:
+        field = self.known.get(key)
+        lines = field.item_lines[item:] if field and item >= 0 else ()
+        return Malformed(lines[0] if lines else field.line if field else 1, error.message)
 
     def text(self, key: str) -> str:
         field = self.known.get(key)
@@ -114,9 +109,20 @@ class _Fields:
             return whole[1] if whole else field.value
         return field.value.strip()
 
-    def checked(self, key: str, check: Callable[[str], str]) -> str:
-        with self.blamed(key):
+    def checked(self, key: str, check: Callable[[str], T]) -> T:
+        try:
             return check(self.text(key))
+        except InputError as error:
+            raise self._blame(error, key) from None
+
+    def each(self, key: str, check: Callable[[str], T]) -> list[T]:
+        checked: list[T] = []
+        try:
+            for item in self.items(key):
+                checked.append(check(item))
+        except InputError as error:
+            raise self._blame(error, key, len(checked)) from None
+        return checked
 
     def items(self, key: str) -> tuple[str, ...]:
         field = self.known.get(key)
@@ -129,12 +135,14 @@ class _Fields:
             raise Malformed(
                 field.line, f"`{key}` must be a list of texts. Quote any that hold `: `."
             )
-        with self.blamed(key):
+        try:
             return cleaning.items(key, items)
+        except InputError as error:
+            raise self._blame(error, key) from None
 
 
 def _schema(text: str) -> int:
-    if text and not re.fullmatch(r"[1-9][0-9]{0,5}", text):
+    if text not in ("", "1") and not re.fullmatch(r"[1-9][0-9]{0,5}", text):
         raise InputError(
             "bad-schema", f"`schema` must be a whole number. Write `schema: {SCHEMA}`."
         )
@@ -147,31 +155,22 @@ def _status(given: _Fields, schema: int) -> str:
     return given.checked("status", cleaning.status)
 
 
-def _scope(given: _Fields) -> tuple[str, ...]:
-    globs = given.items("scope")
-    for number, glob in enumerate(globs):
-        with given.blamed("scope", number):
-            glob_regex(glob)
-    return globs
+def _glob(text: str) -> str:
+    glob_regex(text)
+    return text
 
 
 def _pins(given: _Fields) -> tuple[Pin, ...]:
-    anchors = dict(line.partition(" ")[::2] for line in given.items("anchors"))
-    pins = []
-    for number, text in enumerate(given.items("at")):
-        with given.blamed("at", number):
-            place = cleaning.contained(parse_place(text))
-        pins.append(Pin(place, anchors.get(place_digest(place), "")))
-    return tuple(pins)
+    anchors = dict([line.partition(" ")[::2] for line in given.items("anchors")])
+    places = given.each("at", lambda text: cleaning.contained(parse_place(text)))
+    return tuple([Pin(place, anchors.get(place_digest(place), "")) for place in places])
 
 
 def _links(given: _Fields) -> tuple[Link, ...]:
-    links = []
-    for relation in RELATIONS:
-        for number, target in enumerate(given.items(relation)):
-            with given.blamed(relation, number):
-                links.append(Link(relation, cleaning.record_id(target)))
-    return tuple(links)
+    relations = filter(given.known.__contains__, RELATIONS)
+    return tuple(
+        [Link(r, target) for r in relations for target in given.each(r, cleaning.record_id)]
+    )
 
 
 def _origin(given: _Fields) -> Origin:

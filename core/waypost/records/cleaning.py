@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
@@ -13,10 +14,14 @@ from waypost.records.ids import is_id
 from waypost.records.record import KINDS, RELATIONS, STATUSES, Origin, Record
 from waypost.repo.text import unix_lines
 
+_A_PERSON = Origin()
+
 
 def kind(text: str) -> str:
     """Any word: a card may have a kind from a later version."""
     word = text.strip().lower()
+    if word in KINDS:
+        return word
     if re.fullmatch(r"dead[ _-]?end", word):
         return "deadend"
     if not re.fullmatch(r"[^\W\d][\w-]{0,39}", word):
@@ -46,6 +51,7 @@ def title(given: str) -> str:
     return line
 
 
+@lru_cache(maxsize=4096)
 def date(text: str) -> str:
     """The day of a date or timestamp that starts with its year. Other orders are ambiguous."""
     from datetime import date
@@ -71,7 +77,7 @@ def record_id(text: str) -> str:
 
 
 def contained(place: Place) -> Place:
-    if re.match(r"\.\.(?:/|$)|/|[A-Za-z]:/", place.path):
+    if f"{place.path}/".startswith(("../", "/")) or place.path[1:3] == ":/":
         message = f'"{place.path}" is outside the project. Give a path from the project\'s root.'
         raise InputError("outside-root", message)
     return place
@@ -80,8 +86,7 @@ def contained(place: Place) -> Place:
 def items(field: str, given: Iterable[str]) -> tuple[str, ...]:
     """Trimmed, without blanks or repeats."""
     kept = tuple(dict.fromkeys(filter(None, map(str.strip, given))))
-    limit = limits.PINS_PER_RECORD if field in ("at", "anchors") else limits.ITEMS_PER_FIELD
-    limits.require_within(f"`{field}`", len(kept), limit, "entries", "Split the record.")
+    limits.require_within(f"`{field}`", len(kept), limits.LIST_ENTRIES, "entries", "Split it.")
     return kept
 
 
@@ -96,6 +101,7 @@ def text(given: str) -> str:
 
 def safe(record: Record) -> Record:
     """The record with all its free text fit to store and to show."""
+    origin = record.origin
     return record._replace(
         body=text(record.body).strip("\n").rstrip(),
         tags=_lines(record.tags),
@@ -103,7 +109,9 @@ def safe(record: Record) -> Record:
         scope=_lines(record.scope),
         patterns=tuple(map(text, record.patterns)),
         errors=tuple(map(text, record.errors)),
-        origin=Origin._make(part and one_line(text(part)) for part in record.origin),
+        origin=origin
+        if origin == _A_PERSON
+        else Origin._make(p and one_line(text(p)) for p in origin),
         status_reason=one_line(text(record.status_reason)),
         unknown=text(record.unknown),
     )
@@ -137,7 +145,7 @@ def storable(record: Record) -> Record:
 
 
 def _lines(given: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(one_line(text(item)) for item in given)
+    return given and tuple(one_line(text(item)) for item in given)
 
 
 def _one_of(what: str, word: str, choices: tuple[str, ...]) -> str:

@@ -7,7 +7,7 @@ place needs a sweep, which is one `stat` for each card.
 import json
 import os
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ class Inputs(NamedTuple):
     store: Index
     journal: Journal | None  # None while it cannot be read
     read_sources: Callable[[], Sourced]
-    extra_terms: Callable[[Entry], Terms]
+    describers: Callable[[], Iterable[Callable[[Entry], Terms]]]  # each gives further terms
     progress: Progress
 
 

@@ -3,7 +3,8 @@
 import json
 import os
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from waypost.records import homes, stored
 from waypost.records.freshness import CARD_NAMES, CARD_STAMPS, STATE, Inputs, State, known_cards
@@ -83,7 +84,11 @@ class Indexer:
                     keys = index.postings(stored.HOME + home).keys
                     self._dirty |= {index.document(key)[0][0][0] for key in keys}
             seen = Head()
-        for event in journal.after(seen.seq) if journal else ():
+        if journal is None:
+            return
+        # From nothing, most subjects are cards that are about to be read anyway.
+        known = map(homes.subject, self._dirty)
+        for event in journal.after(seen.seq) if seen.seq else journal.latest_besides(known):
             if event.type == homes.SAVED:
                 self._dirty.add(event.subject.partition(":")[2])
 
@@ -130,7 +135,16 @@ class Indexer:
         self._update.replace(key, new and (new, card), old_terms, new_terms)
 
     def _terms(self, entry: Entry | None) -> Terms:
-        return {} if entry is None else {**stored.terms_of(entry), **self._in.extra_terms(entry)}
+        if entry is None:
+            return {}
+        terms = stored.terms_of(entry)
+        for describe in self._describers:
+            terms.update(describe(entry))
+        return terms
+
+    @cached_property
+    def _describers(self) -> list[Callable[[Entry], Terms]]:
+        return list(self._in.describers())
 
     def _report(self, owner: str, problems: Iterable[Problem]) -> None:
         self._problems.pop(owner, None)

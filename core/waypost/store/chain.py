@@ -105,8 +105,10 @@ def read(table: Table, seq: int) -> Event | None:
     if _sha256(payload).hex() != envelope["digest"]:
         raise BadEvent(seq, "its payload does not match its digest")
     content = json.loads(payload)
-    given = {name: content[name] for name in ("channel", "actor", "subject", "data", "key")}
-    return Event(seq, envelope["time"], type=envelope["type"], **given)
+    by, subject = (content["channel"], content["actor"]), content["subject"]
+    return Event(
+        seq, envelope["time"], *by, envelope["type"], subject, content["data"], content["key"]
+    )
 
 
 def hash_at(table: Table, seq: int) -> str:

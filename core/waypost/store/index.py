@@ -80,7 +80,7 @@ class Update:
         self.notes: dict[str, bytes] = {}
         self._documents: dict[int, bytes | None] = {}
         self._removed: dict[str, list[int]] = defaultdict(list)
-        self._added: dict[str, tuple[array[int], bytearray]] = {}
+        self._added: dict[str, bytearray] = defaultdict(bytearray)  # a key, a weight, a key, …
 
     def replace(self, key: int, document: object, old: Terms, new: Terms) -> None:
         """A document of None removes the old one."""
@@ -89,13 +89,12 @@ class Update:
         for term, weight in old.items():
             if new.get(term) != weight:
                 self._removed[term].append(key)
-        for term, weight in new.items():
-            if old.get(term) != weight:
-                added = self._added.get(term)
-                if added is None:
-                    added = self._added[term] = array("Q"), bytearray()
-                added[0].append(key)
-                added[1].append(weight)
+        changed = {t: weight for t, weight in new.items() if old.get(t) != weight} if old else new
+        added, packed = self._added, array("Q", [key]).tobytes()
+        for term, weight in changed.items():
+            postings = added[term]
+            postings += packed
+            postings.append(weight)
 
     def write(self, table: Table) -> None:
         values = {_DOCUMENTS + k.to_bytes(_KEY_BYTES): v for k, v in self._documents.items()}
@@ -108,9 +107,12 @@ class Update:
             table.put(key, packed) if packed else table.delete(key)
 
     def _merged(self, term: str, stored: bytes | None) -> bytes:
-        added_keys, added_weights = self._added.get(term) or (array("Q"), bytearray())
+        packed = bytearray(self._added.get(term, b""))
+        added_weights = packed[_KEY_BYTES :: _KEY_BYTES + 1]
+        del packed[_KEY_BYTES :: _KEY_BYTES + 1]
         if not stored:
-            return added_keys.tobytes() + added_weights
+            return bytes(packed + added_weights)
+        added_keys = array("Q", packed)
         known = _unpack(stored)
         keys, weights = array("Q", known.keys), bytearray(known.weights)
         for key in (*self._removed.get(term, ()), *added_keys):

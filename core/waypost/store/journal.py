@@ -1,7 +1,7 @@
 """One person's events: append-only, and the only local store that cannot be rebuilt."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -116,6 +116,14 @@ class Journal:
 
     def latest(self, subject: str) -> Event | None:
         return next(iter(self.about(subject, last=1)), None)
+
+    def latest_besides(self, subjects: Iterable[str]) -> list[Event]:
+        """The last event of every subject but these."""
+        skipped = {chain.SUBJECTS + chain.name_digest(subject) for subject in subjects}
+        with self.database.reading() as table:
+            last = {key[: -len(at)]: at for key, at in table.scan(chain.SUBJECTS)}
+            wanted = (int.from_bytes(at) for subject, at in last.items() if subject not in skipped)
+            return list(filter(None, (chain.read(table, seq) for seq in wanted)))
 
     def erase(self, events: Sequence[Event]) -> None:
         """Remove the payloads for real. The envelopes stay; a new event vouches for the gaps."""
