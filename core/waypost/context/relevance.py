@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 
 from waypost.context.ranking import rarity
-from waypost.context.words import words
+from waypost.context.words import stems
 
 # Words of conversation, and words that any task might use. They rank, but prove nothing.
 _EMPTY = """thanks thank thx please ok okay yes yeah yep no not nope sure go ahead continue proceed
@@ -24,7 +24,7 @@ _UNSEEN_RECORDS = 100
 
 @cache
 def _empty_words() -> frozenset[str]:
-    return frozenset(words(_EMPTY))
+    return frozenset(stems(_EMPTY.split()))
 
 
 def telling(query_words: Collection[str]) -> list[str]:

@@ -35,6 +35,10 @@ def words(text: str) -> list[str]:
     return found
 
 
+def stems(plain: list[str]) -> list[str]:
+    return list(_stemmer().stemWords(plain))
+
+
 def characters(text: str) -> list[str]:
     """The Han characters of a text, each of which can be a word by itself."""
     return [] if text.isascii() else re.findall("[\u4e00-\u9fff]", text)
@@ -61,7 +65,7 @@ def _forms(name: str) -> tuple[str, ...]:
         return (dotted, *(form for part in name.split(".") for form in _forms(part)))
     parts = re.findall(_PART, name) if name.isascii() else list(filter(None, name.split("_")))
     forms = [part.casefold() for part in (["".join(parts), *parts] if len(parts) > 1 else parts)]
-    return tuple(_stemmer().stemWords([form for form in forms if form not in _STOP_WORDS]))
+    return tuple(stems([form for form in forms if form not in _STOP_WORDS]))
 
 
 @cache

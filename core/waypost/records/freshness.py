@@ -73,5 +73,5 @@ def is_fresh(index: Reader, state: State, root: Path, journal: Head, *, sweep: b
         return False
     if not sweep and state.cards > ALWAYS_SWEEP_CARDS:
         return True
-    names, stamps = known_cards(index)
-    return stamps_in(folder, names) == stamps.tolist()
+    names = index.note(CARD_NAMES).split(b"\0") if state.cards else []  # quicker left as bytes
+    return array("q", stamps_in(folder, names)).tobytes() == index.note(CARD_STAMPS)

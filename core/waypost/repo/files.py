@@ -29,7 +29,7 @@ def stamp(path: str | Path) -> int:
         return MISSING
 
 
-def stamps_in(folder: Path, names: list[str]) -> list[int]:
+def stamps_in(folder: Path, names: list[str] | list[bytes]) -> list[int]:
     """The stamps of many files in one folder. Naming them from the open folder halves the time."""
     if names and os.stat in os.supports_dir_fd:
         with suppress(OSError):
@@ -38,7 +38,7 @@ def stamps_in(folder: Path, names: list[str]) -> list[int]:
                 return [hash(_SIGNS(os.stat(name, dir_fd=descriptor))) for name in names]
             finally:
                 os.close(descriptor)
-    return [stamp(os.path.join(folder, name)) for name in names]
+    return [stamp(os.path.join(folder, os.fsdecode(name))) for name in names]
 
 
 def settled_stamp(path: str | Path) -> int:

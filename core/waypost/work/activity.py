@@ -1,7 +1,5 @@
 """What happened on a branch: paths, switches, commits and agents' spans. Never content."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -51,7 +49,7 @@ class Activity:
     """Ignore rules apply when something is recorded, and again when it is read."""
 
     def __init__(
-        self, log: Log, branches: Branches, tree: Worktree, settings: Callable[[], Settings]
+        self, log: Log, branches: Branches, tree: Worktree, settings: Callable[[], "Settings"]
     ) -> None:
         self.log = log
         self._branches = branches

@@ -19,7 +19,7 @@ _QUIET_SECONDS, _LATEST_SECONDS = 0.7, 5.0
 # A lock that git has held for this long was left by a crash.
 _STALE_LOCK_SECONDS = 120.0
 # The timer that catches lost events: at least this, and 1,000 times what the last look cost.
-_RECONCILE_SECONDS = 30.0
+_RECONCILE_SECONDS = 60.0
 # Linux's lowest default allows 8,192 watches for all programs. Deeper folders rely on the timer.
 _MAX_WATCHES = 4_000
 
