@@ -107,7 +107,7 @@ class Bench:
 
     def _beside_python(self, jobs: dict[str, Job]) -> Any:
         floor = {"python": lambda _: run([sys.executable, "-c", "pass"], self.work).ms}
-        samples = interleaved(floor | jobs, 11)
+        samples = interleaved(floor | jobs, 21)
         return {name: beside(found, samples["python"]) for name, found in samples.items()}
 
     def _commands(self, label: str, root: Path) -> dict[str, Job]:

@@ -229,7 +229,9 @@ class Project:
         from waypost.context.gathering import Gatherer
 
         gatherer = Gatherer(self.search, self.catalog, self.views, self.tree)
-        return Compiler(gatherer, self.tree, self.tasks, self.activity, lambda: self.settings)
+        return Compiler(
+            gatherer, self.tree, self.tasks, lambda: self.activity, lambda: self.settings
+        )
 
     def _derived(self, name: str) -> Database:
         return Database(self.layout.derived / f"{self.layout.worktree_name}.{name}", self.patience)

@@ -20,12 +20,12 @@ from waypost.pins.pin import Place
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.worktree import Worktree
-from waypost.work.activity import Activity
 from waypost.work.state import Note, Task
 from waypost.work.tasks import Tasks
 
 if TYPE_CHECKING:
     from waypost.settings import Settings
+    from waypost.work.activity import Activity
 
 _IMPLIED_PLACES = 40
 # More hits than this could only be listed by title, at the cost of the better ones' reasons.
@@ -39,7 +39,7 @@ class Compiler:
         gatherer: Gatherer,
         tree: Worktree,
         tasks: Tasks,
-        activity: Activity,
+        activity: Callable[[], Activity],
         settings: Callable[[], Settings],
     ) -> None:
         self._gatherer = gatherer
@@ -133,5 +133,6 @@ class Compiler:
             notes = [n for n in notes if n.context in contexts or concerns(n.text, n.text)]
         pieces = [*map(work_pieces.task_piece, tasks), *map(work_pieces.note_piece, notes)]
         if wanted and shares(scenario)["activity"] and not (request.at and scenario == "unknown"):
-            pieces += map(work_pieces.activity_piece, islice(self._activity.recent(), groups))
+            recent = islice(self._activity().recent(), groups)
+            pieces += [work_pieces.activity_piece(found.time, str(found)) for found in recent]
         return pieces

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from waypost.context.blocks import line, quoted
 from waypost.context.budget import Piece
 from waypost.records.wording import summary
-from waypost.work.activity import Happening
 from waypost.work.state import DEFAULT_CONTEXT, Note, Task
 
 # The title alone; then progress, what is pending and the last error, in brief; then everything.
@@ -31,8 +30,8 @@ def note_piece(note: Note) -> Piece:
     return Piece("notes", note.id, list(dict.fromkeys(forms)))
 
 
-def activity_piece(happening: Happening) -> Piece:
-    return Piece("activity", happening.time, [line(f"- {happening.time} {happening}")])
+def activity_piece(time: str, what: str) -> Piece:
+    return Piece("activity", time, [line(f"- {time} {what}")])
 
 
 def task_words(task: Task) -> str:
