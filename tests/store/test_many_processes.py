@@ -89,6 +89,20 @@ def test_a_live_writer_is_waited_for_with_a_deadline_and_a_killed_one_blocks_nob
     assert not list(still_open.database.folder.glob("*lock*"))
 
 
+def test_a_writer_that_dies_as_it_commits_does_not_cost_the_activity_log(repo):
+    repo.open().activity.record_edits({"a.py": 1})
+    dying = """
+import os
+from waypost.project import Project
+
+log = Project.open(".").log
+log.database.seal.renew = lambda note: os._exit(9)
+log.set("last", "words", 60)
+"""
+    assert subprocess.run([sys.executable, "-c", dying], cwd=repo.root).returncode == 9
+    assert repo.json("activity")["events"][0]["paths"] == ["a.py"]
+
+
 def test_an_event_with_a_known_key_is_not_appended_again(repo):
     journal = repo.open().journal
     assert journal.append(Draft("test", "subject", {"try": 1}, key="once"))

@@ -4,7 +4,7 @@ import errno
 import os
 from _thread import RLock
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ import lmdb
 
 from waypost.errors import StoreError
 from waypost.store.lock import FileLock
-from waypost.store.seal import Seal
+from waypost.store.seal import INTERRUPTED, Seal
 from waypost.store.table import LmdbTable, MemoryTable, Table, copy_table
 
 # Address space only: the file grows as it fills. Windows may allocate all of it, and
@@ -113,7 +113,11 @@ class Database:
 
     def on_tampering(self, cause: str) -> None:
         """The file is not as the last writer left it. By default a store can be started over."""
-        self._start_over()
+        if cause == INTERRUPTED:
+            with suppress(OSError):  # read-only
+                self.seal.renew()
+        else:
+            self._start_over()
 
     def on_commit(self, table: Table) -> str:
         """A note to keep in the seal, outside the store."""
@@ -171,6 +175,7 @@ class Database:
             with self._begin(write=True) as transaction:
                 yield (table := LmdbTable(transaction))
                 note = self.on_commit(table)
+                self.seal.announce_commit()
         except lmdb.Error:
             self.seal.renew()  # a failed commit may have grown the file, and harmed nothing
             raise

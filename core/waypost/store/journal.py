@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from waypost.repo.files import stamp
 from waypost.store import chain
 from waypost.store.chain import Draft, Event, Head
 from waypost.store.database import DEFAULT_PATIENCE, Database
-from waypost.store.seal import CHANGED, MISSING
+from waypost.store.seal import MISSING, TRUNCATED
 from waypost.store.table import Table
 
 _RECOVER = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
@@ -28,7 +28,7 @@ class JournalDatabase(Database):
     _checked: tuple[int, str | None] | None = None  # a stamp of the file, and its fault
 
     def on_tampering(self, cause: str) -> None:
-        if cause != CHANGED:
+        if cause in (MISSING, TRUNCATED):
             raise self.damaged("was deleted" if cause == MISSING else "was truncated")
         if self._checked is None or self._checked[0] != stamp(self.data_file):
             from waypost.store.probe import probe
@@ -36,10 +36,8 @@ class JournalDatabase(Database):
             self._checked = stamp(self.data_file), probe(self.data_file, self.seal.note).fault
         if fault := self._checked[1]:
             raise self.damaged(f"is damaged: {fault}")
-        try:
+        with suppress(OSError):  # read-only: this process remembers the check
             self.seal.renew()
-        except OSError:
-            return  # read-only: this process remembers the check
 
     def on_commit(self, table: Table) -> str:
         return "{} {}".format(*chain.head(table))

@@ -9,10 +9,12 @@ from pathlib import Path
 
 MISSING = "missing"
 TRUNCATED = "truncated"
-CHANGED = "changed"  # by a killed writer, a copy or damage: only a check can tell
+CHANGED = "changed"  # by a copy, or by damage: only a check can tell
+INTERRUPTED = "interrupted"  # a writer died while committing, which LMDB survives
 
 # One write of a fixed size, so a seal is never torn and never needs more disk.
 _SEAL_BYTES = 160
+_COMMITTING = -1
 
 
 class Seal:
@@ -32,11 +34,17 @@ class Seal:
             return MISSING if size else None
         if status.st_size < size:
             return TRUNCATED
+        if modified == _COMMITTING:
+            return INTERRUPTED
         return None if (status.st_size, status.st_mtime_ns) == (size, modified) else CHANGED
 
     def renew(self, note: str | None = None) -> None:
         status = os.stat(self._data_file)
         self._write(f"{status.st_size} {status.st_mtime_ns} {self.note if note is None else note}")
+
+    def announce_commit(self) -> None:
+        size, _, note = self._read()
+        self._write(f"{size} {_COMMITTING} {note}")
 
     def loosen(self) -> None:
         """Before the file is replaced: if that is cut short, either file passes after a check."""
