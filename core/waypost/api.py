@@ -10,7 +10,7 @@ from typing import Any
 from waypost import project as internal
 from waypost.context.request import Request
 from waypost.errors import WaypostError as WaypostError
-from waypost.pins.pin import Place, parse_place
+from waypost.pins.pin import Place, place_in
 from waypost.records import record as values
 from waypost.repo.text import SourceText
 
@@ -123,8 +123,8 @@ class Project:
         return places
 
     def _places(self, texts: Iterable[str]) -> tuple[Place, ...]:
-        places = map(parse_place, [texts] if isinstance(texts, str) else texts)
-        return tuple(p._replace(path=self._project.tree.relative(p.path)) for p in places)
+        texts = [texts] if isinstance(texts, str) else texts
+        return tuple(place_in(self._project.tree, text) for text in texts)
 
 
 def open_project(path: str | os.PathLike[str] = ".") -> Project:

@@ -20,6 +20,12 @@ class StoreError(WaypostError):
     """A local store is locked, read-only, full, damaged or from a newer Waypost."""
 
 
+def io_failed(error: OSError) -> StoreError:
+    """For a failure of the file system that nothing nearer has explained."""
+    message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+    return StoreError("io-failed", f"{message} Check the path, its permissions and the free space.")
+
+
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The sentence that ends a message about an unknown name."""
     from rapidfuzz import fuzz, process

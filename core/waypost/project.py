@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from waypost.settings import Settings
     from waypost.store.log import Log
     from waypost.tripwires.abandon import Abandoner
+    from waypost.tripwires.check import Checker
     from waypost.tripwires.guard import Guard
     from waypost.work.activity import Activity
     from waypost.work.branches import Branches
@@ -161,6 +162,12 @@ class Project:
         from waypost.tripwires.guard import Guard
 
         return Guard(self.catalog, self.tree, self.cache)
+
+    @cached_property
+    def checker(self) -> Checker:
+        from waypost.tripwires.check import Checker
+
+        return Checker(self.guard, self.catalog, self.views, self.tree)
 
     @cached_property
     def abandoner(self) -> Abandoner:

@@ -3,7 +3,6 @@
 from textwrap import dedent
 
 from waypost.repo.text import SourceText
-from waypost.tripwires.check import Checker
 
 PLAIN = """\
 import time
@@ -39,8 +38,7 @@ def scan(repo, path, text, before=None):
 
 
 def checker(repo):
-    project = repo.open()
-    return Checker(project.guard, project.catalog, project.views, project.tree)
+    return repo.open().checker
 
 
 def places(checked):

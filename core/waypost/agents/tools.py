@@ -9,12 +9,11 @@ from waypost.agents.lines import lines_block
 from waypost.context import blocks
 from waypost.context.request import Request
 from waypost.errors import InputError
-from waypost.pins.pin import Place, parse_place
+from waypost.pins.pin import Place, place_in
 from waypost.privacy.display import count
 from waypost.project import Project
 from waypost.records.record import Origin, Record, View
 from waypost.repo.text import SourceText
-from waypost.tripwires.check import Checker
 from waypost.tripwires.finding import DEADEND, Finding
 from waypost.work.tasks import Update
 
@@ -53,8 +52,7 @@ class Tools:
         project = self._project
         paths = [place.path for place in self._places([path])]
         if code is None:
-            checker = Checker(project.guard, project.catalog, project.views, project.tree)
-            checked = checker.changes(paths)
+            checked = project.checker.changes(paths)
             what = count(checked.files, "changed file")
             return self._findings("The uncommitted code", checked.findings, what)
         if not paths:
@@ -108,8 +106,7 @@ class Tools:
         return blocks.line(f'{verb} "{task.title or "the task"}" on {branch}.').rstrip()
 
     def _places(self, texts: Iterable[str]) -> tuple[Place, ...]:
-        places = (parse_place(text) for text in texts if text.strip())
-        return tuple(p._replace(path=self._project.tree.relative(p.path)) for p in places)
+        return tuple(place_in(self._project.tree, text) for text in texts if text.strip())
 
     def _findings(self, lead: str, findings: list[Finding], what: str) -> str:
         back = [finding for finding in findings if finding.rule == DEADEND]

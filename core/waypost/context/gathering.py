@@ -13,7 +13,7 @@ from waypost.records import stored
 from waypost.records.catalog import Catalog
 from waypost.records.flags import contradicting
 from waypost.records.graph import successors
-from waypost.records.record import Entry, View
+from waypost.records.record import MAP_KINDS, Entry, View
 from waypost.records.views import Views
 from waypost.repo.worktree import Worktree
 
@@ -25,7 +25,6 @@ _WORTH_SAYING = 0.3
 # A decision brings what it rests on and what it turned down: this many records, two links deep.
 _NEEDED = ("depends-on", "supported-by", "rejected-alternative")
 _SUBGRAPH, _SUBGRAPH_DEPTH = 4, 2
-_MAP_KINDS = ("project", "module", "feature", "task")
 
 
 class Gathered(NamedTuple):
@@ -106,7 +105,7 @@ class Gatherer:
         return [entry] if entry and entry.active else successors(id, self._catalog)
 
     def _overview(self, scenario: str, *, asked: bool) -> list[Hit]:
-        kinds = _MAP_KINDS if scenario == "exploration" else _MAP_KINDS[:1]
+        kinds = MAP_KINDS if scenario == "exploration" else MAP_KINDS[:1]
         hits = []
         for kind in (*kinds, *(["decision"] if scenario == "exploration" and not asked else [])):
             active = [entry for entry in self._catalog.having(stored.KIND + kind) if entry.active]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.pin import Place
+from waypost.records.record import MAP_KINDS
 from waypost.records.stored import plain_words
 
 SECTIONS = ("task", "deadends", "decisions", "risks", "knowledge", "notes", "activity", "map")
@@ -71,7 +72,7 @@ def limits_of(request: Request) -> dict[str, int]:
 
 
 def section_of(kind: str) -> str:
-    if kind in ("project", "module", "feature", "task"):
+    if kind in MAP_KINDS:
         return "map"
     return f"{kind}s" if f"{kind}s" in SECTIONS else "knowledge"
 

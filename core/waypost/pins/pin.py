@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError
+from waypost.repo.worktree import Worktree
 
 PinState = Literal["intact", "changed", "lost", "unavailable"]
 
@@ -71,6 +73,12 @@ def parse_place(text: str) -> Place:
     if path != path.strip() or re.search(r":(?:[0-9]+(?:-[0-9]+)?)?$", path):
         raise _bad(text, "A path cannot end with a colon, a space or line numbers of its own")
     return Place(path, symbol.strip() or None, start, end)
+
+
+def place_in(tree: Worktree, text: str, base: Path | None = None) -> Place:
+    """A place as someone gave it: absolute, or from `base` or the root."""
+    place = parse_place(text)
+    return place._replace(path=tree.relative(place.path, base))
 
 
 def _bad(text: str, advice: str) -> InputError:

@@ -13,7 +13,7 @@ from waypost.records.frontmatter import Malformed
 from waypost.records.ids import is_id
 from waypost.records.record import Entry, Home, Problem, Record
 from waypost.repo.files import read_regular
-from waypost.repo.layout import CARDS
+from waypost.repo.layout import CARDS, card_id
 from waypost.repo.worktree import inside
 from waypost.store.chain import Event
 
@@ -39,7 +39,7 @@ def card_names(root: Path) -> list[str]:
         names = os.listdir(root / CARDS)
     except OSError:
         return []
-    return sorted(n for n in names if n[-3:].lower() == ".md" and n[0] != "." and n != "README.md")
+    return sorted(name for name in names if card_id(f"{CARDS}/{name}"))
 
 
 def id_of(name: str) -> str:

@@ -6,6 +6,7 @@ from waypost.pins.pin import Pin, Placement
 
 # In order of importance: a lens over several records leads with the earliest kind.
 KINDS = ("deadend", "decision", "risk", "knowledge", "task", "feature", "module", "project")
+MAP_KINDS = ("project", "module", "feature", "task")
 STATUSES = ("candidate", "verified", "rejected", "superseded", "retired", "archived")
 RELATIONS = (
     "depends-on",

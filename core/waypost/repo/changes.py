@@ -7,6 +7,7 @@ import os
 import re
 from hashlib import new as new_hash
 
+from waypost.repo.edits import commit_named, staged_paths
 from waypost.repo.git import GitError
 from waypost.repo.layout import FOLDER
 from waypost.repo.worktree import Worktree
@@ -26,11 +27,7 @@ def changed_paths(tree: Worktree, since: str = "HEAD") -> list[str]:
     if not git.present:
         return []
     paths = {*git.paths("ls-files", "-z", "--others", "--exclude-standard"), *_unstaged(tree)}
-    if git.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{since}^{{commit}}"):
-        flags = ("--cached", "--name-only", "--no-renames", "--ignore-submodules", "-z")
-        paths.update(git.paths("diff-index", *flags, since, "--"))
-    else:
-        paths.update(git.paths("ls-files", "-z"))
+    paths.update(staged_paths(git, commit_named(git, since)))
     return sorted(p for p in paths if not p.endswith("/") and not tree.ignore.ignores(p))
 
 

@@ -60,6 +60,13 @@ class Layout(NamedTuple):
         return f"linked-{self.git_dir.name}" if self.git_dir and linked else "main"
 
 
+def card_id(path: str) -> str | None:
+    """The id of the card at a path from the root. None for a file that is not meant as one."""
+    folder, _, name = path.rpartition("/")
+    is_card = folder == CARDS and name[-3:].lower() == ".md" and name[0] != "."
+    return name[:-3].lower() if is_card and name != "README.md" else None
+
+
 def find_layout(start: str | os.PathLike[str]) -> Layout:
     """The git worktree around `start`; else the nearest Waypost project; else `start` itself."""
     here = Path(os.path.realpath(start))

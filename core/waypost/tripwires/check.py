@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from waypost.records import homes, stored
+from waypost.records import stored
 from waypost.records.catalog import Catalog
 from waypost.records.record import View
 from waypost.records.views import Views, pins_in
@@ -12,7 +12,7 @@ from waypost.repo import edits
 from waypost.repo.changes import changed_paths
 from waypost.repo.edits import Edit
 from waypost.repo.git import Git
-from waypost.repo.layout import CARDS
+from waypost.repo.layout import CARDS, card_id
 from waypost.repo.worktree import Worktree
 from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
 from waypost.tripwires.guard import Guard
@@ -87,8 +87,8 @@ class Checker:
 
     def _invalid_cards(self) -> Iterator[Finding]:
         for path, line, message, fatal in self._catalog.problems():
-            if fatal and path.startswith(CARDS):
-                yield Finding(INVALID_CARD, _id_of(path), path, line, line, message)
+            if fatal and (id := card_id(path)):
+                yield Finding(INVALID_CARD, id, path, line, line, message)
 
     def _needing_review(self, paths: set[str] | None) -> Iterator[Finding]:
         """With no paths, every flagged record."""
@@ -100,7 +100,7 @@ class Checker:
 
     def _touched_by(self, paths: set[str]) -> list[View]:
         """A changed card touches its own record, and those that link to it."""
-        ids = [_id_of(path) for path in paths if path.startswith(CARDS)]
+        ids = list(filter(None, map(card_id, paths)))
         entries = self._catalog.having(*(k + id for id in ids for k in (stored.ID, stored.LINK_TO)))
         entries += self._catalog.pinned_to(paths)
         entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
@@ -116,10 +116,6 @@ class Checker:
             if self._tree.exists(path):
                 return path, placed.start or 1, placed.end or 1
         return view.entry.path or next((pin.place.path for pin, _ in pins), CARDS), 1, 1
-
-
-def _id_of(card: str) -> str:
-    return homes.id_of(card.rpartition("/")[2])
 
 
 def _code(paths: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from waypost import __version__
-from waypost.errors import InputError, StoreError, WaypostError, did_you_mean
+from waypost.errors import InputError, StoreError, WaypostError, did_you_mean, io_failed
 from waypost.privacy.secrets import redact
 from waypost_server.cli import menu, terminal
 from waypost_server.cli.command import Call, Command, Reply
@@ -34,9 +34,7 @@ def run(words: list[str], folder: str) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
-        advice = "Check the path, its permissions and the free space."
-        return _fail(StoreError("io-failed", f"{message} {advice}"), as_json)
+        return _fail(io_failed(error), as_json)
     except Exception as error:
         if os.environ.get("WAYPOST_DEBUG"):
             raise

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from waypost.pins.pin import Place, parse_place
+from waypost.pins.pin import Place, place_in
 from waypost.project import Project
 from waypost.records.record import Entry
 from waypost_server.cli import terminal
@@ -40,9 +40,7 @@ class Call:
         return not self.json and terminal.is_attended()
 
     def place(self, text: str) -> Place:
-        """A place as typed: absolute, or from the current folder or the root."""
-        place = parse_place(text)
-        return place._replace(path=self.project.tree.relative(place.path, self.folder))
+        return place_in(self.project.tree, text, self.folder)
 
     def places(self, texts: Iterable[str]) -> tuple[Place, ...]:
         return tuple(map(self.place, texts))

@@ -12,7 +12,6 @@ from lsprotocol import types
 
 from waypost.errors import InputError
 from waypost.records.record import Problem, Record
-from waypost.repo.layout import CARDS
 from waypost_server.lsp.text import Text
 
 if TYPE_CHECKING:
@@ -30,13 +29,6 @@ class Cursor(NamedTuple):
     typed: str  # of the value under the cursor, the part before it
     value: str  # the whole of it
     range: types.Range  # of `typed`
-
-
-def id_of(path: str) -> str | None:
-    """None for a file that is not a card."""
-    folder, _, name = path.rpartition("/")
-    is_card = folder == CARDS and name.lower().endswith(".md") and name != "README.md"
-    return name[:-3].lower() if is_card else None
 
 
 def problems_of(project: Project, path: str, text: Text) -> tuple[Problem, ...]:

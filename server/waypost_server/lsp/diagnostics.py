@@ -8,8 +8,8 @@ from lsprotocol import types
 
 from waypost.privacy.display import one_line
 from waypost.records.record import Entry, Problem, View
+from waypost.repo.layout import card_id
 from waypost.tripwires.finding import INVALID_CARD, warning
-from waypost_server.lsp.cards import id_of
 from waypost_server.lsp.editor import Editor
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Lines, Text, line_range
@@ -38,7 +38,7 @@ class BrokenCards:
     def report(self, problems: Sequence[Problem], open_paths: set[str]) -> None:
         now: dict[str, list[Problem]] = {}
         for problem in problems[:_BROKEN_CARDS_SHOWN]:
-            if id_of(problem.path) and problem.path not in open_paths:
+            if card_id(problem.path) and problem.path not in open_paths:
                 now.setdefault(problem.path, []).append(problem)
         for path in now.keys() | self._reported.keys():
             if now.get(path) != self._reported.get(path):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from waypost.errors import WaypostError
 from waypost.project import Project
 from waypost.records.record import View
-from waypost.repo.layout import FOLDER, Layout
+from waypost.repo.layout import FOLDER, Layout, card_id
 from waypost_server.lsp import cards, diagnostics, marks, outlook
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.editor import Editor
@@ -229,7 +229,7 @@ class Session:
 def _marked(
     path: str, text: Text, saved: marks.Saved | None, project: Project
 ) -> tuple[marks.Saved | None, marks.Marks]:
-    if cards.id_of(path):
+    if card_id(path):
         return None, marks.Marks(text, problems=cards.problems_of(project, path, text))
     saved = saved or marks.read_saved(project, path)
     return saved, marks.marks_in(project, path, text, saved)

@@ -9,7 +9,7 @@ from pygls.uris import to_fs_path
 
 from waypost.errors import InputError
 from waypost.project import Project
-from waypost.repo.layout import FOLDER, Layout, find_layout
+from waypost.repo.layout import FOLDER, Layout, card_id, find_layout
 from waypost_server.lsp import cards
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.editor import Editor
@@ -97,7 +97,7 @@ class Sessions:
         if (found := self.find(uri)) is None:
             return None
         session, buffer = found
-        id = cards.id_of(buffer.path)
+        id = card_id(buffer.path)
         cursor = id and cards.cursor_in(id, buffer.text, position)
         return (session, cursor) if cursor else None
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from waypost.agents.tools import Tools
 from waypost.context.blocks import inert
-from waypost.errors import InputError, StoreError, WaypostError, did_you_mean
+from waypost.errors import InputError, WaypostError, did_you_mean, io_failed
 from waypost.project import Project
 from waypost.work.observer import Observer
 from waypost_server.mcp.schemas import TOOLS, checked
@@ -50,15 +50,9 @@ class Session:
                 text: str = getattr(Tools(project), name)(**arguments)
                 return "\n".join([text, *(f"Degraded. {why}" for why in project.catalog.degraded)])
         except WaypostError as error:
-            mendable = isinstance(error, InputError)
-            otherwise = (
-                f"Correct that and call {name} again." if mendable else _tell_the_person(name)
-            )
-            message = f"{error.message} {_NEXT_CALLS.get(error.code, otherwise)}"
-            raise WaypostError(error.code, inert(message)) from error
+            raise _with_next_call(error, name) from error
         except OSError as error:
-            message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
-            raise StoreError("io-failed", inert(f"{message} {_tell_the_person(name)}")) from error
+            raise _with_next_call(io_failed(error), name) from error
 
     def _open(self) -> Project:
         """Tried again at each call until it works: `waypost init` may come later."""
@@ -85,5 +79,9 @@ class Session:
         return inert(f'No tool "{name[:40]}". {advice} Only a person changes a status.')
 
 
-def _tell_the_person(name: str) -> str:
-    return f"Tell the person, and call {name} again once it is put right."
+def _with_next_call(error: WaypostError, name: str) -> WaypostError:
+    if isinstance(error, InputError):
+        advice = _NEXT_CALLS.get(error.code, f"Correct that and call {name} again.")
+    else:
+        advice = f"Tell the person, and call {name} again once it is put right."
+    return WaypostError(error.code, inert(f"{error.message} {advice}"))

@@ -5,6 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from rapidfuzz import fuzz, process
 
+from waypost.records.graph import ACYCLIC
 from waypost.records.record import Link, Record
 from waypost.records.stored import plain_words
 from waypost.records.twins import says_the_same
@@ -38,7 +39,7 @@ def twins(new: Sequence[Record], old: Sequence[Record]) -> dict[str, str]:
 
 def closing_links(new: Sequence[Record], old: Sequence[Record]) -> Iterator[tuple[str, Link]]:
     """The links of new records to leave out so that they close no cycle, each with its source."""
-    for relation in ("supersedes", "depends-on"):
+    for relation in ACYCLIC:
         targets = {r.id: r.targets(relation) for r in (*old, *new) if r.links}
         new_ids = {record.id for record in new}
         while cycle := _cycle(targets):

@@ -1,7 +1,7 @@
 """`check`: look for dead ends that came back, and for broken cards."""
 
 from waypost.errors import InputError
-from waypost.tripwires.check import Checked, Checker
+from waypost.tripwires.check import Checked
 from waypost.tripwires.finding import RULES
 from waypost_server.cli import reports
 from waypost_server.cli.command import Call, Reply, arg, command, flag
@@ -42,7 +42,7 @@ def check(call: Call) -> Reply:
 
 def _checked(call: Call) -> Checked:
     args, project = call.args, call.project
-    checker = Checker(project.guard, project.catalog, project.views, project.tree)
+    checker = project.checker
     paths = [project.tree.relative(path, call.folder) for path in args.paths]
     if args.staged:
         return checker.staged(paths)

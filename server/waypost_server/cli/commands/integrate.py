@@ -1,3 +1,5 @@
+"""`integrate`: set up a coding agent's hooks and MCP server."""
+
 from collections.abc import Iterator
 
 from waypost.errors import InputError, did_you_mean

@@ -1,7 +1,7 @@
 """`why` and `list`."""
 
-from waypost.records import cleaning, stored
-from waypost.records.record import STATUSES, importance
+from waypost.records.listing import listed
+from waypost.records.record import STATUSES
 from waypost_server.cli import cards
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command
 
@@ -27,12 +27,7 @@ def why(call: Call) -> Reply:
 )
 def list_(call: Call) -> Reply:
     catalog, kind, status = call.project.catalog, call.args.kind, call.args.status
-    if kind and not catalog.count(stored.KIND + cleaning.kind(kind)):
-        cleaning.known_kind(kind)
-    entries = catalog.having(stored.KIND + cleaning.kind(kind)) if kind else catalog.all()
-    status = status and cleaning.status(status)
-    entries = [e for e in entries if e.present and status in (None, e.record.status)]
-    views = call.project.views.of(sorted(entries, key=lambda entry: importance(entry.record)))
+    views = call.project.views.of(listed(catalog, kind, status))
     for problem in catalog.problems():
         call.warn(str(problem))
     empty = "No record matches." if kind or status else "No records yet. Try `waypost add --help`."

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 
 from waypost.errors import InputError
-from waypost.pins.pin import Place, parse_place
+from waypost.pins.pin import Place, place_in
 from waypost.project import Project
 from waypost.records.record import Entry, View
 from waypost.records.shapes import record_json
@@ -103,8 +103,7 @@ class Call:
         return [Place(self.path, None, *self.lines or ())] if self.path else []
 
     def at(self, project: Project) -> list[Place]:
-        places = map(parse_place, self.texts("at") or ())
-        return [place._replace(path=project.tree.relative(place.path)) for place in places]
+        return [place_in(project.tree, text) for text in self.texts("at") or ()]
 
     async def run(self, errand: Callable[[Project], T]) -> T:
         _ = self.path, self.lines  # finding these may open a project, which a lane must not do

@@ -9,7 +9,7 @@ from waypost.privacy.display import printable
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records import review, stored
-from waypost.records.record import View, importance
+from waypost.records.record import View
 from waypost.records.shapes import record_json
 from waypost.repo.text import SourceText
 from waypost_server.lsp import pages
@@ -60,18 +60,11 @@ async def search(call: Call) -> Json:
 
 
 async def list_(call: Call) -> Json:
-    from waypost.records import cleaning
+    from waypost.records.listing import listed
 
-    def listed(project: Project) -> list[View]:
-        catalog, kind, status = project.catalog, call.text("kind"), call.text("status")
-        if kind and not catalog.count(stored.KIND + cleaning.kind(kind)):
-            cleaning.known_kind(kind)
-        entries = catalog.having(stored.KIND + cleaning.kind(kind)) if kind else catalog.all()
-        status = cleaning.status(status) if status else None
-        entries = [e for e in entries if e.present and status in (None, e.record.status)]
-        return project.views.of(sorted(entries, key=lambda entry: importance(entry.record)))
-
-    return await call.listed("Records", await call.run(listed), "No record matches.")
+    kind, status = call.text("kind"), call.text("status")
+    views = await call.run(lambda project: project.views.of(listed(project.catalog, kind, status)))
+    return await call.listed("Records", views, "No record matches.")
 
 
 async def show(call: Call) -> Json:

@@ -11,7 +11,8 @@ from lsprotocol import types
 from waypost.privacy.display import one_line
 from waypost.project import Project
 from waypost.records.record import Record, View
-from waypost_server.lsp import cards, diagnostics
+from waypost.repo.layout import card_id
+from waypost_server.lsp import diagnostics
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.marks import Marks, Returned
 from waypost_server.lsp.pages import called
@@ -76,7 +77,7 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
         return []
     session, buffer = found
     asked = Asked(session, params)
-    if id := cards.id_of(buffer.path):
+    if id := card_id(buffer.path):
         return await _on_record(asked, id)
     marks = await session.marks_of(buffer)
     return [

@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from waypost.errors import StoreError, WaypostError
+from waypost.errors import WaypostError, io_failed
 from waypost.privacy.secrets import redact
 from waypost_server.lsp.commands import governing, reading, recording, working
 from waypost_server.lsp.commands.call import Call
@@ -49,8 +49,7 @@ def _handler(server: Server, command: Command) -> Callable[..., Awaitable[object
             call = Call(server, arguments)
             return await command(call)
         except OSError as error:
-            message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
-            refusal: WaypostError = StoreError("io-failed", message)
+            refusal: WaypostError = io_failed(error)
         except WaypostError as error:
             refusal = error
         message = redact(refusal.message)

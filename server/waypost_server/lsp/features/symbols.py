@@ -6,8 +6,6 @@ from functools import partial
 from lsprotocol import types
 
 from waypost.project import Project
-from waypost.records import stored
-from waypost.records.record import Entry, importance
 from waypost.records.wording import headline
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
@@ -26,7 +24,9 @@ def register(server: Server) -> None:
 
 
 def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:
-    entries = _by_title(query, project)
+    from waypost.records.listing import titled
+
+    entries = titled(project.catalog, query, _SYMBOLS)
     if query.strip() and len(entries) < _SYMBOLS:
         entries += [hit.view.entry for hit in project.search.find(query, search=False)]
     symbols = []
@@ -37,14 +37,3 @@ def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:
             name, kind = headline(entry.record), types.SymbolKind.String
             symbols.append(types.SymbolInformation(location, name, kind))
     return symbols
-
-
-def _by_title(query: str, project: Project) -> list[Entry]:
-    with project.catalog.reading() as index:
-        keys = set(index.postings(stored.ACTIVE).keys)
-        for typed in stored.plain_words(query):
-            start = stored.TITLE_WORD + typed
-            words = index.present(start + rest for rest in index.terms(start))
-            keys &= {key for postings in words.values() for key in postings.keys}
-    entries = project.catalog.entries(sorted(keys)[:_SYMBOLS])
-    return sorted(entries, key=lambda entry: importance(entry.record))
