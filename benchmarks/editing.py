@@ -9,6 +9,7 @@ The code is Python's own standard library. CPU time and memory are read from Lin
 import ast
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -205,6 +206,17 @@ def typing(clients: list[Client], lines: list[int]) -> dict[str, Any]:
     return beside_bare(*(figures(found, 95) for found in samples))
 
 
+def cold_start(root: Path) -> dict[str, Any]:
+    shutil.rmtree(Project.open(root).layout.derived)
+    client = Client(WAYPOST, root)
+    while not client.ask("textDocument/codeLens", textDocument=client.document):
+        time.sleep(0.2)
+    client.rest()
+    megabytes = client.megabytes()
+    client.quit()
+    return {"megabytes": megabytes}
+
+
 def measure(root: Path) -> dict[str, Any]:
     ends = prepare(root)
     result = {"start to first lens, median": starts(root)}
@@ -225,7 +237,7 @@ def measure(root: Path) -> dict[str, Any]:
     result["peak memory with the inbox"] = {"megabytes": ours.megabytes()}
     for client in clients:
         client.quit()
-    return result
+    return result | {"peak memory from no index": cold_start(root)}
 
 
 if __name__ == "__main__":

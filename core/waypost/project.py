@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from waypost.privacy.ignore import IgnoreRules
 from waypost.records.catalog import Catalog
-from waypost.records.freshness import Inputs, Progress
+from waypost.records.freshness import IndexApart, Inputs, Progress
 from waypost.repo.files import stamp
 from waypost.repo.git import Git
 from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
@@ -57,12 +57,14 @@ class Project:
         channel: str = "api",
         patience: float = DEFAULT_PATIENCE,
         progress: Progress = no_progress,
+        index_apart: IndexApart | None = None,
     ) -> None:
         self.layout = layout
         self.root = layout.root
         self.channel = channel
         self.patience = patience
         self.progress = progress
+        self._index_apart = index_apart
         self.git = Git(layout.root, present=layout.git_dir is not None)
         self._configured = self._configuration()
 
@@ -74,13 +76,16 @@ class Project:
         channel: str = "api",
         patience: float = DEFAULT_PATIENCE,
         progress: Progress = no_progress,
+        index_apart: IndexApart | None = None,
     ) -> Project:
         """The project around a folder. One without `.waypost/` is refused, and never written to."""
         layout = find_layout(start)
         if not layout.initialized:
             raise layout.not_initialized()
         layout.hide_local()
-        return cls(layout, channel=channel, patience=patience, progress=progress)
+        return cls(
+            layout, channel=channel, patience=patience, progress=progress, index_apart=index_apart
+        )
 
     def refresh(self, *, sweep: bool = False) -> str:
         """For a long-lived caller, before each request. Returns the version of the records."""
@@ -123,9 +128,8 @@ class Project:
         return self.catalog_over(self.index, self.journal)
 
     def catalog_over(self, store: Index, journal: Journal | None) -> Catalog:
-        return Catalog(
-            Inputs(self.root, store, journal, self._read_sources, _describers, self.progress)
-        )
+        inputs = Inputs(self.root, store, journal, self._read_sources, _describers, self.progress)
+        return Catalog(inputs._replace(index_apart=self._index_apart))
 
     @cached_property
     def locator(self) -> Locator:

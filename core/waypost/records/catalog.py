@@ -157,6 +157,7 @@ class Catalog:
                 indexed = Indexer(inputs).run(head)
             except BadEvent as error:
                 inputs, head = self._without_journal(error)
+            inputs = inputs._replace(index_apart=None)  # it has had its one try
 
     def _readable_inputs(self, inputs: Inputs | None = None) -> tuple[Inputs, Head]:
         inputs = inputs or self._inputs

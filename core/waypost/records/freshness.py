@@ -25,6 +25,7 @@ ALWAYS_SWEEP_CARDS = 300
 
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
+IndexApart = Callable[[Path, Progress], None]  # has another process index the project at that root
 
 
 class Inputs(NamedTuple):
@@ -36,6 +37,7 @@ class Inputs(NamedTuple):
     read_sources: Callable[[], Sourced]
     describers: Callable[[], Iterable[Callable[[Entry], Terms]]]  # each gives further terms
     progress: Progress
+    index_apart: IndexApart | None = None
 
 
 class State(NamedTuple):

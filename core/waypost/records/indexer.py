@@ -15,6 +15,8 @@ from waypost.store.chain import Event, Head
 from waypost.store.index import Terms, Update, key_of
 
 _BATCH = 500
+# Indexing takes about 9 KB a record, and a child process a tenth of a second to start.
+_WORTH_A_PROCESS = 2_000
 
 
 class Indexer:
@@ -37,6 +39,10 @@ class Indexer:
         """False if another process got there first; then look again."""
         folder = settled_stamp(self._in.root / CARDS)
         stamps = self._changed_cards()
+        if self._in.index_apart and self._in.store.database and len(self._dirty) > _WORTH_A_PROCESS:
+            self._in.progress("Indexing records", 0, len(self._dirty))
+            self._in.index_apart(self._in.root, self._in.progress)
+            return False
         source_stamps, sources = self._changed_sources()
         self._changed_in_journal(head)
         self._reindex(stamps, sources)

@@ -46,9 +46,13 @@ def salvage(data_file: Path, last_seq: int) -> list[Event]:
     return events
 
 
-def run_child(module: str, *args: str) -> "subprocess.CompletedProcess[bytes]":
+def child_command(module: str, *args: str) -> list[str]:
     # -P keeps the current folder, which may be a hostile clone, off the import path.
-    command = [sys.executable, "-P", "-m", module, *args]
+    return [sys.executable, "-P", "-m", module, *args]
+
+
+def run_child(module: str, *args: str) -> "subprocess.CompletedProcess[bytes]":
+    command = child_command(module, *args)
     return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
 
 

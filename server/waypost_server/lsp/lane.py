@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from waypost.care.reindexing import index_apart
 from waypost.errors import StoreError
 from waypost.project import Project
 from waypost.records.freshness import Progress
@@ -51,7 +52,9 @@ class Lane:
     def _do(self, work: Callable[[Project], T]) -> T:
         try:
             if self._project is None:
-                self._project = Project.open(self._root, channel="lsp", progress=self._report)
+                self._project = Project.open(
+                    self._root, channel="lsp", progress=self._report, index_apart=index_apart
+                )
             return work(self._project)
         finally:
             self._on_loop(self._rest)

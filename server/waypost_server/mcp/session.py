@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from waypost.agents.tools import Tools
+from waypost.care.reindexing import index_apart
 from waypost.context.blocks import inert
 from waypost.errors import InputError, WaypostError, did_you_mean, io_failed
 from waypost.project import Project
@@ -57,7 +58,9 @@ class Session:
     def _open(self) -> Project:
         """Tried again at each call until it works: `waypost init` may come later."""
         if self._project is None:
-            project = self._project = Project.open(self._folder, channel="mcp")
+            project = self._project = Project.open(
+                self._folder, channel="mcp", index_apart=index_apart
+            )
             self._observer = Observer(
                 project.layout, project.tree, project.activity, self._catch_up, record=False
             )
