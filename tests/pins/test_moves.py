@@ -270,3 +270,27 @@ def test_lost_code_is_found_again_among_many_lookalikes(pinned, repo):
     assert pinned.now() == "lost"
     repo.write("cards.py", CHARGE)
     assert pinned.now() == "cards.py:1-7 charge intact"
+
+
+def test_a_lookalike_that_has_grown_since_is_not_the_deleted_code(pinned, repo):
+    noted = PAY.replace("    for", "    # The sandbox drops every second request.\n    for")
+    pinned.pin("fork/pay.py:1-8", {"fork/pay.py": noted, "pay.py": noted.replace("(3)", "(4)")})
+    repo.git("rm", "fork/pay.py")
+    steps = "".join(f"    key.add({number})\n" for number in range(6))
+    repo.replace("pay.py", "    for", f"{steps}    for")
+    assert pinned.now() == "lost"
+
+
+def test_common_code_goes_with_its_file_when_many_files_move(pinned, repo):
+    def codec(letter):
+        return f"""
+            class {letter}:
+                def encode(self, message, destination, allocator, character_set):
+                    destination.append(allocator.serialize(message, character_set).readable)
+                    return {letter}
+        """
+
+    pinned.pin("old/A.py:2-4", {f"old/{letter}.py": codec(letter) for letter in "ABCDEFGHIJKL"})
+    repo.git("mv", "old", "new")
+    repo.replace("new/A.py", "class", "import io\nclass")
+    assert pinned.everywhere() == "new/A.py:3-5 intact"

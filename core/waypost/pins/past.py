@@ -7,6 +7,7 @@ from waypost.pins.alignment import line_map
 from waypost.pins.code import Code, Span
 
 _COMPARED_CHARS = 3_000
+_TELLING_LINES = 3
 
 
 class Diffs:
@@ -48,12 +49,18 @@ class Past:
         )
 
     def existed(self, code: Code, span: Span) -> float:
-        """The share of these lines that another file had before the pinned code left its own."""
+        """The share of these lines that another file had before the pinned code left its own.
+
+        A lookalike may have grown since, so the lines that make it one are also counted alone.
+        """
         if code.path not in self.others:
             return 0
         sources = self._diffs.sources(self.others[code.path], code)
         lines = _worded(code, span)
-        return sum(line in sources for line in lines) / len(lines)
+        pinned = set(self.pinned.tokens[self.span.cut]) - {()}
+        alike = [line for line in lines if code.tokens[line] in pinned]
+        groups = [lines, alike] if len(alike) >= _TELLING_LINES else [lines]
+        return max(sum(line in sources for line in group) / len(group) for group in groups)
 
     def knew(self, name: int, path: str) -> bool:
         files = (self.pinned, self.others.get(path))

@@ -18,6 +18,8 @@ CLEAR_LEAD = 1.5
 SURE = 5.0  # no other file need be searched
 # Likeness of code: `return True` and `return False` are a little alike.
 _A_LITTLE, _MOSTLY = 0.15, 0.6
+# A lookalike that another file had all along is never the code, however well it scores.
+_ALWAYS_THERE = 0.9
 # Code this long, spelled the same and with no twin, is not there by chance.
 _DISTINCT_LENGTH = 120
 
@@ -51,7 +53,8 @@ def candidates(sought: Sought, code: Code) -> list[Candidate]:
     found = []
     for span, evidence in observations(sought, code):
         odds = score(evidence, sought)
-        if odds < LIKELY - CLEAR_LEAD and evidence.body < _A_LITTLE:
+        is_unlike = odds < LIKELY - CLEAR_LEAD and evidence.body < _A_LITTLE
+        if is_unlike or evidence.existed >= _ALWAYS_THERE:
             continue
         placement = _placed(place, trace, code, span)
         is_unchanged = placement.state == "intact" and _speaks_for_itself(sought, evidence)

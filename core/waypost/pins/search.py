@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from posixpath import basename
 from typing import NamedTuple
 
 from waypost.pins.anchor import as_captured, is_blob
@@ -22,6 +23,7 @@ from waypost.store.cache import Cache
 
 # The true file is among the likeliest five for all but one of the benchmark's moved pins.
 FILES_TRIED, _FILES_SIFTED = 5, 25
+_NAMESAKES_TRIED = 2
 _CLUES_TO_LOOK_AGAIN = 2
 
 
@@ -71,12 +73,20 @@ class Search:
         holders = self._survey.holders(changed, homes, wanted, hasher) if wanted else {}
         leads = {}
         for pin, last in pins.items():
-            paths = likeliest(clues[pin], holders, _FILES_SIFTED)
             if self._is_worth_a_look(last, changed, holders):
-                paths = [p for p in dict.fromkeys([*last.near, *paths]) if p != pin.place.path]
-                related = [path for path in paths if is_related(pin.place.path, path)]
-                leads[pin] = _Lead(clues[pin], related, len(last.near) + FILES_TRIED)
+                home, ranked = pin.place.path, likeliest(clues[pin], holders, len(changed))
+                first = dict.fromkeys([*last.near, *self._heirs(home, ranked)])
+                paths = first | dict.fromkeys(ranked[:_FILES_SIFTED])
+                related = [path for path in paths if path != home and is_related(home, path)]
+                leads[pin] = _Lead(clues[pin], related, len(first) + FILES_TRIED)
         return leads
+
+    def _heirs(self, home: str, ranked: list[str]) -> list[str]:
+        """What a file that is gone may have become. Common code has no clue that leads there."""
+        if home in self._survey:
+            return []
+        namesakes = [path for path in ranked if basename(path) == basename(home)][:_NAMESAKES_TRIED]
+        return namesakes or list(filter(None, [self._versions.renamed(home)]))
 
     def _is_worth_a_look(
         self, last: Finding, changed: set[str], holders: Mapping[int, list[str]]
