@@ -28,11 +28,11 @@ class Indexer:
         self._dirty: set[str] = set()
         self._changed = False
         with inputs.store.reading() as index:
-            self._state_note = index.note(STATE)
+            self._revision = index.revision()
+            self._state = State.decode(index.note(STATE))
             self._known = dict(zip(*known_cards(index), strict=True))
             self._problems_note = index.note("problems")
             self._sources_note = index.note("sources")
-        self._state = State.decode(self._state_note)
         self._problems: dict[str, list[Problem]] = json.loads(self._problems_note or b"{}")
 
     def run(self, head: Head) -> bool:
@@ -55,7 +55,7 @@ class Indexer:
             CARD_STAMPS: array("q", stamps.values()).tobytes(),
             "problems": problems,
         }
-        return self._in.store.apply(self._update, STATE, self._state_note)
+        return self._in.store.apply(self._update, self._revision)
 
     def _changed_cards(self) -> dict[str, int]:
         folder = self._in.root / CARDS

@@ -5,6 +5,7 @@ the same bytes whatever the order in which it was built, and a key stays good ac
 """
 
 import json
+import os
 from _thread import RLock
 from array import array
 from bisect import bisect_left
@@ -24,6 +25,7 @@ FORMAT = 1
 Terms = Mapping[str, int]  # each term of a document, with a weight from 1 to 255
 
 _DOCUMENTS, _POSTINGS, _NOTES = b"d", b"t", b"n"
+_REVISION = b"r"
 _TERM_BYTES = 500
 _KEY_BYTES = 8
 
@@ -71,6 +73,10 @@ class Reader:
 
     def note(self, name: str) -> bytes:
         return self._table.get(_NOTES + name.encode()) or b""
+
+    def revision(self) -> bytes:
+        """New with every write. Random, so that a store that starts over repeats none."""
+        return self._table.get(_REVISION) or b""
 
 
 class Update:
@@ -149,12 +155,13 @@ class Index:
         with self._table(write=False) as table:
             yield Reader(table)
 
-    def apply(self, update: Update, note: str, expected: bytes) -> bool:
-        """Write the update unless another process has changed that note since it was read."""
+    def apply(self, update: Update, revision: bytes) -> bool:
+        """Write the update unless another has been written since that revision was read."""
         with self._table(write=True) as table:
-            unchanged = Reader(table).note(note) == expected
+            unchanged = Reader(table).revision() == revision
             if unchanged:
                 update.write(table)
+                table.put(_REVISION, os.urandom(8))
             return unchanged
 
     def _table(self, *, write: bool) -> AbstractContextManager[Table]:
