@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import corpus
-from measure import McpServer, beside, interleaved, run, spread, timed
+from measure import McpServer, beside, footprint, interleaved, run, spread, timed
 from peers import Peers
 from stores import WAYPOST, edit_event, flask, waypost_store
 
@@ -83,11 +83,11 @@ class Bench:
         for _ in range(3):
             for size, root in self.roots.items():
                 shutil.rmtree(Project.open(root).layout.derived)
-                cost = run([WAYPOST, "search", self.word(0)], root)
+                cost = footprint([WAYPOST, "search", self.word(0)], root)
                 costs.setdefault(f"waypost {size}", []).append(cost)
             for size in self.peer_sizes:
                 command = [self.peers.program("legendary", "legendary"), "reindex"]
-                cost = run(command, self.peers.legendary(size), **self.peers.env)
+                cost = footprint(command, self.peers.legendary(size), **self.peers.env)
                 costs.setdefault(f"legendary {size}", []).append(cost)
         return {
             name: {

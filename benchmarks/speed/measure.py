@@ -4,16 +4,29 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+# Linux starts a child's peak memory at its parent's, so the parent has to be small.
+_SMALL_PARENT = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", 1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
 
 class Cost(NamedTuple):
     ms: float
-    megabytes: float
     output: str
+
+
+class Footprint(NamedTuple):
+    ms: float
+    megabytes: float
 
 
 def run(command: Sequence[object], cwd: Path, stdin: str = "", **env: str) -> Cost:
@@ -27,7 +40,12 @@ def run(command: Sequence[object], cwd: Path, stdin: str = "", **env: str) -> Co
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise SystemExit(f"{' '.join(words)} failed: {output[-500:]}")
-    return Cost(1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024, output)
+    return Cost(1000 * (usage.ru_utime + usage.ru_stime), output)
+
+
+def footprint(command: Sequence[object], cwd: Path, **env: str) -> Footprint:
+    output = run([sys.executable, "-S", "-c", _SMALL_PARENT, *command], cwd, **env).output
+    return Footprint(*map(float, output.split()[-2:]))
 
 
 def interleaved(jobs: Mapping[str, Callable[[int], float]], rounds: int) -> dict[str, list[float]]:
