@@ -116,7 +116,9 @@ export class Workbench {
   }
 
   choice(text: string): Locator {
-    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text });
+    // Rows are reused, and keep hidden text from the list that they showed before.
+    const shown = this.page.getByText(text).filter({ visible: true });
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { has: shown });
   }
 
   lens(text: string): Locator {
