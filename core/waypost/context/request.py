@@ -7,7 +7,6 @@ from typing import NamedTuple
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.pin import Place
 from waypost.records.record import MAP_KINDS
-from waypost.records.stored import plain_words
 
 SECTIONS = ("task", "deadends", "decisions", "risks", "knowledge", "notes", "activity", "map")
 
@@ -25,16 +24,14 @@ SCENARIOS = tuple(_SHARES)
 
 DEFAULT_LIMITS = dict(zip(SECTIONS, (3, 10, 10, 10, 10, 20, 20, 10), strict=True))
 
-# The first scenario with one of its phrases in the query. A phrase starts at a word, and `^` and
-# `$` are the query's ends.
-_SIGNS = {
-    "resume": "where was i |where were we|did i leave off|did we leave off|what was i |^ resume $",
-    "handoff": "handoff|handover|hand off|hand over",
-    "exploration": "overview|onboard|what is this project|what is this repo",
-    "debugging": "traceback|exception|error|debug|bug|crash|fail|panic|broken",
-    "verification": "review |verify |audit ",
-    "implementation": "^ add |^ implement |^ refactor |^ build |^ write |^ change ",
-}
+_SIGNS = (
+    ("resume", r"where (?:was i|were we|did (?:i|we) (?:stop|leave))|what was i|^resume$"),
+    ("handoff", r"hand ?(?:off|over)"),
+    ("exploration", r"\b(?:overview|onboard)|what is this (?:project|repo)"),
+    ("debugging", r"traceback|exception|error\b|\b(?:debug|bug|crash|fail|panic|broken)"),
+    ("verification", r"\b(?:review|verify|audit)\b"),
+    ("implementation", r"^(?:add|implement|refactor|build|write|change)\b"),
+)
 
 
 class Request(NamedTuple):
@@ -53,13 +50,10 @@ class Request(NamedTuple):
 def scenario_of(request: Request, *, has_task: bool) -> str:
     if request.scenario is not None:
         return _known("scenario", request.scenario, SCENARIOS)
-    if not request.query.strip():
+    query = request.query.strip().lower()
+    if not query:
         return "resume" if has_task and not request.at else "unknown"
-    said = f" ^ {' '.join(plain_words(request.query))} $"
-    found = (
-        name for name, signs in _SIGNS.items() for sign in signs.split("|") if f" {sign}" in said
-    )
-    return next(found, "unknown")
+    return next((name for name, sign in _SIGNS if re.search(sign, query)), "unknown")
 
 
 def shares(scenario: str) -> dict[str, int]:

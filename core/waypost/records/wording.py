@@ -6,7 +6,7 @@ from waypost.pins.pin import Pin, Place, Placement
 from waypost.records.record import Record
 
 _SENTENCE_END = r"[.!?][\"')\]]?(?=\s|$)|(。)|(\uff01)|(\uff1f)"  # a class is slow to compile
-_ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " etc.", " cf.", " approx.")
+_ABBREVIATION = r"\b(?:e\.g|i\.e|vs|etc|cf|approx)\.$"
 
 
 def headline(record: Record) -> str:
@@ -28,7 +28,7 @@ def summary(body: str, width: int = 240) -> str:
         return paragraph
     ends = [match.end() for match in re.finditer(_SENTENCE_END, paragraph[: width + 1])]
     for end in reversed(ends):
-        if end <= width and not paragraph[:end].endswith(_ABBREVIATIONS):
+        if end <= width and not re.search(_ABBREVIATION, paragraph[:end]):
             return paragraph[:end]
     return ""
 
