@@ -1,10 +1,12 @@
 """What git adds to a trace: the pinned file in full, and the other files as they were."""
 
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from itertools import chain
 
 from waypost.pins.alignment import line_map
 from waypost.pins.code import Code, Span
+from waypost.repo.tokens import TokenLine
 
 _COMPARED_CHARS = 3_000
 _TELLING_LINES = 3
@@ -32,6 +34,10 @@ class Past:
         self.others = others
         self._diffs = diffs
 
+    @cached_property
+    def _pinned_lines(self) -> set[TokenLine]:
+        return set(self.pinned.tokens[self.span.cut]) - {()}
+
     def kept(self, code: Code) -> list[Span]:
         """Where a diff leaves the pinned lines, unless it scatters them."""
         first, last = self.span
@@ -57,8 +63,7 @@ class Past:
             return 0
         sources = self._diffs.sources(self.others[code.path], code)
         lines = _worded(code, span)
-        pinned = set(self.pinned.tokens[self.span.cut]) - {()}
-        alike = [line for line in lines if code.tokens[line] in pinned]
+        alike = [line for line in lines if code.tokens[line] in self._pinned_lines]
         groups = [lines, alike] if len(alike) >= _TELLING_LINES else [lines]
         return max(sum(line in sources for line in group) / len(group) for group in groups)
 
