@@ -23,10 +23,10 @@ from typing import Any
 
 from waypost.pins.pin import Place
 from waypost.project import Project, no_progress
-from waypost.records import stored
+from waypost.records.index import schema
 from waypost.records.record import Record
-from waypost.repo.edits import Edit
-from waypost.repo.text import SourceText
+from waypost.repo.git.blobs import Edit
+from waypost.repo.text.source import SourceText
 from waypost.tripwires import fingerprint
 from waypost.tripwires.sketching import sketch
 
@@ -80,7 +80,7 @@ def prepare(root: Path) -> list[int]:
     spans = [spans[number * len(spans) // PINS] for number in range(PINS)]
     project = Project.open(root)
     if not project.catalog.get("editing-0"):
-        missing = max(1, DEAD_ENDS - project.catalog.count(stored.KIND + "deadend"))
+        missing = max(1, DEAD_ENDS - project.catalog.count(schema.KIND + "deadend"))
         kinds = ("decision", "knowledge", "deadend")
         records = [
             Record(f"editing-{n}", kinds[n % 3], f"Rounding rule {n}", "It keeps sums exact.")

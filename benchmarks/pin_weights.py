@@ -19,15 +19,15 @@ from scipy.optimize import minimize
 
 from harness import Row, Source, open_sources, percent, read_rows
 from pins import verdict
-from waypost.pins.clues import likeliest, word_hashes
-from waypost.pins.code import Code, Span
-from waypost.pins.evidence import Evidence, Sought
-from waypost.pins.past import Diffs, Past
+from waypost.pins.analysis.code import Code, Span
+from waypost.pins.anchor.keywords import likeliest, word_hashes
+from waypost.pins.anchor.signature import trace_of
+from waypost.pins.match.past import Diffs, Past
+from waypost.pins.match.relocate import Candidate, choose, observations
+from waypost.pins.match.scoring import Evidence, Sought
 from waypost.pins.pin import Place, Placement
-from waypost.pins.relocate import Candidate, choose, observations
-from waypost.pins.search import FILES_TRIED
-from waypost.pins.trace import trace_of
-from waypost.repo.text import SourceText
+from waypost.pins.resolve.in_repo import FILES_TRIED
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import source_text
 
 VIEWS = ("history", "shallow")

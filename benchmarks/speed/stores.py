@@ -12,8 +12,8 @@ from measure import run
 from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.record import Record
-from waypost.repo.edits import Edit
-from waypost.repo.text import SourceText
+from waypost.repo.git.blobs import Edit
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.fingerprint import encode
 from waypost.tripwires.sketching import sketch
 

@@ -12,7 +12,7 @@ from waypost.context.request import Request
 from waypost.errors import WaypostError as WaypostError
 from waypost.pins.pin import Place, place_in
 from waypost.records import record as values
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 # In a large store, a card edited in place can take this long to match a new query, or this many
 # times as long as it takes to look at every card.

@@ -11,10 +11,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from waypost.privacy.ignore import IgnoreRules
-from waypost.records.catalog import Catalog
-from waypost.records.freshness import IndexApart, Inputs, Progress
+from waypost.records.index.catalog import Catalog
+from waypost.records.index.freshness import IndexApart, Inputs, Progress
 from waypost.repo.files import stamp
-from waypost.repo.git import Git
+from waypost.repo.git.command import Git
 from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
 from waypost.repo.worktree import Worktree, read_text
 from waypost.store.cache import Cache
@@ -26,12 +26,12 @@ if TYPE_CHECKING:
     from waypost.context.compiler import Compiler
     from waypost.context.search import Search
     from waypost.pins.locator import Locator
-    from waypost.records.keeper import Keeper
-    from waypost.records.lifecycle import Lifecycle
     from waypost.records.record import Entry, Record, Sourced
-    from waypost.records.recorder import Recorder
     from waypost.records.review import Item
     from waypost.records.views import Views
+    from waypost.records.write.edit import Recorder
+    from waypost.records.write.lifecycle import Lifecycle
+    from waypost.records.write.transaction import Keeper
     from waypost.settings import Settings
     from waypost.store.log import Log
     from waypost.tripwires.abandon import Abandoner
@@ -145,19 +145,19 @@ class Project:
 
     @cached_property
     def keeper(self) -> Keeper:
-        from waypost.records.keeper import Keeper
+        from waypost.records.write.transaction import Keeper
 
         return Keeper(self.root, self.catalog, self.journal, lambda: self.branches.current().name)
 
     @cached_property
     def recorder(self) -> Recorder:
-        from waypost.records.recorder import Recorder
+        from waypost.records.write.edit import Recorder
 
         return Recorder(self.catalog, self.keeper, self.locator, self.tree, _check_patterns)
 
     @cached_property
     def lifecycle(self) -> Lifecycle:
-        from waypost.records.lifecycle import Lifecycle
+        from waypost.records.write.lifecycle import Lifecycle
 
         return Lifecycle(self.catalog, self.keeper, self.recorder, self.locator, self.tree)
 

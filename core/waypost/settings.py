@@ -8,7 +8,7 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.repo.files import read_regular, write_atomically
 from waypost.repo.layout import CONFIG, Layout
-from waypost.repo.text import decode
+from waypost.repo.text.source import decode
 from waypost.repo.worktree import inside, writable_path
 
 Value = bool | int | str | tuple[str, ...]

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from agents.stand_ins import Host, hook_command
-from waypost.agents.rules import Rules
+from waypost.agents.hook import Rules
 from waypost_server.hooks.translation import answer_json, event_of, payload_of
 
 

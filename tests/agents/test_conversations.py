@@ -7,7 +7,7 @@ import pytest
 
 from agents.stand_ins import HOSTS, SILENCE, Claude
 from support.repo import Repo
-from waypost.agents.failures import last_failure
+from waypost.operations.hook_errors import last_failure
 from waypost.work.tasks import Update
 
 pytestmark = pytest.mark.usefixtures("patient_hooks")

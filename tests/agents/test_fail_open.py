@@ -10,8 +10,8 @@ import pytest
 from agents.stand_ins import SILENCE, Claude, Cursor, Host, hook_command
 from support.repo import WAYPOST, wait_for
 from support.sandbox import read_only
-from waypost.agents.failures import last_failure
 from waypost.errors import StoreError
+from waypost.operations.hook_errors import last_failure
 from waypost.repo.layout import find_layout
 from waypost.store.lock import FileLock
 
@@ -138,7 +138,7 @@ def held_up(gate):
     """A hook whose indexing waits for a file to appear, as if there were very many cards."""
     return hook_command(
         "import os, time",
-        "from waypost.records.indexer import Indexer",
+        "from waypost.records.index.indexer import Indexer",
         "run = Indexer.run",
         "def slow(*args):",
         f"    while not os.path.exists({str(gate)!r}): time.sleep(0.01)",
@@ -218,4 +218,4 @@ def test_a_large_files_pins_are_placed_again_after_the_answer(memory, patient_ho
     agent.edit(PAY, "range(3)", "range(4)")
     wait_for(lambda: no_worker_stays(memory))
     worker, _ = imported(memory, lambda agent: agent.propose(PAY, "range(4)", "range(5)"))
-    assert "waypost.pins.locator" in worker and "waypost.pins.finder" not in worker
+    assert "waypost.pins.locator" in worker and "waypost.pins.resolve.in_file" not in worker

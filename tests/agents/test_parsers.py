@@ -10,7 +10,7 @@ import pytest
 from agents.stand_ins import HOSTS
 from waypost.agents.edits import applied, touched
 from waypost.agents.event import Edit
-from waypost.agents.rules import Rules
+from waypost.agents.hook import Rules
 from waypost.errors import InputError
 from waypost_server.hooks.patches import edits_in
 from waypost_server.hooks.shell import reading_of

@@ -12,7 +12,7 @@ import pytest
 import waypost
 from support.attempts import CACHED, PLAIN, REASON, TITLE
 from support.lsp import Editor, span
-from waypost.records.shapes import record_json
+from waypost.records.json import record_json
 from waypost.settings import SETTINGS
 from waypost_server.cli import app, menu
 from waypost_server.lsp.features.execute import COMMANDS

@@ -3,7 +3,7 @@
 import pytest
 
 from waypost.context.request import Request, scenario_of
-from waypost.records.wording import summary
+from waypost.records.text import summary
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, parse_place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 
 @pytest.mark.parametrize(

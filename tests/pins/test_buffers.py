@@ -3,7 +3,7 @@
 import pytest
 
 from waypost.pins.pin import Place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 
 @pytest.fixture

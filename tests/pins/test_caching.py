@@ -77,4 +77,4 @@ def test_a_later_process_neither_relocates_nor_runs_git(cut, pinned, shop):
         print(*sys.modules)
     """
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True)
-    assert {"waypost.pins.code", "subprocess", "rapidfuzz"}.isdisjoint(modules.split())
+    assert {"waypost.pins.analysis.code", "subprocess", "rapidfuzz"}.isdisjoint(modules.split())

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from waypost.pins.pin import parse_place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 VECTORS = json.loads(Path(__file__).with_name("golden.json").read_text(encoding="utf-8"))
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from waypost.pins.pin import Place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 WORDS = ["card", "order", "user", "ledger", "token", "batch", "price", "stock", "queue", "route"]
 VERBS = ["load", "save", "check", "merge", "send", "parse", "build", "close"]

@@ -4,9 +4,9 @@ import pytest
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place, parse_place
-from waypost.records import card, cleaning, frontmatter
-from waypost.records.card_writer import render
-from waypost.records.frontmatter import Malformed
+from waypost.records.card import frontmatter, reader, validate
+from waypost.records.card.frontmatter import Malformed
+from waypost.records.card.writer import render
 from waypost.records.record import Link, Origin, Record
 
 CARD = """---
@@ -27,7 +27,7 @@ AWKWARD = [
 
 
 def read(text):
-    return card.parse("id", text).record
+    return reader.parse("id", text).record
 
 
 def fault(text):
@@ -39,7 +39,7 @@ def fault(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_card_reads_the_same_however_it_was_saved(encoding, newline):
-    assert card.read("id", CARD.replace("\n", newline).encode(encoding)).record == read(CARD)
+    assert reader.read("id", CARD.replace("\n", newline).encode(encoding)).record == read(CARD)
 
 
 def test_kind_and_title_are_enough():
@@ -112,10 +112,10 @@ def test_any_text_survives_being_written_and_read(rounds):
             status_reason=text(),
         )
         try:
-            record = cleaning.storable(draft)
+            record = validate.storable(draft)
         except InputError:
             continue  # a title of white space alone
-        assert card.read("id", render(record).encode()).record == record
+        assert reader.read("id", render(record).encode()).record == record
 
 
 def test_a_mangled_card_is_read_or_refused_and_never_crashes(rounds):
@@ -128,12 +128,12 @@ def test_a_mangled_card_is_read_or_refused_and_never_crashes(rounds):
             new = rng.choice(pieces).encode() if rng.random() < 0.9 else rng.randbytes(2)
             data[at : at + rng.randint(0, 6)] = new
         try:
-            record = card.read("id", bytes(data)).record
+            record = reader.read("id", bytes(data)).record
         except Malformed as found:
             assert found.line >= 1
             outcomes.add("refused")
         else:
-            assert read(render(cleaning.storable(record))).title == record.title
+            assert read(render(validate.storable(record))).title == record.title
             outcomes.add("read")
     assert outcomes == {"read", "refused"}
 

@@ -6,8 +6,8 @@ import pytest
 
 from support.repo import Repo
 from waypost.errors import InputError
-from waypost.records.freshness import ALWAYS_SWEEP_CARDS
-from waypost.records.keeper import Change
+from waypost.records.index.freshness import ALWAYS_SWEEP_CARDS
+from waypost.records.write.transaction import Change
 
 
 def cards(repo):

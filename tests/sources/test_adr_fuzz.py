@@ -2,7 +2,7 @@
 
 import random
 
-from waypost.records import cleaning
+from waypost.records.card import validate
 from waypost.records.ids import is_id
 from waypost.records.record import STATUSES
 from waypost.sources.adr.reading import Reading
@@ -53,7 +53,7 @@ def test_mangled_documents_are_read_or_passed_over(repo, rounds):
         for record in Reading(tree).run(["adr"]).records:
             assert is_id(record.id)
             assert record.status in STATUSES
-            assert cleaning.storable(record).title == record.title
+            assert validate.storable(record).title == record.title
             assert "\x1b" not in record.title + record.body
             found += 1
     assert found > 100

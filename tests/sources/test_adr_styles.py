@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from waypost.sources.adr import wording
+from waypost.sources.adr import fields
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.mentions import named_paths
 from waypost.sources.adr.status import status_of
@@ -61,7 +61,7 @@ def document(text, path="docs/adr/0007-queue.md"):
 )
 def test_title_and_status_are_found_in_any_layout(suffix, text):
     adr = document(text, f"docs/adr/0007-q.{suffix}")
-    assert (wording.title_of(adr), status_of(adr).value) == ("Use a queue", "rejected")
+    assert (fields.title_of(adr), status_of(adr).value) == ("Use a queue", "rejected")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_folder_named_for_a_status_speaks_only_for_a_silent_record():
     ],
 )
 def test_titles_lose_their_number_and_markup_only(heading, title):
-    assert wording.title_of(document(heading)) == title
+    assert fields.title_of(document(heading)) == title
 
 
 def test_the_body_leads_with_the_decision_and_drops_the_paperwork():
@@ -176,16 +176,16 @@ def test_the_body_leads_with_the_decision_and_drops_the_paperwork():
 
         Delay.
     """)
-    assert wording.body_of(adr).split("\n\n") == [
+    assert fields.body_of(adr).split("\n\n") == [
         *("## Decision Outcome", "One queue.", "### Consequences", "Delay."),
         *("## Context", "Bursts.", "## Decision Drivers", "Cost."),
     ]
-    assert (wording.date_of(adr), wording.tags_of(adr)) == ("2024-01-02", ("load", "jobs"))
+    assert (fields.date_of(adr), fields.tags_of(adr)) == ("2024-01-02", ("load", "jobs"))
 
 
 def test_a_long_body_is_cut_and_says_where_the_rest_is():
-    body = wording.body_of(document("# Use a queue\n\n```\n" + "A line.\n\n" * 5000))
-    assert len(body) < wording.BODY_CHARS + 100
+    body = fields.body_of(document("# Use a queue\n\n```\n" + "A line.\n\n" * 5000))
+    assert len(body) < fields.BODY_CHARS + 100
     assert body.endswith("```\n\nThe rest is in docs/adr/0007-queue.md.")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from support.repo import Repo
-from waypost.sources.start.answers import read_answers
+from waypost.sources.init.answers import read_answers
 
 ADR = "# 1. Use a queue\n\n## Status\n\nAccepted\n\n## Decision\n\nOne queue.\n"
 MANIFEST = '[project]\nname = "shop"\ndescription = "Sells tickets. Since 2020."\n'

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 PLAIN = """\
 import time

@@ -5,7 +5,7 @@ import pytest
 
 from support.attempts import CACHED, PASTED, PLAIN, REASON, TITLE, checker, places, scan
 from waypost.pins.pin import Place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 RETRYING = """\
 def send(message):

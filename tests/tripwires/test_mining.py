@@ -1,10 +1,10 @@
 import pytest
 
 from support.attempts import CACHED, PASTED, PLAIN, TITLE, checker, places, scan
-from waypost.repo.history import Commit
-from waypost.sources import mining
-from waypost.sources.reasons import reason_of
-from waypost.sources.reverts import as_revert
+from waypost.repo.git.log import Commit
+from waypost.sources.reverts import mining
+from waypost.sources.reverts.parse import as_revert
+from waypost.sources.reverts.reasons import reason_of
 
 TRAILER = "This reverts commit {id}."
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from support.attempts import CACHED, CACHING, PASTED, PLAIN, REASON, TITLE, checker, places, scan
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import allow_line
 
 FILLER = "".join(f"def step_{n}(job):\n    return job.stage_{n}({n})\n\n\n" for n in range(200))
@@ -134,7 +134,8 @@ def test_the_allow_comment_is_one_line_in_the_files_own_syntax(path, line):
 def test_an_ordinary_edit_starts_no_git_and_no_parser(warned):
     warned.add("deadend", "Pickled sessions", "--pattern", "pickle.loads($X)")
     script = (
-        "import sys; from waypost.project import Project; from waypost.repo.text import SourceText;"
+        "import sys; from waypost.project import Project;"
+        "from waypost.repo.text.source import SourceText;"
         f"before = SourceText('a.py', {PLAIN!r});"
         "after = SourceText('a.py', before.text + 'x = json.dumps(1)');"
         "Project.open('.').guard.scan(after, before); print(*sys.modules)"

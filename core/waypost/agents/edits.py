@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from waypost.agents.event import Edit
 from waypost.pins.pin import Place
-from waypost.repo.text import unix_lines
+from waypost.repo.text.source import unix_lines
 
 Span = tuple[int, int]  # offsets in a text
 

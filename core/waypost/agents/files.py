@@ -8,7 +8,7 @@ from waypost.agents.edits import applied, touched
 from waypost.agents.event import Edit, Event
 from waypost.errors import InputError
 from waypost.pins.pin import Place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
 # A sweeping patch or command is not about any one file, and must still fit the deadline.

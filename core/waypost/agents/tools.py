@@ -13,7 +13,7 @@ from waypost.pins.pin import Place, place_in
 from waypost.privacy.display import count
 from waypost.project import Project
 from waypost.records.record import Origin, Record, View
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.finding import DEADEND, Finding
 from waypost.work.tasks import Update
 

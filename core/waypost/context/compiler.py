@@ -98,7 +98,7 @@ class Compiler:
         """With no query, the cursor, the open and changed files and the checkpoint make one."""
         text, places = request.query, list(request.at)
         if not request.strict and (not text.strip() or scenario in ("resume", "handoff")):
-            from waypost.repo.changes import changed_code
+            from waypost.repo.git.status import changed_code
 
             implied = [*request.open_files, *(path for task in tasks[:1] for path in task.files)]
             implied += changed_code(self._tree)

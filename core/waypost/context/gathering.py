@@ -9,10 +9,10 @@ from waypost.context.search import Hit, Query, Search
 from waypost.context.terms import BORN
 from waypost.pins.pin import Place
 from waypost.privacy.globs import glob_regex
-from waypost.records import stored
-from waypost.records.catalog import Catalog
 from waypost.records.flags import contradicting
 from waypost.records.graph import successors
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import MAP_KINDS, Entry, View
 from waypost.records.views import Views
 from waypost.repo.worktree import Worktree
@@ -42,7 +42,7 @@ class Gatherer:
 
     @property
     def has_project(self) -> bool:
-        return any(entry.active for entry in self._catalog.having(stored.KIND + "project"))
+        return any(entry.active for entry in self._catalog.having(schema.KIND + "project"))
 
     def places_in(self, glob: str) -> list[Place]:
         regex = glob_regex(glob)
@@ -108,7 +108,7 @@ class Gatherer:
         kinds = MAP_KINDS if scenario == "exploration" else MAP_KINDS[:1]
         hits = []
         for kind in (*kinds, *(["decision"] if scenario == "exploration" and not asked else [])):
-            active = [entry for entry in self._catalog.having(stored.KIND + kind) if entry.active]
+            active = [entry for entry in self._catalog.having(schema.KIND + kind) if entry.active]
             newest = sorted(active, key=lambda entry: entry.record.created, reverse=True)[
                 :_OVERVIEW
             ]
@@ -144,8 +144,8 @@ def _may_concern(view: View, glob: str) -> bool:
     paths = [placed.path or pin.place.path for pin, placed in pins]
     if any(re.match(glob_regex(glob), form) for path in paths for form in (path, f"{path}/")):
         return True
-    folder = stored.literal_folder(glob) + "/"
-    scopes = [stored.literal_folder(own) + "/" for own in view.record.scope]
+    folder = schema.literal_folder(glob) + "/"
+    scopes = [schema.literal_folder(own) + "/" for own in view.record.scope]
     overlaps = (
         "/" in (own, folder) or own.startswith(folder) or folder.startswith(own) for own in scopes
     )

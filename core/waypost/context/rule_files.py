@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from waypost.errors import InputError
 from waypost.privacy.globs import glob_regex
-from waypost.records.stored import folders_of
+from waypost.records.index.schema import folders_of
 from waypost.repo.worktree import Worktree
 
 _NAMES = ("AGENTS.md", "CLAUDE.md")

@@ -14,8 +14,8 @@ from waypost.context.words import spellings, words
 from waypost.errors import StoreError
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Place
-from waypost.records import stored
-from waypost.records.catalog import Catalog, in_scope
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog, in_scope
 from waypost.records.record import Entry, View
 from waypost.records.views import Views, distance, pins_in
 from waypost.repo.worktree import Worktree
@@ -120,7 +120,7 @@ class Search:
         with self._catalog.reading() as index:
             born = index.postings(BORN)
             by_word = index.present(WORD + word for word in found.spelled)
-            by_path = index.present(stored.PATH + path for path in paths)
+            by_path = index.present(schema.PATH + path for path in paths)
         total = len(born.keys)
         found.postings = {term.removeprefix(WORD): lists for term, lists in by_word.items()}
         rarities = {w: ranking.rarity(len(p.keys), total) for w, p in found.postings.items()}
@@ -139,7 +139,7 @@ class Search:
         # Inside a longer query, only a name too odd to be an ordinary word counts.
         names = {name for name in names if name == text.casefold() or "-" in name} - {""}
         for entry in self._catalog.having(
-            *(p + n for n in names for p in (stored.ID, stored.ALIAS))
+            *(p + n for n in names for p in (schema.ID, schema.ALIAS))
         ):
             found.add(entry, _EXACT, "exact id" if entry.record.id in names else "exact alias")
         for entry in self._for_error(text) if " " in text else ():
@@ -168,7 +168,7 @@ class Search:
         top = ranking.best(found.scores, _LINKED_HITS)
         records = [e.record for e in self._catalog.entries(key for key, _ in top) if e.active]
         with self._catalog.reading() as index:
-            incoming = [index.postings(stored.LINK_TO + record.id).keys for record in records]
+            incoming = [index.postings(schema.LINK_TO + record.id).keys for record in records]
         for record, sources in zip(records, incoming, strict=True):
             keys = [*(key_of(link.target) for link in record.links), *sources]
             new = [key for key in dict.fromkeys(keys) if key not in found.scores]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from waypost.context.blocks import line, quoted
 from waypost.context.budget import Piece
-from waypost.records.wording import summary
+from waypost.records.text import summary
 from waypost.work.state import DEFAULT_CONTEXT, Note, Task
 
 # The title alone; then progress, what is pending and the last error, in brief; then everything.

@@ -4,14 +4,14 @@ import os
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
-from waypost.pins.anchor import FOLDER, Anchor, blob_id, write_anchor
-from waypost.pins.clues import sketch_of
-from waypost.pins.code import Code, Span, span_of
-from waypost.pins.packing import pack_sketch, pack_trace
+from waypost.pins.analysis.code import Code, Span, span_of
+from waypost.pins.anchor.encoding import pack_sketch, pack_trace
+from waypost.pins.anchor.header import FOLDER, Anchor, blob_id, write_anchor
+from waypost.pins.anchor.keywords import sketch_of
+from waypost.pins.anchor.signature import trace_of
 from waypost.pins.pin import Pin, Place
-from waypost.pins.trace import trace_of
-from waypost.repo.symbols import has_symbols, named
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.symbols import has_symbols, named
 from waypost.repo.worktree import Worktree, source_text
 
 _LISTED_SYMBOLS = 5

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from waypost.pins.findings import Findings
-from waypost.pins.lookup import Lookup
 from waypost.pins.pin import Pin, Place, Placement
-from waypost.pins.saved import SavedFiles
-from waypost.repo.text import SourceText
+from waypost.pins.resolve.cache import Findings
+from waypost.pins.resolve.cached import Lookup
+from waypost.pins.resolve.saved_files import SavedFiles
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
@@ -53,7 +53,7 @@ class Locator:
 
         A pin whose code is in no saved file is placed if the buffer has it. Else it stays as it is.
         """
-        from waypost.pins.following import follow
+        from waypost.pins.buffer import follow
 
         saved, placements = self._files[buffer.path].source(), self.locate(pins, search=False)
         followed = dict(zip(pins, follow(placements, saved, buffer), strict=True))
@@ -75,7 +75,7 @@ class Locator:
         `paths` are all that cards name, and `version` changes whenever the records do. `also` are
         files just saved or asked about: if one is new, lost pins are looked for again.
         """
-        from waypost.pins.settling import Settling
+        from waypost.pins.resolve.refresh import Settling
 
         settling = Settling(self._tree, self._cache, self._findings)
         return settling.run(paths, pins_at, version, also, self._lookup(search=True))
@@ -94,7 +94,7 @@ class Locator:
 
     def changes(self, pin: Pin) -> str | None:
         """A unified diff from the code as pinned to the code today, if git has the old text."""
-        from waypost.pins.changes import changes
+        from waypost.pins.diff import changes
 
         return changes(pin, self.locate([pin])[0], self._tree)
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from waypost.pins.anchor import as_captured
-from waypost.pins.clues import word_hashes
-from waypost.pins.code import Code
-from waypost.pins.following import follow
+from waypost.pins.analysis.code import Code
+from waypost.pins.anchor.header import as_captured
+from waypost.pins.anchor.keywords import word_hashes
+from waypost.pins.buffer import follow
+from waypost.pins.match.relocate import at_a_glance
 from waypost.pins.pin import LOST, Pin, Placement
-from waypost.pins.recall import anchored_trace
-from waypost.pins.relocate import at_a_glance
-from waypost.repo.text import SourceText
+from waypost.pins.resolve.from_git import anchored_trace
+from waypost.repo.text.source import SourceText
 
 
 class _Sighting(NamedTuple):

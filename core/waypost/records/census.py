@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from waypost.records.catalog import Catalog
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import Problem
 from waypost.records.review import is_waiting
 from waypost.records.views import Views

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from waypost.pins.pin import Pin, Place, Placement
-from waypost.records.catalog import Catalog
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, Flag, Record
 
 WITHDRAWN = ("superseded", "retired", "archived")

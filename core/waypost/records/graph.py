@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from waypost.errors import InputError
-from waypost.records.catalog import Catalog
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, Link
 
 ACYCLIC = ("supersedes", "depends-on")

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from waypost.records import homes
+from waypost.records.index import authority
 from waypost.records.record import Entry
-from waypost.repo.git import Git
+from waypost.repo.git.command import Git
 from waypost.repo.layout import CARDS
 from waypost.store.journal import Journal, timestamp
 
@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
 def history(entry: Entry, journal: Journal, git: Git) -> list[Step]:
     """Oldest first. The journal knows only this person's steps; git knows the team's."""
-    events = journal.about(homes.subject(entry.record.id))
+    events = journal.about(authority.subject(entry.record.id))
     steps = [Step(e.time, e.actor, e.channel, e.data.get("action", e.type)) for e in events]
     paths = {f"{CARDS}/{entry.record.id}.md", *filter(None, [entry.path])}
     log = git.ask("log", "--reverse", "--format=%at%x00%an%x00%H%x00%s", "--", *paths)

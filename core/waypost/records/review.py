@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from waypost.pins.locator import Locator
-from waypost.records import stored
-from waypost.records.catalog import Catalog
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, View, importance
 from waypost.records.views import Views
-from waypost.repo.changes import branch_paths
+from waypost.repo.git.status import branch_paths
 from waypost.repo.worktree import Worktree
 
 
@@ -24,7 +24,7 @@ def is_waiting(entry: Entry) -> bool:
 
 
 def candidates(catalog: Catalog) -> list[Entry]:
-    return list(filter(is_waiting, catalog.having(stored.STATUS + "candidate")))
+    return list(filter(is_waiting, catalog.having(schema.STATUS + "candidate")))
 
 
 def inbox(

@@ -6,12 +6,12 @@ from itertools import islice
 
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, Place, Placement
-from waypost.records import stored
-from waypost.records.catalog import Catalog
-from waypost.records.coverage import Coverage
 from waypost.records.flags import link_flags, pin_flags
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog
+from waypost.records.index.line_cache import Coverage
 from waypost.records.record import Entry, View, importance
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
@@ -31,12 +31,12 @@ class Views:
         pins = [pin for entry in entries for pin in entry.record.pins]
         found = iter(self._locator.locate(pins, search=search) if pins else ())
         with self._catalog.reading() as index:
-            targets = index.present(stored.LINK_TO + entry.record.id for entry in entries)
+            targets = index.present(schema.LINK_TO + entry.record.id for entry in entries)
         views = []
         for entry in entries:
             record, placements = entry.record, tuple(islice(found, len(entry.record.pins)))
             flags = pin_flags(record, placements) if entry.active else []
-            linked = bool(record.links) or stored.LINK_TO + record.id in targets
+            linked = bool(record.links) or schema.LINK_TO + record.id in targets
             if entry.active and linked:
                 flags += link_flags(record, self._catalog)
             views.append(View(entry, placements, tuple(flags), linked))
@@ -93,7 +93,7 @@ class Views:
 
     def covering(self, paths: Iterable[str]) -> list[Entry]:
         paths = [path for path in paths if not self._tree.ignore.ignores(path)]
-        folders = {folder for path in paths for folder in stored.folders_of(path)}
+        folders = {folder for path in paths for folder in schema.folders_of(path)}
         found = self._catalog.scoped_to(*paths) + self._catalog.pinned_to(folders) if paths else []
         return _active_by_importance(found)
 

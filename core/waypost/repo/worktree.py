@@ -9,9 +9,9 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.privacy.ignore import IgnoreRules
 from waypost.repo.files import read_regular
-from waypost.repo.git import Git, GitError
+from waypost.repo.git.command import Git, GitError
 from waypost.repo.layout import FOLDER
-from waypost.repo.text import SourceText, decode
+from waypost.repo.text.source import SourceText, decode
 
 
 def inside(root: Path, path: str) -> Path | None:

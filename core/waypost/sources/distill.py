@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from waypost.pins.pin import Place
 from waypost.records import ids
-from waypost.records.catalog import Catalog
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, Link, Origin, Record
-from waypost.records.recorder import Recorder
-from waypost.records.twins import twin_of
+from waypost.records.write.duplicates import twin_of
+from waypost.records.write.edit import Recorder
 from waypost.repo.worktree import Worktree
-from waypost.sources.prose import title_and_body
+from waypost.sources.parsing.prose import title_and_body
 from waypost.work import state
 from waypost.work.tasks import Tasks
 

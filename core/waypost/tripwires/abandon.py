@@ -7,11 +7,11 @@ from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
 from waypost.privacy.display import count
 from waypost.records.record import Record
-from waypost.records.recorder import Added, Recorder
-from waypost.repo.changes import changed_paths
-from waypost.repo.edits import Edit, commit_named, fork_point, worktree_edits
-from waypost.repo.symbols import named, symbols_of
-from waypost.repo.text import SourceText
+from waypost.records.write.edit import Added, Recorder
+from waypost.repo.git.blobs import Edit, commit_named, fork_point, worktree_edits
+from waypost.repo.git.status import changed_paths
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.symbols import named, symbols_of
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 from waypost.tripwires import fingerprint

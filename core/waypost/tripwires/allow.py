@@ -3,8 +3,8 @@
 import re
 
 from waypost.privacy.display import one_line
-from waypost.repo.languages import language_of
-from waypost.repo.text import SourceText
+from waypost.repo.text.languages import language_of
+from waypost.repo.text.source import SourceText
 
 _MARK = "waypost: allow"
 # A passage may start a line or two into the statement that the comment was put above.

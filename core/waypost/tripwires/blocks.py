@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from waypost.repo.languages import language_of
-from waypost.repo.text import SourceText
+from waypost.repo.text.languages import language_of
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.grams import KEYWORDS
 
 _CONTINUING = frozenset({"else", "elif", "except", "finally", "catch", "end", "where", "rescue"})

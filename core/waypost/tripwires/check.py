@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from waypost.records import stored
-from waypost.records.catalog import Catalog
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import View
+from waypost.records.text import headline
 from waypost.records.views import Views, pins_in
-from waypost.records.wording import headline
-from waypost.repo import edits
-from waypost.repo.changes import changed_paths
-from waypost.repo.edits import Edit
-from waypost.repo.git import Git
+from waypost.repo.git import blobs
+from waypost.repo.git.blobs import Edit
+from waypost.repo.git.command import Git
+from waypost.repo.git.status import changed_paths
 from waypost.repo.layout import CARDS, card_id
 from waypost.repo.worktree import Worktree
 from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
@@ -45,22 +45,22 @@ class Checker:
     def changes(self, within: Sequence[str] = (), since: str | None = None) -> Checked:
         """The files on disk against HEAD, or against where HEAD left `since`."""
         git = self._tree.git
-        base = edits.fork_point(git, since) if since else edits.commit_named(git, "HEAD")
+        base = blobs.fork_point(git, since) if since else blobs.commit_named(git, "HEAD")
         every = changed_paths(self._tree, base) if base else self._tree.paths()
         paths = self._chosen(every, within)
-        return self._judge(paths, edits.worktree_edits(self._tree, base, _code(paths)), base)
+        return self._judge(paths, blobs.worktree_edits(self._tree, base, _code(paths)), base)
 
     def staged(self, within: Sequence[str] = ()) -> Checked:
         git = Git(self._tree.root, present=self._tree.git.present, keep_index=True)
-        base = edits.commit_named(git, "HEAD")
-        paths = self._chosen(edits.staged_paths(git, base), within)
-        return self._judge(paths, edits.staged_edits(git, base, _code(paths)), base)
+        base = blobs.commit_named(git, "HEAD")
+        paths = self._chosen(blobs.staged_paths(git, base), within)
+        return self._judge(paths, blobs.staged_edits(git, base, _code(paths)), base)
 
     def files(self, within: Sequence[str] = ()) -> Checked:
         """Whole files, committed or not."""
         named = [path for path in within if not (self._tree.root / path).is_dir()]
         paths = self._chosen(sorted({*self._tree.paths(), *named}), within)
-        whole = edits.worktree_edits(self._tree, None, _code(paths))
+        whole = blobs.worktree_edits(self._tree, None, _code(paths))
         return self._judge(paths, whole, None, every_record=not within)
 
     def _chosen(self, paths: Iterable[str], within: Sequence[str]) -> list[str]:
@@ -101,7 +101,7 @@ class Checker:
     def _touched_by(self, paths: set[str]) -> list[View]:
         """A changed card touches its own record, and those that link to it."""
         ids = list(filter(None, map(card_id, paths)))
-        entries = self._catalog.having(*(k + id for id in ids for k in (stored.ID, stored.LINK_TO)))
+        entries = self._catalog.having(*(k + id for id in ids for k in (schema.ID, schema.LINK_TO)))
         entries += self._catalog.pinned_to(paths)
         entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
         return self._views.of(entry for entry in dict.fromkeys(entries) if entry.active)

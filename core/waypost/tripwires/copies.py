@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.fingerprint import Part
 from waypost.tripwires.grams import is_name
 from waypost.tripwires.matching import Passage, holds

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from waypost.privacy.display import one_line
 from waypost.records.record import Record
-from waypost.records.wording import headline, summary
+from waypost.records.text import headline, summary
 
 DEADEND, INVALID_CARD, NEEDS_REVIEW = RULES = ("deadend", "invalid-card", "needs-review")
 

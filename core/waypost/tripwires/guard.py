@@ -9,10 +9,10 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from waypost.records.catalog import Catalog, in_scope
+from waypost.records.index.catalog import Catalog, in_scope
 from waypost.records.record import Entry
-from waypost.repo.git import GitError
-from waypost.repo.text import SourceText
+from waypost.repo.git.command import GitError
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
 from waypost.tripwires.lookup import Lookup

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from waypost.records.record import Record
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import is_allowed
 from waypost.tripwires.finding import DEADEND, Finding, warning
 from waypost.tripwires.fingerprint import decode

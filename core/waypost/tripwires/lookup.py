@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import chain
 
-from waypost.records.catalog import Catalog
+from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry
-from waypost.repo.text import SourceText
-from waypost.repo.tokens import TokenLine
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.tokens import TokenLine
 from waypost.tripwires import terms
 from waypost.tripwires.fingerprint import Part, decode
 from waypost.tripwires.grams import EXACT, SHAPE

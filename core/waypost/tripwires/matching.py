@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import is_allowed
 from waypost.tripwires.fingerprint import Part
 from waypost.tripwires.grams import Grams, LineGrams

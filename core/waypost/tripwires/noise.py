@@ -2,8 +2,8 @@
 
 import re
 
-from waypost.repo.edits import Edit
-from waypost.repo.languages import language_of
+from waypost.repo.git.blobs import Edit
+from waypost.repo.text.languages import language_of
 from waypost.tripwires.screen import is_watched
 
 _TESTS = (

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from waypost.errors import InputError
 from waypost.records.record import Record
-from waypost.repo import structure
-from waypost.repo.languages import language_of
-from waypost.repo.text import SourceText
+from waypost.repo.text import ast_grep
+from waypost.repo.text.languages import language_of
+from waypost.repo.text.source import SourceText
 from waypost.tripwires.blocks import blocks_with
 from waypost.tripwires.terms import pattern_words
 
@@ -42,7 +42,7 @@ def check_patterns(record: Record) -> None:
             *(pin.place.path for pin in record.pins),
             *(f"x.{suffix}" for suffix in _USUAL_SUFFIXES),
         ]
-        if not any(structure.is_pattern(pattern, path) for path in tried):
+        if not any(ast_grep.is_pattern(pattern, path) for path in tried):
             language = " or ".join(sorted({language_of(path).grammar or "" for path in paths}))
             raise _bad(pattern, f"it is not code in {language or 'any usual language'}", _EXAMPLE)
 
@@ -62,7 +62,7 @@ def _uses(pattern: str, text: SourceText, other: SourceText) -> Iterator[Occurre
     for code, lines in blocks_with(words, text):
         shared[code] -= 1
         if shared[code] < 0:
-            for first, last, use in structure.matches(pattern, text.path, code):
+            for first, last, use in ast_grep.matches(pattern, text.path, code):
                 start, end = lines[first - 1], lines[min(last, len(lines)) - 1]
                 yield Occurrence(
                     start + 1, end + 1, "".join(use.split()), text.lines[start].strip()

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import compress, count
 from operator import ne
 
-from waypost.repo.languages import language_of
-from waypost.repo.text import SourceText
-from waypost.repo.tokens import TokenLine, tokenize
+from waypost.repo.text.languages import language_of
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.tokens import TokenLine, tokenize
 from waypost.tripwires.grams import Grams
 
 Span = tuple[int, int]  # a slice of a file's lines

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from waypost.pins.pin import Place
-from waypost.repo.edits import Edit
-from waypost.repo.symbols import named, symbols_of
-from waypost.repo.text import SourceText
+from waypost.repo.git.blobs import Edit
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.symbols import named, symbols_of
 
 
 def places_in(path: str, at: Sequence[Place]) -> list[Place]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from waypost.pins.pin import Place
-from waypost.repo.edits import Edit
-from waypost.repo.symbols import symbols_of
-from waypost.repo.text import SourceText
+from waypost.repo.git.blobs import Edit
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.symbols import symbols_of
 
 MAX_SITES = 3
 # Past this many lines, comparing them could take seconds.

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from waypost.repo.edits import Edit
-from waypost.repo.tokens import TokenLine
+from waypost.repo.git.blobs import Edit
+from waypost.repo.text.tokens import TokenLine
 from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, home_of
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
 from waypost.tripwires.screen import all_grams

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from waypost.repo.changes import changed_code
 from waypost.repo.digests import digest
+from waypost.repo.git.status import changed_code
 from waypost.repo.worktree import Worktree
 
 _MAX_REMEMBERED = 500

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from waypost.repo import refs
-from waypost.repo.git import Git
+from waypost.repo.git import refs
+from waypost.repo.git.command import Git
 from waypost.repo.layout import Layout
 from waypost.store.lock import FileLock
 

@@ -12,7 +12,7 @@ from waypost.repo.snapshot import Snapshot
 from waypost.repo.watch import look_again
 from waypost.repo.worktree import Worktree
 from waypost.work.activity import Activity
-from waypost.work.witness import Witness
+from waypost.work.activity_recorder import Witness
 
 # Activity is recorded once things have been quiet this long, or at the latest after the second.
 _QUIET_SECONDS, _LATEST_SECONDS = 0.7, 5.0

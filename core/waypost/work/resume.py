@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from waypost.errors import InputError, did_you_mean
+from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost.records.shapes import record_json
-from waypost.repo.commits import Commit, commits_between
+from waypost.repo.git.commits import Commit, commits_between
 from waypost.repo.worktree import Worktree
 from waypost.work.baseline import files_changed_since, id_digest
 from waypost.work.branches import Branch

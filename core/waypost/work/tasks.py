@@ -73,7 +73,7 @@ class Tasks:
         raise InputError("unknown-branch", f'No checkpoint or note on a branch "{name}". {advice}')
 
     def checkpoint(self, update: Update, context: str = DEFAULT_CONTEXT) -> Saved:
-        from waypost.repo.refs import head_commit
+        from waypost.repo.git.refs import head_commit
         from waypost.work.baseline import take_baseline
 
         context = _line(context) or DEFAULT_CONTEXT
@@ -170,10 +170,10 @@ def _subject(branch: Branch) -> str:
 
 
 def _text(given: str) -> str:
-    from waypost.records import cleaning
+    from waypost.records.card import validate
 
     limits.require_within("The text", len(given), limits.NOTE_CHARS, "characters", "Shorten it.")
-    return cleaning.text(given).strip()
+    return validate.text(given).strip()
 
 
 def _line(given: str) -> str:
@@ -181,14 +181,14 @@ def _line(given: str) -> str:
 
 
 def _cleaned(update: Update) -> dict[str, Any]:
-    from waypost.records import cleaning
+    from waypost.records.card import validate
 
     given: dict[str, Any] = {}
     for name, value in update._asdict().items():
         if isinstance(value, str):
             given[name] = _line(value) if name == "title" else _text(value)
         elif value is not None and name != "close":
-            given[name] = cleaning.items(name, map(_line, value))
+            given[name] = validate.items(name, map(_line, value))
     return given
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from waypost.privacy.display import one_line
+from waypost.records.json import record_json
 from waypost.records.record import Entry, Record, View
-from waypost.records.shapes import record_json
-from waypost.records.wording import place_text
+from waypost.records.text import place_text
 from waypost_server.cli.command import Call, Reply
 from waypost_server.cli.terminal import bold, cyan, dim, green, red, yellow
 

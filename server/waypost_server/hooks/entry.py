@@ -124,7 +124,7 @@ def _receive(pipe: int, deadline: float) -> tuple[bytes, bool]:
 
 
 def _failed(host: str, folder: str, cause: str) -> None:
-    from waypost.agents.failures import note_failure
+    from waypost.operations.hook_errors import note_failure
     from waypost.repo.layout import find_layout
 
     note_failure(find_layout(folder), host, cause)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from waypost.agents.event import Edit
-from waypost.repo.text import unix_lines
+from waypost.repo.text.source import unix_lines
 
 _ADD, _UPDATE, _DELETE, _MOVE = (
     "*** Add File:",

@@ -5,7 +5,7 @@ import json
 from waypost import limits
 from waypost.agents.event import Answer, Event, Moment
 from waypost.errors import InputError
-from waypost.repo.text import decode
+from waypost.repo.text.source import decode
 from waypost_server.hooks.fields import Fields, first, path, text
 from waypost_server.hooks.hosts import HOSTS, Hook
 

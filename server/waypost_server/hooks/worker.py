@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from typing import NoReturn
 
 from waypost.agents.event import Event
-from waypost.agents.rules import Rules
+from waypost.agents.hook import Rules
 from waypost.errors import InputError, StoreError, WaypostError
 from waypost.project import Project
 from waypost.repo.layout import Layout, find_layout
@@ -110,7 +110,7 @@ class _Worker:
             raise StoreError("store-busy", message)
 
     def _note(self, trouble: Exception | str) -> None:
-        from waypost.agents.failures import note_failure
+        from waypost.operations.hook_errors import note_failure
 
         if isinstance(trouble, Exception) and not isinstance(trouble, WaypostError):
             trouble = f"A bug in Waypost: {type(trouble).__name__}: {trouble}"

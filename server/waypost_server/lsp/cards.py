@@ -33,7 +33,7 @@ class Cursor(NamedTuple):
 
 def problems_of(project: Project, path: str, text: Text) -> tuple[Problem, ...]:
     """Why the card cannot be read; else each pin and link that leads nowhere."""
-    from waypost.records.homes import parse_card
+    from waypost.records.index.authority import parse_card
 
     file = parse_card(path, "\n".join(text.lines).encode(errors="replace"))
     if file.card is None:

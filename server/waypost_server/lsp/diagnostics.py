@@ -10,7 +10,7 @@ from waypost.privacy.display import one_line
 from waypost.records.record import Entry, Problem, View
 from waypost.repo.layout import card_id
 from waypost.tripwires.finding import INVALID_CARD, warning
-from waypost_server.lsp.editor import Editor
+from waypost_server.lsp.client import Editor
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Lines, Text, line_range
 

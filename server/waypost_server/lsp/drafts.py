@@ -16,7 +16,7 @@ from waypost.pins.pin import Pin, Place
 from waypost.project import Project
 from waypost.records.record import Entry, Record
 from waypost.repo.files import read_regular
-from waypost_server.lsp.editor import Editor
+from waypost_server.lsp.client import Editor
 from waypost_server.lsp.pages import called
 from waypost_server.lsp.scratch import Page, Scratch
 from waypost_server.lsp.session import Session
@@ -76,7 +76,7 @@ class Drafts:
         self._drafts: list[Draft] = []
 
     async def open(self, session: Session, kind: str, places: list[Place], create: Create) -> None:
-        from waypost.records.frontmatter import scalar
+        from waypost.records.card.frontmatter import scalar
 
         at = [f"  - {scalar(str(place))}" for place in places]
         lines = ["---", _HINT, "title: ", f"kind: {kind}", *(["at:", *at] if at else []), "---"]
@@ -107,10 +107,10 @@ class Drafts:
 
 
 def _parsed(data: bytes) -> Record:
-    from waypost.records import card
-    from waypost.records.frontmatter import Malformed
+    from waypost.records.card import reader
+    from waypost.records.card.frontmatter import Malformed
 
     try:
-        return card.read("draft", data).record
+        return reader.read("draft", data).record
     except Malformed as fault:
         raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from waypost.records.record import Entry, Problem, View
 from waypost.records.views import pins_in
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost_server.lsp.text import Lines, Text
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from waypost.privacy.display import one_line
 from waypost.records.record import Record, View
-from waypost.records.wording import headline, place_text
+from waypost.records.text import headline, place_text
 from waypost_server.lsp.markdown import code, fenced, literal, safe
 from waypost_server.lsp.scratch import Page
 

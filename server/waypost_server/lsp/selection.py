@@ -1,7 +1,7 @@
 """The place that a selection stands for."""
 
 from waypost.pins.pin import Place
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost_server.lsp.text import Lines
 
 # A definition's name is at most this far below its first decorator.
@@ -10,7 +10,7 @@ _DECORATOR_LINES = 10
 
 def place_of(source: SourceText, lines: Lines) -> Place:
     """A symbol if the lines are that symbol, or one line of its heading. Its name outlasts them."""
-    from waypost.repo.symbols import named, symbols_of
+    from waypost.repo.text.symbols import named, symbols_of
 
     start, end = trimmed(source, lines)
     symbols = symbols_of(source)

@@ -13,10 +13,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from waypost import __version__
+from waypost_server.lsp.client import Editor
 from waypost_server.lsp.drafts import Drafts
-from waypost_server.lsp.editor import Editor
 from waypost_server.lsp.scratch import Scratch
-from waypost_server.lsp.sessions import Sessions
+from waypost_server.lsp.workspace import Sessions
 
 _log = logging.getLogger(__name__)
 

@@ -13,11 +13,11 @@ from waypost.errors import WaypostError
 from waypost.project import Project
 from waypost.records.record import View
 from waypost.repo.layout import FOLDER, Layout, card_id
-from waypost_server.lsp import cards, diagnostics, marks, outlook
+from waypost_server.lsp import cards, diagnostics, marks, store_state
 from waypost_server.lsp.buffer import Buffer
-from waypost_server.lsp.editor import Editor
-from waypost_server.lsp.lane import Lane
+from waypost_server.lsp.client import Editor
 from waypost_server.lsp.text import Text
+from waypost_server.lsp.worker import Lane
 
 if TYPE_CHECKING:
     from waypost.work.observer import Observer
@@ -45,14 +45,14 @@ class Session:
         self._errands = Lane("errands", self.root, progress)
         self._editor = editor
         self._loop = asyncio.get_running_loop()
-        self._outlook = outlook.Outlook()
+        self._outlook = store_state.Outlook()
         self._broken = diagnostics.BrokenCards(self.root, editor)
         self._observer: Observer | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._unsettled = asyncio.Event()
         self._touched: set[str] = set()  # the files opened or saved since pins were last settled
         self._has_news = True
-        self._indexed = self._spawn(self._look(outlook.glance))
+        self._indexed = self._spawn(self._look(store_state.glance))
         self._spawn(self._keep_watch())
 
     async def run(self, errand: Callable[[Project], T]) -> T:
@@ -73,7 +73,7 @@ class Session:
 
     async def catch_up(self) -> None:
         """Show whatever has changed in the store, the settings or HEAD."""
-        await self._look(outlook.survey)
+        await self._look(store_state.survey)
 
     def attach(self, buffer: Buffer) -> None:
         buffer.path = buffer.file.relative_to(self.root).as_posix()
@@ -111,7 +111,7 @@ class Session:
     def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        self._outlook = outlook.Outlook()
+        self._outlook = store_state.Outlook()
         for buffer in list(self.buffers.values()):
             self.detach(buffer)
         self._report_broken_cards()
@@ -148,7 +148,7 @@ class Session:
             buffer.asked = None
             self._editor.refresh_lenses()
 
-    async def _look(self, look: Callable[[Project], outlook.Outlook]) -> None:
+    async def _look(self, look: Callable[[Project], store_state.Outlook]) -> None:
         """The observer asks for a look now and then with no cause. That must change nothing."""
         with self._reporting():
             now = await self.display.run(look)
@@ -158,7 +158,7 @@ class Session:
             for warning in now.warnings:
                 self._editor.warn_once(warning)
             self._report_broken_cards()
-            for buffer in self.buffers.values() if look is outlook.survey else ():
+            for buffer in self.buffers.values() if look is store_state.survey else ():
                 self.mark(buffer, anew=True)
             self._stir()
 

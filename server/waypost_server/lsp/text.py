@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from waypost import limits
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

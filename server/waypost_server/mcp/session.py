@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from waypost.agents.tools import Tools
-from waypost.care.reindexing import index_apart
 from waypost.context.blocks import inert
 from waypost.errors import InputError, WaypostError, did_you_mean, io_failed
+from waypost.maintenance.child_indexer import index_apart
 from waypost.project import Project
 from waypost.work.observer import Observer
 from waypost_server.mcp.schemas import TOOLS, checked

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.markup import LINE_CHARS, Line, lines_of, plain
-from waypost.sources.headers import read_header
+from waypost.sources.parsing.headers import read_header
 
 # Without headings to go by, what describes a record stands within its first lines.
 _PREAMBLE_LINES = 40

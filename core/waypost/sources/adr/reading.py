@@ -7,12 +7,13 @@ from graphlib import CycleError, TopologicalSorter
 
 from waypost import limits
 from waypost.pins.pin import Pin, Place
-from waypost.records import cleaning, ids
+from waypost.records import ids
+from waypost.records.card import validate
 from waypost.records.record import Link, Origin, Problem, Record, Sourced
 from waypost.repo.files import settled_stamp
 from waypost.repo.layout import CONFIG
 from waypost.repo.worktree import Worktree
-from waypost.sources.adr import names, wording
+from waypost.sources.adr import fields, names
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.mentions import named_paths
@@ -95,7 +96,7 @@ class Reading:
             return Status("candidate")
         if status.unknown:
             advice = "Start it with accepted, proposed, rejected, deprecated or superseded."
-            message = f'Unknown status "{cleaning.text(status.unknown)}", so it is a candidate.'
+            message = f'Unknown status "{validate.text(status.unknown)}", so it is a candidate.'
             self._doubt(document.path, status.line, f"{message} {advice}")
         return status
 
@@ -108,7 +109,7 @@ class Reading:
 
 def id_of(path: str) -> str:
     """From the path alone, so that editing the file keeps its pins and links."""
-    name = cleaning.text(names.name_of(path))
+    name = validate.text(names.name_of(path))
     return ids.mint("decision", name if name[:3].lower() == "adr" else f"adr {name}", f"adr:{path}")
 
 
@@ -134,11 +135,11 @@ def _record(document: Document, statuses: dict[str, Status], replaces: list[str]
     return Record(
         id=id_of(document.path),
         kind="decision",
-        title=wording.title_of(document),
-        body=wording.body_of(document),
+        title=fields.title_of(document),
+        body=fields.body_of(document),
         status=statuses[document.path].value,
-        created=wording.date_of(document),
-        tags=wording.tags_of(document),
+        created=fields.date_of(document),
+        tags=fields.tags_of(document),
         pins=tuple(Pin(Place(path)) for path in named_paths(document) if path not in statuses),
         links=tuple(Link("supersedes", id_of(path)) for path in replaces),
         origin=Origin("adr", path=document.path),

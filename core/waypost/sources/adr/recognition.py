@@ -8,9 +8,9 @@ from waypost.repo.worktree import Worktree, read_text
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
+from waypost.sources.adr.fields import written_title
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.status import has_status
-from waypost.sources.adr.wording import written_title
 
 # The records of a test, an example or another project are not this project's.
 _NOT_OURS = """

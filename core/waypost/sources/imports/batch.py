@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from waypost.errors import InputError
 from waypost.records.record import Link, Record
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.work.state import Note, Task
 
 

@@ -8,15 +8,16 @@ import re
 import attrs
 
 from waypost.pins.pin import Pin, Place, parse_place
-from waypost.records import cleaning, ids
+from waypost.records import ids
+from waypost.records.card import validate
 from waypost.records.record import Link, Origin, Record
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch
 from waypost.sources.imports.earlier import text_at
 from waypost.sources.imports.folder import Folder
-from waypost.sources.loose import structure
-from waypost.sources.prose import paragraphs, section, title_and_body
+from waypost.sources.parsing.loose import structure
+from waypost.sources.parsing.prose import paragraphs, section, title_and_body
 
 SUFFIX = ".tour"
 _TAGS = ("codetour",)
@@ -70,7 +71,7 @@ def read_named_tours(folder: Folder, names: list[str], tree: Worktree, batch: Ba
 
 
 def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
-    name, origin = cleaning.title(tour.title), Origin("import", path=where)
+    name, origin = validate.title(tour.title), Origin("import", path=where)
     tour_id = ids.mint("feature", name, f"codetour:{name}")
     steps = []
     for number, data in enumerate(tour.steps, 1):
@@ -98,11 +99,11 @@ def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
 
 
 def _words(step: _Step) -> tuple[str, str]:
-    text = cleaning.text(_inert(step.description)).strip()
+    text = validate.text(_inert(step.description)).strip()
     if step.title.strip():
-        return cleaning.title(step.title), text
+        return validate.title(step.title), text
     if heading := re.match(r"#{1,6} +(.{1,200})(?:\n|\Z)", text):
-        return cleaning.title(heading[1]), text[heading.end() :].strip()
+        return validate.title(heading[1]), text[heading.end() :].strip()
     return title_and_body(text)
 
 

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import IO
 
 from waypost import limits
-from waypost.repo.text import decode
+from waypost.repo.text.source import decode
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.imports.codetour import read_named_tours, read_tours
-from waypost.sources.imports.fluffy import read_fluffy
+from waypost.sources.imports.fluffy.knowledge import read_fluffy
 from waypost.sources.imports.folder import Folder
 from waypost.sources.imports.jsonl import read_lines
 from waypost.sources.imports.legendary import read_legendary
 from waypost.sources.imports.pmem import read_pmem
-from waypost.sources.imports.tools import stores_at
+from waypost.sources.imports.stores import stores_at
 
 JSON_LINES = "jsonl"
 

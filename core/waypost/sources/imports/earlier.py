@@ -2,8 +2,8 @@
 
 import re
 
-from waypost.repo.git import GitError
-from waypost.repo.text import SourceText
+from waypost.repo.git.command import GitError
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree, source_text
 
 

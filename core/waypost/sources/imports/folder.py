@@ -7,10 +7,10 @@ from typing import Any
 
 from waypost import limits
 from waypost.repo.files import read_regular
-from waypost.repo.text import decode
+from waypost.repo.text.source import decode
 from waypost.repo.worktree import inside
 from waypost.sources.imports.batch import unreadable
-from waypost.sources.loose import not_json, parse_json
+from waypost.sources.parsing.loose import not_json, parse_json
 
 
 class Folder:

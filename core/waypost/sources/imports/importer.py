@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from waypost.privacy.display import count
-from waypost.records import card, cleaning, homes
-from waypost.records.catalog import Catalog
-from waypost.records.freshness import Progress
-from waypost.records.frontmatter import Malformed
-from waypost.records.keeper import card_text
+from waypost.records.card import reader, validate
+from waypost.records.card.frontmatter import Malformed
+from waypost.records.index import authority
+from waypost.records.index.catalog import Catalog
+from waypost.records.index.freshness import Progress
 from waypost.records.record import Entry, Record
-from waypost.records.recorder import Recorder
+from waypost.records.write.edit import Recorder
+from waypost.records.write.transaction import card_text
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import relations
 from waypost.sources.imports.batch import Arrival, Batch, Remark, some, unreadable
@@ -70,7 +71,7 @@ class Importer:
         self, batch: Batch, here: dict[str, Entry]
     ) -> tuple[list[Arrival], list[Arrival]]:
         """The arrivals with a new id, and those that are here already."""
-        cards = set(map(homes.id_of, homes.card_names(self._tree.root)))
+        cards = set(map(authority.id_of, authority.card_names(self._tree.root)))
         seen: dict[str, str] = {}
         fresh, known = [], []
         for arrival in batch.arrivals:
@@ -121,19 +122,19 @@ def _each(
 
 def _says_otherwise(here: Record, given: Record) -> bool:
     ours, theirs = (f"{record.title} {record.body}" for record in (here, given))
-    return ours != theirs and ours.split() != cleaning.text(theirs).split()
+    return ours != theirs and ours.split() != validate.text(theirs).split()
 
 
 def _checked(arrival: Arrival, keep_status: bool) -> Arrival:
     record = arrival.record
-    if homes.is_overlay(record):  # its ADR is not here, so it becomes a record of its own
+    if authority.is_overlay(record):  # its ADR is not here, so it becomes a record of its own
         record = record._replace(origin=record.origin._replace(type="import"))
     if not keep_status:
-        was = cleaning.status(record.status, unknown="candidate")
+        was = validate.status(record.status, unknown="candidate")
         reason = f"Its source has it as {was}. {record.status_reason}"
         withdrawn = was not in ("candidate", "verified")
         record = record._replace(status="candidate", status_reason=reason if withdrawn else "")
-    record = cleaning.storable(record)
+    record = validate.storable(record)
     if record.patterns:
         from waypost.tripwires.patterns import check_patterns
 
@@ -146,7 +147,7 @@ def _fitting(arrival: Arrival) -> Arrival:
     record = arrival.record
     if record.unknown or len(str(record)) > _SURELY_FITS:
         try:
-            again = card.parse(record.id, card_text(record)).record
+            again = reader.parse(record.id, card_text(record)).record
         except Malformed as fault:
             raise unreadable(f"No card can hold its other keys. {fault.message}") from None
         if record.unknown and again._replace(unknown="") != record._replace(unknown=""):

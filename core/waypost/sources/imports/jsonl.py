@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from waypost.errors import InputError
-from waypost.records.catalog import Catalog
+from waypost.records.index.catalog import Catalog
 from waypost.records.views import visible
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import rows
 from waypost.sources.imports.batch import Batch, some
-from waypost.sources.loose import not_json, parse_json, unfenced
+from waypost.sources.parsing.loose import not_json, parse_json, unfenced
 
 
 def export_lines(catalog: Catalog, tree: Worktree) -> Iterator[str]:

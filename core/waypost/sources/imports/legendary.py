@@ -5,16 +5,17 @@ from hashlib import sha256
 import attrs
 
 from waypost.pins.pin import Pin, Place, parse_place
-from waypost.records import cleaning, ids
+from waypost.records import ids
+from waypost.records.card import validate
 from waypost.records.record import Link, Origin, Record
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
-from waypost.sources.headers import read_header
 from waypost.sources.imports.batch import Arrival, Batch
 from waypost.sources.imports.earlier import text_at
 from waypost.sources.imports.folder import Folder
-from waypost.sources.loose import structure
-from waypost.sources.prose import day_of
+from waypost.sources.parsing.headers import read_header
+from waypost.sources.parsing.loose import structure
+from waypost.sources.parsing.prose import day_of
 
 _KINDS = {"decision": "decision", "episode": "deadend"}
 _STATUSES = {"active": "verified", "deprecated": "retired"}
@@ -60,7 +61,7 @@ def read_legendary(folder: Folder, tree: Worktree, batch: Batch) -> None:
 
 
 def _arrival(where: str, memory: _Memory, body: str, tree: Worktree, batch: Batch) -> Arrival:
-    kind, title = _KINDS.get(memory.type.lower(), "knowledge"), cleaning.title(memory.title)
+    kind, title = _KINDS.get(memory.type.lower(), "knowledge"), validate.title(memory.title)
     status = "superseded" if memory.superseded_by else _STATUSES.get(memory.status.lower())
     if status is None:
         batch.doubt(where, f'Unknown status "{memory.status[:40]}": it arrives as a candidate.')

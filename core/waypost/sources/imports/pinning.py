@@ -6,9 +6,9 @@ from itertools import groupby
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
 from waypost.privacy.display import count
-from waypost.records.freshness import Progress
-from waypost.records.recorder import Recorder
-from waypost.repo.text import SourceText
+from waypost.records.index.freshness import Progress
+from waypost.records.write.edit import Recorder
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch, some
 

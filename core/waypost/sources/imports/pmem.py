@@ -12,15 +12,16 @@ import attrs
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, parse_place
-from waypost.records import card, cleaning, ids
-from waypost.records.frontmatter import scalar
+from waypost.records import ids
+from waypost.records.card import reader, validate
+from waypost.records.card.frontmatter import scalar
 from waypost.records.record import KINDS, Link, Origin, Record
 from waypost.repo.worktree import Worktree
-from waypost.sources.headers import Header, read_header
 from waypost.sources.imports.batch import Arrival, Batch, Work, unreadable
 from waypost.sources.imports.folder import Folder
-from waypost.sources.loose import structure
-from waypost.sources.prose import day_of, key_of, paragraphs
+from waypost.sources.parsing.headers import Header, read_header
+from waypost.sources.parsing.loose import structure
+from waypost.sources.parsing.prose import day_of, key_of, paragraphs
 from waypost.work.state import Task
 
 _NOT_CARDS = ("skills/", "integrations/", "rollback/", "indexes/", "backups/", "index.md")
@@ -53,7 +54,7 @@ class _Card:
     trust_label: str = ""
 
 
-_NOT_KEPT = frozenset((*attrs.fields_dict(_Card), *map(key_of, card.KEYS), *_DROPPED))
+_NOT_KEPT = frozenset((*attrs.fields_dict(_Card), *map(key_of, reader.KEYS), *_DROPPED))
 
 
 def read_pmem(folder: Folder, _tree: Worktree, batch: Batch) -> None:
@@ -96,7 +97,7 @@ def _shareable(header: Header, withheld: set[str]) -> _Card:
 
 def _id(given: str) -> str:
     """pmem's own, where Waypost can use it, since a card's title may change."""
-    word = cleaning.text(given).strip().lower()
+    word = validate.text(given).strip().lower()
     return word if ids.is_id(word) else ids.mint("", word, f"pmem:{word}")
 
 
@@ -153,7 +154,7 @@ def _read_next_step(where: str, text: str, batch: Batch) -> None:
     context = sections.get("needed_context", "")
     progress = paragraphs(sections.get("why", ""), context and f"Needed context:\n{context}")
     task = Task("pmem", "Next step from pmem", progress, pending=(step,))
-    key = sha256(cleaning.text(step + progress).encode()).hexdigest()[:16]
+    key = sha256(validate.text(step + progress).encode()).hexdigest()[:16]
     batch.work.append(Work(where, f"pmem:{key}", task))
 
 

@@ -6,9 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 from rapidfuzz import fuzz, process
 
 from waypost.records.graph import ACYCLIC
+from waypost.records.index.schema import plain_words
 from waypost.records.record import Link, Record
-from waypost.records.stored import plain_words
-from waypost.records.twins import says_the_same
+from waypost.records.write.duplicates import says_the_same
 
 # Comparing this many pairs of titles takes about half a second. Past it, twins have the same words.
 _CLOSE_COMPARISONS = 5_000_000

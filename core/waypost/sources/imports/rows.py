@@ -8,12 +8,13 @@ import attrs
 
 from waypost.pins.pin import Pin, parse_place
 from waypost.privacy.display import one_line
-from waypost.records import card, cleaning, ids
-from waypost.records.frontmatter import scalar
+from waypost.records import ids
+from waypost.records.card import reader, validate
+from waypost.records.card.frontmatter import scalar
 from waypost.records.record import RELATIONS, Entry, Link, Origin, Record
 from waypost.sources.imports.batch import Arrival
-from waypost.sources.loose import structure
-from waypost.sources.prose import key_of
+from waypost.sources.parsing.loose import structure
+from waypost.sources.parsing.prose import key_of
 
 
 @attrs.frozen
@@ -55,7 +56,7 @@ class _Row:
 
 
 _KEYS = frozenset(attrs.fields_dict(_Row))
-_CARD_KEYS = frozenset(map(key_of, card.KEYS))
+_CARD_KEYS = frozenset(map(key_of, reader.KEYS))
 _RELATION_KEYS = {key_of(relation): relation for relation in RELATIONS}
 
 
@@ -98,14 +99,14 @@ def other_keys(data: Mapping[str, Any]) -> dict[str, Any]:
 
 def arrival_of(where: str, data: Any) -> Arrival:
     row = structure(data, _Row)
-    kind, title = cleaning.kind(row.kind), cleaning.title(row.title)
+    kind, title = validate.kind(row.kind), validate.title(row.title)
     if not row.id:
-        kind = cleaning.known_kind(kind)  # only an export, which has ids, brings later kinds
+        kind = validate.known_kind(kind)  # only an export, which has ids, brings later kinds
     places = [text.strip() for text in row.at if text.strip()]
-    content = "\0".join([kind, title, cleaning.text(row.body).strip(), *places])
+    content = "\0".join([kind, title, validate.text(row.body).strip(), *places])
     extra = [f"{scalar(key)}: {_yaml(value)}" for key, value in other_keys(data).items()]
     record = Record(
-        id=cleaning.record_id(row.id) if row.id.strip() else ids.mint(kind, title, content),
+        id=validate.record_id(row.id) if row.id.strip() else ids.mint(kind, title, content),
         kind=kind,
         title=title,
         body=row.body,
@@ -121,7 +122,7 @@ def arrival_of(where: str, data: Any) -> Arrival:
         errors=row.errors,
         fingerprint=one_line(row.fingerprint),
         status_reason=row.status_reason,
-        acknowledged=tuple(map(cleaning.record_id, row.acknowledged)),
+        acknowledged=tuple(map(validate.record_id, row.acknowledged)),
         unknown="\n".join(filter(None, [row.frontmatter.strip("\n"), *extra])),
     )
     return Arrival(where, record, row.private)
@@ -138,7 +139,7 @@ def _links(row: _Row, data: Mapping[str, Any]) -> tuple[Link, ...]:
     for key, targets in data.items():
         if targets and (relation := _RELATION_KEYS.get(key_of(key))):
             links += [_Link(relation, target) for target in structure(targets, tuple[str, ...])]
-    return tuple(Link(cleaning.relation(k.relation), cleaning.record_id(k.target)) for k in links)
+    return tuple(Link(validate.relation(k.relation), validate.record_id(k.target)) for k in links)
 
 
 def _yaml(value: Any) -> str:

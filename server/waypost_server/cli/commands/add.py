@@ -4,8 +4,8 @@ import sys
 
 from waypost import limits
 from waypost.records.record import KINDS, Record
-from waypost.records.recorder import Added
-from waypost.repo.text import decode
+from waypost.records.write.edit import Added
+from waypost.repo.text.source import decode
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
 

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from waypost.care import backup as backups
-from waypost.care import migration
 from waypost.errors import StoreError
+from waypost.maintenance import backup as backups
+from waypost.maintenance import migration
 from waypost.privacy.display import count
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 

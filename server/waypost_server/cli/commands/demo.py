@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from waypost.errors import InputError, StoreError
-from waypost.repo.git import Git
+from waypost.repo.git.command import Git
 from waypost_server.cli import example, terminal
 from waypost_server.cli.command import Call, Reply, arg, command
 from waypost_server.cli.terminal import bold, cyan

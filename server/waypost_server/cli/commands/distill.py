@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from waypost.pins.pin import Place
 from waypost.privacy.display import count
+from waypost.records.json import record_json
 from waypost.records.record import Entry, View
-from waypost.records.shapes import record_json
 from waypost.sources import distill as distilling
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, command

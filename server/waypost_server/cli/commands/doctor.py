@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from waypost.agents.failures import last_failure
-from waypost.care.doctor import Report, diagnose
-from waypost.care.symptom import Symptom
+from waypost.maintenance.doctor import Report, diagnose
+from waypost.maintenance.symptom import Symptom
+from waypost.operations.hook_errors import last_failure
 from waypost.privacy.display import count
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, command, flag

@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from waypost.errors import InputError, WaypostError
-from waypost.records import cleaning
-from waypost.records.card_writer import render
+from waypost.records.card import validate
+from waypost.records.card.writer import render
 from waypost.records.record import Entry, Record
-from waypost.records.recorder import in_its_source
-from waypost.repo.text import decode
+from waypost.records.write.edit import in_its_source
+from waypost.repo.text.source import decode
 from waypost_server.cli import cards
 from waypost_server.cli.command import RECORD, Call, Reply, arg, command
 from waypost_server.cli.commands.add import BODY, body_text
@@ -46,7 +46,7 @@ def edit(call: Call) -> Reply:
     given |= {
         "title": args.title,
         "body": args.body and body_text(args.body),
-        "kind": args.kind and cleaning.known_kind(args.kind),
+        "kind": args.kind and validate.known_kind(args.kind),
     }
     given = {field: value for field, value in given.items() if value is not None}
 

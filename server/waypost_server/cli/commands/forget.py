@@ -1,6 +1,6 @@
 """`forget`: erase a record for real."""
 
-from waypost.care import forgetting
+from waypost.maintenance import erase
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import RECORD, Call, Reply, command
 
@@ -14,7 +14,7 @@ def forget(call: Call) -> Reply:
         terminal.say(cards.heading(entry.record))
         if not terminal.confirm("Erase it for good?", default=False):
             return Reply(None, "Nothing was erased.")
-    gone = forgetting.forget(call.project, entry)
+    gone = erase.forget(call.project, entry)
     elsewhere = list(
         cards.fields(
             ("commits", gone.commits),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from waypost.records.graph import MAX_NODES, Graph, graph_around, whole_graph
-from waypost.records.wording import headline
+from waypost.records.text import headline
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command
 from waypost_server.cli.terminal import dim, red

@@ -7,9 +7,9 @@ from waypost.errors import InputError
 from waypost.privacy.display import count
 from waypost.project import Project
 from waypost.records.record import Record, kind_label
-from waypost.records.setup import set_up
 from waypost.repo.layout import find_layout
-from waypost.sources.start.starter import Found, Starter, adr_folder
+from waypost.sources.init.first_run import Found, Starter, adr_folder
+from waypost.sources.init.setup import set_up
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, arg, command, flag, many
 from waypost_server.cli.terminal import bold, cyan, dim
@@ -67,7 +67,7 @@ def init(call: Call) -> Reply:
 def _described(call: Call) -> Record | None:
     if call.args.answers is None and not call.args.guided:
         return None
-    from waypost.sources.start import answers
+    from waypost.sources.init import answers
 
     if call.args.answers is not None:
         return answers.project_record(answers.read_answers(call.folder / call.args.answers))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from waypost.privacy.display import count
+from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost.records.shapes import record_json
-from waypost.sources import mining
+from waypost.sources.reverts import mining
 from waypost.tripwires.finding import reason
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command, positive

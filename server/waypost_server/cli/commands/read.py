@@ -1,6 +1,6 @@
 """`why` and `list`."""
 
-from waypost.records.listing import listed
+from waypost.records.index.listing import listed
 from waypost.records.record import STATUSES
 from waypost_server.cli import cards
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command

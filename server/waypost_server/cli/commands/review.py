@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from waypost.errors import InputError
 from waypost.privacy.display import count
+from waypost.records.json import record_json
 from waypost.records.review import Item, evidence
-from waypost.records.shapes import record_json
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, command
 from waypost_server.cli.terminal import bold, dim, green, red

@@ -1,7 +1,7 @@
 """`search` and `used`."""
 
 from waypost.errors import InputError
-from waypost.records.shapes import record_json
+from waypost.records.json import record_json
 from waypost_server.cli import cards
 from waypost_server.cli.command import PLACE_HELP, RECORD, Call, Reply, arg, command, many, positive
 from waypost_server.cli.terminal import dim

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from waypost.records.history import Step, history
+from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost.records.shapes import record_json
 from waypost_server.cli import cards
 from waypost_server.cli.command import RECORD, Call, Reply, command, flag
 from waypost_server.cli.terminal import bold, dim
@@ -28,7 +28,7 @@ def show(call: Call) -> Reply:
             if link.target == view.record.id
         ]
     if view.entry.home == "source":
-        from waypost.sources.suggestions import suggested_pins
+        from waypost.sources.adr.suggestions import suggested_pins
 
         data["suggested_pins"] = [str(place) for place in suggested_pins(view.record, project.tree)]
         lines += _suggestions(view, data["suggested_pins"])

@@ -6,14 +6,14 @@ from functools import partial
 
 from waypost.errors import InputError
 from waypost.project import Project
+from waypost.records.json import record_json
 from waypost.records.record import Entry, View
-from waypost.records.shapes import record_json
-from waypost.records.wording import headline
+from waypost.records.text import headline
 from waypost_server.lsp import pages
-from waypost_server.lsp.commands.call import Call, Json
+from waypost_server.lsp.call import Call, Json
+from waypost_server.lsp.client import CannotAsk
 from waypost_server.lsp.commands.reading import show_record
 from waypost_server.lsp.commands.recording import selected
-from waypost_server.lsp.editor import CannotAsk
 
 Verdict = Callable[
     [Project, Entry], tuple[Entry, Sequence[str]]

@@ -8,12 +8,13 @@ from waypost import limits
 from waypost.privacy.display import printable
 from waypost.privacy.secrets import redact
 from waypost.project import Project
-from waypost.records import review, stored
+from waypost.records import review
+from waypost.records.index import schema
+from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost.records.shapes import record_json
-from waypost.repo.text import SourceText
+from waypost.repo.text.source import SourceText
 from waypost_server.lsp import pages
-from waypost_server.lsp.commands.call import Call, Json
+from waypost_server.lsp.call import Call, Json
 from waypost_server.lsp.scratch import Page
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ async def search(call: Call) -> Json:
 
 
 async def list_(call: Call) -> Json:
-    from waypost.records.listing import listed
+    from waypost.records.index.listing import listed
 
     kind, status = call.text("kind"), call.text("status")
     views = await call.run(lambda project: project.views.of(listed(project.catalog, kind, status)))
@@ -118,7 +119,7 @@ async def status(call: Call) -> Json:
         catalog = project.catalog
         return {
             "root": str(project.root),
-            "verified": catalog.count(stored.ACTIVE),
+            "verified": catalog.count(schema.ACTIVE),
             "candidates": len(review.candidates(catalog)),
             "needs_review": len(project.views.flagged()),
             "problems": len(catalog.problems()),

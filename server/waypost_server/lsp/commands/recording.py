@@ -5,11 +5,11 @@ from functools import partial
 
 from waypost.pins.pin import Pin, Place
 from waypost.project import Project
+from waypost.records.json import record_json
 from waypost.records.record import Entry, Origin, Record, kind_label
-from waypost.records.shapes import record_json
 from waypost_server.lsp import pages, selection
-from waypost_server.lsp.commands.call import Call, Json
-from waypost_server.lsp.editor import CannotAsk
+from waypost_server.lsp.call import Call, Json
+from waypost_server.lsp.client import CannotAsk
 
 Made = tuple[Entry, Json]  # the record, and what else the answer holds: `twin`, perhaps `note`
 Make = Callable[[Project, str, str], Made]  # from a title and a body
@@ -22,9 +22,9 @@ _QUESTIONS = {
 
 
 async def add(call: Call) -> Json | None:
-    from waypost.records import cleaning
+    from waypost.records.card import validate
 
-    kind, private = cleaning.known_kind(call.required("kind")), call.flag("private")
+    kind, private = validate.known_kind(call.required("kind")), call.flag("private")
     # Before any question, so that nobody types a reason for a place that takes no pin.
     pins = await call.run(partial(_pins, call))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from waypost.privacy.display import one_line
-from waypost_server.lsp.commands.call import Call, Json
+from waypost_server.lsp.call import Call, Json
 from waypost_server.lsp.markdown import literal
 from waypost_server.lsp.scratch import Page
 

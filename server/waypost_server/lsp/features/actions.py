@@ -18,8 +18,8 @@ from waypost_server.lsp.marks import Marks, Returned
 from waypost_server.lsp.pages import called
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
-from waypost_server.lsp.sessions import real_path
 from waypost_server.lsp.text import Lines
+from waypost_server.lsp.workspace import real_path
 
 _TITLE_CHARS = 50
 _RECORDS_OFFERED = 5

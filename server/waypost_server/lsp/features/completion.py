@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from waypost.project import Project
 from waypost.records.record import KINDS, RELATIONS, STATUSES
-from waypost.records.wording import headline
+from waypost.records.text import headline
 from waypost.store.index import key_of
 from waypost_server.lsp import cards
 from waypost_server.lsp.server import Server
@@ -62,7 +62,7 @@ def _ids(project: Project, typed: str) -> Iterator[Offer]:
 
 
 def _symbols(project: Project, path: str) -> Iterator[Offer]:
-    from waypost.repo.symbols import symbols_of
+    from waypost.repo.text.symbols import symbols_of
 
     source = project.tree.read(path)
     for symbol in symbols_of(source) if source else ():

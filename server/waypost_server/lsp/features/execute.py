@@ -8,8 +8,8 @@ from pygls.exceptions import JsonRpcException
 
 from waypost.errors import WaypostError, io_failed
 from waypost.privacy.secrets import redact
+from waypost_server.lsp.call import Call
 from waypost_server.lsp.commands import governing, reading, recording, working
-from waypost_server.lsp.commands.call import Call
 from waypost_server.lsp.server import Server
 
 Command = Callable[[Call], Awaitable[object]]

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from waypost.privacy.display import one_line
 from waypost.records.record import View
-from waypost.records.wording import headline
+from waypost.records.text import headline
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import Lines
 

@@ -6,7 +6,7 @@ from functools import partial
 from lsprotocol import types
 
 from waypost.project import Project
-from waypost.records.wording import headline
+from waypost.records.text import headline
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
 
@@ -24,7 +24,7 @@ def register(server: Server) -> None:
 
 
 def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:
-    from waypost.records.listing import titled
+    from waypost.records.index.listing import titled
 
     entries = titled(project.catalog, query, _SYMBOLS)
     if query.strip() and len(entries) < _SYMBOLS:

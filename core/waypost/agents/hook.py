@@ -1,0 +1,200 @@
+"""What an agent is told at each moment: little, once, and only what bears on what it is doing."""
+
+import time
+from functools import cached_property
+
+from waypost import limits
+from waypost.agents.conversation import Conversation, digest
+from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Telling
+from waypost.agents.event import Answer, Event
+from waypost.agents.files import EditedFile, edited_files, read_places
+from waypost.agents.nearby import decided, records_at
+from waypost.errors import StoreError
+from waypost.pins.pin import Place
+from waypost.project import Project
+from waypost.records.record import View
+
+_DENIAL_CHARS = 2_200
+# Placing the pins of a changed file takes up to 2 ms for each 1,000 characters.
+_LARGE_FILE_CHARS = 20_000
+_GOES_THROUGH = "\nThe edit was stopped this once. The same edit again will go through."
+
+
+class Rules:
+    """Answers one event. Nothing is remembered after `deadline`, a time on the monotonic clock."""
+
+    def __init__(self, project: Project, event: Event, deadline: float) -> None:
+        self._project = project
+        self._event = event
+        self._deadline = deadline
+        self._conversation = Conversation("", None)
+        self._can_remember = True
+        self.troubles: list[str] = []  # what went wrong, though an answer was still found
+
+    def answer(self) -> Answer:
+        self._project.refresh()
+        if self._event.moment != "before-edit":
+            self._record_activity()
+        while True:
+            answer = self._attempt()
+            if time.monotonic() > self._deadline:
+                self.troubles.append(
+                    "Its answer came too late. If this repeats, run `waypost doctor`."
+                )
+                return Answer()
+            if self._remembered():
+                self.troubles += self._project.catalog.degraded
+                return answer
+
+    @property
+    def has_chores(self) -> bool:
+        return self._event.moment in ("start", "stop") or bool(self._large_files)
+
+    def do_chores(self) -> None:
+        """What is too slow for any answer, and makes later answers quicker or better."""
+        for file in self._large_files:
+            self._project.views.near_lines(file.path, [Place(file.path, None, 1, 1)])
+        if not self._large_files:
+            self._project.views.settle()
+
+    def _attempt(self) -> Answer:
+        event = self._event
+        self._conversation = conversation = self._recall()
+        # A turn's id is shared by its events, and a conversation may be compacted twice in one.
+        key = digest(event._replace(host="", cwd="", room=0))
+        repeatable = not event.id or event.moment in ("restart", "stop")
+        if not repeatable and conversation.has_done(key):
+            return Answer()
+        answer = self._decide()
+        if conversation.changed and not repeatable:
+            conversation.first_time(key)
+        return answer
+
+    def _decide(self) -> Answer:
+        match self._event.moment:
+            case "start" | "restart":
+                if self._event.moment == "restart":
+                    self._conversation.forget_context()
+                self._conversation.owes_briefing = True
+                return self._tell([])
+            case "prompt":
+                return self._on_prompt()
+            case "before-edit":
+                return self._before_edit()
+            case "after-tool":
+                return self._after_tool()
+            case "stop":
+                return self._on_stop()
+            case "end":
+                return Answer()
+
+    def _on_prompt(self) -> Answer:
+        from waypost.agents.updates import latest_heard
+        from waypost.context.request import Request
+
+        request = Request(
+            self._event.text[: limits.QUERY_CHARS],
+            max_chars=UNASKED_CHARS,
+            without=frozenset(self._conversation.heard),
+            strict=True,
+        )
+        selected = self._project.compiler.compile(request).selected if request.query.strip() else ()
+        views = [found.view for found in selected]
+        return self._tell(views + latest_heard(self._project, self._conversation))
+
+    def _before_edit(self) -> Answer:
+        warning = self._dead_ends()
+        if warning.denial or warning.notice:
+            return warning
+        places = [place for file in self._files for place in file.places(made=False)]
+        return self._tell(records_at(self._project, places), warning.context)
+
+    def _dead_ends(self) -> Answer:
+        """Each dead end is raised once for each edit, whatever else happens to the file."""
+        conversation, project = self._conversation, self._project
+        findings = []
+        for file in self._files:
+            found = project.guard.scan(file.result(), file.text)
+            edits = [(edit.old, edit.new) for edit in file.edits]
+            ids = {finding.id for finding in found}
+            new = {id for id in ids if conversation.first_time(digest(id, file.path, edits))}
+            findings += [finding for finding in found if finding.id in new]
+        if not findings:
+            return Answer()
+        from waypost.agents.deadends import explanation, views_of
+
+        views = views_of(project, findings)
+        # A denial that cannot be remembered would be repeated for ever.
+        denies = self._can_remember and project.settings["hooks.deadends"] == "deny"
+        if not (denies or self._event.room):
+            conversation.owed |= {view.record.id: EDIT for view in views}
+            return Answer(notice="" if self._can_remember else f"Waypost: {findings[0].message}")
+        conversation.hear(views)
+        text = explanation("Waypost: this edit", findings, views, _DENIAL_CHARS)
+        return Answer(denial=text + _GOES_THROUGH) if denies else Answer(context=text)
+
+    def _after_tool(self) -> Answer:
+        project, event = self._project, self._event
+        for entry in project.guard.for_error(event.text) if event.text else ():
+            if entry.record.id not in self._conversation.heard:
+                self._conversation.owed[entry.record.id] = ERROR
+        places = read_places(project.tree, event)
+        small = (file for file in self._files if file not in self._large_files)
+        places += [place for file in small for place in file.places(made=True)]
+        return self._tell(decided(project, records_at(project, places)))
+
+    def _on_stop(self) -> Answer:
+        from waypost.agents.activity import reminder
+
+        if self._event.subagent or not self._can_remember:
+            return Answer()
+        return Answer(notice=reminder(self._project, self._event, self._conversation))
+
+    def _tell(self, views: list[View], opening: str = "") -> Answer:
+        telling = Telling(self._project, self._conversation, self._event.room)
+        return Answer(context=telling.tell(views, opening))
+
+    @cached_property
+    def _files(self) -> list[EditedFile]:
+        return edited_files(self._project.tree, self._event)
+
+    @cached_property
+    def _large_files(self) -> list[EditedFile]:
+        """Those that have just been edited, and whose pins would be slow to place again."""
+        edited = self._files if self._event.moment == "after-tool" else []
+        return [file for file in edited if file.text and len(file.text.text) > _LARGE_FILE_CHARS]
+
+    def _recall(self) -> Conversation:
+        event = self._event
+        who = digest(self._project.layout.worktree_name, event.conversation, event.subagent)
+        name = f"conversation:{who}"
+        if self._can_remember:
+            try:
+                return Conversation(name, self._project.log.get(name))
+            except StoreError as error:
+                self._cannot_remember(error)
+        return Conversation(name, None)
+
+    def _remembered(self) -> bool:
+        """False if the answer must be worked out again."""
+        if not (self._can_remember and self._conversation.changed):
+            return True
+        try:
+            return self._conversation.save(self._project.log)
+        except StoreError as error:
+            self._cannot_remember(error)
+            return False
+
+    def _record_activity(self) -> None:
+        if self._event.moment == "after-tool" and not self._files:
+            return
+        from waypost.agents.activity import record_activity
+
+        try:
+            record_activity(self._project, self._event, [file.path for file in self._files])
+        except StoreError as error:
+            self._cannot_remember(error)
+
+    def _cannot_remember(self, error: StoreError) -> None:
+        self._can_remember = False
+        self.troubles.append(error.message)

@@ -1,0 +1,36 @@
+"""Index in a child process, for a server: it would never get back the memory that this takes."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from waypost.project import Project
+from waypost.records.index.freshness import Progress
+
+
+def index_apart(root: Path, progress: Progress) -> None:
+    """A failure is passed over: the caller then meets it too, and knows how to report it."""
+    import subprocess
+
+    from waypost.store.probe import child_command
+
+    command, nowhere = child_command(__name__, str(root)), subprocess.DEVNULL
+    with (
+        suppress(OSError, ValueError),
+        subprocess.Popen(command, stdin=nowhere, stdout=subprocess.PIPE, stderr=nowhere) as child,
+    ):
+        for line in child.stdout or ():
+            progress(*json.loads(line))
+
+
+def _report(what: str, done: int, total: int) -> None:
+    """Once the server has gone this fails, and so ends the child."""
+    print(json.dumps([what, done, total]), flush=True)
+
+
+if __name__ == "__main__":
+    import gc
+
+    gc.disable()
+    Project.open(sys.argv[1], progress=_report).refresh(sweep=True)

@@ -1,0 +1,119 @@
+"""The health of the records. Only a card that cannot be read is a fault; the rest is advice."""
+
+import re
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from waypost import limits
+from waypost.maintenance.symptom import Symptom
+from waypost.privacy.secrets import redact
+from waypost.project import Project
+from waypost.records.graph import ACYCLIC
+from waypost.records.index.schema import plain_words
+from waypost.records.record import Entry, Record, View
+from waypost.records.write.duplicates import twin_of
+from waypost.repo.files import read_regular
+from waypost.repo.text.source import decode
+
+_TOKEN_ADVICE = {"decision": 800, "module": 1200, "feature": 1000, "task": 600}
+_OTHER_TOKENS = 1200
+# Ordinary English. The compiler's estimate is a ceiling, and would nag about sound cards.
+_BYTES_PER_TOKEN = 4
+_MANY_LINKS = 12
+# Comparing costs a millisecond a record. In a larger store only equal titles are reported.
+_COMPARED_RECORDS = 2_000
+
+
+def examine(project: Project) -> list[Symptom]:
+    entries = [entry for entry in project.catalog.all() if entry.present]
+    active = [entry for entry in entries if entry.active]
+    by_id = {entry.record.id: entry for entry in entries}
+    return [
+        *(
+            Symptom(
+                "invalid-card" if problem.fatal else "doubtful-source", str(problem), problem.fatal
+            )
+            for problem in project.catalog.problems()
+        ),
+        *(Symptom("bad-config", problem, fails=True) for problem in project.settings.problems),
+        *(symptom for view in project.views.of(active) for symptom in _flags(view)),
+        *(symptom for entry in entries for symptom in _links(entry, by_id)),
+        *_cycles(entries),
+        *_duplicates(active, project),
+        *(symptom for entry in active if entry.home != "source" for symptom in _size(entry.record)),
+        *(symptom for entry in entries for symptom in _secrets(entry, project)),
+    ]
+
+
+def _flags(view: View) -> Iterator[Symptom]:
+    id = view.record.id
+    for flag in view.flags:
+        yield Symptom(flag.code, f"{id}: {flag.message}. Run `waypost review`.", id=id)
+
+
+def _links(entry: Entry, by_id: dict[str, Entry]) -> Iterator[Symptom]:
+    id, links = entry.record.id, entry.record.links
+    for relation, target in links:
+        if target not in by_id:
+            advice = f"Run `waypost unlink {id} {relation} {target}`, or restore that card."
+            message = f"{id} links to {target}, which is not here. {advice}"
+            yield Symptom("dangling-link", message, id=id)
+        elif relation == "supersedes" and entry.active and by_id[target].active:
+            advice = f"Run `waypost supersede {target} --by {id}`."
+            message = f"{id} supersedes {target}, which is still verified. {advice}"
+            yield Symptom("still-verified", message, id=target)
+    if len(links) > _MANY_LINKS:
+        message = f"{id} has {len(links)} links. Keep the {_MANY_LINKS} that matter, or split it."
+        yield Symptom("many-links", message, id=id)
+
+
+def _cycles(entries: Sequence[Entry]) -> Iterator[Symptom]:
+    """`link` refuses one, but a merge or a hand edit can still make it."""
+    for relation in ACYCLIC:
+        try:
+            TopologicalSorter({e.record.id: e.record.targets(relation) for e in entries}).prepare()
+        except CycleError as error:
+            route = error.args[1][::-1]
+            message = f"A cycle of {relation}: {' → '.join(route)}. Unlink one of them."
+            yield Symptom("cycle", message, id=route[0])
+
+
+def _duplicates(active: Sequence[Entry], project: Project) -> Iterator[Symptom]:
+    first: dict[tuple[str, ...], Entry] = {}
+    pairs = set()
+    for entry in active:
+        twin: Entry | None = first.setdefault(tuple(plain_words(entry.record.title)), entry)
+        if twin is entry:
+            small = len(active) <= _COMPARED_RECORDS
+            twin = twin_of(entry.record, project.catalog) if small else None
+        if twin and twin.active:
+            pairs.add(tuple(sorted((entry.record.id, twin.record.id))))
+    for one, other in sorted(pairs):
+        advice = f"If so, merge them: `waypost supersede {other} --by {one}`."
+        yield Symptom("duplicate", f"{one} and {other} seem to say the same. {advice}", id=other)
+
+
+def _size(record: Record) -> Iterator[Symptom]:
+    tokens = len(record.body.encode()) // _BYTES_PER_TOKEN
+    if tokens > (advised := _TOKEN_ADVICE.get(record.kind, _OTHER_TOKENS)):
+        size = (
+            f"{record.id} has about {tokens:,} tokens; {advised:,} is plenty for a {record.kind}."
+        )
+        yield Symptom("oversized", f"{size} {_split_advice(record.body)}", id=record.id)
+
+
+def _split_advice(body: str) -> str:
+    sections = re.split(r"(?m)^#+ +", body)[1:]
+    if len(sections) < 2:
+        return "Split it: keep the outcome here, and link the detail as knowledge."
+    longest = max(sections, key=len).partition("\n")[0].strip()
+    return f'Split it: move the section "{longest}" to a record of its own, and link the two.'
+
+
+def _secrets(entry: Entry, project: Project) -> Iterator[Symptom]:
+    """Waypost shows such a card redacted, but git would publish it as it is."""
+    if entry.home == "card" and entry.path and "[REDACTED]" in repr(entry.record):
+        text = decode(read_regular(project.root / entry.path, limits.CARD_BYTES) or b"") or ""
+        if redact(text) != text:
+            message = f"{entry.path} seems to hold a secret. Remove it, and revoke the secret."
+            yield Symptom("secret", message, id=entry.record.id)

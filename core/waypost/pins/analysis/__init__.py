@@ -1,0 +1,1 @@
+"""A source text as pins see it: its blocks, its names and its code without formatting."""

@@ -1,0 +1,1 @@
+"""What a card stores about pinned code, and how that is encoded."""

@@ -1,0 +1,1 @@
+"""Finding pinned code in a given text. Pure: no file, git or clock."""

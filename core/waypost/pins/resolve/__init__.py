@@ -1,0 +1,1 @@
+"""Finding pinned code in the repository: the cache, the files and git."""

@@ -1,0 +1,81 @@
+"""The project's files at one moment: which have changed since a search, and which hold a clue."""
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from posixpath import basename, splitext
+
+from waypost.pins.resolve.cache import PREFIX
+from waypost.repo.files import MISSING, UNSETTLED, settled_stamp
+from waypost.repo.text.languages import PROSE, language_of
+from waypost.repo.worktree import Worktree
+from waypost.store.cache import Cache
+
+_SNAPSHOT = PREFIX + "survey"
+# A few seconds of reading and hashing. The newest files come first, and moved code is in those.
+_MOST_BYTES = 100_000_000
+
+Hasher = Callable[[str, bytes], set[int]]
+
+
+class Survey:
+    """`number` grows whenever a file changes."""
+
+    def __init__(self, tree: Worktree, cache: Cache) -> None:
+        self._tree = tree
+        root = f"{tree.root}/"
+        stamps = ((path, settled_stamp(root + path)) for path in tree.paths())
+        snapshot: tuple[int, dict[str, list[int]]] = cache.get(_SNAPSHOT) or (0, {})
+        last, before = snapshot
+        # From the clock, so that it still grows after the cache is lost.
+        number = max(last + 1, time.time_ns())
+        self._files: dict[str, list[int]] = {}  # each one's stamp, and the survey that first saw it
+        for path, stamp in stamps:
+            known = before.get(path)
+            if stamp != MISSING:
+                is_same = known and known[0] == stamp != UNSETTLED
+                self._files[path] = known if known and is_same else [stamp, number]
+        self.number: int = last if self._files == before and last else number
+        if self.number != last:
+            cache.update({_SNAPSHOT: (number, self._files)})
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._files
+
+    def changed_since(self, number: int) -> set[str]:
+        return {path for path, (_, changed) in self._files.items() if changed > number}
+
+    def holders(
+        self, paths: Iterable[str], homes: Collection[str], clues: set[int], hasher: Hasher
+    ) -> dict[int, list[str]]:
+        """For each clue, those of the paths that have it and could take code from these homes."""
+        kinds = {kind for home in homes for kind in _kinds(home)}
+        names = set(map(basename, homes))
+        related = [path for path in paths if not kinds.isdisjoint(_kinds(path)) and path in self]
+        related.sort(key=lambda path: (basename(path) not in names, -self._modified(path), path))
+        found: dict[int, list[str]] = {}
+        budget = _MOST_BYTES
+        for path in related:
+            data = self._tree.read_bytes(path) or b""
+            for clue in clues.intersection(hasher(path, data)):
+                found.setdefault(clue, []).append(path)
+            if (budget := budget - len(data)) < 0:
+                break
+        return found
+
+    def _modified(self, path: str) -> float:
+        try:
+            return (self._tree.root / path).stat().st_mtime
+        except OSError:
+            return 0
+
+
+def is_related(home: str, path: str) -> bool:
+    return not _kinds(home).isdisjoint(_kinds(path))
+
+
+def _kinds(path: str) -> set[object]:
+    """Code moves between files with the same ending, name, or way of writing comments."""
+    stem, suffix = splitext(basename(path).lower())
+    language = language_of(path)
+    comments = () if language is PROSE else [(language.line_comments, language.block_comment)]
+    return {suffix, stem, *comments}

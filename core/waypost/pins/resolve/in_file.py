@@ -1,0 +1,93 @@
+"""Relocates the pins that the cache cannot place: in their own file first, then anywhere."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+from waypost.pins.analysis.code import Code
+from waypost.pins.match.relocate import SURE, at_a_glance, candidates, choose
+from waypost.pins.match.scoring import Sought
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Placement
+from waypost.pins.resolve.cache import Finding
+from waypost.pins.resolve.from_git import anchored_trace, bare_span
+from waypost.pins.resolve.saved_files import Saved
+from waypost.repo.worktree import Worktree
+from waypost.store.cache import Cache
+
+# Large files turn up in many pins' searches, and each costs about 30 ms a thousand lines to study.
+_REMEMBERED_TEXTS = 40
+
+
+class Finder:
+    def __init__(self, tree: Worktree, cache: Cache, file: Callable[[str], Saved]) -> None:
+        self._tree = tree
+        self._cache = cache
+        self._file = file
+        self._code = lru_cache(_REMEMBERED_TEXTS)(self._read)
+
+    def find(self, pins: Mapping[Pin, Finding | None], *, search: bool) -> dict[Pin, Finding]:
+        """Each pin comes with what was last found for it."""
+        found = {pin: self._nearby(pin, pins[pin]) for pin in sorted(pins, key=_by_path)}
+        unsure = {pin: f for pin, f in found.items() if not (f.is_final and f.placement.path)}
+        if search and unsure:
+            from waypost.pins.resolve.in_repo import Search
+
+            found |= Search(self._tree, self._cache, self._code).run(unsure)
+        return {pin: self._stamped(pin, finding) for pin, finding in found.items()}
+
+    def _nearby(self, pin: Pin, earlier: Finding | None) -> Finding:
+        """What the pin's own file, and the one it was last seen in, say without git."""
+        last = earlier or Finding(UNAVAILABLE, "", is_final=False)
+        seen_in = last.placement.path
+        # What was lost stays so, and does not flicker, until something says otherwise.
+        unplaced = last._replace(placement=LOST if last.placement == LOST else UNAVAILABLE)
+        if pin.place.is_whole_file:
+            return unplaced._replace(is_final=last.is_final and seen_in is None)
+        is_same = last.home == self._file(pin.place.path).blob
+        if earlier and is_same and seen_in in (None, pin.place.path):
+            return earlier
+        placement, is_sure = self._relocated(pin, seen_in)
+        if is_sure:
+            return Finding(placement, "")
+        return (unplaced if placement == LOST else last._replace(placement=placement))._replace(
+            is_final=False
+        )
+
+    def _relocated(self, pin: Pin, seen_in: str | None) -> tuple[Placement, bool]:
+        place, trace, home = pin.place, anchored_trace(pin), self._code(pin.place.path)
+        if trace is None:
+            span = bare_span(place, home) if home else None
+            if span is None:
+                return LOST, False
+            return Placement(
+                "intact", place.path, span.first + 1, span.last + 1, place.symbol
+            ), True
+        if home and (placement := at_a_glance(place, trace, home)):
+            return placement, True
+        sought = Sought(place, trace, home)
+        found = candidates(sought, home) if home else []
+        if (placement := choose(found, SURE)) != LOST:
+            return placement, True
+        if seen_in and seen_in != place.path and (away := self._code(seen_in)):
+            found += candidates(sought, away)
+            if choose(found) == LOST and (placement := at_a_glance(place, trace, away)):
+                return placement, False
+        return choose(found), False
+
+    def _stamped(self, pin: Pin, finding: Finding) -> Finding:
+        """With the content that it holds for."""
+        place, now = pin.place, finding.placement
+        if place.is_whole_file:
+            return finding
+        return finding._replace(
+            home=self._file(place.path).blob,
+            there=self._file(now.path).blob if now.path and now.path != place.path else "",
+            new_name=now.symbol if now.symbol and now.symbol != place.symbol else "",
+        )
+
+    def _read(self, path: str) -> Code | None:
+        saved = self._file(path)
+        return Code(saved.source()) if saved.blob else None
+
+
+def _by_path(pin: Pin) -> str:
+    return pin.place.path

@@ -1,0 +1,173 @@
+"""Looks for pins with everything at hand: git's history, and the project's other files."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from posixpath import basename
+from typing import NamedTuple
+
+from waypost.pins.analysis.code import Code
+from waypost.pins.anchor.header import as_captured, is_blob
+from waypost.pins.anchor.keywords import likeliest, word_hashes
+from waypost.pins.anchor.signature import trace_of
+from waypost.pins.match.past import Diffs, Past
+from waypost.pins.match.relocate import candidates, choose
+from waypost.pins.match.scoring import Sought
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Place, Placement
+from waypost.pins.resolve.cache import Finding
+from waypost.pins.resolve.file_scan import Hasher, Survey, is_related
+from waypost.pins.resolve.from_git import Original, Recall, anchored_trace
+from waypost.pins.resolve.renames import WholeFiles, file_hashes
+from waypost.repo.git.versions import Versions
+from waypost.repo.worktree import Worktree, source_text
+from waypost.store.cache import Cache
+
+# The true file is among the likeliest five for all but one of the benchmark's moved pins.
+FILES_TRIED, _FILES_SIFTED = 5, 25
+_NAMESAKES_TRIED = 2
+_CLUES_TO_LOOK_AGAIN = 2
+
+
+class _Lead(NamedTuple):
+    clues: list[int]
+    paths: list[str]  # those that were close last time, then the likeliest first
+    room: int  # how many of them may be tried
+
+
+class Search:
+    def __init__(self, tree: Worktree, cache: Cache, code: Callable[[str], Code | None]) -> None:
+        self._tree = tree
+        self._code = code
+        self._survey = Survey(tree, cache)
+        self._versions = Versions(tree.git)
+        self._recall = Recall(self._versions)
+        self._whole_files = WholeFiles(tree, self._versions, self._survey)
+        self._diffs = Diffs()
+
+    def run(self, pins: Mapping[Pin, Finding]) -> dict[Pin, Finding]:
+        """A pin that was searched for before is only looked for in what has changed since."""
+        number = self._survey.number
+        found = {pin: last._replace(survey=number) for pin, last in pins.items()}
+        for is_whole, hasher in ((True, file_hashes), (False, _word_hashes)):
+            due = {
+                pin: last
+                for pin, last in pins.items()
+                if pin.place.is_whole_file == is_whole
+                and (last.survey != number or not last.is_final)
+            }
+            leads = self._leads(due, hasher)
+            self._versions.load(pin.place.path for pin in leads)
+            for pin, lead in leads.items():
+                placement, near = self._find(pin, lead)
+                found[pin] = Finding(placement, "", survey=number, near=near, clues=lead.clues)
+        return found
+
+    def _leads(self, pins: Mapping[Pin, Finding], hasher: Hasher) -> dict[Pin, _Lead]:
+        if not pins:
+            return {}
+        self._versions.load(pin.place.path for pin, last in pins.items() if not last.survey)
+        clues = {
+            pin: list(last.clues) if last.survey else self._clues(pin) for pin, last in pins.items()
+        }
+        changed = self._survey.changed_since(min(last.survey for last in pins.values()))
+        homes, wanted = {pin.place.path for pin in pins}, set[int]().union(*clues.values())
+        holders = self._survey.holders(changed, homes, wanted, hasher) if wanted else {}
+        leads = {}
+        for pin, last in pins.items():
+            if self._is_worth_a_look(last, changed, holders):
+                home, ranked = pin.place.path, likeliest(clues[pin], holders, len(changed))
+                first = dict.fromkeys([*last.near, *self._heirs(home, ranked)])
+                paths = first | dict.fromkeys(ranked[:_FILES_SIFTED])
+                related = [path for path in paths if path != home and is_related(home, path)]
+                leads[pin] = _Lead(clues[pin], related, len(first) + FILES_TRIED)
+        return leads
+
+    def _heirs(self, home: str, ranked: list[str]) -> list[str]:
+        """What a file that is gone may have become. Common code has no clue that leads there."""
+        if home in self._survey:
+            return []
+        namesakes = [path for path in ranked if basename(path) == basename(home)][:_NAMESAKES_TRIED]
+        return namesakes or list(filter(None, [self._versions.renamed(home)]))
+
+    def _is_worth_a_look(
+        self, last: Finding, changed: set[str], holders: Mapping[int, list[str]]
+    ) -> bool:
+        if not last.is_final or last.placement != LOST or not last.clues:
+            return True
+        if any(path in changed or path not in self._survey for path in last.near):
+            return True
+        hits = Counter(path for clue in last.clues for path in holders.get(clue, ()))
+        return max(hits.values(), default=0) >= min(_CLUES_TO_LOOK_AGAIN, len(last.clues) - 1 or 1)
+
+    def _clues(self, pin: Pin) -> list[int]:
+        if pin.place.is_whole_file:
+            return self._whole_files.clues(pin)
+        trace = anchored_trace(pin)
+        if trace is None and (original := self._recall.original(pin)):
+            trace = trace_of(original.code, original.span, pin.place.symbol)
+        return list(trace.clues) if trace else []
+
+    def _find(self, pin: Pin, lead: _Lead) -> tuple[Placement, list[str]]:
+        """The pin's place, and the other files that came closest."""
+        place = pin.place
+        if self._tree.ignore.ignores(place.path) or place.path in self._versions.left_out:
+            return UNAVAILABLE, []
+        if place.is_whole_file:
+            return self._whole_files.find(pin, lead.paths)
+        trace, home = anchored_trace(pin), self._code(place.path)
+        if trace is None and home and not place.symbol:
+            return LOST, []
+        original = self._recall.original(pin)
+        commit = original.commit if original else None
+        texts = self._touched(lead, commit)
+        if home is None and (placement := _in_renamed_file(pin, texts)):
+            return placement, [placement.path or ""]
+
+        sought = Sought(place, trace, home) if trace else None
+        if original and commit:
+            sought = self._with_past(place, home, original, texts)
+        files = [home, *texts] if home else texts
+        found = [one for text in files for one in candidates(sought, text)] if sought else []
+        placement = choose(found)
+        if placement == LOST and commit and self._may_be_left_out(place.path, commit):
+            placement = UNAVAILABLE
+        if trace is None and placement.path:
+            placement = placement._replace(state="intact")  # a bare place vouches for no text
+        best = [one.path for one in sorted(found, key=lambda one: -one.score)]
+        closest = dict.fromkeys([*best, *(text.path for text in texts)])
+        return placement, [path for path in closest if path != place.path][:FILES_TRIED]
+
+    def _touched(self, lead: _Lead, commit: str | None) -> dict[Code, str | None]:
+        """The first few files that are not as they were at the commit, with their blobs then."""
+        before = self._versions.ids(f"{commit}:{path}" for path in lead.paths) if commit else {}
+        texts: dict[Code, str | None] = {}
+        for path in lead.paths:
+            text = self._code(path) if len(texts) < lead.room else None
+            blob = before.get(f"{commit}:{path}")
+            if text and not is_blob(blob or "", text.blob):
+                texts[text] = blob
+        return texts
+
+    def _with_past(
+        self, place: Place, home: Code | None, original: Original, texts: Mapping[Code, str | None]
+    ) -> Sought:
+        trace = trace_of(original.code, original.span, place.symbol, whole=True)
+        recalled = (self._recall.text(text.path, blob) for text, blob in texts.items() if blob)
+        others = {text.path: text for text in recalled if text}
+        return Sought(place, trace, home, Past(original.code, trace.core, others, self._diffs))
+
+    def _may_be_left_out(self, home: str, commit: str) -> bool:
+        """Whether the code may have moved to a file outside the sparse checkout."""
+        left_out = self._versions.left_out
+        changed = self._versions.changed_since(commit) if left_out else []
+        return any(path in left_out and is_related(home, path) for path in changed)
+
+
+def _in_renamed_file(pin: Pin, texts: Iterable[Code]) -> Placement | None:
+    found = (as_captured(pin, text.path, text.blob, len(text.source.lines)) for text in texts)
+    same = list(filter(None, found))
+    return same[0] if len(same) == 1 else None
+
+
+def _word_hashes(path: str, data: bytes) -> set[int]:
+    source = source_text(path, data)
+    return word_hashes(source.text) if source else set()

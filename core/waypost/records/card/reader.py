@@ -1,0 +1,183 @@
+"""Reading a card: one record as Markdown with YAML frontmatter."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+from zlib import crc32
+
+from waypost import limits
+from waypost.errors import InputError
+from waypost.pins.pin import Pin, Place, parse_place
+from waypost.privacy.globs import glob_regex
+from waypost.records.card import frontmatter, validate
+from waypost.records.card.frontmatter import Malformed
+from waypost.records.record import RELATIONS, Link, Origin, Record
+from waypost.repo.text.source import decode
+
+SCHEMA = 1
+
+T = TypeVar("T")
+
+_TEXTS = ("schema", "kind", "title", "status", "created", "status-reason", "fingerprint")
+_WORD_LISTS = ("tags", "aliases", "acknowledged", *RELATIONS)  # `a, b` is two of these
+_LISTS = ("scope", "at", "patterns", "errors", "anchors")
+KEYS = (*_TEXTS, *_WORD_LISTS, *_LISTS, "origin")
+_KNOWN = frozenset(KEYS)
+
+
+class Card(NamedTuple):
+    record: Record
+    schema: int = SCHEMA
+
+
+def read(id: str, data: bytes) -> Card:
+    """Raises `Malformed`, with the faulty line."""
+    if len(data) > limits.CARD_BYTES:
+        raise Malformed(1, f"It is over {limits.CARD_BYTES // 1024} KB. Split it or shorten it.")
+    text = decode(data)
+    if text is None:
+        raise Malformed(1, "It is not text. Save it as UTF-8.")
+    return parse(id, text)
+
+
+def parse(id: str, text: str) -> Card:
+    if "<<<<<<<" in text and (marker := re.search(r"^<{7}(?: |$)", text, re.M)):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise Malformed(line, "It has an unresolved merge conflict. Keep one side of it.")
+    head, body = frontmatter.split(text)
+    given = _Fields(head)
+    schema = given.checked("schema", _schema)
+    record = Record(
+        id=id,
+        kind=given.checked("kind", validate.kind),
+        title=given.checked("title", validate.title),
+        body=body,
+        status=_status(given, schema),
+        created=given.checked("created", validate.date),
+        tags=given.items("tags"),
+        aliases=given.items("aliases"),
+        scope=tuple(given.each("scope", _glob)),
+        pins=_pins(given),
+        links=_links(given),
+        origin=_origin(given),
+        patterns=given.items("patterns"),
+        errors=given.items("errors"),
+        fingerprint=given.text("fingerprint"),
+        status_reason=given.text("status-reason"),
+        acknowledged=given.items("acknowledged"),
+        unknown=given.unknown,
+    )
+    return Card(validate.safe(record), schema)
+
+
+def place_digest(place: Place) -> str:
+    """Ties an anchor to its place: edit the place by hand, and the old hashes no longer apply."""
+    return f"x{crc32(str(place).encode(errors='replace')):08x}"
+
+
+class _Fields:
+    """The frontmatter by key, in any letter case. A fault is blamed on the line that has it."""
+
+    def __init__(self, head: str) -> None:
+        self.known: dict[str, frontmatter.Field] = {}
+        kept = []
+        for field in frontmatter.fields(head):
+            key = field.key.lower().replace("_", "-")
+            if key in _KNOWN:
+                self.known[key] = field
+            else:
+                kept.append(field.written)
+        if "\n#" in head:
+            comments = re.findall(r"^#.*", head, re.M)
+            kept += [line for line in comments if not any(line in written for written in kept)]
+        self.unknown = "\n".join(kept)
+
+    def _blame(self, error: InputError, key: str, item: int = -1) -> Malformed:
+        field = self.known.get(key)
+        lines = field.item_lines[item:] if field and item >= 0 else ()
+        return Malformed(lines[0] if lines else field.line if field else 1, error.message)
+
+    def text(self, key: str) -> str:
+        field = self.known.get(key)
+        if field is None:
+            return ""
+        if not isinstance(field.value, str):
+            raise Malformed(field.line, f"`{key}` must be text. Put it in quotes.")
+        if key == "title" and "#" in field.written:
+            # YAML would read `Fix #12` as `Fix` and a comment.
+            whole = re.fullmatch(r"\w+: *([^\s\"'|>].* #\S.*)", field.written)
+            return whole[1] if whole else field.value
+        return field.value.strip()
+
+    def checked(self, key: str, check: Callable[[str], T]) -> T:
+        try:
+            return check(self.text(key))
+        except InputError as error:
+            raise self._blame(error, key) from None
+
+    def each(self, key: str, check: Callable[[str], T]) -> list[T]:
+        checked: list[T] = []
+        try:
+            for item in self.items(key):
+                checked.append(check(item))
+        except InputError as error:
+            raise self._blame(error, key, len(checked)) from None
+        return checked
+
+    def items(self, key: str) -> tuple[str, ...]:
+        field = self.known.get(key)
+        if field is None:
+            return ()
+        items = field.value
+        if isinstance(items, str):
+            items = items.split(",") if key in _WORD_LISTS else [items]
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise Malformed(
+                field.line, f"`{key}` must be a list of texts. Quote any that hold `: `."
+            )
+        try:
+            return validate.items(key, items)
+        except InputError as error:
+            raise self._blame(error, key) from None
+
+
+def _schema(text: str) -> int:
+    if text not in ("", "1") and not re.fullmatch(r"[1-9][0-9]{0,5}", text):
+        raise InputError(
+            "bad-schema", f"`schema` must be a whole number. Write `schema: {SCHEMA}`."
+        )
+    return int(text or SCHEMA)
+
+
+def _status(given: _Fields, schema: int) -> str:
+    if schema > SCHEMA:  # it may have statuses that this version cannot judge
+        return validate.status(given.text("status"), unknown="candidate")
+    return given.checked("status", validate.status)
+
+
+def _glob(text: str) -> str:
+    glob_regex(text)
+    return text
+
+
+def _pins(given: _Fields) -> tuple[Pin, ...]:
+    anchors = dict([line.partition(" ")[::2] for line in given.items("anchors")])
+    places = given.each("at", lambda text: validate.contained(parse_place(text)))
+    return tuple([Pin(place, anchors.get(place_digest(place), "")) for place in places])
+
+
+def _links(given: _Fields) -> tuple[Link, ...]:
+    relations = filter(given.known.__contains__, RELATIONS)
+    return tuple(
+        [Link(r, target) for r in relations for target in given.each(r, validate.record_id)]
+    )
+
+
+def _origin(given: _Fields) -> Origin:
+    field = given.known.get("origin")
+    if field is None or not field.value:
+        return Origin()
+    parts = {"type": field.value} if isinstance(field.value, str) else field.value
+    if not isinstance(parts, dict) or not all(isinstance(part, str) for part in parts.values()):
+        raise Malformed(field.line, "`origin` must look like `{type: revert, commit: 1a2b3c}`.")
+    return Origin(**{key: value for key, value in parts.items() if key in Origin._fields})

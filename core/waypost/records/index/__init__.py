@@ -1,0 +1,1 @@
+"""The index of all records, and keeping it fresh."""

@@ -1,0 +1,192 @@
+"""Every record of this checkout, read through the index. Reading never fails as a whole."""
+
+import json
+import os
+import re
+from _thread import RLock
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from waypost.errors import InputError, StoreError, did_you_mean
+from waypost.records.index import schema
+from waypost.records.index.freshness import STATE, Inputs, State, is_fresh
+from waypost.records.record import Entry, Problem
+from waypost.repo.files import UNSETTLED, stamp
+from waypost.repo.layout import CARDS
+from waypost.store.chain import BadEvent, Head
+from waypost.store.index import Reader, key_of
+
+_BATCH = 1_000
+
+
+class Catalog:
+    """The first read refreshes the index. A long-lived caller refreshes again for each request.
+
+    Whatever the index says, an entry is checked against its card before it is handed out, so a
+    record retired by an edit in place is never served.
+    """
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._cards = os.path.join(inputs.root, CARDS, "")
+        self._state: State | None = None
+        self._refreshing = RLock()
+        self._faults: dict[str, str] = {}
+
+    @property
+    def degraded(self) -> list[str]:
+        """Why answers may be incomplete or slow. Empty when all is well."""
+        return list(self._faults.values())
+
+    @property
+    def version(self) -> str:
+        """New whenever a record or a problem changes, as of the last refresh."""
+        return self._state.version if self._state else self.refresh()
+
+    def refresh(self, *, sweep: bool = True) -> str:
+        """Catch up with other processes. Only a sweep sees an edit in place in a large store."""
+        with self._refreshing:
+            try:
+                self._state = self._catch_up(sweep)
+            except StoreError as error:
+                if error.code == "store-busy" or self._inputs.store.database is None:
+                    raise
+                self._faults["index"] = f"{error.message} Reads go on from the cards, more slowly."
+                self._inputs.store.move_to_memory()
+                self._state = self._catch_up(sweep)
+            return self._state.version
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        """The raw index. Call nothing else on the catalog inside the block."""
+        if self._state is None:
+            self.refresh()
+        with self._inputs.store.reading() as index:
+            yield index
+
+    def entries(self, keys: Iterable[int]) -> list[Entry]:
+        """In the order of the keys, leaving out any that are gone."""
+        if not (keys := list(keys)):
+            return []
+        for is_last_try in (False, True):
+            with self.reading() as index:
+                documents = list(filter(None, map(index.document, keys)))
+            cards = (card for _, card in documents if card)
+            if is_last_try or all(self._unchanged(*card) for card in cards):
+                break
+            self.refresh()
+        return [schema.entry_from(entry) for entry, _ in documents]
+
+    def having(self, *terms: str) -> list[Entry]:
+        """The entries with any of the terms, by id."""
+        with self.reading() as index:
+            keys = {key for term in terms for key in index.postings(term).keys}
+        return sorted(self.entries(keys), key=lambda entry: entry.record.id)
+
+    def count(self, term: str) -> int:
+        with self.reading() as index:
+            return len(index.postings(term).keys)
+
+    def get(self, id: str) -> Entry | None:
+        return next(iter(self.entries([key_of(id)])), None)
+
+    def ids(self) -> list[str]:
+        with self.reading() as index:
+            return index.terms(schema.ID)
+
+    def all(self) -> list[Entry]:
+        """By id, those whose card is absent included."""
+        return [entry for batch in self.batches() for entry in batch]
+
+    def batches(self) -> Iterator[list[Entry]]:
+        """`all`, a little at a time: a server never gets back the memory that it once needed."""
+        ids = self.ids()
+        for start in range(0, len(ids), _BATCH):
+            yield self.entries(map(key_of, ids[start : start + _BATCH]))
+
+    def find(self, reference: str) -> Entry:
+        """By id, alias, or a unique prefix or suffix of an id."""
+        word = reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")[2]
+        if entry := self.get(reference.strip().lower()) or self.get(word):
+            return entry
+        ids = [entry.record.id for entry in self.having(schema.ALIAS + word)]
+        ids = ids or [
+            id for id in self.ids() if word and (id.startswith(word) or id.endswith(word))
+        ]
+        if len(ids) == 1 and (entry := self.get(ids[0])):
+            return entry
+        raise self._not_found(reference, word, ids)
+
+    def pinned_to(self, paths: Iterable[str]) -> list[Entry]:
+        """Entries whose cards name one of the paths, wherever that code is today."""
+        return self.having(*(schema.PATH + path for path in paths))
+
+    def pinned_paths(self) -> list[str]:
+        with self.reading() as index:
+            return index.terms(schema.PATH)
+
+    def scoped_to(self, *paths: str) -> list[Entry]:
+        folders = {"", *(folder for path in paths for folder in schema.folders_of(path))}
+        near = self.having(*(schema.SCOPE + folder for folder in folders))
+        return [entry for entry in near if any(in_scope(entry, path) for path in paths)]
+
+    def linking_to(self, id: str, relation: str | None = None) -> list[Entry]:
+        linked = self.having(schema.LINK_TO + id)
+        return [e for e in linked if relation is None or id in e.record.targets(relation)]
+
+    def problems(self) -> list[Problem]:
+        with self.reading() as index:
+            by_owner = json.loads(index.note("problems") or b"{}")
+        return sorted(Problem(*problem) for found in by_owner.values() for problem in found)
+
+    def _unchanged(self, name: str, known: int) -> bool:
+        return known != UNSETTLED and stamp(self._cards + name) == known
+
+    def _catch_up(self, sweep: bool) -> State:
+        inputs, head = self._readable_inputs()
+        indexed = False
+        while True:
+            with inputs.store.reading() as index:
+                state = State.decode(index.note(STATE))
+                if indexed or is_fresh(index, state, inputs.root, head, sweep=sweep):
+                    return state
+            from waypost.records.index.indexer import Indexer
+
+            inputs, head = self._readable_inputs(inputs)
+            try:
+                indexed = Indexer(inputs).run(head)
+            except BadEvent as error:
+                inputs, head = self._without_journal(error)
+            inputs = inputs._replace(index_apart=None)  # it has had its one try
+
+    def _readable_inputs(self, inputs: Inputs | None = None) -> tuple[Inputs, Head]:
+        inputs = inputs or self._inputs
+        if inputs.journal is None:
+            return inputs, Head()
+        try:
+            head = inputs.journal.head()
+        except StoreError as error:
+            if error.code == "store-busy":
+                raise
+            return self._without_journal(error)
+        self._faults.pop("journal", None)
+        return inputs, head
+
+    def _without_journal(self, error: StoreError) -> tuple[Inputs, Head]:
+        self._faults["journal"] = f"{error.message} Until then only the cards are read."
+        return self._inputs._replace(journal=None), Head()
+
+    def _not_found(self, reference: str, word: str, matches: list[str]) -> InputError:
+        if len(matches) > 1:
+            some = ", ".join(matches[:5]) + (", …" if len(matches) > 5 else "")
+            message = f'"{reference}" matches {len(matches)} records: {some}. Give more of the id.'
+            return InputError("ambiguous-id", message)
+        for problem in self.problems():
+            if problem.fatal and problem.path.lower() == f"{CARDS}/{word}.md":
+                return InputError("invalid-card", str(problem))
+        advice = did_you_mean(word[:200], self.ids(), "`waypost list` shows them all.")
+        return InputError("unknown-id", f'No record "{reference[:200]}". {advice}')
+
+
+def in_scope(entry: Entry, path: str) -> bool:
+    return any(re.match(regex, path) for regex in entry.scope_regex)

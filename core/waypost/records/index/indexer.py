@@ -1,0 +1,165 @@
+"""Bring the index up to date, reading only what changed."""
+
+import json
+import os
+from array import array
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from waypost.records.index import authority, schema
+from waypost.records.index.freshness import (
+    CARD_NAMES,
+    CARD_STAMPS,
+    STATE,
+    Inputs,
+    State,
+    known_cards,
+)
+from waypost.records.record import Entry, Problem, Record
+from waypost.repo.files import settled_stamp, stamps_in
+from waypost.repo.layout import CARDS
+from waypost.store.chain import Event, Head
+from waypost.store.index import Terms, Update, key_of
+
+_BATCH = 500
+# Indexing takes about 9 KB a record, and a child process a tenth of a second to start.
+_WORTH_A_PROCESS = 2_000
+
+
+class Indexer:
+    """One pass. Cards are parsed with no lock held, so readers wait only for the final write."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._in = inputs
+        self._update = Update()
+        self._dirty: set[str] = set()
+        self._changed = False
+        with inputs.store.reading() as index:
+            self._revision = index.revision()
+            self._state = State.decode(index.note(STATE))
+            self._known = dict(zip(*known_cards(index), strict=True))
+            self._problems_note = index.note("problems")
+            self._sources_note = index.note("sources")
+        self._problems: dict[str, list[Problem]] = json.loads(self._problems_note or b"{}")
+
+    def run(self, head: Head) -> bool:
+        """False if another process got there first; then look again."""
+        folder = settled_stamp(self._in.root / CARDS)
+        stamps = self._changed_cards()
+        if self._in.index_apart and self._in.store.database and len(self._dirty) > _WORTH_A_PROCESS:
+            self._in.progress("Indexing records", 0, len(self._dirty))
+            self._in.index_apart(self._in.root, self._in.progress)
+            return False
+        source_stamps, sources = self._changed_sources()
+        self._changed_in_journal(head)
+        self._reindex(stamps, sources)
+        problems = json.dumps(self._problems, sort_keys=True).encode()
+        changed = self._changed or problems != self._problems_note
+        version = os.urandom(8).hex() if changed else self._state.version
+        self._update.notes |= {
+            STATE: State(version, len(stamps), folder, head, source_stamps).encode(),
+            CARD_NAMES: os.fsencode("\0".join(stamps)),
+            CARD_STAMPS: array("q", stamps.values()).tobytes(),
+            "problems": problems,
+        }
+        return self._in.store.apply(self._update, self._revision)
+
+    def _changed_cards(self) -> dict[str, int]:
+        folder = self._in.root / CARDS
+        names = authority.card_names(self._in.root)
+        stamps = dict(zip(names, stamps_in(folder, names), strict=True))
+        for name in self._known.keys() | stamps.keys():
+            if self._known.get(name) != stamps.get(name):
+                self._dirty.add(authority.id_of(name))
+                if name in stamps:
+                    stamps[name] = settled_stamp(os.path.join(folder, name))
+        return stamps
+
+    def _changed_sources(self) -> tuple[tuple[tuple[str, int], ...], dict[str, Record]]:
+        documents = json.loads(self._sources_note or b"[]")
+        known = {fields[0]: schema.record_from(fields) for fields in documents}
+        if self._state.sources_match(self._in.root):
+            return self._state.sources, known
+        sourced = self._in.read_sources()
+        found = {record.id: record for record in sourced.records}
+        self._dirty |= {id for id in known.keys() | found.keys() if known.get(id) != found.get(id)}
+        self._update.notes["sources"] = json.dumps(sourced.records).encode()
+        self._report("", list(sourced.problems))
+        return sourced.stamps, found
+
+    def _changed_in_journal(self, head: Head) -> None:
+        journal, seen = self._in.journal, self._state.journal
+        if head == seen:
+            return
+        if journal is None or not journal.holds(seen):
+            with self._in.store.reading() as index:
+                for home in ("journal", "absent"):
+                    keys = index.postings(schema.HOME + home).keys
+                    self._dirty |= {index.document(key)[0][0][0] for key in keys}
+            seen = Head()
+        if journal is None:
+            return
+        # From nothing, most subjects are cards that are about to be read anyway.
+        known = map(authority.subject, self._dirty)
+        for event in journal.after(seen.seq) if seen.seq else journal.latest_besides(known):
+            if event.type == authority.SAVED:
+                self._dirty.add(event.subject.partition(":")[2])
+
+    def _reindex(self, stamps: dict[str, int], sources: dict[str, Record]) -> None:
+        names: dict[str, list[str]] = {}
+        for name in stamps:
+            if (id := authority.id_of(name)) in self._dirty:
+                names.setdefault(id, []).append(name)
+        order = sorted((key_of(id), id) for id in self._dirty)
+        for start in range(0, len(order), _BATCH):
+            self._in.progress("Indexing records", start, len(order))
+            batch = order[start : start + _BATCH]
+            with self._in.store.reading() as index:
+                documents = [index.document(key) for key, _ in batch]
+            for (key, id), document in zip(batch, documents, strict=True):
+                files = names.get(id, [])
+                old = schema.entry_from(document[0]) if document else None
+                new = self._entry(id, files, sources.get(id))
+                card = (files[-1], stamps[files[-1]]) if files else None
+                self._replace(key, old, new, card)
+        self._in.progress("Indexing records", len(order), len(order))
+
+    def _entry(self, id: str, names: list[str], source: Record | None) -> Entry | None:
+        file = authority.read_card(self._in.root, names[-1]) if names else None
+        twin = f"Its name differs from {names[-1] if names else ''} only in case. Rename one."
+        problems = [Problem(f"{CARDS}/{name}", 1, twin) for name in names[:-1]]
+        if file and file.problem:
+            problems.append(file.problem)
+        elif file and file.card and source is None and authority.is_overlay(file.card.record):
+            message = "The ADR that it adds to is gone. Delete this card, or restore the ADR."
+            problems.append(Problem(file.path, 1, message, fatal=False))
+        self._report(id, problems)
+        return authority.entry_for(id, file, source, lambda: self._saved(id))
+
+    def _saved(self, id: str) -> Event | None:
+        return self._in.journal.latest(authority.subject(id)) if self._in.journal else None
+
+    def _replace(
+        self, key: int, old: Entry | None, new: Entry | None, card: tuple[str, int] | None
+    ) -> None:
+        same = old == new
+        self._changed |= not same
+        old_terms, new_terms = ({}, {}) if same else (self._terms(old), self._terms(new))
+        self._update.replace(key, new and (new, card), old_terms, new_terms)
+
+    def _terms(self, entry: Entry | None) -> Terms:
+        if entry is None:
+            return {}
+        terms = schema.terms_of(entry)
+        for describe in self._describers:
+            terms.update(describe(entry))
+        return terms
+
+    @cached_property
+    def _describers(self) -> list[Callable[[Entry], Terms]]:
+        return list(self._in.describers())
+
+    def _report(self, owner: str, problems: Iterable[Problem]) -> None:
+        self._problems.pop(owner, None)
+        if found := list(problems):
+            self._problems[owner] = found

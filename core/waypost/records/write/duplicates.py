@@ -1,0 +1,53 @@
+"""Near-duplicates: records that say what another already says."""
+
+from collections import Counter
+
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog
+from waypost.records.index.schema import plain_words
+from waypost.records.record import Entry, Record
+
+# Rewording one word of a six-word title scores about 85; a changed subject scores under 80.
+_SAME_TITLE = 85
+# Text that an agent was given and proposes back has a few words of framing, and nothing else new.
+_SAME_WORDS = 0.85
+_ENOUGH_WORDS = 6
+_CANDIDATES = 12
+_NEGATIONS = frozenset({"no", "not", "never", "t", "without", "avoid", "stop", "disable"})
+
+
+def twin_of(record: Record, catalog: Catalog) -> Entry | None:
+    """The record of this checkout, in any status, that says the same. An active one if possible."""
+    shared: Counter[int] = Counter()
+    words = dict.fromkeys(plain_words(f"{record.title} {record.body[:300]}"))
+    with catalog.reading() as index:
+        lists = index.present(schema.TITLE_WORD + word for word in words).values()
+    for postings in sorted(lists, key=lambda found: len(found.keys))[:_CANDIDATES]:
+        shared.update(postings.keys[:2000])
+    near = catalog.entries(key for key, _ in shared.most_common(_CANDIDATES))
+    twins = [entry for entry in near if entry.present and says_the_same(record, entry.record)]
+    return min(twins, key=lambda entry: (not entry.active, entry.record.id), default=None)
+
+
+def says_the_same(new: Record, old: Record) -> bool:
+    from rapidfuzz import fuzz
+
+    if new.id == old.id or old.id in new.targets("related") + new.targets("supersedes"):
+        return False
+    new_title, old_title = plain_words(new.title), plain_words(old.title)
+    if new_title == old_title:
+        return True
+    if _decisive(new_title) != _decisive(old_title) and old.id not in new.title + new.body:
+        return False
+    if fuzz.token_sort_ratio(" ".join(new_title), " ".join(old_title)) >= _SAME_TITLE:
+        return new.kind == old.kind
+    said = set(plain_words(f"{new.title} {new.body}"))
+    places = " ".join(pin.place.path for pin in old.pins)
+    known = set(plain_words(f"{old.label} {old.id} {old.title} {old.body} {places}"))
+    said = {word for word in said if not word.isdigit()}
+    return len(said) >= _ENOUGH_WORDS and len(said & known) >= _SAME_WORDS * len(said)
+
+
+def _decisive(words: list[str]) -> tuple[bool, set[str]]:
+    """What turns a like sentence into another claim: a negation, or a number."""
+    return not _NEGATIONS.isdisjoint(words), {word for word in words if not word.isalpha()}

@@ -1,0 +1,193 @@
+"""Making records and changing what they say. Statuses are changed by `lifecycle`."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from waypost.errors import InputError, did_you_mean
+from waypost.pins.locator import Locator
+from waypost.pins.pin import Pin, Place
+from waypost.records import graph, ids
+from waypost.records.card import reader, validate
+from waypost.records.card.frontmatter import Malformed
+from waypost.records.flags import today
+from waypost.records.index.catalog import Catalog
+from waypost.records.index.freshness import Progress
+from waypost.records.record import Entry, Link, Record
+from waypost.records.write.duplicates import twin_of
+from waypost.records.write.transaction import Change, Held, Keeper
+from waypost.repo.text.source import SourceText
+from waypost.repo.worktree import Worktree
+
+# Other writers wait while a batch is written: this many cards take about a tenth of a second.
+_BATCH = 200
+
+
+class Added(NamedTuple):
+    entry: Entry
+    twin: Entry | None = None
+    is_new: bool = True
+
+
+class Recorder:
+    def __init__(
+        self,
+        catalog: Catalog,
+        keeper: Keeper,
+        locator: Locator,
+        tree: Worktree,
+        check_patterns: Callable[[Record], None],
+    ) -> None:
+        self._catalog = catalog
+        self._keeper = keeper
+        self._locator = locator
+        self._tree = tree
+        self._check_patterns = check_patterns
+
+    def capture(self, place: Place, text: SourceText | None = None) -> Pin:
+        if self._tree.ignore.ignores(place.path) or self._tree.ignore.ignores(f"{place.path}/"):
+            advice = "Secrets, dependencies, build output and .waypostignore's paths take no pins."
+            raise InputError("ignored-path", f'"{place.path}" is ignored. {advice}')
+        return self._locator.capture(place, text)
+
+    def add(self, draft: Record, at: Iterable[Place] = (), *, private: bool = False) -> Added:
+        """A draft with no id gets one. A near-duplicate is still added, with its twin named."""
+        record = self._completed(draft, at)
+        twin = twin_of(record, self._catalog)
+        [entry] = self._keeper.save(Change("added", record, private=private))
+        return Added(entry, twin)
+
+    def propose(self, draft: Record, at: Iterable[Place] = ()) -> Added:
+        """A candidate from an agent or a detector. What is already known adds nothing."""
+        record = self._completed(draft._replace(status="candidate"), at)
+        if twin := self._catalog.get(record.id) or twin_of(record, self._catalog):
+            return Added(twin, twin, is_new=False)
+        return Added(self._keeper.save(Change("proposed", record))[0])
+
+    def add_many(
+        self,
+        records: Sequence[Record],
+        action: str,
+        progress: Progress,
+        private: frozenset[str] = frozenset(),
+    ) -> None:
+        """Write whole records with new ids, as mining and importing make them."""
+        for start in range(0, len(records), _BATCH):
+            progress("Writing records", start, len(records))
+            batch = records[start : start + _BATCH]
+            self._keeper.write([Change(action, r, private=r.id in private) for r in batch])
+        progress("Writing records", len(records), len(records))
+        self._catalog.refresh()
+
+    def edit(
+        self, entry: Entry, change: Callable[[Record], Record], action: str = "edited"
+    ) -> Entry:
+        held = self._keeper.hold(entry)
+        return self._rewrite(entry, held, change(held.record), action)
+
+    def replace_text(self, entry: Entry, held: Held, text: str) -> Entry:
+        """Take the card that a person edited, which started as the text of `held`."""
+        try:
+            record = reader.parse(entry.record.id, text).record
+        except Malformed as fault:
+            raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
+        if record.status != held.record.status:
+            advice = "Use `verify`, `reject`, `supersede` or `retire` for that."
+            raise InputError("illegal-transition", f"Editing cannot change a status. {advice}")
+        pins = tuple(pin if pin.anchor else self.capture(pin.place) for pin in record.pins)
+        return self._rewrite(entry, held, record._replace(pins=pins), "edited")
+
+    def pin(
+        self, entry: Entry, place: Place, text: SourceText | None = None, *, move: bool = False
+    ) -> Entry:
+        """With `move`, the new pin replaces those that are lost or changed."""
+        pin = self.capture(place, text)
+
+        def pinned(record: Record) -> Record:
+            placed = zip(record.pins, self._locator.locate(record.pins), strict=True)
+            stale = ("lost", "changed") if move else ()
+            kept = [p for p, now in placed if now.state not in stale and today(p, now) != place]
+            if move and len(kept) == len(record.pins) == 1:
+                kept = []
+            return record._replace(pins=(*kept, pin))
+
+        return self.edit(entry, pinned, "pinned")
+
+    def unpin(self, entry: Entry, place: Place) -> Entry:
+        """The place as the card has it, or as it is today; a bare path means every pin there."""
+
+        def unpinned(record: Record) -> Record:
+            names = {
+                pin: (pin.place, today(pin, now), Place(now.path or "", None, now.start, now.end))
+                for pin, now in zip(record.pins, self._locator.locate(record.pins), strict=True)
+            }
+            gone = [pin for pin, known in names.items() if place in known]
+            gone = gone or [
+                p for p, known in names.items() if place in (Place(k.path) for k in known)
+            ]
+            if not gone:
+                raise _no_such_pin(entry, place, [str(known[1]) for known in names.values()])
+            return record._replace(pins=tuple(pin for pin in record.pins if pin not in gone))
+
+        return self.edit(entry, unpinned, "unpinned")
+
+    def link(self, entry: Entry, relation: str, target: Entry) -> Entry:
+        link = Link(validate.relation(relation), target.record.id)
+        graph.refuse_cycle(entry.record.id, link, self._catalog)
+        return self.edit(entry, lambda r: r._replace(links=(*r.links, link)), "linked")
+
+    def unlink(self, entry: Entry, relation: str, target: str) -> Entry:
+        """The target need not exist any more."""
+        relation = validate.relation(relation)
+        linked = self._keeper.hold(entry).record.targets(relation)
+        link = Link(relation, target if target in linked else self._catalog.find(target).record.id)
+        if link.target not in linked:
+            message = f"{entry.record.id} has no {relation} link to {link.target} of its own."
+            raise InputError("unknown-link", f"{message} `waypost show` lists its links.")
+        return self.edit(
+            entry, lambda r: r._replace(links=tuple(k for k in r.links if k != link)), "unlinked"
+        )
+
+    def share(self, entry: Entry) -> Entry:
+        """Write the card of a private record, or of one that this checkout lacks."""
+        if entry.home in ("card", "source"):
+            return entry
+        if entry.home == "journal" and entry.record.status in ("candidate", "rejected"):
+            id, status = entry.record.id, entry.record.status
+            step = "verify" if status == "candidate" else "revive"
+            message = f"{id} is not verified, so it has no card. Run `waypost {step} {id}` first."
+            raise InputError("not-verified", message)
+        held = self._keeper.hold(entry)
+        return self._keeper.save(Change("shared", held.record, held, share=True))[0]
+
+    def _rewrite(self, entry: Entry, held: Held, record: Record, action: str) -> Entry:
+        record = validate.storable(record)
+        if record == held.record:
+            return entry
+        if held.home == "source" and record[:4] != held.record[:4]:
+            raise in_its_source(entry, "text")
+        if (record.patterns, record.scope) != (held.record.patterns, held.record.scope):
+            self._check_patterns(record)
+        return self._keeper.save(Change(action, record, held))[0]
+
+    def _completed(self, draft: Record, at: Iterable[Place]) -> Record:
+        record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))
+        record = record._replace(
+            id=record.id or ids.mint(record.kind, record.title),
+            created=record.created or time.strftime("%Y-%m-%d"),
+            pins=(*record.pins, *map(self.capture, at)),
+        )
+        self._check_patterns(record)
+        return record
+
+
+def in_its_source(entry: Entry, what: str) -> InputError:
+    message = f"{entry.record.id} is read from {entry.path}. Change its {what} in that file."
+    return InputError("read-in-place", message)
+
+
+def _no_such_pin(entry: Entry, place: Place, places: list[str]) -> InputError:
+    advice = did_you_mean(str(place), places, f"`waypost show {entry.record.id}` lists its pins.")
+    return InputError(
+        "unknown-pin", f'{entry.record.id} has no pin of its own at "{place}". {advice}'
+    )

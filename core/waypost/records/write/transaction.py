@@ -1,0 +1,145 @@
+"""Every write of a record: to its card and the journal together, never over another's change."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost import limits
+from waypost.errors import InputError, StoreError
+from waypost.records.card import validate
+from waypost.records.card.reader import SCHEMA
+from waypost.records.card.writer import render
+from waypost.records.index import authority
+from waypost.records.index.catalog import Catalog
+from waypost.records.record import Entry, Home, Record
+from waypost.repo.files import read_regular, write_atomically
+from waypost.repo.layout import CARDS
+from waypost.repo.worktree import writable_path
+from waypost.store.chain import Draft
+from waypost.store.journal import Journal
+
+# Past this many cards at once, only the journal is synced to disk. It holds their text too.
+_SYNCED_CARDS = 20
+
+
+class Held(NamedTuple):
+    """A record as its authority had it, with what is needed to notice a later change."""
+
+    record: Record  # of an ADR: only what its small card adds
+    home: Home = "journal"
+    private: bool = False
+    card_path: str | None = None
+    card_bytes: bytes | None = None
+    seq: int = 0  # of its last journal event
+
+
+class Change(NamedTuple):
+    action: str  # as history tells it: added, edited, verified, …
+    record: Record
+    held: Held | None = None  # None for a new record
+    private: bool = False  # for a new record
+    share: bool = False
+
+
+class Keeper:
+    def __init__(
+        self, root: Path, catalog: Catalog, journal: Journal, branch: Callable[[], str]
+    ) -> None:
+        self._branch = branch
+        self._root = root
+        self._catalog = catalog
+        self._journal = journal
+
+    def hold(self, entry: Entry) -> Held:
+        """Read the record from its authority, not from the index."""
+        id = entry.record.id
+        name = entry.path.rpartition("/")[2] if entry.home == "card" and entry.path else f"{id}.md"
+        file = authority.read_card(self._root, name)
+        if file.data is not None and file.problem:
+            raise InputError("invalid-card", str(file.problem))
+        if file.card and file.card.schema > SCHEMA:
+            message = f"{file.path} has schema {file.card.schema}, which this Waypost only reads."
+            raise InputError("card-too-new", f"{message} Upgrade Waypost to change it.")
+        if file.card:
+            home: Home = "source" if entry.home == "source" else "card"
+            return Held(file.card.record, home, False, file.path, file.data)
+        if entry.home == "source":
+            adr = entry.record
+            return Held(Record(id, adr.kind, adr.title, origin=adr.origin), "source")
+        event = self._journal.latest(authority.subject(id))
+        saved = authority.entry_for(id, None, None, lambda: event)
+        if event is None or saved is None:
+            raise _changed_meanwhile(id)
+        return Held(saved.record, saved.home, saved.private, seq=event.seq)
+
+    def save(self, *changes: Change) -> list[Entry]:
+        """Write the changes, all or none, and return the records as they now stand."""
+        self.write(changes)
+        self._catalog.refresh(sweep=False)
+        entries = [self._catalog.get(change.record.id) for change in changes]
+        return [entry for entry in entries if entry]
+
+    def write(self, changes: Sequence[Change]) -> None:
+        texts = [card_text(change.record) for change in changes]
+        branch, sync = self._branch(), len(changes) <= _SYNCED_CARDS
+        with ExitStack() as undo:
+            with self._journal.writing():
+                for change, text in zip(changes, texts, strict=True):
+                    self._write(change, text, branch, undo, sync=sync)
+            undo.pop_all()
+
+    def saved_on_this_branch(self, id: str) -> bool:
+        try:
+            event = self._journal.latest(authority.subject(id))
+        except StoreError:  # the catalog reports it
+            return False
+        return event is not None and event.data.get("branch") == self._branch()
+
+    def _write(
+        self, change: Change, text: str, branch: str, undo: ExitStack, *, sync: bool
+    ) -> None:
+        record = change.record
+        held = change.held or Held(record, private=change.private)
+        file = writable_path(self._root, held.card_path or f"{CARDS}/{record.id}.md")
+        if read_regular(file, limits.CARD_BYTES) != held.card_bytes:
+            raise _changed_meanwhile(record.id)
+        if held.home in ("journal", "absent"):
+            latest = self._journal.latest(authority.subject(record.id))
+            if (latest.seq if latest else 0) != held.seq:
+                raise _changed_meanwhile(record.id)
+        private = held.private and not change.share
+        settled = held.home == "journal" and record.status not in ("candidate", "rejected")
+        as_card = change.share or held.home in ("card", "source") or (settled and not private)
+        shared = as_card or held.home == "absent"
+        data = {"action": change.action, "card": text, "private": private, "shared": shared}
+        self._journal.append(
+            Draft(authority.SAVED, authority.subject(record.id), data | {"branch": branch})
+        )
+        if as_card:
+            newline = "\r\n" if b"\r\n" in (held.card_bytes or b"") else "\n"
+            try:
+                write_atomically(file, text.replace("\n", newline).encode(), sync=sync)
+            except OSError as error:
+                message = f"Cannot write {file}: {error.strerror}. Nothing was changed."
+                advice = "Free some space or make the folder writable, then try again."
+                raise StoreError("card-unwritable", f"{message} {advice}") from error
+            undo.callback(_restore, file, held.card_bytes)
+
+
+def card_text(record: Record) -> str:
+    """The card for a record, or a refusal if none could hold it."""
+    text = render(validate.storable(record))
+    size, advice = len(text.encode()) + text.count("\n"), "Shorten it, or split the record."
+    limits.require_within(f"The card for {record.id}", size, limits.CARD_BYTES, "bytes", advice)
+    return text
+
+
+def _restore(file: Path, data: bytes | None) -> None:
+    with suppress(OSError):
+        file.unlink() if data is None else write_atomically(file, data)
+
+
+def _changed_meanwhile(id: str) -> InputError:
+    advice = f"Nothing was overwritten. Look at it with `waypost show {id}`, then try again."
+    return InputError("conflict", f"{id} was changed by someone else meanwhile. {advice}")

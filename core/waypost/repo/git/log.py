@@ -1,0 +1,80 @@
+"""Commits and the files that they changed, read from git as a stream."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from waypost.repo.git.command import Git, GitError
+
+_FORMAT = "--format=%H %ct %P%n%B"
+_CHUNK_BYTES = 1 << 16
+_MESSAGE_BYTES = 16_000
+_RAW_ENTRY = rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0|(\w+)\0"
+
+
+class Commit(NamedTuple):
+    id: str
+    time: int  # when it was committed, in seconds since 1970
+    is_merge: bool
+    subject: str
+    body: str
+
+
+class FileChange(NamedTuple):
+    """The blobs of a regular file, or None on a side where there is none."""
+
+    path: str
+    old: str | None
+    new: str | None
+
+
+def commits(git: Git, revisions: str = "HEAD") -> Iterator[Commit]:
+    """Children before their parents. Nothing in a repository with no commits."""
+    with git.stream("log", "-z", "--date-order", "--no-notes", _FORMAT, revisions, "--") as log:
+        rest = b""
+        while chunk := log.read(_CHUNK_BYTES):
+            *whole, rest = (rest + chunk).split(b"\0")
+            rest = rest[:_MESSAGE_BYTES]
+            yield from map(_commit, whole)
+
+
+def file_changes(git: Git, ids: Sequence[str]) -> dict[str, list[FileChange]]:
+    """What each commit changed. One whose parent or trees this clone lacks is left out."""
+    request = "".join(f"{id}\n" for id in ids).encode()
+    flags = ("--stdin", "-r", "--raw", "--no-renames", "--no-abbrev", "-z")
+    try:
+        listing = git.run("diff-tree", *flags, stdin=request) if ids else b""
+    except GitError:
+        return {}
+    found: dict[str, list[FileChange]] = {}
+    changes: list[FileChange] = []
+    for old_mode, new_mode, old, new, path, id in re.findall(_RAW_ENTRY, listing):
+        if id:
+            changes = found[id.decode()] = []
+        else:
+            changes.append(
+                FileChange(os.fsdecode(path), _blob(old_mode, old), _blob(new_mode, new))
+            )
+    return found
+
+
+def is_shallow(git: Git) -> bool:
+    return git.ask("rev-parse", "--is-shallow-repository") == "true"
+
+
+def is_partial(git: Git) -> bool:
+    return bool(
+        git.ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
+    )
+
+
+def _commit(entry: bytes) -> Commit:
+    header, _, rest = entry[:_MESSAGE_BYTES].decode("utf-8", "replace").partition("\n")
+    id, time, parents = header.split(" ", 2)
+    subject, _, body = rest.partition("\n")
+    return Commit(id, int(time) if time.isdecimal() else 0, " " in parents, subject.strip(), body)
+
+
+def _blob(mode: bytes, id: bytes) -> str | None:
+    return id.decode() if mode.startswith(b"100") else None

@@ -1,0 +1,1 @@
+"""Source text: its lines, tokens, language and symbols."""

@@ -1,0 +1,106 @@
+"""A decision record's title, date and text, as Waypost shows them."""
+
+import re
+
+from waypost.privacy.display import one_line
+from waypost.records.card import validate
+from waypost.sources.adr import names
+from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.document import Document, Section
+from waypost.sources.adr.markup import plain
+from waypost.sources.parsing.prose import day_of
+
+# Three times the default budget of a whole context. Search and hover need no more of one record.
+BODY_CHARS = 12_000
+_TITLE_CHARS = 200
+_TAGS = 20
+_PAPERWORK = ",".join(
+    (words.STATUS_LABELS, words.DATE_LABELS, words.TITLE_LABELS, words.HOUSEKEEPING_HEADINGS)
+)
+
+
+def written_title(document: Document) -> str:
+    """With its number. A heading that is only a number, or only says "ADR", gives way."""
+    heading = plain(document.title_line.text) if document.title_line else ""
+    label, colon, rest = heading.partition(":")
+    if colon and words.is_one_of(words.TITLE_LABELS, label):
+        heading = rest.strip()
+    labelled = [plain(f.values[0]) for f in document.labelled(words.TITLE_LABELS) if f.values]
+    says_little = names.is_guide(names.without_number(heading)) or names.is_placeholder(heading)
+    return labelled[0] if labelled and says_little else heading
+
+
+def title_of(document: Document) -> str:
+    name = names.name_of(document.path)
+    title = names.without_number(written_title(document), names.number_of(name))
+    if not re.search(r"\w", title) or names.is_placeholder(title):
+        title = names.as_title(name)
+    return one_line(validate.text(title), _TITLE_CHARS)
+
+
+def date_of(document: Document) -> str:
+    dates = [value for field in document.labelled(words.DATE_LABELS) for value in field.values[:1]]
+    for text in (*dates, names.name_of(document.path)):
+        if found := re.search(r"((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)(?!\d)", text[:200]):
+            return day_of(f"{found[1]}-{found[3]}-{found[4]}")
+    return ""
+
+
+def tags_of(document: Document) -> tuple[str, ...]:
+    written = [text for field in document.labelled("tags")[:1] for text in field.values[:_TAGS]]
+    tags = (one_line(validate.text(plain(tag))) for text in written for tag in text.split(","))
+    return tuple(dict.fromkeys(tag for tag in tags if re.fullmatch(r"\w[\w ./+-]{0,39}", tag)))[
+        :_TAGS
+    ]
+
+
+def body_of(document: Document) -> str:
+    """Markdown without the paperwork. The decision leads, since a budget cuts from the end."""
+    preamble, *sections = document.sections
+    leading, rest, depth = [], [_introduction(document, preamble)], 0
+    for section in sections:
+        heading = section.heading
+        if not depth or heading.level <= depth:
+            depth = heading.level if _is_the_decision(heading.text) else 0
+        if depth:
+            leading.append(_markdown(section))
+        elif not words.is_one_of(_PAPERWORK, heading.text.partition(":")[0]):
+            rest.append(_markdown(section))
+    body = re.sub(r"\n{3,}", "\n\n", "\n\n".join(filter(None, leading + rest)))
+    return _bounded(validate.text(body[: 2 * BODY_CHARS]).strip(), document.path)
+
+
+def _is_the_decision(heading: str) -> bool:
+    return words.starts_with(words.DECISION_HEADINGS, heading) and not words.starts_with(
+        words.NOT_THE_DECISION, heading
+    )
+
+
+def _introduction(document: Document, preamble: Section) -> str:
+    """What stands under the title, less tables, contents and short labelled values."""
+    is_all = len(document.sections) == 1
+    own = {line.number for line in preamble.lines}
+    fields = [field for field in document.fields if field.line in own]
+    fields = [f for f in fields if not is_all or words.is_one_of(_PAPERWORK, f.label)]
+    labelled = {f.line for f in fields if len(" ".join(map(plain, f.values))) < 80}
+    paperwork = r"\s*(?:\||include::|:[\w-]+:|[-*] \[[^\]]*\]\(#)"
+    kept = [
+        line.text
+        for line in preamble.lines
+        if line.code or not (line.number in labelled or re.match(paperwork, line.text))
+    ]
+    return "\n".join(kept).strip("\n")
+
+
+def _markdown(section: Section) -> str:
+    heading = f"{'#' * min(max(section.heading.level, 2), 6)} {plain(section.heading.text)}"
+    text = "\n".join(line.text for line in section.lines).strip("\n")
+    return f"{heading}\n\n{text}".rstrip()
+
+
+def _bounded(body: str, path: str) -> str:
+    if len(body) <= BODY_CHARS:
+        return body
+    kept = body[:BODY_CHARS].rpartition("\n\n")[0] or body[:BODY_CHARS]
+    fence = "\n```" if len(re.findall(r"(?m)^ *```", kept)) % 2 else ""
+    return f"{kept}{fence}\n\nThe rest is in {one_line(validate.text(path))}."

@@ -1,0 +1,154 @@
+"""fluffy-context's `.context/`: knowledge and dead ends. `fluffy_work` reads the rest."""
+
+import re
+from contextlib import suppress
+
+import attrs
+
+from waypost.errors import InputError
+from waypost.pins.pin import Pin, Place, parse_place
+from waypost.privacy.ignore import IgnoreRules
+from waypost.records import ids
+from waypost.records.record import Origin, Record
+from waypost.repo.worktree import Worktree, read_text
+from waypost.sources.imports.batch import Arrival, Batch
+from waypost.sources.imports.fluffy.items import Items
+from waypost.sources.imports.fluffy.work import read_work
+from waypost.sources.imports.folder import Folder
+from waypost.sources.parsing.loose import structure
+from waypost.sources.parsing.prose import day_of, paragraphs, section, title_and_body
+
+_STATUSES = {
+    **{status: status for status in ("candidate", "verified", "rejected")},
+    **dict.fromkeys(("deprecated", "obsolete"), "retired"),
+}
+
+
+@attrs.frozen
+class _Applicability:
+    branch_mode: str = "global"
+    branches: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class _Governance:
+    reason: str = ""
+
+
+@attrs.frozen(kw_only=True)
+class _Item:
+    status: str = "candidate"
+    scope: str = ""
+    created_at: str = ""
+    applicability: _Applicability = _Applicability()
+    governance: _Governance = _Governance()
+
+
+@attrs.frozen(kw_only=True)
+class _Knowledge(_Item):
+    knowledge_id: str
+    statement: str
+    kind: str = ""
+    supporting_evidence: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class _DeadEnd(_Item):
+    deadend_id: str
+    attempt: str
+    reason: str = ""
+    observed_evidence: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class _ImportedFile:
+    review_knowledge_ids: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class _Provenance:
+    sources: tuple[_ImportedFile, ...] = ()
+
+
+def read_fluffy(folder: Folder, tree: Worktree, batch: Batch) -> None:
+    text = read_text(folder.path.parent, ".contextignored")
+    ignore = IgnoreRules.parse(text, lambda _name, _key, compute: compute())
+    reader, items = _Reader(folder, tree, ignore, batch), Items(folder, batch)
+    for where, data in items.of("knowledge.json", "knowledge"):
+        with batch.item(where):
+            reader.knowledge(where, structure(data, _Knowledge))
+    for where, data in items.of("deadends.json", "deadend"):
+        with batch.item(where):
+            reader.dead_end(where, structure(data, _DeadEnd))
+    read_work(folder, items, ignore, batch)
+
+
+class _Reader:
+    def __init__(self, folder: Folder, tree: Worktree, ignore: IgnoreRules, batch: Batch) -> None:
+        self._tree = tree
+        self._ignore = ignore
+        self._batch = batch
+        self._in_review: set[str] = set()
+        if folder.has(name := "memory-import.json"):
+            with batch.item(folder.where(name)):
+                sources = structure(folder.json(name), _Provenance).sources
+                self._in_review = {id for source in sources for id in source.review_knowledge_ids}
+
+    def knowledge(self, where: str, given: _Knowledge) -> None:
+        word = given.kind.strip().lower()
+        kind = word if word in ("decision", "risk") else "knowledge"
+        title, body = title_and_body(given.statement)
+        draft = Record(given.knowledge_id, kind, title, body, tags=() if word == kind else (word,))
+        self._add(where, draft, given, given.supporting_evidence)
+
+    def dead_end(self, where: str, given: _DeadEnd) -> None:
+        title, attempt = title_and_body(given.attempt)
+        draft = Record(given.deadend_id, "deadend", title, paragraphs(given.reason, attempt))
+        self._add(where, draft, given, given.observed_evidence)
+
+    def _add(self, where: str, draft: Record, given: _Item, evidence: tuple[str, ...]) -> None:
+        applies = given.applicability
+        paths = [path for path in applies.paths if path and not self._ignore.ignores(path)]
+        globs = [path for path in paths if re.search(r"[*?]", path)]
+        places = [parse_place(path) for path in paths if path not in globs]
+        places += filter(None, map(self._place_named, (given.scope, *evidence)))
+        unshown = given.scope in ("project", "global") or self._place_named(given.scope)
+        record = draft._replace(
+            id=ids.mint(draft.kind, draft.title, f"fluffy-context:{draft.id}"),
+            body=paragraphs(
+                draft.body,
+                section("Evidence", evidence),
+                section("Only on branches", applies.branches),
+            ),
+            status=self._status(where, draft.id, given),
+            status_reason=given.governance.reason if given.status.lower() != "verified" else "",
+            created=day_of(given.created_at),
+            tags=(*draft.tags, "" if unshown else given.scope),
+            aliases=(draft.id,),
+            scope=tuple(globs),
+            pins=tuple(map(Pin, places)),
+            origin=Origin("import", path=where.partition(", ")[0]),
+        )
+        self._batch.arrivals.append(Arrival(where, record))
+
+    def _status(self, where: str, id: str, given: _Item) -> str:
+        status = _STATUSES.get(given.status.strip().lower())
+        if status is None:
+            doubt = f'Unknown status "{given.status[:40]}"'
+        elif status == "verified" and id in self._in_review:
+            doubt = "fluffy-context lists it for review"
+        elif status == "verified" and given.applicability.branch_mode.lower() != "global":
+            doubt = "It holds only on some branches"
+        else:
+            return status
+        self._batch.doubt(where, f"{doubt}: it arrives as a candidate.")
+        return "candidate"
+
+    def _place_named(self, text: str) -> Place | None:
+        """Evidence is free text, and only sometimes a path. Its line numbers are of unknown age."""
+        with suppress(InputError):
+            path = parse_place(text).path
+            if re.search(r"\w[./]\w", path) and not self._ignore.ignores(path):
+                return Place(path) if self._tree.exists(path) else None
+        return None

@@ -1,0 +1,156 @@
+"""The first run in a repository. A later run adds only what is new since."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost.errors import InputError, did_you_mean
+from waypost.records import review
+from waypost.records.index import schema
+from waypost.records.index.catalog import Catalog
+from waypost.records.index.freshness import Progress
+from waypost.records.record import Entry, Problem, Record
+from waypost.records.write.dismissed import Dismissed
+from waypost.records.write.edit import Recorder
+from waypost.records.write.lifecycle import Lifecycle
+from waypost.repo.worktree import Worktree
+from waypost.settings import Settings
+from waypost.sources.adr.recognition import discover, outermost
+from waypost.sources.imports.stores import Store, stores_in
+from waypost.sources.init.project_map import outline
+
+
+class NextStep(NamedTuple):
+    command: str
+    why: str
+
+
+class Found(NamedTuple):
+    adr_folders: list[str]
+    other_folders: list[str]  # they look like ADR folders, and the settings leave them out
+    adrs: list[Entry]
+    proposed: list[Entry]  # by this run
+    project: Entry | None  # made from the answers
+    stores: list[Store]  # of other tools, not yet imported
+    problems: list[Problem]
+    notes: list[str]
+    next_step: NextStep
+
+
+def adr_folder(given: str, base: Path, tree: Worktree) -> str:
+    """The path from the root of a folder that someone named."""
+    folder = tree.relative(given, base)
+    if tree.ignore.ignores(f"{folder}/"):
+        message = f'"{folder}" is ignored. Add the line `!{folder}/` to .waypostignore to read it.'
+        raise InputError("ignored-path", message)
+    if not os.path.isdir(tree.root / folder):
+        folders = {parent for path in tree.paths() for parent in schema.folders_of(path)}
+        advice = did_you_mean(folder, folders, "Give the folder that holds the records.")
+        raise InputError("unknown-path", f'No folder "{folder}" in this project. {advice}')
+    return folder
+
+
+class Starter:
+    def __init__(
+        self,
+        catalog: Catalog,
+        recorder: Recorder,
+        lifecycle: Lifecycle,
+        settings: Settings,
+        tree: Worktree,
+        progress: Progress,
+    ) -> None:
+        self._catalog = catalog
+        self._recorder = recorder
+        self._lifecycle = lifecycle
+        self._settings = settings
+        self._tree = tree
+        self._progress = progress
+
+    def run(self, adr: Sequence[str], project: Record | None, *, mine: bool) -> Found:
+        paths = self._tree.paths()
+        folders, others = self._choose_folders(adr, paths)
+        self._catalog.refresh()
+        described = project and self._describe(project)
+        proposed, notes = self._mine() if mine else ([], [])
+        proposed += self._propose_outline(paths)
+        adrs = self._catalog.having(schema.HOME + "source")
+        paths_read = [entry.path or "" for entry in adrs]
+        notes += [
+            f"{folder} holds no decision record that Waypost recognises."
+            for folder in adr
+            if folder != "." and not any(path.startswith(f"{folder}/") for path in paths_read)
+        ]
+        stores = self._not_imported()
+        step = self._next_step(stores, adrs)
+        problems = self._catalog.problems()
+        return Found(folders, others, adrs, proposed, described, stores, problems, notes, step)
+
+    def _choose_folders(
+        self, given: Sequence[str], paths: list[str]
+    ) -> tuple[list[str], list[str]]:
+        """Once the setting exists it is the team's choice, and only `--adr` adds to it."""
+        found, source = discover(self._tree, paths), self._settings.source("adr.folders")
+        before = list(self._settings["adr.folders"])
+        chosen = list(dict.fromkeys([*before, *given])) if given or source != "default" else found
+        if chosen != before:
+            self._settings.write("adr.folders", chosen, personal=source == "personal")
+        return chosen, [f for f in outermost([*found, *chosen]) if f not in chosen]
+
+    def _describe(self, draft: Record) -> Entry:
+        """New answers supersede the last ones. A project record written by hand is left alone."""
+        projects = self._catalog.having(schema.KIND + "project")
+        earlier = [e for e in projects if e.active and e.record.origin == draft.origin]
+        for entry in earlier:
+            if (entry.record.title, entry.record.body) == (draft.title, draft.body):
+                return entry
+        entry = self._recorder.add(draft).entry
+        return self._lifecycle.supersede(earlier, [entry])[-1] if earlier else entry
+
+    def _mine(self) -> tuple[list[Entry], list[str]]:
+        from waypost.sources.reverts.mining import mine
+
+        mined = mine(self._catalog, self._recorder, self._tree, progress=self._progress)
+        return list(mined.proposed), list(mined.notes)
+
+    def _propose_outline(self, paths: list[str]) -> list[Entry]:
+        """Not what was dismissed, or what a record already describes."""
+        mapped = self._catalog.having(schema.KIND + "project", schema.KIND + "module")
+        covered = {_subject(e.record) for e in mapped if e.present}
+        dismissed = Dismissed(self._tree.root).ids()
+        new = [
+            record
+            for record in outline(self._tree, paths)
+            if record.id not in dismissed
+            and _subject(record) not in covered
+            and not self._catalog.get(record.id)
+        ]
+        self._recorder.add_many(new, "proposed", self._progress)
+        return list(filter(None, (self._catalog.get(record.id) for record in new)))
+
+    def _not_imported(self) -> list[Store]:
+        stores = stores_in(self._tree.root)
+        origins = (
+            [entry.record.origin.path or "" for entry in self._catalog.all()] if stores else []
+        )
+        return [s for s in stores if not any(path.startswith(f"{s.name}/") for path in origins)]
+
+    def _next_step(self, stores: list[Store], adrs: list[Entry]) -> NextStep:
+        if stores:
+            return NextStep(
+                f"waypost import {stores[0].name}", f"brings in {stores[0].tool}'s records"
+            )
+        if review.candidates(self._catalog):
+            return NextStep("waypost review", "goes through the candidates")
+        if not any(entry.active for entry in self._catalog.having(schema.KIND + "project")):
+            return NextStep("waypost init --guided", "asks three questions about the project")
+        if adrs:
+            return NextStep("waypost list --kind decision", "shows the decisions and their pins")
+        return NextStep("waypost add decision TITLE --at PLACE", "pins a decision to its code")
+
+
+def _subject(record: Record) -> tuple[str, str]:
+    """A project is about everything, and a module about its folder."""
+    places = [*record.scope, *(pin.place.path for pin in record.pins), ""]
+    return record.kind, "" if record.kind == "project" else places[0].rstrip("/*")

@@ -1,0 +1,71 @@
+"""The frontmatter of other people's Markdown, which is often not quite YAML."""
+
+import re
+from typing import Any, NamedTuple
+
+from waypost.records.card import frontmatter
+from waypost.records.card.frontmatter import Malformed
+from waypost.sources.parsing.prose import key_of
+
+
+class Header(NamedTuple):
+    values: dict[str, Any]  # by `key_of` each key
+    lines: dict[str, int]
+    body: str
+    length: int  # how many lines come before the body
+
+
+def read_header(text: str) -> Header:
+    """Without frontmatter, the whole text is the body."""
+    try:
+        head, body = frontmatter.split(text)
+    except Malformed:
+        if not (toml := re.match(r"\+\+\+ *(\n.*?\n)\+\+\+ *(?:\n|\Z)", text, re.S)):
+            return Header({}, {}, text, 0)
+        head, body = re.sub(r"(?m)^([\w-]+) *=", r"\1:", toml[1]), text[toml.end() :]
+    fields = yaml_fields(head)
+    if not fields and head.strip():  # two rules, with text between them
+        return Header({}, {}, text, 0)
+    return Header(
+        {key_of(field.key): field.value for field in fields},
+        {key_of(field.key): field.line for field in fields},
+        body,
+        text.count("\n") - body.count("\n"),
+    )
+
+
+def yaml_fields(head: str) -> list[frontmatter.Field]:
+    """A field that is not valid YAML, such as a title with a colon, is taken as it is written."""
+    try:
+        return [_uncut(field) for field in frontmatter.fields(head)]
+    except Malformed:
+        pass
+    fields, line, counted = [], 1, 0
+    for found in re.finditer(r"(?m)^([^\W\d][\w -]*):(.*(?:\n(?:[ \t-].*|$))*)", head):
+        line, counted = line + head.count("\n", counted, found.start()), found.start()
+        try:
+            value = _uncut(frontmatter.fields(found[0].expandtabs(2))[0]).value
+        except (Malformed, IndexError):
+            value = _as_written(found[2].strip())
+        fields.append(frontmatter.Field(found[1], value, line, found[0]))
+    return fields
+
+
+def _uncut(field: frontmatter.Field) -> frontmatter.Field:
+    """YAML reads `Fix #12` as `Fix` and a comment, and leaves `null` a word."""
+    if whole := re.fullmatch(r"[\w-]+: *([^\s\"'|>\[{#].* #\w.*)", field.written):
+        return field._replace(value=whole[1])
+    return field._replace(value="") if field.value in ("null", "~") else field
+
+
+def _as_written(value: str) -> str | list[str]:
+    if value.startswith("- "):
+        return [_unquoted(line.strip().removeprefix("- ")) for line in value.split("\n")]
+    if value[:1] + value[-1:] == "[]":
+        return [_unquoted(item) for item in value[1:-1].split(",")]
+    return _unquoted(value)
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    return value[1:-1] if value[:1] in ("'", '"') and value[1:].endswith(value[0]) else value

@@ -1,0 +1,1 @@
+"""Dead ends mined from reverted commits."""

@@ -1,0 +1,76 @@
+"""Reading the code of a reverted attempt, and seeing whether HEAD has it again."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from waypost.repo.git.blobs import Edit, committed, tracked_with_any
+from waypost.repo.git.command import Git, GitError
+from waypost.repo.git.log import FileChange
+from waypost.repo.text.languages import language_of
+from waypost.repo.worktree import Worktree, source_text
+from waypost.sources.reverts.rank import Lead
+from waypost.tripwires.copies import Sample
+from waypost.tripwires.matching import holds, passages
+from waypost.tripwires.noise import is_generated
+from waypost.tripwires.screen import is_watched
+from waypost.tripwires.sketching import Sketched, sketch
+
+_FILES_SEARCHED, _FILES_COMPARED = 400, 2
+
+
+class Attempt(NamedTuple):
+    lead: Lead
+    edits: list[Edit]  # from the code as the revert left it, to the attempt
+    parts: list[Sketched]  # none where a partial clone lacks the code
+    main: Sample | None = None
+
+
+def read_attempt(lead: Lead, git: Git) -> Attempt | None:
+    """None if there is nothing to recognise, or if its own files have its code again."""
+    files = lead.code + lead.tests
+    wanted = {blob for file in files for blob in (file.old, file.new) if blob}
+    try:
+        blobs = git.blobs([*wanted, *(f"HEAD:{file.path}" for file in files)])
+    except GitError:
+        blobs = {}
+    if not wanted <= blobs.keys():
+        return Attempt(lead, [], [])
+
+    def undone(changes: list[FileChange]) -> list[Edit]:
+        edits = (Edit.of(f.path, blobs.get(f.new or ""), blobs.get(f.old or "")) for f in changes)
+        return [edit for edit in edits if not is_generated(edit)]
+
+    code, tests = undone(lead.code), undone(lead.tests)
+    parts = sketch(code, tests)
+    edits = {edit.path: edit for edit in code + tests}
+    samples = []
+    for path, _, part in parts:
+        before, after = edits[path]
+        samples.append(Sample.of(part, after, passages(part, after, before)))
+        today = source_text(path, blobs.get(f"HEAD:{path}"))
+        if today and samples[-1].could_be_in(today) and holds(part, today):
+            return None
+    return Attempt(lead, code, parts, samples[0]) if parts else None
+
+
+def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
+    """Without those whose code HEAD has in another file. One search serves them all."""
+    names = {name for a in attempts if a.main for name in a.main.rare_names[:1]}
+    languages = {language_of(found.path) for attempt in attempts for found in attempt.parts[:1]}
+    paths = [
+        path
+        for path in tracked_with_any(tree.git, names)
+        if language_of(path) in languages and is_watched(path) and not tree.ignore.ignores(path)
+    ]
+    try:
+        blobs = committed(tree.git, "HEAD", paths[:_FILES_SEARCHED])
+    except GitError:
+        blobs = {}
+    files = list(filter(None, (source_text(path, data) for path, data in blobs.items())))
+
+    def is_back(main: Sample) -> bool:
+        holding = (file for file in files if all(name in file.text for name in main.rare_names))
+        likeliest = sorted(holding, key=lambda file: (-main.share_in(file), len(file.text)))
+        return any(map(main.is_in, likeliest[:_FILES_COMPARED]))
+
+    return [attempt for attempt in attempts if not (attempt.main and is_back(attempt.main))]
