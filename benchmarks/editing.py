@@ -25,7 +25,7 @@ from waypost.pins.pin import Place
 from waypost.project import Project, no_progress
 from waypost.records.index import schema
 from waypost.records.record import Record
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
 from waypost.tripwires import fingerprint
 from waypost.tripwires.sketching import sketch
@@ -66,7 +66,7 @@ def attempts() -> Iterator[tuple[str, str, str]]:
         lines = source.split("\n")
         for node in functions(source):
             code = textwrap.dedent("\n".join(lines[node.lineno - 1 : node.end_lineno]))
-            found = sketch([Edit(SourceText(file.name, ""), SourceText(file.name, code))])
+            found = sketch([FileEdit(SourceText(file.name, ""), SourceText(file.name, code))])
             if found and found[0].size >= 30:
                 yield f"{file.stem}.{node.name}", code, fingerprint.encode(s.part for s in found)
 
@@ -86,19 +86,19 @@ def prepare(root: Path) -> list[int]:
             Record(f"editing-{n}", kinds[n % 3], f"Rounding rule {n}", "It keeps sums exact.")
             for n in range(PINS)
         ]
-        pins = (project.recorder.capture(Place(FILE, None, *span)) for span in spans)
+        pins = (project.editor.capture(Place(FILE, None, *span)) for span in spans)
         records = [record._replace(pins=(pin,)) for record, pin in zip(records, pins, strict=True)]
         records += [
             Record(f"attempt-{n}", "deadend", f"Rewrite {name}", "Too slow.", fingerprint=hashes)
             for n, (name, _, hashes) in enumerate(islice(attempts(), missing))
         ]
-        project.recorder.add_many(records, "added", no_progress)
+        project.editor.add_many(records, "added", no_progress)
         who = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
         for words in (("add", FILE), (*who, "commit", "--quiet", "--message", "Add a long file")):
             subprocess.run(["git", *words], cwd=root, check=True)
     time.sleep(0.1)  # the index trusts a card only once it is older than a tick of the clock
     project.refresh(sweep=True)
-    project.views.settle()
+    project.views.refresh_moved_pins()
     return [end for _, end in spans]
 
 

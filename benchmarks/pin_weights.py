@@ -21,10 +21,9 @@ from harness import Row, Source, open_sources, percent, read_rows
 from pins import verdict
 from waypost.pins.analysis.code import Code, Span
 from waypost.pins.anchor.keywords import likeliest, word_hashes
-from waypost.pins.anchor.signature import trace_of
-from waypost.pins.match.past import Diffs, Past
+from waypost.pins.anchor.signature import signature_of
 from waypost.pins.match.relocate import Candidate, choose, observations
-from waypost.pins.match.scoring import Evidence, Sought
+from waypost.pins.match.scoring import Diffs, Evidence, PinHistory, Target
 from waypost.pins.pin import Place, Placement
 from waypost.pins.resolve.in_repo import FILES_TRIED
 from waypost.repo.text.source import SourceText
@@ -64,16 +63,27 @@ def examples(source: Source, cases: list[Row]) -> Iterator[tuple[str, Example]]:
             cut = {truth["path"]: Code(SourceText(truth["path"], rest + "\n"))}
             trees.append((case | {"truth": None}, new | cut))
         for view, pool in zip(VIEWS, (touched, new), strict=True):
-            trace = trace_of(old[place.path], span, whole=view == "history")
-            past = Past(old[place.path], trace.core, old, diffs) if view == "history" else None
-            holders = {clue: [p for p in pool if clue in words[p]] for clue in trace.clues}
-            paths = sorted({place.path, *likeliest(trace.clues, holders, FILES_TRIED)} & new.keys())
+            signature = signature_of(old[place.path], span, whole=view == "history")
+            past = (
+                PinHistory(old[place.path], signature.core, old, diffs)
+                if view == "history"
+                else None
+            )
+            holders = {
+                keyword: [p for p in pool if keyword in words[p]] for keyword in signature.keywords
+            }
+            paths = sorted(
+                {place.path, *likeliest(signature.keywords, holders, FILES_TRIED)} & new.keys()
+            )
             for labelled, tree in trees:
-                sought = Sought(place, trace, tree.get(place.path), past)
+                target = Target(place, signature, tree.get(place.path), past)
                 options = [
-                    (Placement("changed", path, a + 1 - trace.lead, b + 1 + trace.trail), evidence)
+                    (
+                        Placement("changed", path, a + 1 - signature.lead, b + 1 + signature.trail),
+                        evidence,
+                    )
                     for path in paths
-                    for (a, b), evidence in observations(sought, tree[path])
+                    for (a, b), evidence in observations(target, tree[path])
                 ]
                 yield view, Example(labelled, tree is not new, options)
 

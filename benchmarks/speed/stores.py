@@ -12,7 +12,7 @@ from measure import run
 from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.record import Record
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
 from waypost.tripwires.fingerprint import encode
 from waypost.tripwires.sketching import sketch
@@ -61,7 +61,7 @@ def waypost_store(work: Path, size: int, other_files: int = 0) -> Path:
         project = Project.open(folder)
         by_file = sorted(corpus.notes(flask(work), size), key=lambda note: note.path)
         records = [_record(note, project) for note in by_file]  # capturing is quickest that way
-        project.recorder.add_many(records, "added", project.progress)
+        project.editor.add_many(records, "added", project.progress)
         commit(folder)
 
     return once(work / f"waypost-{size}-{other_files}", build)
@@ -74,7 +74,7 @@ def _record(note: corpus.Note, project: Project) -> Record:
         return record
     sources = corpus.library()[1]
     source = sources[int(note.id[-6:]) // 10 % len(sources)]
-    attempt = Edit(SourceText("attempt.py", ""), SourceText("attempt.py", source))
+    attempt = FileEdit(SourceText("attempt.py", ""), SourceText("attempt.py", source))
     return record._replace(fingerprint=encode(found.part for found in sketch([attempt])))
 
 

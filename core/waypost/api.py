@@ -1,7 +1,6 @@
 """The Python API. Its values are its own, so that the internals are free to change."""
 
 import os
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +9,12 @@ from typing import Any
 from waypost import project as internal
 from waypost.context.request import Request
 from waypost.errors import WaypostError as WaypostError
-from waypost.pins.pin import Place, place_in
+from waypost.operations import add, check, places, show
+from waypost.operations.compile import compile_context
+from waypost.operations.search import search
+from waypost.operations.why import why
+from waypost.pins.pin import Place
 from waypost.records import record as values
-from waypost.repo.text.source import SourceText
-
-# In a large store, a card edited in place can take this long to match a new query, or this many
-# times as long as it takes to look at every card.
-_SWEEP_SECONDS, _SWEEP_COSTS = 1.0, 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,23 +59,20 @@ class Project:
 
     def __init__(self, opened: internal.Project) -> None:
         self._project = opened
-        self._sweep_at = 0.0
 
     @property
     def root(self) -> Path:
         return self._project.root
 
     def get(self, id: str) -> Record:
-        project = self._fresh()
-        return _record(project.views.one(project.catalog.find(id)))
+        return _record(show.get(self._project, id))
 
     def why(self, place: str) -> list[Record]:
-        project = self._fresh()
-        return [_record(view) for view in project.views.at(*self._settled([place]))]
+        [parsed] = self._places([place])
+        return [_record(view) for view in why(self._project, parsed).records]
 
     def search(self, query: str, *, at: Iterable[str] = (), limit: int = 10) -> list[Record]:
-        hits = self._fresh().search.find(query, self._settled(at) if at else (), limit)
-        return [_record(hit.view) for hit in hits]
+        return [_record(hit.view) for hit in search(self._project, query, self._places(at), limit)]
 
     def compile(
         self,
@@ -87,61 +82,43 @@ class Project:
         scenario: str | None = None,
         max_chars: int | None = None,
     ) -> Context:
-        project = self._fresh()
-        request = Request(query, self._settled(at), scenario=scenario, max_chars=max_chars)
-        manifest = project.compiler.compile(request)
+        request = Request(query, self._places(at), scenario=scenario, max_chars=max_chars)
+        manifest = compile_context(self._project, request)
         records = tuple(_record(selected.view) for selected in manifest.selected)
         return Context(text=manifest.text, records=records, manifest=manifest.to_json())
 
     def check(self, path: str, text: str) -> list[Finding]:
-        """The dead ends that would come back if the file were given this text."""
-        project = self._fresh()
-        path = project.tree.relative(path)
-        found = project.guard.scan(SourceText(path, text), project.tree.read(path))
+        """The dead ends that the file would have with this text, and did not have at HEAD."""
+        checked = check.text(self._project, places.path_of(self._project, path), text)
         return [
             Finding(id=f.id, path=f.path, start=f.start, end=f.end, message=f.message)
-            for f in found
+            for f in checked.findings
         ]
 
     def propose(self, kind: str, title: str, *, body: str = "", at: Iterable[str] = ()) -> Record:
         """A candidate for a person to verify. A duplicate is answered with its twin."""
-        project = self._fresh()
-        draft = values.Record("", kind, title, body, origin=values.Origin("agent"))
-        return _record(project.views.one(project.recorder.propose(draft, self._places(at)).entry))
-
-    def _fresh(self) -> internal.Project:
-        started = time.monotonic()
-        self._project.refresh(sweep=started >= self._sweep_at)
-        if started >= self._sweep_at:
-            now = time.monotonic()
-            self._sweep_at = now + max(_SWEEP_SECONDS, _SWEEP_COSTS * min(now - started, 1))
-        return self._project
-
-    def _settled(self, texts: Iterable[str]) -> tuple[Place, ...]:
-        places = self._places(texts)
-        self._project.views.settle(place.path for place in places)
-        return places
+        new = add.NewRecord(kind, title, body, self._places(at))
+        return _record(add.propose(self._project, new).view)
 
     def _places(self, texts: Iterable[str]) -> tuple[Place, ...]:
-        texts = [texts] if isinstance(texts, str) else texts
-        return tuple(place_in(self._project.tree, text) for text in texts)
+        return places.parse(self._project, [texts] if isinstance(texts, str) else texts)
 
 
 def open_project(path: str | os.PathLike[str] = ".") -> Project:
     """The project that holds a folder. Raises `WaypostError` if `waypost init` was never run."""
-    return Project(internal.Project.open(path))
+    return Project(internal.Project.open(path, auto_sweep=True))
 
 
 def _record(view: values.View) -> Record:
     record = view.record
     return Record(
         id=record.id,
-        kind=record.kind,
+        kind=str(record.kind),
         title=record.title,
         body=record.body,
-        status=record.status,
+        status=str(record.status),
         pins=tuple(
-            Pin(state=p.state, path=p.path, start=p.start, end=p.end) for p in view.placements
+            Pin(state=str(p.state), path=p.path, start=p.start, end=p.end) for p in view.placements
         ),
         needs_review=tuple(flag.message for flag in view.flags),
     )

@@ -6,20 +6,23 @@ Each service is imported when first used, so that a one-shot read pays only for 
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from waypost.privacy.ignore import IgnoreRules
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import IndexApart, Inputs, Progress
-from waypost.repo.files import stamp
+from waypost.records.index.freshness import ChildIndexer, Inputs, Progress
+from waypost.records.index.schema import FORMAT
+from waypost.repo.files import read_text, stamp
 from waypost.repo.git.command import Git
 from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
-from waypost.repo.worktree import Worktree, read_text
+from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
-from waypost.store.database import DEFAULT_PATIENCE, Database
-from waypost.store.index import FORMAT, Index, Terms
+from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
+from waypost.store.index import Index, Terms
 from waypost.store.journal import Journal
 
 if TYPE_CHECKING:
@@ -27,11 +30,10 @@ if TYPE_CHECKING:
     from waypost.context.search import Search
     from waypost.pins.locator import Locator
     from waypost.records.record import Entry, Record, Sourced
-    from waypost.records.review import Item
     from waypost.records.views import Views
-    from waypost.records.write.edit import Recorder
+    from waypost.records.write.edit import RecordEditor
     from waypost.records.write.lifecycle import Lifecycle
-    from waypost.records.write.transaction import Keeper
+    from waypost.records.write.transaction import RecordWriter
     from waypost.settings import Settings
     from waypost.store.log import Log
     from waypost.tripwires.abandon import Abandoner
@@ -39,8 +41,14 @@ if TYPE_CHECKING:
     from waypost.tripwires.guard import Guard
     from waypost.work.activity import Activity
     from waypost.work.branches import Branches
-    from waypost.work.resume import Resumed
     from waypost.work.tasks import Tasks
+
+
+__all__ = ["Progress", "Project", "no_progress"]
+
+# In a large store, a card edited in place can take this long to match a new query, or this many
+# times as long as it takes to look at every card.
+_SWEEP_SECONDS, _SWEEP_COSTS = 1.0, 30
 
 
 def no_progress(_what: str, _done: int, _total: int) -> None:
@@ -48,52 +56,66 @@ def no_progress(_what: str, _done: int, _total: int) -> None:
 
 
 class Project:
-    """One worktree. `channel` names the adapter in history; `patience` bounds a wait for a lock."""
+    """One worktree, and its services. An adapter only opens it and passes it to operations.
+
+    `channel` names the adapter in a record's history. Without `auto_sweep`, only an explicit
+    sweep sees a card edited in place in a large store: that suits a hook, and a server that
+    watches the cards.
+    """
 
     def __init__(
         self,
         layout: Layout,
         *,
         channel: str = "api",
-        patience: float = DEFAULT_PATIENCE,
+        lock_timeout: float = DEFAULT_LOCK_TIMEOUT,
         progress: Progress = no_progress,
-        index_apart: IndexApart | None = None,
+        index_in_child: ChildIndexer | None = None,
+        auto_sweep: bool = False,
     ) -> None:
         self.layout = layout
         self.root = layout.root
         self.channel = channel
-        self.patience = patience
+        self.lock_timeout = lock_timeout
         self.progress = progress
-        self._index_apart = index_apart
+        self._index_in_child = index_in_child
         self.git = Git(layout.root, present=layout.git_dir is not None)
         self._configured = self._configuration()
+        self._sweep_at = 0.0 if auto_sweep else inf
 
     @classmethod
-    def open(
-        cls,
-        start: str | os.PathLike[str],
-        *,
-        channel: str = "api",
-        patience: float = DEFAULT_PATIENCE,
-        progress: Progress = no_progress,
-        index_apart: IndexApart | None = None,
-    ) -> Project:
+    def open(cls, start: str | os.PathLike[str], **options: Any) -> Project:
         """The project around a folder. One without `.waypost/` is refused, and never written to."""
         layout = find_layout(start)
         if not layout.initialized:
             raise layout.not_initialized()
         layout.hide_local()
-        return cls(
-            layout, channel=channel, patience=patience, progress=progress, index_apart=index_apart
-        )
+        return cls(layout, **options)
 
     def refresh(self, *, sweep: bool = False) -> str:
-        """For a long-lived caller, before each request. Returns the version of the records."""
+        """Catch up with the settings and the records on disk. Returns the records' version."""
+        self.reload_settings()
+        started = time.monotonic()
+        is_due = started >= self._sweep_at
+        version = self.catalog.refresh(sweep=sweep or is_due)
+        if is_due:
+            now = time.monotonic()
+            self._sweep_at = now + max(_SWEEP_SECONDS, _SWEEP_COSTS * min(now - started, 1))
+        return version
+
+    def reload_settings(self) -> None:
+        """Take up changed settings and ignore rules."""
         if (configured := self._configuration()) != self._configured:
             self._configured = configured
             vars(self).pop("settings", None)
             self.tree.ignore = self._ignore_rules()
-        return self.catalog.refresh(sweep=sweep)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is wrong with the stores and the settings, of those that have been used so far."""
+        degraded = self.catalog.degraded if "catalog" in vars(self) else []
+        problems = self.settings.problems if "settings" in vars(self) else []
+        return [*(f"Degraded. {why}" for why in degraded), *problems]
 
     @cached_property
     def settings(self) -> Settings:
@@ -112,7 +134,7 @@ class Project:
             self.layout.journal_seal,
             channel=self.channel,
             actor=lambda: self.git.ask("config", "user.name") or "",
-            patience=self.patience,
+            lock_timeout=self.lock_timeout,
         )
 
     @cached_property
@@ -129,7 +151,7 @@ class Project:
 
     def catalog_over(self, store: Index, journal: Journal | None) -> Catalog:
         inputs = Inputs(self.root, store, journal, self._read_sources, _describers, self.progress)
-        return Catalog(inputs._replace(index_apart=self._index_apart))
+        return Catalog(inputs._replace(index_in_child=self._index_in_child))
 
     @cached_property
     def locator(self) -> Locator:
@@ -144,22 +166,24 @@ class Project:
         return Views(self.catalog, self.locator, self.tree, self.cache)
 
     @cached_property
-    def keeper(self) -> Keeper:
-        from waypost.records.write.transaction import Keeper
+    def writer(self) -> RecordWriter:
+        from waypost.records.write.transaction import RecordWriter
 
-        return Keeper(self.root, self.catalog, self.journal, lambda: self.branches.current().name)
+        return RecordWriter(
+            self.root, self.catalog, self.journal, lambda: self.branches.current().name
+        )
 
     @cached_property
-    def recorder(self) -> Recorder:
-        from waypost.records.write.edit import Recorder
+    def editor(self) -> RecordEditor:
+        from waypost.records.write.edit import RecordEditor
 
-        return Recorder(self.catalog, self.keeper, self.locator, self.tree, _check_patterns)
+        return RecordEditor(self.catalog, self.writer, self.locator, self.tree, _check_patterns)
 
     @cached_property
     def lifecycle(self) -> Lifecycle:
         from waypost.records.write.lifecycle import Lifecycle
 
-        return Lifecycle(self.catalog, self.keeper, self.recorder, self.locator, self.tree)
+        return Lifecycle(self.catalog, self.writer, self.editor, self.locator, self.tree)
 
     @cached_property
     def guard(self) -> Guard:
@@ -177,7 +201,7 @@ class Project:
     def abandoner(self) -> Abandoner:
         from waypost.tripwires.abandon import Abandoner
 
-        return Abandoner(self.recorder, self.tree)
+        return Abandoner(self.editor, self.tree)
 
     @cached_property
     def branches(self) -> Branches:
@@ -189,7 +213,7 @@ class Project:
     def log(self) -> Log:
         from waypost.store.log import Log
 
-        return Log(Database(self.layout.local / "activity", self.patience))
+        return Log(Database(self.layout.local / "activity", self.lock_timeout))
 
     @cached_property
     def activity(self) -> Activity:
@@ -207,19 +231,6 @@ class Project:
             self.tree,
             lambda: [v.record.id for v in self.views.flagged()],
         )
-
-    def resume(self, branch: str | None = None, context: str | None = None) -> Resumed:
-        from waypost.work.resume import resume
-
-        current = self.branches.current()
-        chosen = current if branch is None else self.tasks.branch(branch)
-        flagged = self.views.flagged if chosen.key == current.key else None
-        return resume(self.tasks, chosen, self.tree, flagged, context)
-
-    def inbox(self) -> list[Item]:
-        from waypost.records.review import inbox
-
-        return inbox(self.catalog, self.views, self.tree, self.keeper.saved_on_this_branch)
 
     @cached_property
     def search(self) -> Search:
@@ -245,7 +256,9 @@ class Project:
         )
 
     def _derived(self, name: str) -> Database:
-        return Database(self.layout.derived / f"{self.layout.worktree_name}.{name}", self.patience)
+        return Database(
+            self.layout.derived / f"{self.layout.worktree_name}.{name}", self.lock_timeout
+        )
 
     def _configuration(self) -> list[int]:
         files = (self.root / CONFIG, self.root / IGNORE, self.layout.local / "config.toml")

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
-from waypost.repo.files import read_regular, write_atomically
+from waypost.repo.files import inside, read_regular, writable_path, write_atomically
 from waypost.repo.layout import CONFIG, Layout
 from waypost.repo.text.source import decode
-from waypost.repo.worktree import inside, writable_path
 
 Value = bool | int | str | tuple[str, ...]
 

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from agents.stand_ins import Host, hook_command
-from waypost.agents.hook import Rules
+from waypost.agents.hook import HookHandler
 from waypost_server.hooks.translation import answer_json, event_of, payload_of
 
 
@@ -53,7 +53,7 @@ def quick(memory):
                 name, event = event_of(self.name, payload_of(data))
                 if event is None:
                     return b""
-                rules = Rules(self.repo.open(), event, time.monotonic() + 600)
+                rules = HookHandler(self.repo.open(), event, time.monotonic() + 600)
                 answer = rules.answer()
                 assert rules.troubles == []
                 return answer_json(self.name, name, answer)

@@ -8,7 +8,7 @@ import pytest
 from agents.stand_ins import HOSTS, SILENCE, Claude
 from support.repo import Repo
 from waypost.operations.hook_errors import last_failure
-from waypost.work.tasks import Update
+from waypost.work.tasks import TaskUpdate
 
 pytestmark = pytest.mark.usefixtures("patient_hooks")
 
@@ -23,7 +23,9 @@ def project(memory):
     repo.card("signed", f"kind: decision\ntitle: Cookies are signed\nat: ['{FILE}::load']")
     repo.card("queue", "kind: knowledge\ntitle: The invoice queue drops duplicate webhooks")
     repo.commit()
-    repo.open().tasks.checkpoint(Update("Fix retry with the idempotency key", pending=["Timeouts"]))
+    repo.open().tasks.checkpoint(
+        TaskUpdate("Fix retry with the idempotency key", pending=["Timeouts"])
+    )
     return repo
 
 

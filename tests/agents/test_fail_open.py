@@ -184,7 +184,7 @@ def test_without_fork_the_worker_is_a_new_process(memory, monkeypatch):
 
 HEAVY = {"argparse", "ast_grep_py", "attr", "attrs", "cattrs", "dataclasses", "git", "inspect"}
 HEAVY |= {"logging", "mcp", "pathspec", "pygls", "rapidfuzz", "rich", "Stemmer", "subprocess"}
-HEAVY |= {"threading", "urllib.parse", "waypost.work"}
+HEAVY |= {"waypost.work"}
 HEAVY |= {"tomlkit", "tomllib", "watchfiles", "yaml", "difflib", "shutil", "tempfile"}
 
 

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from support.repo import WAYPOST, wait_for
 from waypost.errors import WaypostError
-from waypost_server.mcp.session import Session
+from waypost_server.mcp.connection import Connection
 
 PAY = "src/pay.py"
 
@@ -107,10 +107,10 @@ def test_it_ends_with_its_client(repo):
 
 
 @pytest.fixture
-def session(memory):
-    session = Session(memory.root, read_only=False)
-    yield session
-    session.close()
+def connection(memory):
+    connection = Connection(memory.root, read_only=False)
+    yield connection
+    connection.close()
 
 
 @pytest.mark.parametrize(
@@ -140,38 +140,42 @@ def session(memory):
         ("checkpoint", {}, "no open task", "call checkpoint again"),
     ],
 )
-def test_a_refusal_gives_the_reason_and_the_next_call(session, tool, arguments, reason, next_call):
+def test_a_refusal_gives_the_reason_and_the_next_call(
+    connection, tool, arguments, reason, next_call
+):
     with pytest.raises(WaypostError) as refusal:
-        session.call(tool, arguments)
+        connection.call(tool, arguments)
     assert reason in refusal.value.message and next_call in refusal.value.message
 
 
-def test_a_models_usual_slips_are_understood(session):
+def test_a_models_usual_slips_are_understood(connection):
     slips = {"at": PAY, "query": None, "max_chars": "900"}
-    assert "[same-key]" in session.call("context", slips)
-    assert "larger max_chars" in session.call("context", slips | {"max_chars": 5})
+    assert "[same-key]" in connection.call("context", slips)
+    assert "larger max_chars" in connection.call("context", slips | {"max_chars": 5})
 
 
-def test_check_takes_a_whole_file_a_snippet_or_the_uncommitted_changes(session, memory):
-    assert session.call("check", {}).startswith("No known dead end")
+def test_check_takes_a_whole_file_a_snippet_or_the_uncommitted_changes(connection, memory):
+    assert connection.call("check", {}).startswith("No known dead end")
     memory.replace(PAY, "return reply", "return pickle.loads(reply)")
-    assert f"{PAY}:7" in session.call("check", {})
-    assert session.call("check", {"path": PAY, "code": memory.read(PAY)}).startswith("No known")
-    assert "[no-pickle]" in session.call("check", {"path": PAY, "code": "pickle.loads(reply)"})
+    assert f"{PAY}:7" in connection.call("check", {})
+    assert f"{PAY}:7" in connection.call("check", {"path": PAY, "code": memory.read(PAY)})
+    memory.commit()
+    assert connection.call("check", {"path": PAY, "code": memory.read(PAY)}).startswith("No known")
+    assert "[no-pickle]" in connection.call("check", {"path": PAY, "code": "pickle.loads(reply)"})
 
 
-def test_what_was_rejected_is_not_proposed_again(session, memory):
+def test_what_was_rejected_is_not_proposed_again(connection, memory):
     proposal = {"kind": "deadend", "title": "Polling the gateway", "pattern": "poll($X)"}
-    id = session.call("propose", proposal).split()[1]
-    assert session.call("check", {"path": PAY, "code": "poll(x)"}).startswith("No known")
+    id = connection.call("propose", proposal).split()[1]
+    assert connection.call("check", {"path": PAY, "code": "poll(x)"}).startswith("No known")
     memory.run("reject", id)
-    assert "A person has rejected it" in session.call("propose", proposal)
-    assert "rejected, so it does not apply" in session.call("show", {"id": id})
+    assert "A person has rejected it" in connection.call("propose", proposal)
+    assert "rejected, so it does not apply" in connection.call("show", {"id": id})
 
 
-def test_a_card_edited_in_place_in_a_large_store_is_noticed(session, memory):
+def test_a_card_edited_in_place_in_a_large_store_is_noticed(connection, memory):
     for n in range(320):
         memory.card(f"r{n}", f"kind: risk\ntitle: Risk {n}")
-    session.call("context", {"query": "risk"})
+    connection.call("context", {"query": "risk"})
     memory.replace(".waypost/cards/r7.md", "Risk 7", "Zeppelin mooring")
-    wait_for(lambda: "[r7]" in session.call("context", {"query": "zeppelin mooring"}))
+    wait_for(lambda: "[r7]" in connection.call("context", {"query": "zeppelin mooring"}))

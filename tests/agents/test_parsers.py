@@ -10,7 +10,7 @@ import pytest
 from agents.stand_ins import HOSTS
 from waypost.agents.edits import applied, touched
 from waypost.agents.event import Edit
-from waypost.agents.hook import Rules
+from waypost.agents.hook import HookHandler
 from waypost.errors import InputError
 from waypost_server.hooks.patches import edits_in
 from waypost_server.hooks.shell import reading_of
@@ -147,7 +147,7 @@ def test_no_payload_breaks_a_hook(quick, memory, rounds, host):
         except InputError:
             continue
         if event:
-            answer = Rules(project, event, time.monotonic() + 600).answer()
+            answer = HookHandler(project, event, time.monotonic() + 600).answer()
             assert max(map(len, answer)) <= host.cap, data
             if output := answer_json(host.name, name, answer):
                 answered += any(agent.understand(name, json.loads(output)))

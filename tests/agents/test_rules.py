@@ -7,9 +7,9 @@ import pytest
 
 from agents.stand_ins import HOSTS, SILENCE, Claude, Codex, Copilot, Cursor, Gemini
 from support.repo import wait_for
-from waypost.agents.tools import Tools
-from waypost.repo.files import UNSETTLED, settled_stamp
-from waypost.work.tasks import Update
+from waypost.operations import add
+from waypost.repo.files import UNSTABLE, stable_stamp
+from waypost.work.tasks import TaskUpdate
 
 PAY = "src/pay.py"
 PICKLE = (PAY, "return reply", "return pickle.loads(reply)")
@@ -26,15 +26,15 @@ def test_with_no_task_a_conversation_starts_in_silence(quick):
 
 def test_a_resumed_conversation_is_briefed_again_only_if_the_task_moved_on(quick, memory):
     agent = quick(Claude)
-    memory.open().tasks.checkpoint(Update("Fix the ledger"))
+    memory.open().tasks.checkpoint(TaskUpdate("Fix the ledger"))
     assert "Fix the ledger" in agent.start().context
     assert agent.send("SessionStart", source="resume") == SILENCE
-    memory.open().tasks.checkpoint(Update(progress="Half done"))
+    memory.open().tasks.checkpoint(TaskUpdate(progress="Half done"))
     assert "Half done" in agent.send("SessionStart", source="resume").context
 
 
 def test_another_branchs_task_is_not_told(quick, memory):
-    memory.open().tasks.checkpoint(Update("Fix the ledger"))
+    memory.open().tasks.checkpoint(TaskUpdate("Fix the ledger"))
     memory.git("switch", "--quiet", "--create", "other")
     assert quick(Claude).start() == SILENCE
 
@@ -68,7 +68,7 @@ def test_in_a_large_busy_file_each_edit_gets_its_own_records_as_the_file_changes
         memory.card(f"r{n}", f"kind: risk\ntitle: Risk {n}\nat: ['steps.py::step_{n}']")
 
     def told(agent, n, new="x"):
-        wait_for(lambda: settled_stamp(memory.root / "steps.py") != UNSETTLED)
+        wait_for(lambda: stable_stamp(memory.root / "steps.py") != UNSTABLE)
         return re.findall(r"\[r\d+\].*\n.*", agent.edit("steps.py", f"x + {n}0\n", new).context)
 
     assert told(quick(Claude), 7, "x + 70\n\n\n") == [
@@ -235,7 +235,7 @@ def test_the_person_is_reminded_once_to_checkpoint_and_to_review(quick, memory):
     agent.edit(PAY, "class Gateway:", "class Gateway:  # ours")
     assert "waypost checkpoint" in agent.stop().notice
     assert agent.stop() == SILENCE
-    Tools(memory.open()).propose("risk", "The sandbox drops requests")
+    add.propose(memory.open(), add.NewRecord("risk", "The sandbox drops requests"))
     assert agent.stop().notice == "Waypost: 1 record to look at: run `waypost review`."
     assert agent.stop() == SILENCE
 

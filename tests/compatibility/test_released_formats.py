@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from waypost.store import index
+from waypost.records.index import schema
 from waypost_server.cli.example import CACHED_AUTH
 
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))
@@ -87,4 +87,4 @@ def test_the_index_format_is_raised_whenever_its_terms_change(plain_repo):
     with plain_repo.open().catalog.reading() as reader:
         weights = [(term, list(reader.postings(term).weights)) for term in reader.terms("")]
     digest = sha256(json.dumps(weights).encode()).hexdigest()[:12]
-    assert (index.FORMAT, digest) == (1, "a95af7a1644b")
+    assert (schema.FORMAT.partition("-")[0], digest) == ("2", "a95af7a1644b")

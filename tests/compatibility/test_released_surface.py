@@ -16,7 +16,7 @@ from waypost.records.json import record_json
 from waypost.settings import SETTINGS
 from waypost_server.cli import app, menu
 from waypost_server.lsp.features.execute import COMMANDS
-from waypost_server.mcp.schemas import TOOLS
+from waypost_server.mcp.tools import TOOLS
 
 PAY = "src/pay.py"
 COUNTS_BY_NAME = ("kinds", "statuses")

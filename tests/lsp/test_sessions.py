@@ -7,8 +7,8 @@ import pytest
 
 from support.lsp import LENSES, RICH, Refusal, at, becomes
 from support.repo import Repo, wait_for
+from waypost.records.index.schema import FORMAT
 from waypost.repo.layout import find_layout
-from waypost.store.index import FORMAT
 from waypost.store.lock import FileLock
 
 PAY = "src/pay.py"

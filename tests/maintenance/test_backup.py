@@ -15,7 +15,7 @@ from waypost.records.record import Record
 
 project = Project.open(".")
 for n in itertools.count():
-    print(project.recorder.add(Record(f"r{n}", "risk", f"Risk {n}")).entry.record.id, flush=True)
+    print(project.editor.add(Record(f"r{n}", "risk", f"Risk {n}")).entry.record.id, flush=True)
 """
 
 

@@ -56,7 +56,7 @@ def test_damage_under_a_running_process_degrades_and_starts_no_second_journal(st
     assert [entry.record.title for entry in running.catalog.all()] == ["On a card"]
     assert "journal" in running.catalog.degraded[0]
     with pytest.raises(StoreError, match="doctor --fix"):
-        running.recorder.add(Record("", "risk", "Refused"))
+        running.editor.add(Record("", "risk", "Refused"))
     compiled = stored.json("compile", "on a card")
     assert "On a card" in compiled["text"]
     assert compiled["warnings"][0].startswith("Degraded.")

@@ -2,9 +2,10 @@
 
 import pytest
 
-from waypost.maintenance.child_indexer import index_apart
+from waypost.maintenance.child_indexer import index_in_child
 from waypost.project import Project
-from waypost.records.index import authority, schema
+from waypost.records.card import files
+from waypost.records.index import schema
 
 CARDS = 2_100
 
@@ -17,10 +18,10 @@ def large(repo):
 
 
 def test_the_child_reads_the_cards_and_reports_its_progress(large, monkeypatch):
-    read, steps, read_card = [], [], authority.read_card
-    monkeypatch.setattr(authority, "read_card", lambda *args: read.append(args) or read_card(*args))
+    read, steps, read_card = [], [], files.read_card
+    monkeypatch.setattr(files, "read_card", lambda *args: read.append(args) or read_card(*args))
     project = Project.open(
-        large.root, progress=lambda *step: steps.append(step), index_apart=index_apart
+        large.root, progress=lambda *step: steps.append(step), index_in_child=index_in_child
     )
 
     assert project.catalog.count(schema.ACTIVE) == CARDS
@@ -31,6 +32,6 @@ def test_the_child_reads_the_cards_and_reports_its_progress(large, monkeypatch):
 def test_when_the_child_fails_the_server_indexes_for_itself(large, monkeypatch):
     monkeypatch.setenv("PYTHONHOME", str(large.root))  # no Python starts with that
 
-    project = Project.open(large.root, index_apart=index_apart)
+    project = Project.open(large.root, index_in_child=index_in_child)
 
     assert project.catalog.count(schema.ACTIVE) == CARDS

@@ -36,12 +36,12 @@ class Pinned:
         assert len(answers) == 1, answers
         return answers.pop()
 
-    def settle(self, version="1", also=()):
+    def refresh_moved_pins(self, version="1", also=()):
         def pins_at(path):
             return [pin for pin in self.pins if pin.place.path == path]
 
         paths = {pin.place.path for pin in self.pins}
-        return self.locator().settle(paths, pins_at, version, also)
+        return self.locator().refresh_moved_pins(paths, pins_at, version, also)
 
     @staticmethod
     def describe(placed):

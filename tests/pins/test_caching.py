@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from support.repo import wait_for
-from waypost.repo.files import UNSETTLED, settled_stamp
+from waypost.repo.files import UNSTABLE, stable_stamp
 
 CHARGE = "src/pay.py::Gateway.charge"
 
@@ -28,7 +28,7 @@ def test_without_a_search_a_pin_that_left_is_unavailable_not_lost(cut, pinned):
 
 def test_a_move_is_remembered_through_edits_to_both_files(cut, pinned, shop):
     shop.write("gateway.py", cut)
-    assert pinned.settle()
+    assert pinned.refresh_moved_pins()
     assert pinned.locator().origins("gateway.py") == {"src/pay.py"}
     shop.write("gateway.py", "import os\n" + cut.replace("range(3)", "range(4)"))
     shop.write("src/pay.py", "VERSION = 3\n")
@@ -36,43 +36,43 @@ def test_a_move_is_remembered_through_edits_to_both_files(cut, pinned, shop):
 
 
 def test_code_cut_in_one_save_and_pasted_in_another(cut, pinned, shop):
-    assert pinned.settle()
+    assert pinned.refresh_moved_pins()
     shop.write("gateway.py", cut.replace("def charge", "def capture"))
-    assert pinned.settle(also=["gateway.py"])
+    assert pinned.refresh_moved_pins(also=["gateway.py"])
     home = ["src/pay.py"]
     assert pinned.locator().new_names() == {"Gateway.capture": home, "gateway.py": home}
 
     shop.git("checkout", "src/pay.py")
-    assert pinned.settle()
+    assert pinned.refresh_moved_pins()
     assert pinned.locator().new_names() == {}
 
 
 def test_a_commit_makes_settling_look_for_lost_pins_again(cut, pinned, shop):
-    pinned.settle()
+    pinned.refresh_moved_pins()
     shop.write("gateway.py", cut)
     shop.commit()
-    assert pinned.settle()
+    assert pinned.refresh_moved_pins()
     assert pinned.locator().origins("gateway.py") == {"src/pay.py"}
 
 
 def test_a_pin_that_is_removed_leaves_no_origin(cut, pinned, shop):
     shop.write("gateway.py", cut)
-    pinned.settle()
+    pinned.refresh_moved_pins()
     pinned.pins.clear()
-    assert pinned.settle(version="2")
+    assert pinned.refresh_moved_pins(version="2")
     assert pinned.locator().origins("gateway.py") == set()
 
 
 def test_a_later_process_neither_relocates_nor_runs_git(cut, pinned, shop):
     shop.write("gateway.py", cut)
-    wait_for(lambda: settled_stamp(shop.root / "gateway.py") != UNSETTLED)
-    pinned.settle()
+    wait_for(lambda: stable_stamp(shop.root / "gateway.py") != UNSTABLE)
+    pinned.refresh_moved_pins()
     script = f"""if True:
         import sys
         from waypost.pins.pin import Pin, Place
         from waypost.project import Project
         locator = Project.open(".").locator
-        assert not locator.settle(["src/pay.py"], None, "1")
+        assert not locator.refresh_moved_pins(["src/pay.py"], None, "1")
         assert locator.locate({pinned.pins!r})[0].path == "gateway.py"
         print(*sys.modules)
     """

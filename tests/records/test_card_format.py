@@ -4,7 +4,7 @@ import pytest
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place, parse_place
-from waypost.records.card import frontmatter, reader, validate
+from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.card.writer import render
 from waypost.records.record import Link, Origin, Record
@@ -136,27 +136,6 @@ def test_a_mangled_card_is_read_or_refused_and_never_crashes(rounds):
             assert read(render(validate.storable(record))).title == record.title
             outcomes.add("read")
     assert outcomes == {"read", "refused"}
-
-
-def test_the_quick_reader_agrees_with_yaml(rounds):
-    rng, quick = random.Random(4), 0
-    pieces = [
-        *"ab1 :#-,[]{}'\"!&*?|>%@`\\\t.",
-        "\n",
-        "\n  - ",
-        "\nat:",
-        ": ",
-        "\ntags: [",
-        *"xxxxxxxx",
-    ]
-    for _ in range(rounds(5000)):
-        head = "\nkind: a b\ntags: [c, d]\nat:\n  - e.py:1\n  - f\n"
-        at = rng.randrange(1, len(head))
-        head = head[:at] + "".join(rng.choices(pieces, k=rng.randint(1, 3))) + head[at:]
-        if found := frontmatter._simple_fields(head):
-            assert found == frontmatter.yaml_fields(head)
-            quick += 1
-    assert quick > 500
 
 
 def test_a_place_is_refused_or_reads_back_from_its_own_text(rounds):

@@ -105,10 +105,10 @@ def test_a_newer_schema_is_read_and_never_rewritten(repo):
 
 def test_a_write_refuses_to_overwrite_a_change_made_since_the_read(repo):
     id, project = repo.add("risk", "Mine"), repo.open()
-    held = project.keeper.hold(project.catalog.find(id))
+    held = project.writer.load(project.catalog.find(id))
     repo.replace(f".waypost/cards/{id}.md", "title: Mine", "title: Theirs")
     with pytest.raises(InputError, match="changed by someone else"):
-        project.keeper.save(Change("edited", held.record._replace(title="Lost"), held))
+        project.writer.save(Change("edited", held.record._replace(title="Lost"), held))
     assert repo.titles("list") == ["Theirs"]
 
 

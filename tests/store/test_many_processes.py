@@ -10,7 +10,7 @@ import pytest
 from support.repo import WAYPOST
 from waypost.errors import StoreError
 from waypost.project import Project
-from waypost.store.chain import Draft
+from waypost.store.chain import NewEvent
 
 WRITER = """
 import itertools, os
@@ -21,17 +21,17 @@ project = Project.open(".")
 for n in itertools.count():
     status = ("verified", "candidate")[n % 2]
     draft = Record("", "risk", f"{os.getpid()} {n}", "Whole. " * 200 + "The end.", status)
-    print(project.recorder.add(draft).entry.record.id, flush=True)
+    print(project.editor.add(draft).entry.record.id, flush=True)
 """
 
 HOLDER = """
 import sys
 from waypost.project import Project
-from waypost.store.chain import Draft
+from waypost.store.chain import NewEvent
 
 journal = Project.open(".").journal
 with journal.writing():
-    journal.append(Draft("test", "held", {}))
+    journal.append(NewEvent("test", "held", {}))
     print("holding", flush=True)
     sys.stdin.read()
 """
@@ -81,7 +81,7 @@ def test_a_live_writer_is_waited_for_with_a_deadline_and_a_killed_one_blocks_nob
     with start(repo, HOLDER) as holder:
         assert holder.stdout.readline() == "holding\n"
         with pytest.raises(StoreError, match="Another Waypost process"):
-            Project.open(repo.root, patience=0.05).journal.head()
+            Project.open(repo.root, lock_timeout=0.05).journal.head()
         holder.kill()
     assert still_open.head() == before
     repo.add("risk", "After")
@@ -105,6 +105,6 @@ log.set("last", "words", 60)
 
 def test_an_event_with_a_known_key_is_not_appended_again(repo):
     journal = repo.open().journal
-    assert journal.append(Draft("test", "subject", {"try": 1}, key="once"))
-    assert journal.append(Draft("test", "subject", {"try": 2}, key="once")) is None
+    assert journal.append(NewEvent("test", "subject", {"try": 1}, key="once"))
+    assert journal.append(NewEvent("test", "subject", {"try": 2}, key="once")) is None
     assert [event.data for event in journal.about("subject")] == [{"try": 1}]

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from waypost.project import Project
-from waypost.repo.files import UNSETTLED, settled_stamp
+from waypost.repo.files import UNSTABLE, stable_stamp
 
 
 def touch(path):
     os.utime(path)
-    while settled_stamp(path) == UNSETTLED:
+    while stable_stamp(path) == UNSTABLE:
         time.sleep(0.01)
 
 

@@ -10,7 +10,7 @@ RuntimeError: token {id} belongs to another tenant after {line} ms
 
 
 def fails_with(repo, error):
-    repo.open().recorder.add(Record("", "deadend", "Tried it", errors=(error,)))
+    repo.open().editor.add(Record("", "deadend", "Tried it", errors=(error,)))
     return lambda output: len(repo.open().guard.for_error(output)) == 1
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from support.attempts import PASTED, scan
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
 from waypost.tripwires import fingerprint
 from waypost.tripwires.grams import SHAPE
@@ -31,7 +31,7 @@ GOLDEN = [
 
 
 def of(path, before, after):
-    edit = Edit(SourceText(path, before), SourceText(path, after))
+    edit = FileEdit(SourceText(path, before), SourceText(path, after))
     return fingerprint.encode(found.part for found in sketch([edit]))
 
 

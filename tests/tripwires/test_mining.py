@@ -26,7 +26,7 @@ def numbered(number):
 
 def mine(repo, **options):
     p = repo.open()
-    return mining.mine(p.catalog, p.recorder, p.tree, progress=p.progress, **options)
+    return mining.mine(p.catalog, p.editor, p.tree, progress=p.progress, **options)
 
 
 def titles(repo, **options):

@@ -12,7 +12,7 @@ LOAD = "def load(cookie):\n    return pickle.loads(cookie)\n"
 
 def forbid(repo, pattern, *scope):
     draft = Record("", "deadend", "Pickled sessions", patterns=(pattern,), scope=scope)
-    return repo.open().recorder.add(draft).entry.record.id
+    return repo.open().editor.add(draft).entry.record.id
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 """A conversation as activity: when it ran, what it was asked in brief, and the files it edited."""
 
-import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from waypost.agents.conversation import KEPT_SECONDS, Conversation, digest
-from waypost.agents.event import Event
-from waypost.privacy.display import count, one_line
+from waypost.agents.conversation import KEPT_SECONDS, digest
+from waypost.agents.event import HookEvent
+from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.store.journal import timestamp
@@ -17,19 +16,19 @@ _INTENT_LEAST_CHARS = 12
 _MAX_PATHS = 500
 
 
-class Span(NamedTuple):
-    """Shared by a conversation's subagents. With activity off there is none."""
+class ConversationSpan(NamedTuple):
+    """A conversation's start and edited files, shared by its subagents."""
 
     started: str
     paths: list[str]
 
 
-def span_of(project: Project, event: Event) -> Span | None:
+def span_of(project: Project, event: HookEvent) -> ConversationSpan | None:
     stored = project.log.get(_name(project, event))
-    return Span(*stored) if stored and project.activity.enabled else None
+    return ConversationSpan(*stored) if stored and project.activity.enabled else None
 
 
-def record_activity(project: Project, event: Event, edited: Iterable[str]) -> None:
+def record_activity(project: Project, event: HookEvent, edited: Iterable[str]) -> None:
     activity = project.activity
     if not activity.enabled:
         return
@@ -38,7 +37,7 @@ def record_activity(project: Project, event: Event, edited: Iterable[str]) -> No
         return
     if old is None or not set(edited) <= set(old.paths):
         with project.log.writing():
-            span = span_of(project, event) or Span(timestamp(), [])
+            span = span_of(project, event) or ConversationSpan(timestamp(), [])
             span = span._replace(paths=sorted({*span.paths, *edited})[:_MAX_PATHS])
             seconds = min(KEPT_SECONDS, activity.kept_seconds)
             project.log.set(_name(project, event), span, seconds)
@@ -53,30 +52,7 @@ def record_activity(project: Project, event: Event, edited: Iterable[str]) -> No
         activity.record("conversation", {**data, "paths": old.paths, "summary": summary}, key)
 
 
-def reminder(project: Project, event: Event, conversation: Conversation) -> str:
-    """What the person may want to checkpoint or review, each thing once in a conversation."""
-    from waypost.agents.updates import latest_heard
-    from waypost.records.review import candidates
-
-    said = []
-    span = span_of(project, event)
-    if span and span.paths and not conversation.has_done("checkpoint"):
-        tasks = project.tasks.work().tasks.values()
-        if all(task.time < span.started for task in tasks) and conversation.first_time(
-            "checkpoint"
-        ):
-            files = count(len(span.paths), "file")
-            said.append(f"{files} changed with no checkpoint: `waypost checkpoint` saves the task.")
-    today = time.strftime("%Y-%m-%d")
-    waiting = [view.record for view in latest_heard(project, conversation) if view.flags]
-    proposed = (entry.record for entry in candidates(project.catalog))
-    waiting += [r for r in proposed if (r.origin.type, r.created) == ("agent", today)][:100]
-    if new := sum(conversation.first_time(digest("review", record.id)) for record in waiting):
-        said.append(f"{count(new, 'record')} to look at: run `waypost review`.")
-    return " ".join(["Waypost:", *said]) if said else ""
-
-
-def _record_intent(project: Project, event: Event) -> None:
+def _record_intent(project: Project, event: HookEvent) -> None:
     # Redacted before it is cut, since half a secret would not be recognised.
     intent = one_line(redact(event.text.strip()[:20_000]).partition("\n")[0], _INTENT_CHARS)
     if len(intent) >= _INTENT_LEAST_CHARS:
@@ -84,5 +60,5 @@ def _record_intent(project: Project, event: Event) -> None:
         project.activity.record("prompt", data, digest(event.conversation, event.id, intent))
 
 
-def _name(project: Project, event: Event) -> str:
+def _name(project: Project, event: HookEvent) -> str:
     return f"span:{digest(project.layout.worktree_name, event.conversation)}"

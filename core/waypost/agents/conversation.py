@@ -18,8 +18,8 @@ def digest(*parts: object) -> str:
     return digests.digest(json.dumps(parts), 6).hex()
 
 
-def gist(record: Record) -> str:
-    """Changes when what the record says does, and not when it is pinned or verified again."""
+def content_digest(record: Record) -> str:
+    """A digest of what a record says. Pinning or verifying it again changes nothing."""
     return digest(record.kind, record.title, record.body)
 
 
@@ -29,29 +29,31 @@ class Conversation:
         self._stored = stored
         state = stored or {}
         # Each record's gist when it was delivered, and whether it needed review.
-        self.heard: dict[str, list[Any]] = dict(state.get("heard", {}))
+        self.delivered: dict[str, list[Any]] = dict(state.get("heard", {}))
         # Records for the next moment at which the agent can hear, each with its occasion.
         self.owed: dict[str, str] = dict(state.get("owed", {}))
         # Digests of what is done only once: events, denials and notices.
         self._done: list[str] = list(state.get("done", ()))
         self.briefing: str = state.get("briefing", "")  # a digest of the work state it was given
         self.owes_briefing: bool = state.get("owes_briefing", False)
-        self.version: str = state.get("version", "")  # of the records, when `heard` was compared
+        self.version: str = state.get(
+            "version", ""
+        )  # of the records, when `delivered` was compared
         self._initial = self._state()
 
     @property
     def changed(self) -> bool:
         return self._state() != self._initial
 
-    def hear(self, views: Iterable[View]) -> None:
+    def mark_delivered(self, views: Iterable[View]) -> None:
         for view in views:
-            self.heard[view.record.id] = [gist(view.record), bool(view.flags)]
+            self.delivered[view.record.id] = [content_digest(view.record), bool(view.flags)]
 
     def has_done(self, key: str) -> bool:
         return key in self._done
 
     def first_time(self, key: str) -> bool:
-        """True once for each key."""
+        """Whether this key is new to the conversation. It is then remembered."""
         if key in self._done:
             return False
         self._done.append(key)
@@ -59,10 +61,13 @@ class Conversation:
 
     def forget_context(self) -> None:
         """The agent has lost what it was told. An edit that was denied is not denied again."""
-        self.heard, self.briefing = {}, ""
+        self.delivered, self.briefing = {}, ""
 
     def save(self, log: Log) -> bool:
-        """False if a parallel hook has saved since this one was read; then start again."""
+        """Store the conversation.
+
+        False if a parallel hook has saved since this one was read; then start again.
+        """
         with log.writing():
             if log.get(self.name) != self._stored:
                 return False
@@ -71,10 +76,10 @@ class Conversation:
 
     def _state(self) -> dict[str, Any]:
         return {
-            "heard": dict(list(self.heard.items())[-_MAX_ITEMS:]),
+            "heard": dict(list(self.delivered.items())[-_MAX_ITEMS:]),
             "owed": dict(list(self.owed.items())[-_MAX_ITEMS:]),
             "done": self._done[-_MAX_ITEMS:],
             "briefing": self.briefing,
             "owes_briefing": self.owes_briefing,
-            "version": self.version if self.heard else "",
+            "version": self.version if self.delivered else "",
         }

@@ -6,7 +6,6 @@ from waypost.agents.conversation import Conversation, digest
 from waypost.errors import StoreError
 from waypost.project import Project
 from waypost.records.record import View
-from waypost.store.index import key_of
 
 # Context that nobody asked for: about six records with their reasons.
 UNASKED_CHARS = 1_600
@@ -19,7 +18,7 @@ _OCCASIONS = {
 }
 
 
-class Telling:
+class Delivery:
     """Whatever it puts in the `room` counts as heard."""
 
     def __init__(self, project: Project, conversation: Conversation, room: int) -> None:
@@ -28,18 +27,18 @@ class Telling:
         self._room = room
         self._parts: list[str] = []
 
-    def tell(self, views: list[View], opening: str = "") -> str:
-        """With no room, the records are owed until there is some."""
+    def deliver(self, views: list[View], opening: str = "") -> str:
+        """The context to give the agent. With no room, the records are owed until there is some."""
         conversation = self._conversation
         if not self._room:
-            unheard = (view.record.id for view in self._unheard(views))
-            conversation.owed = dict.fromkeys(unheard, "") | conversation.owed
+            undelivered = (view.record.id for view in self._undelivered(views))
+            conversation.owed = dict.fromkeys(undelivered, "") | conversation.owed
             return ""
         self._add(opening)
-        if conversation.heard:
-            from waypost.agents.updates import news
+        if conversation.delivered:
+            from waypost.agents.updates import updates
 
-            self._add(news(self._project, conversation, views, self._room))
+            self._add(updates(self._project, conversation, views, self._room))
         else:
             conversation.version = self._project.catalog.version
         if conversation.owed:
@@ -47,15 +46,15 @@ class Telling:
         if conversation.owes_briefing:
             with suppress(StoreError):  # the catalog reports a journal that cannot be read
                 self._add_briefing()
-        self._add_records(self._unheard(views))
+        self._add_records(self._undelivered(views))
         return "\n".join(self._parts)
 
     def _add_owed(self) -> None:
         project, conversation = self._project, self._conversation
         owed, conversation.owed = conversation.owed, {}
-        ids = [id for id in owed if owed[id] == EDIT or id not in conversation.heard]
+        ids = [id for id in owed if owed[id] == EDIT or id not in conversation.delivered]
         ids.sort(key=lambda id: not owed[id])
-        entries = [entry for entry in project.catalog.entries(map(key_of, ids)) if entry.active]
+        entries = [entry for entry in project.catalog.get_many(ids) if entry.active]
         lead = _OCCASIONS.get(owed[entries[0].record.id], "") if entries else ""
         self._add_records(project.views.of(entries, search=False), lead)
 
@@ -69,10 +68,10 @@ class Telling:
         from waypost.context.request import Request
 
         max_chars = max(0, min(self._room, project.settings["context.max_chars"]))
-        request = Request(max_chars=max_chars, without=frozenset(conversation.heard))
+        request = Request(max_chars=max_chars, without=frozenset(conversation.delivered))
         manifest = project.compiler.compile(request)
         conversation.briefing = digest(work)
-        conversation.hear(found.view for found in manifest.selected)
+        conversation.mark_delivered(found.view for found in manifest.selected)
         self._add(manifest.text)
 
     def _add_records(self, views: list[View], lead: str = "") -> None:
@@ -80,7 +79,7 @@ class Telling:
             from waypost.context.blocks import records_text
 
             text, ids = records_text(views, min(self._room - len(lead), UNASKED_CHARS))
-            self._conversation.hear(view for view in views if view.record.id in ids)
+            self._conversation.mark_delivered(view for view in views if view.record.id in ids)
             self._add(text and lead + text)
 
     def _add(self, text: str) -> None:
@@ -88,5 +87,5 @@ class Telling:
             self._parts.append(text)
             self._room -= len(text) + 1
 
-    def _unheard(self, views: list[View]) -> list[View]:
-        return [view for view in views if view.record.id not in self._conversation.heard]
+    def _undelivered(self, views: list[View]) -> list[View]:
+        return [view for view in views if view.record.id not in self._conversation.delivered]

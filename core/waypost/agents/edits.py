@@ -1,10 +1,15 @@
-"""Make an agent's edits in memory, and say which lines they touch."""
+"""An agent's edits: the files that they are about, the text that results, and the lines touched."""
 
+import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
-from waypost.agents.event import Edit
+from waypost.agents.event import Edit, HookEvent
+from waypost.errors import InputError
 from waypost.pins.pin import Place
-from waypost.repo.text.source import unix_lines
+from waypost.repo.text.source import SourceText, unix_lines
+from waypost.repo.worktree import Worktree
 
 Span = tuple[int, int]  # offsets in a text
 
@@ -13,7 +18,10 @@ _MAX_SPANS = 50
 
 
 def applied(text: str, edits: Iterable[Edit]) -> str:
-    """An edit that does not fit changes nothing: the host will refuse it too."""
+    """The text after the edits.
+
+    An edit that does not fit changes nothing: the host will refuse it too.
+    """
     position = 0
     for edit in edits:
         new = unix_lines(edit.new)
@@ -92,3 +100,45 @@ def _differing(here: list[str], there: list[str]) -> tuple[int, int]:
 
 def _lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
+
+
+# A sweeping patch or command is not about any one file, and must still fit the deadline.
+_MAX_FILES = 30
+
+
+class EditedFile(NamedTuple):
+    path: str
+    edits: list[Edit]
+    text: SourceText | None  # as it is on disk
+
+    def result(self) -> SourceText:
+        return SourceText(self.path, applied(self.text.text if self.text else "", self.edits))
+
+    def places(self, *, made: bool) -> list[Place]:
+        text = self.text.text if self.text else ""
+        found = (place for edit in self.edits for place in touched(text, edit, made=made))
+        return [place._replace(path=self.path) for place in found]
+
+
+def edited_files(tree: Worktree, event: HookEvent) -> list[EditedFile]:
+    """The files that an event edits, if they are inside the project and not ignored."""
+    edits: dict[str, list[Edit]] = {}
+    for edit in event.edits:
+        given = (event.moment == "after-tool" and edit.moved_to) or edit.path
+        edits.setdefault(given, []).append(edit)
+    paths = {given: _path_of(tree, event, given) for given in list(edits)[:_MAX_FILES]}
+    return [EditedFile(p, edits[given], tree.read(p)) for given, p in paths.items() if p]
+
+
+def read_places(tree: Worktree, event: HookEvent) -> list[Place]:
+    places = [p._replace(path=_path_of(tree, event, p.path)) for p in event.reads[:_MAX_FILES]]
+    return [place for place in places if place.path and os.path.isfile(tree.root / place.path)]
+
+
+def _path_of(tree: Worktree, event: HookEvent, given: str) -> str:
+    """The path from the root. Empty for a path that Waypost may not look at."""
+    with suppress(InputError):
+        path = tree.relative(os.path.join(event.cwd or tree.root, given.replace("\\", "/")))
+        if not tree.ignore.ignores(path):
+            return path
+    return ""

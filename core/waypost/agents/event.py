@@ -19,8 +19,11 @@ class Edit(NamedTuple):
     moved_to: str | None = None
 
 
-class Event(NamedTuple):
-    """Its paths are as the host gave them: absolute, or from `cwd`."""
+class HookEvent(NamedTuple):
+    """One moment of an agent's work.
+
+    Its paths are as the host gave them: absolute, or from `cwd`.
+    """
 
     moment: Moment
     host: str
@@ -35,7 +38,10 @@ class Event(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """There is no way to say "allow", which would skip the host's own permission prompt."""
+    """What a hook replies.
+
+    There is no way to say "allow", which would skip the host's own permission prompt.
+    """
 
     context: str = ""  # for the agent
     denial: str = ""  # why the edit must not be made

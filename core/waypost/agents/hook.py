@@ -5,10 +5,10 @@ from functools import cached_property
 
 from waypost import limits
 from waypost.agents.conversation import Conversation, digest
-from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Telling
-from waypost.agents.event import Answer, Event
-from waypost.agents.files import EditedFile, edited_files, read_places
-from waypost.agents.nearby import decided, records_at
+from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Delivery
+from waypost.agents.edits import EditedFile, edited_files, read_places
+from waypost.agents.event import Answer, HookEvent
+from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
 from waypost.pins.pin import Place
 from waypost.project import Project
@@ -20,10 +20,10 @@ _LARGE_FILE_CHARS = 20_000
 _GOES_THROUGH = "\nThe edit was stopped this once. The same edit again will go through."
 
 
-class Rules:
+class HookHandler:
     """Answers one event. Nothing is remembered after `deadline`, a time on the monotonic clock."""
 
-    def __init__(self, project: Project, event: Event, deadline: float) -> None:
+    def __init__(self, project: Project, event: HookEvent, deadline: float) -> None:
         self._project = project
         self._event = event
         self._deadline = deadline
@@ -32,7 +32,6 @@ class Rules:
         self.troubles: list[str] = []  # what went wrong, though an answer was still found
 
     def answer(self) -> Answer:
-        self._project.refresh()
         if self._event.moment != "before-edit":
             self._record_activity()
         while True:
@@ -47,15 +46,15 @@ class Rules:
                 return answer
 
     @property
-    def has_chores(self) -> bool:
+    def has_background_work(self) -> bool:
         return self._event.moment in ("start", "stop") or bool(self._large_files)
 
-    def do_chores(self) -> None:
+    def do_background_work(self) -> None:
         """What is too slow for any answer, and makes later answers quicker or better."""
         for file in self._large_files:
             self._project.views.near_lines(file.path, [Place(file.path, None, 1, 1)])
         if not self._large_files:
-            self._project.views.settle()
+            self._project.views.refresh_moved_pins()
 
     def _attempt(self) -> Answer:
         event = self._event
@@ -76,7 +75,7 @@ class Rules:
                 if self._event.moment == "restart":
                     self._conversation.forget_context()
                 self._conversation.owes_briefing = True
-                return self._tell([])
+                return self._deliver([])
             case "prompt":
                 return self._on_prompt()
             case "before-edit":
@@ -89,28 +88,31 @@ class Rules:
                 return Answer()
 
     def _on_prompt(self) -> Answer:
-        from waypost.agents.updates import latest_heard
+        from waypost.agents.updates import latest_delivered
         from waypost.context.request import Request
 
         request = Request(
             self._event.text[: limits.QUERY_CHARS],
             max_chars=UNASKED_CHARS,
-            without=frozenset(self._conversation.heard),
+            without=frozenset(self._conversation.delivered),
             strict=True,
         )
         selected = self._project.compiler.compile(request).selected if request.query.strip() else ()
         views = [found.view for found in selected]
-        return self._tell(views + latest_heard(self._project, self._conversation))
+        return self._deliver(views + latest_delivered(self._project, self._conversation))
 
     def _before_edit(self) -> Answer:
         warning = self._dead_ends()
         if warning.denial or warning.notice:
             return warning
         places = [place for file in self._files for place in file.places(made=False)]
-        return self._tell(records_at(self._project, places), warning.context)
+        return self._deliver(records_at(self._project, places), warning.context)
 
     def _dead_ends(self) -> Answer:
-        """Each dead end is raised once for each edit, whatever else happens to the file."""
+        """The denial or advice for an edit that brings back a dead end.
+
+        Each dead end is raised once for each edit, whatever else happens to the file.
+        """
         conversation, project = self._conversation, self._project
         findings = []
         for file in self._files:
@@ -121,38 +123,39 @@ class Rules:
             findings += [finding for finding in found if finding.id in new]
         if not findings:
             return Answer()
-        from waypost.agents.deadends import explanation, views_of
+        from waypost.context.deadends import explanation
 
-        views = views_of(project, findings)
+        entries = project.catalog.get_many(finding.id for finding in findings)
+        views = project.views.of(entries, search=False)
         # A denial that cannot be remembered would be repeated for ever.
         denies = self._can_remember and project.settings["hooks.deadends"] == "deny"
         if not (denies or self._event.room):
             conversation.owed |= {view.record.id: EDIT for view in views}
             return Answer(notice="" if self._can_remember else f"Waypost: {findings[0].message}")
-        conversation.hear(views)
+        conversation.mark_delivered(views)
         text = explanation("Waypost: this edit", findings, views, _DENIAL_CHARS)
         return Answer(denial=text + _GOES_THROUGH) if denies else Answer(context=text)
 
     def _after_tool(self) -> Answer:
         project, event = self._project, self._event
         for entry in project.guard.for_error(event.text) if event.text else ():
-            if entry.record.id not in self._conversation.heard:
+            if entry.record.id not in self._conversation.delivered:
                 self._conversation.owed[entry.record.id] = ERROR
         places = read_places(project.tree, event)
         small = (file for file in self._files if file not in self._large_files)
         places += [place for file in small for place in file.places(made=True)]
-        return self._tell(decided(project, records_at(project, places)))
+        return self._deliver(with_lost_pins_confirmed(project, records_at(project, places)))
 
     def _on_stop(self) -> Answer:
-        from waypost.agents.activity import reminder
+        from waypost.agents.reminder import reminder
 
         if self._event.subagent or not self._can_remember:
             return Answer()
         return Answer(notice=reminder(self._project, self._event, self._conversation))
 
-    def _tell(self, views: list[View], opening: str = "") -> Answer:
-        telling = Telling(self._project, self._conversation, self._event.room)
-        return Answer(context=telling.tell(views, opening))
+    def _deliver(self, views: list[View], opening: str = "") -> Answer:
+        delivery = Delivery(self._project, self._conversation, self._event.room)
+        return Answer(context=delivery.deliver(views, opening))
 
     @cached_property
     def _files(self) -> list[EditedFile]:
@@ -160,7 +163,7 @@ class Rules:
 
     @cached_property
     def _large_files(self) -> list[EditedFile]:
-        """Those that have just been edited, and whose pins would be slow to place again."""
+        """The files just edited whose pins would be slow to place again."""
         edited = self._files if self._event.moment == "after-tool" else []
         return [file for file in edited if file.text and len(file.text.text) > _LARGE_FILE_CHARS]
 
@@ -176,7 +179,7 @@ class Rules:
         return Conversation(name, None)
 
     def _remembered(self) -> bool:
-        """False if the answer must be worked out again."""
+        """Save the conversation. False if the answer must be worked out again."""
         if not (self._can_remember and self._conversation.changed):
             return True
         try:

@@ -9,7 +9,9 @@ from waypost.records.views import distance
 
 
 def records_at(project: Project, places: Iterable[Place]) -> list[View]:
-    """Those pinned to the very lines first, then the file's and its scopes', each by importance."""
+    """The records about some places: those on the very lines first, then the file's and its
+    scopes'.
+    """
     spans: dict[str, list[Place]] = {}
     for place in places:
         spans.setdefault(place.path, []).append(place)
@@ -23,8 +25,8 @@ def records_at(project: Project, places: Iterable[Place]) -> list[View]:
     return list({view.record.id: view for _, view in ranked}.values())
 
 
-def decided(project: Project, views: list[View]) -> list[View]:
-    """Only a search tells whether a pin that has left its file is lost. Its verdict is cached."""
+def with_lost_pins_confirmed(project: Project, views: list[View]) -> list[View]:
+    """The views, after a search for each pin that has left its file. The verdict is cached."""
     unsure = (view.entry for view in views if UNAVAILABLE in view.placements)
     searched = {view.record.id: view for view in project.views.of(unsure)}
     return [searched.get(view.record.id, view) for view in views]

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from waypost.agents.conversation import Conversation, gist
-from waypost.agents.lines import LINE_CHARS, lines_block
-from waypost.agents.nearby import decided
+from waypost.agents.conversation import Conversation, content_digest
+from waypost.agents.nearby import with_lost_pins_confirmed
+from waypost.context.blocks import LINE_CHARS, lines_block
 from waypost.project import Project
-from waypost.records.record import Entry, View
-from waypost.store.index import key_of
+from waypost.records.record import Entry, Status, View
 
 # More than this, as after a switch of branch, is told over the next moments.
 _MAX_LINES = 5
@@ -15,41 +14,48 @@ _MAX_LINES = 5
 _FLAGS_CHECKED = 30
 
 
-def news(project: Project, conversation: Conversation, at_hand: Iterable[View], room: int) -> str:
-    """Takes what it tells as heard. Flags are looked for only in the views `at_hand`."""
-    views = {view.record.id: view for view in at_hand if view.record.id in conversation.heard}
+def updates(
+    project: Project, conversation: Conversation, at_hand: Iterable[View], room: int
+) -> str:
+    """Lines about delivered records that have changed, which then count as delivered.
+
+    Flags are looked for only in the views `at_hand`.
+    """
+    views = {view.record.id: view for view in at_hand if view.record.id in conversation.delivered}
     gone: dict[str, Entry | None] = {}
     if conversation.version != project.catalog.version:
-        found = {e.record.id: e for e in project.catalog.entries(map(key_of, conversation.heard))}
-        gone = {id: found.get(id) for id in conversation.heard}
+        found = {e.record.id: e for e in project.catalog.get_many(conversation.delivered)}
+        gone = {id: found.get(id) for id in conversation.delivered}
         gone = {id: entry for id, entry in gone.items() if not (entry and entry.active)}
         changed = [
             entry
             for id, entry in found.items()
-            if entry.active and gist(entry.record) != conversation.heard[id][0]
+            if entry.active and content_digest(entry.record) != conversation.delivered[id][0]
         ]
         views |= {view.record.id: view for view in project.views.of(changed, search=False)}
     lines = {id: _withdrawal(project, id, entry) for id, entry in gone.items()}
-    lines |= {id: _change(view, *conversation.heard[id]) for id, view in views.items()}
+    lines |= {id: _change(view, *conversation.delivered[id]) for id, view in views.items()}
     waiting = [id for id, line in lines.items() if line]
     told = waiting[: min(_MAX_LINES, room // (2 * LINE_CHARS))]
     for id in set(told) & gone.keys():
-        del conversation.heard[id]
-    conversation.hear(view for id, view in views.items() if id in told or not lines[id])
+        del conversation.delivered[id]
+    conversation.mark_delivered(view for id, view in views.items() if id in told or not lines[id])
     if told == waiting:
         conversation.version = project.catalog.version
     return lines_block([lines[id] for id in told]) if told else ""
 
 
-def latest_heard(project: Project, conversation: Conversation) -> list[View]:
-    entries = project.catalog.entries(map(key_of, list(conversation.heard)[-_FLAGS_CHECKED:]))
-    return decided(project, project.views.of((e for e in entries if e.active), search=False))
+def latest_delivered(project: Project, conversation: Conversation) -> list[View]:
+    entries = project.catalog.get_many(list(conversation.delivered)[-_FLAGS_CHECKED:])
+    return with_lost_pins_confirmed(
+        project, project.views.of((e for e in entries if e.active), search=False)
+    )
 
 
-def _change(view: View, heard_gist: str, was_flagged: bool) -> str:
+def _change(view: View, delivered_digest: str, was_flagged: bool) -> str:
     record = view.record
     flag = f"needs review: {view.flags[0].message}." if view.flags else ""
-    if gist(record) == heard_gist:
+    if content_digest(record) == delivered_digest:
         return f"[{record.id}] now {flag}" if flag and not was_flagged else ""
     from waypost.tripwires.finding import warning
 
@@ -62,7 +68,7 @@ def _withdrawal(project: Project, id: str, entry: Entry | None) -> str:
     from waypost.records.graph import successors
 
     record = entry.record
-    how = "is no longer verified" if record.status == "candidate" else f"was {record.status}"
+    how = "is no longer verified" if record.status == Status.CANDIDATE else f"was {record.status}"
     if after := successors(id, project.catalog):
         return f"[{id}] {how} by [{after[0].record.id}] {after[0].record.title}"
     return f"[{id}] {how}, and no longer applies. {record.status_reason}"

@@ -7,7 +7,8 @@ kept to one labelled line, and nothing in it can close the block.
 import re
 from collections.abc import Iterable, Sequence
 
-from waypost.privacy.display import count, one_line, printable
+from waypost.plural import count
+from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
 from waypost.records.record import View
 from waypost.records.text import place_text, summary
@@ -75,3 +76,12 @@ def records_text(views: Sequence[View], max_chars: int) -> tuple[str, list[str]]
         return "", []
     body = "".join(chosen.values()) + left_out(len(views) - len(chosen))
     return OPENING + body + CLOSING, [pieces[number].id for number in chosen]
+
+
+LINE_CHARS = 300
+
+
+def lines_block(lines: Iterable[str]) -> str:
+    """Short statements, one to a line."""
+    body = "".join(f"- {one_line(line(text), LINE_CHARS)}\n" for text in lines)
+    return OPENING + body + CLOSING

@@ -107,7 +107,7 @@ class Compiler:
             places += self._gatherer.places_in(request.scope)[:200] if request.scope else ()
             text = " ".join([text, *map(work_pieces.task_words, tasks[:1])])[:20_000]
         allowed = [place for place in places if not self._tree.ignore.ignores(place.path)]
-        return Query(text if relevance.telling(words(text)) else "", allowed, request.strict)
+        return Query(text if relevance.significant(words(text)) else "", allowed, request.strict)
 
     def _work_pieces(
         self, request: Request, scenario: str, tasks: list[Task], notes: list[Note], groups: int
@@ -116,7 +116,7 @@ class Compiler:
         if request.strict:
             return []
         wanted = not request.query.strip() or scenario in ("resume", "handoff")
-        asked = dict.fromkeys(relevance.telling(words(request.query)), 1.0)
+        asked = dict.fromkeys(relevance.significant(words(request.query)), 1.0)
         paths = {place.path for place in request.at}
 
         def concerns(text: str, title: str = "") -> bool:

@@ -13,7 +13,7 @@ from waypost.records.flags import contradicting
 from waypost.records.graph import successors
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import MAP_KINDS, Entry, View
+from waypost.records.record import MAP_KINDS, Entry, Kind, Status, View
 from waypost.records.views import Views
 from waypost.repo.worktree import Worktree
 
@@ -42,7 +42,7 @@ class Gatherer:
 
     @property
     def has_project(self) -> bool:
-        return any(entry.active for entry in self._catalog.having(schema.KIND + "project"))
+        return any(entry.active for entry in self._catalog.having(schema.KIND + Kind.PROJECT))
 
     def places_in(self, glob: str) -> list[Place]:
         regex = glob_regex(glob)
@@ -88,7 +88,7 @@ class Gatherer:
         reasons: dict[str, tuple[Entry, str]] = {}
         for other in contradicting(entry.record, self._catalog)[:_SUBGRAPH]:
             reasons[other.record.id] = other, f"contradicts {entry.record.id}"
-        frontier = [entry] if entry.record.kind == "decision" else []
+        frontier = [entry] if entry.record.kind == Kind.DECISION else []
         for _ in range(_SUBGRAPH_DEPTH):
             links = [(e, link) for e in frontier for link in e.record.links if link[0] in _NEEDED]
             frontier = []
@@ -107,12 +107,12 @@ class Gatherer:
     def _overview(self, scenario: str, *, asked: bool) -> list[Hit]:
         kinds = MAP_KINDS if scenario == "exploration" else MAP_KINDS[:1]
         hits = []
-        for kind in (*kinds, *(["decision"] if scenario == "exploration" and not asked else [])):
+        for kind in (*kinds, *([Kind.DECISION] if scenario == "exploration" and not asked else [])):
             active = [entry for entry in self._catalog.having(schema.KIND + kind) if entry.active]
             newest = sorted(active, key=lambda entry: entry.record.created, reverse=True)[
                 :_OVERVIEW
             ]
-            reason = "a recent decision" if kind == "decision" else "part of the project's map"
+            reason = "a recent decision" if kind == Kind.DECISION else "part of the project's map"
             hits += [Hit(view, (reason,)) for view in self._views.of(newest)]
         return hits
 
@@ -135,7 +135,7 @@ class Gatherer:
 
 
 def _is_searchable(entry: Entry) -> bool:
-    return entry.record.status in ("verified", "superseded")
+    return entry.record.status in (Status.VERIFIED, Status.SUPERSEDED)
 
 
 def _may_concern(view: View, glob: str) -> bool:

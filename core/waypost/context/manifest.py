@@ -56,7 +56,7 @@ class Manifest(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         provenance = [
             {"id": found.id, "origin": found.view.record.origin.type}
-            | {"home": found.view.entry.home, "path": found.view.entry.path}
+            | {"home": str(found.view.entry.authority), "path": found.view.entry.path}
             for found in self.selected
         ]
         provenance += [

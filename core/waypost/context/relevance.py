@@ -27,7 +27,7 @@ def _empty_words() -> frozenset[str]:
     return frozenset(stems(_EMPTY.split()))
 
 
-def telling(query_words: Collection[str]) -> list[str]:
+def significant(query_words: Collection[str]) -> list[str]:
     """The words that could show what a query is about. None means small talk."""
     return [w for w in query_words if w not in _empty_words() and (len(w) > 1 or not w.isascii())]
 
@@ -36,7 +36,7 @@ def rarities(
     query_words: Collection[str], having: Mapping[str, int], total: int
 ) -> dict[str, float]:
     """For each telling word. One that no record has counts as one that a single record has."""
-    return {w: rarity(having.get(w, 1), total + _UNSEEN_RECORDS) for w in telling(query_words)}
+    return {w: rarity(having.get(w, 1), total + _UNSEEN_RECORDS) for w in significant(query_words)}
 
 
 def is_clear(

@@ -19,7 +19,7 @@ from waypost.records.index.catalog import Catalog, in_scope
 from waypost.records.record import Entry, View
 from waypost.records.views import Views, distance, pins_in
 from waypost.repo.worktree import Worktree
-from waypost.store.chain import Draft
+from waypost.store.chain import NewEvent
 from waypost.store.index import Postings, key_of
 from waypost.store.journal import Journal
 
@@ -50,7 +50,7 @@ class _Found:
     def __init__(self, query: Query, places: list[Place]) -> None:
         self.query = query
         self.places = places
-        self.spelled = spellings(query.text)
+        self.as_typed = spellings(query.text)
         self.postings: dict[str, Postings] = {}
         self.rarities: dict[str, float] = {}  # of the query's telling words
         self.scores: Scores = {}
@@ -112,20 +112,20 @@ class Search:
 
     def mark_used(self, entry: Entry) -> None:
         """It lifts the record a little among those that match, and changes nothing else."""
-        self._journal.append(Draft("record.used", _FEEDBACK, {"id": entry.record.id}))
+        self._journal.append(NewEvent("record.used", _FEEDBACK, {"id": entry.record.id}))
 
     def _by_index(self, found: _Found, limit: int) -> None:
-        homes = [(p.path, *sorted(self._locator.origins(p.path))) for p in found.places]
-        paths = dict.fromkeys(path for home in homes for path in home)
+        pinned_paths = [(p.path, *sorted(self._locator.origins(p.path))) for p in found.places]
+        paths = dict.fromkeys(path for pinned_path in pinned_paths for path in pinned_path)
         with self._catalog.reading() as index:
             born = index.postings(BORN)
-            by_word = index.present(WORD + word for word in found.spelled)
+            by_word = index.present(WORD + word for word in found.as_typed)
             by_path = index.present(schema.PATH + path for path in paths)
         total = len(born.keys)
         found.postings = {term.removeprefix(WORD): lists for term, lists in by_word.items()}
         rarities = {w: ranking.rarity(len(p.keys), total) for w, p in found.postings.items()}
         having = {word: len(postings.keys) for word, postings in found.postings.items()}
-        found.rarities = relevance.rarities(found.spelled, having, total)
+        found.rarities = relevance.rarities(found.as_typed, having, total)
         found.scores = ranking.rank(
             (Clue(found.postings[word], rarity) for word, rarity in rarities.items()),
             (Clue(p, FULL_WEIGHT * log(1 + total / len(p.keys))) for p in by_path.values()),
@@ -191,8 +191,8 @@ def _explained(view: View, found: _Found) -> Hit:
     reasons = [*found.reasons.get(key, ()), *placed[:3]]
     if shared:
         rarest = sorted(shared, key=lambda word: len(found.postings[word].keys))
-        spelled = list(dict.fromkeys(found.spelled[word] for word in rarest))
-        reasons.append(f"words: {', '.join(spelled[:_SHOWN_WORDS])}")
+        as_typed = list(dict.fromkeys(found.as_typed[word] for word in rarest))
+        reasons.append(f"words: {', '.join(as_typed[:_SHOWN_WORDS])}")
     clear = key in found.certain or bool(placed)
     if shared and not clear:
         symbols = " ".join(pin.place.symbol or "" for pin in view.record.pins)

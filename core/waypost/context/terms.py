@@ -3,7 +3,7 @@
 from collections import Counter
 
 from waypost.context.words import characters, words
-from waypost.records.record import Entry, Record
+from waypost.records.record import Entry, Record, Status
 
 WORD = "w:"
 FULL_WEIGHT = 255
@@ -20,7 +20,7 @@ _HEADING_COUNTS = 2
 def search_terms(entry: Entry) -> dict[str, int]:
     """A superseded record is found for its successor's sake; an absent one, to say that it is."""
     record = entry.record
-    if record.status not in ("verified", "superseded"):
+    if record.status not in (Status.VERIFIED, Status.SUPERSEDED):
         return {}
     top, text = heading(record), " ".join((record.body, *record.errors, *record.patterns))
     counts = Counter(words(top) * _HEADING_COUNTS + words(text) + characters(top + text))

@@ -9,12 +9,11 @@ from waypost.errors import InputError, StoreError
 from waypost.maintenance.archive import SETTINGS_FILES, Archive, pack, unpack
 from waypost.maintenance.doctor import spare_path
 from waypost.project import Project
-from waypost.records.index.authority import card_names
-from waypost.repo.files import read_regular, write_atomically
+from waypost.records.card.files import card_names
+from waypost.repo.files import inside, read_regular, writable_path, write_atomically
 from waypost.repo.layout import CARDS
-from waypost.repo.worktree import inside, writable_path
 from waypost.store import chain
-from waypost.store.chain import Draft
+from waypost.store.chain import NewEvent
 
 _BACKUPS = "backups"
 
@@ -42,7 +41,7 @@ def back_up(project: Project, file: Path) -> Archive:
 
 def remember(project: Project, file: Path) -> None:
     """So that `forget` can name the backups that still hold a record."""
-    project.journal.append(Draft("backup.made", _BACKUPS, {"file": str(file)}, f"backup:{file}"))
+    project.journal.append(NewEvent("backup.made", _BACKUPS, {"file": str(file)}, f"backup:{file}"))
 
 
 def known_backups(project: Project) -> list[Path]:

@@ -9,8 +9,11 @@ from waypost.project import Project
 from waypost.records.index.freshness import Progress
 
 
-def index_apart(root: Path, progress: Progress) -> None:
-    """A failure is passed over: the caller then meets it too, and knows how to report it."""
+def index_in_child(root: Path, progress: Progress) -> None:
+    """Have a child process bring the index up to date.
+
+    A failure is passed over: the caller then meets it too, and knows how to report it.
+    """
     import subprocess
 
     from waypost.store.probe import child_command
@@ -25,7 +28,7 @@ def index_apart(root: Path, progress: Progress) -> None:
 
 
 def _report(what: str, done: int, total: int) -> None:
-    """Once the server has gone this fails, and so ends the child."""
+    """Send progress to the server. Once the server has gone this fails, and so ends the child."""
     print(json.dumps([what, done, total]), flush=True)
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from waypost.errors import StoreError
 from waypost.maintenance import health
-from waypost.maintenance.symptom import Symptom
-from waypost.privacy.display import count
+from waypost.maintenance.health import Symptom
+from waypost.plural import count
 from waypost.project import Project
-from waypost.records.census import Census, take_census
+from waypost.records.counts import Counts, count_records
 from waypost.repo.layout import CARDS
 from waypost.store import chain, probe
 from waypost.store.database import Database
@@ -23,7 +23,7 @@ _ABANDONED_SECONDS = 600
 
 class Report(NamedTuple):
     events: int
-    census: Census | None  # None when a damaged store kept the records from being examined
+    counts: Counts | None  # None when a damaged store kept the records from being examined
     symptoms: list[Symptom]
     repairs: list[str]
 
@@ -55,14 +55,14 @@ def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> R
         repairs += _remove_leftovers(project.root / CARDS)
     symptoms += health.examine(project)
     symptoms += [Symptom("degraded", why, fails=True) for why in project.catalog.degraded]
-    return Report(events, take_census(project.catalog, project.views), symptoms, repairs)
+    return Report(events, count_records(project.catalog, project.views), symptoms, repairs)
 
 
 def discard_derived(project: Project, *, every_worktree: bool = False) -> None:
     own = f"{project.layout.worktree_name}."
     folders = project.layout.derived.glob("*")
     for folder in [f for f in folders if f.is_dir() and (every_worktree or f.name.startswith(own))]:
-        Database(folder, project.patience).discard()
+        Database(folder, project.lock_timeout).discard()
         shutil.rmtree(folder, ignore_errors=True)
 
 

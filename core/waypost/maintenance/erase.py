@@ -10,10 +10,10 @@ from waypost.maintenance.backup import known_backups
 from waypost.maintenance.doctor import discard_derived
 from waypost.project import Project
 from waypost.records.index import authority
-from waypost.records.record import Entry
+from waypost.records.record import Authority, Entry
 from waypost.records.write.edit import in_its_source
+from waypost.repo.files import writable_path
 from waypost.repo.layout import CARDS
-from waypost.repo.worktree import writable_path
 
 
 class Forgotten(NamedTuple):
@@ -26,7 +26,7 @@ class Forgotten(NamedTuple):
 
 
 def forget(project: Project, entry: Entry) -> Forgotten:
-    if entry.home == "source":
+    if entry.authority == Authority.SOURCE:
         raise in_its_source(entry, "text")
     id, path = entry.record.id, entry.path or f"{CARDS}/{entry.record.id}.md"
     linked_from = [other.record.id for other in project.catalog.linking_to(id)]

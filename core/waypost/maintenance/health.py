@@ -3,19 +3,27 @@
 import re
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from waypost import limits
-from waypost.maintenance.symptom import Symptom
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.graph import ACYCLIC
 from waypost.records.index.schema import plain_words
-from waypost.records.record import Entry, Record, View
-from waypost.records.write.duplicates import twin_of
+from waypost.records.record import Authority, Entry, Kind, Record, View
+from waypost.records.write.duplicates import duplicate_of
 from waypost.repo.files import read_regular
 from waypost.repo.text.source import decode
 
-_TOKEN_ADVICE = {"decision": 800, "module": 1200, "feature": 1000, "task": 600}
+
+class Symptom(NamedTuple):
+    code: str
+    message: str  # it ends with the next step
+    fails: bool = False  # advice does not
+    id: str | None = None
+
+
+_TOKEN_ADVICE = {Kind.DECISION: 800, Kind.MODULE: 1200, Kind.FEATURE: 1000, Kind.TASK: 600}
 _OTHER_TOKENS = 1200
 # Ordinary English. The compiler's estimate is a ceiling, and would nag about sound cards.
 _BYTES_PER_TOKEN = 4
@@ -40,7 +48,12 @@ def examine(project: Project) -> list[Symptom]:
         *(symptom for entry in entries for symptom in _links(entry, by_id)),
         *_cycles(entries),
         *_duplicates(active, project),
-        *(symptom for entry in active if entry.home != "source" for symptom in _size(entry.record)),
+        *(
+            symptom
+            for entry in active
+            if entry.authority != Authority.SOURCE
+            for symptom in _size(entry.record)
+        ),
         *(symptom for entry in entries for symptom in _secrets(entry, project)),
     ]
 
@@ -68,7 +81,7 @@ def _links(entry: Entry, by_id: dict[str, Entry]) -> Iterator[Symptom]:
 
 
 def _cycles(entries: Sequence[Entry]) -> Iterator[Symptom]:
-    """`link` refuses one, but a merge or a hand edit can still make it."""
+    """Cycles among links. `link` refuses one, but a merge or a hand edit can still make it."""
     for relation in ACYCLIC:
         try:
             TopologicalSorter({e.record.id: e.record.targets(relation) for e in entries}).prepare()
@@ -82,12 +95,12 @@ def _duplicates(active: Sequence[Entry], project: Project) -> Iterator[Symptom]:
     first: dict[tuple[str, ...], Entry] = {}
     pairs = set()
     for entry in active:
-        twin: Entry | None = first.setdefault(tuple(plain_words(entry.record.title)), entry)
-        if twin is entry:
+        duplicate: Entry | None = first.setdefault(tuple(plain_words(entry.record.title)), entry)
+        if duplicate is entry:
             small = len(active) <= _COMPARED_RECORDS
-            twin = twin_of(entry.record, project.catalog) if small else None
-        if twin and twin.active:
-            pairs.add(tuple(sorted((entry.record.id, twin.record.id))))
+            duplicate = duplicate_of(entry.record, project.catalog) if small else None
+        if duplicate and duplicate.active:
+            pairs.add(tuple(sorted((entry.record.id, duplicate.record.id))))
     for one, other in sorted(pairs):
         advice = f"If so, merge them: `waypost supersede {other} --by {one}`."
         yield Symptom("duplicate", f"{one} and {other} seem to say the same. {advice}", id=other)
@@ -112,7 +125,7 @@ def _split_advice(body: str) -> str:
 
 def _secrets(entry: Entry, project: Project) -> Iterator[Symptom]:
     """Waypost shows such a card redacted, but git would publish it as it is."""
-    if entry.home == "card" and entry.path and "[REDACTED]" in repr(entry.record):
+    if entry.authority == Authority.CARD and entry.path and "[REDACTED]" in repr(entry.record):
         text = decode(read_regular(project.root / entry.path, limits.CARD_BYTES) or b"") or ""
         if redact(text) != text:
             message = f"{entry.path} seems to hold a secret. Remove it, and revoke the secret."

@@ -1,4 +1,7 @@
-"""Carries placements from a saved file to its unsaved buffer. It runs at every keystroke."""
+"""Pins in an unsaved buffer: carried over from the saved file, or found in the new lines.
+
+It runs at every keystroke.
+"""
 
 import re
 from bisect import bisect_right
@@ -7,9 +10,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from math import sqrt
+from typing import NamedTuple
 
+from waypost.pins.analysis.code import Code
+from waypost.pins.anchor.encoding import anchored_signature
+from waypost.pins.anchor.header import as_captured
+from waypost.pins.anchor.keywords import word_hashes
 from waypost.pins.match.line_diff import common_runs
-from waypost.pins.pin import LOST, Placement
+from waypost.pins.match.relocate import quick_match
+from waypost.pins.pin import LOST, Pin, Place, Placement
 from waypost.repo.text.source import SourceText
 
 _WORDS = re.compile(r"\w+")
@@ -30,6 +39,28 @@ def follow(placed: Sequence[Placement], saved: SourceText, buffer: SourceText) -
             placement = placement._replace(start=now[0] + 1, end=now[1]) if now else LOST
         followed.append(placement)
     return followed
+
+
+def saved_lines(place: Place, saved: SourceText, buffer: SourceText) -> Place:
+    """The lines of the saved file that these lines of its buffer were.
+
+    New lines stand for those that they replaced, or else for the line above them.
+    """
+    if place.start is None or place.end is None or saved.text == buffer.text:
+        return place
+    old, new = (list(map(str.strip, text.lines)) for text in (saved, buffer))
+    runs = [(0, 0, 0), *common_runs(old, new), (len(old), len(new), 0)]
+
+    def sources(line: int) -> tuple[int, int]:
+        """The first and last saved line for a line of the buffer, all counted from 1."""
+        at = bisect_right(runs, line - 1, hi=len(runs) - 1, key=lambda run: run[1]) - 1
+        (old_start, new_start, size), (next_old_start, _, _) = runs[at], runs[at + 1]
+        if line <= new_start + size:
+            return line + old_start - new_start, line + old_start - new_start
+        return min(old_start + size + 1, next_old_start), next_old_start
+
+    start, end = sources(place.start)[0], sources(place.end)[1]
+    return Place(place.path, None, max(start, 1), end) if end else Place(place.path)
 
 
 class _Edit:
@@ -95,7 +126,7 @@ class _Edit:
         return (min(lines), max(lines) + 1) if lines and is_enough else None
 
     def _worth(self, words: Iterable[str]) -> float:
-        """A word that the file is full of says little."""
+        """How much these words identify some code. A word that the file is full of says little."""
         counts = _word_counts(self._text)
         return sum(1 / sqrt(counts[word]) for word in words)
 
@@ -127,3 +158,34 @@ def _indexes(lines: list[str], wanted: str, most: int = 50) -> Iterator[int]:
     with suppress(ValueError):
         for _ in range(most):
             yield (at := lines.index(wanted, at + 1))
+
+
+class _Sighting(NamedTuple):
+    keywords: set[int]
+    text: SourceText
+    placement: Placement
+
+
+class Unsaved:
+    """Reading a buffer as code is too slow for a keystroke. So that is done only when the new
+    lines gain or lose one of a pin's keywords, and the place is carried along in between."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Pin, _Sighting] = {}
+
+    def place(self, pins: Sequence[Pin], saved: SourceText, buffer: SourceText) -> list[Placement]:
+        new_words = word_hashes("\n".join(set(buffer.lines).difference(saved.lines)))
+        code = Code(buffer)
+        self._seen = seen = {pin: self._sighting(pin, code, new_words) for pin in pins}
+        return [follow([seen[pin].placement], seen[pin].text, buffer)[0] for pin in pins]
+
+    def _sighting(self, pin: Pin, code: Code, new_words: set[int]) -> _Sighting:
+        signature, nothing = anchored_signature(pin), _Sighting(set(), code.source, LOST)
+        if signature is None or new_words.isdisjoint(signature.keywords):
+            return nothing
+        keywords, last = new_words.intersection(signature.keywords), self._seen.get(pin, nothing)
+        if keywords == last.keywords or follow([last.placement], last.text, code.source) != [LOST]:
+            return last
+        found = as_captured(pin, code.path, code.blob, len(code.source.lines))
+        found = found or quick_match(pin.place, signature, code)
+        return _Sighting(keywords, code.source, found or LOST)

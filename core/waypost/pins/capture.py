@@ -5,10 +5,10 @@ import os
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.analysis.code import Code, Span, span_of
-from waypost.pins.anchor.encoding import pack_sketch, pack_trace
+from waypost.pins.anchor.encoding import pack_signature, pack_sketch
 from waypost.pins.anchor.header import FOLDER, Anchor, blob_id, write_anchor
 from waypost.pins.anchor.keywords import sketch_of
-from waypost.pins.anchor.signature import trace_of
+from waypost.pins.anchor.signature import signature_of
 from waypost.pins.pin import Pin, Place
 from waypost.repo.text.source import SourceText
 from waypost.repo.text.symbols import has_symbols, named
@@ -56,8 +56,8 @@ class Capturer:
 
 def pin_on(place: Place, code: Code) -> Pin:
     span = _span(place, code)
-    trace = trace_of(code, span, place.symbol)
-    anchor = Anchor(code.blob, pack_trace(trace), span.first + 1, span.last + 1)
+    signature = signature_of(code, span, place.symbol)
+    anchor = Anchor(code.blob, pack_signature(signature), span.first + 1, span.last + 1)
     return Pin(place, write_anchor(place, anchor))
 
 

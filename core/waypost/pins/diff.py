@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from waypost.pins.pin import Pin, Placement
-from waypost.pins.resolve.from_git import Recall, anchored_trace
+from waypost.pins.anchor.encoding import anchored_signature
+from waypost.pins.pin import Pin, PinState, Placement
+from waypost.pins.resolve.from_git import Originals
 from waypost.privacy.secrets import redact
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree
@@ -15,9 +16,9 @@ _LINE_CHARS = 500
 
 def changes(pin: Pin, now: Placement, tree: Worktree) -> str | None:
     """The lines are numbered as in their files. Lost code shows as removed."""
-    if anchored_trace(pin) is None or now.state == "unavailable":
+    if anchored_signature(pin) is None or now.state == PinState.UNAVAILABLE:
         return None
-    original = Recall(Versions(tree.git)).original(pin)
+    original = Originals(Versions(tree.git)).original(pin)
     if original is None:
         return None
     old = original.code.source.lines[original.span.cut]
@@ -40,4 +41,4 @@ def _hunks(old: Sequence[str], old_at: int, new: Sequence[str], new_at: int) -> 
 
 
 def _range(first: int, size: int) -> str:
-    return f"{first + bool(size)},{size}"
+    return f"{first + 1 if size else first},{size}"

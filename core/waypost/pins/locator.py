@@ -10,26 +10,26 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from waypost.pins.pin import Pin, Place, Placement
-from waypost.pins.resolve.cache import Findings
-from waypost.pins.resolve.cached import Lookup
+from waypost.pins.resolve.cache import ResolutionCache
+from waypost.pins.resolve.cached import CachedResolver
 from waypost.pins.resolve.saved_files import SavedFiles
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
 if TYPE_CHECKING:
+    from waypost.pins.buffer import Unsaved
     from waypost.pins.capture import Capturer
-    from waypost.pins.unsaved import Unsaved
 
 
 class Locator:
-    """Safe to share between threads."""
+    """The way into this package: it captures pins and locates them. Threads may share one."""
 
     def __init__(self, tree: Worktree, cache: Cache) -> None:
         self._tree = tree
         self._cache = cache
         self._files = SavedFiles(tree)
-        self._findings = Findings(cache)
+        self._resolutions = ResolutionCache(cache)
 
     def capture(self, place: Place, text: SourceText | None = None) -> Pin:
         """A pin on the saved file, or on `text`: an unsaved buffer or an old version."""
@@ -44,8 +44,8 @@ class Locator:
         lookup = self._lookup(search)
         placements = lookup.placements(pins)
         if lookup.fresh:
-            blobs = {home: lookup.file(home).blob for home in lookup.fresh}
-            self._findings.add(lookup.fresh, lookup.known, blobs)
+            blobs = {pinned_path: lookup.file(pinned_path).blob for pinned_path in lookup.fresh}
+            self._resolutions.add(lookup.fresh, lookup.known, blobs)
         return placements
 
     def follow(self, pins: Sequence[Pin], buffer: SourceText) -> list[Placement]:
@@ -57,13 +57,13 @@ class Locator:
 
         saved, placements = self._files[buffer.path].source(), self.locate(pins, search=False)
         followed = dict(zip(pins, follow(placements, saved, buffer), strict=True))
-        homeless = [pin for pin, placed in zip(pins, placements, strict=True) if not placed.path]
-        if homeless and saved.text != buffer.text:
-            found = zip(homeless, self._unsaved.place(homeless, saved, buffer), strict=True)
+        unplaced = [pin for pin, placed in zip(pins, placements, strict=True) if not placed.path]
+        if unplaced and saved.text != buffer.text:
+            found = zip(unplaced, self._unsaved.place(unplaced, saved, buffer), strict=True)
             followed |= {pin: placed for pin, placed in found if placed.path}
         return [followed[pin] for pin in pins]
 
-    def settle(
+    def refresh_moved_pins(
         self,
         paths: Iterable[str],
         pins_at: Callable[[str], Sequence[Pin]],
@@ -75,22 +75,26 @@ class Locator:
         `paths` are all that cards name, and `version` changes whenever the records do. `also` are
         files just saved or asked about: if one is new, lost pins are looked for again.
         """
-        from waypost.pins.resolve.refresh import Settling
+        from waypost.pins.resolve.refresh import MovedPins
 
-        settling = Settling(self._tree, self._cache, self._findings)
-        return settling.run(paths, pins_at, version, also, self._lookup(search=True))
+        moved_pins = MovedPins(self._tree, self._cache, self._resolutions)
+        return moved_pins.run(paths, pins_at, version, also, self._lookup(search=True))
 
     def origins(self, path: str) -> set[str]:
         """The other paths that cards name for pins which are now in this one."""
-        return {home for home, moves in self._findings.moves().items() if path in moves.paths}
+        return {
+            pinned_path
+            for pinned_path, moves in self._resolutions.moves().items()
+            if path in moves.paths
+        }
 
     def new_names(self) -> dict[str, list[str]]:
         """Each name or path that pinned code has taken since, and the paths that its cards name."""
-        homes: dict[str, list[str]] = {}
-        for home, moves in sorted(self._findings.moves().items()):
+        pinned_paths: dict[str, list[str]] = {}
+        for pinned_path, moves in sorted(self._resolutions.moves().items()):
             for name in (*moves.names, *moves.paths):
-                homes.setdefault(name, []).append(home)
-        return homes
+                pinned_paths.setdefault(name, []).append(pinned_path)
+        return pinned_paths
 
     def changes(self, pin: Pin) -> str | None:
         """A unified diff from the code as pinned to the code today, if git has the old text."""
@@ -106,9 +110,11 @@ class Locator:
 
     @cached_property
     def _unsaved(self) -> Unsaved:
-        from waypost.pins.unsaved import Unsaved
+        from waypost.pins.buffer import Unsaved
 
         return Unsaved()
 
-    def _lookup(self, search: bool) -> Lookup:
-        return Lookup(self._tree, self._cache, self._files, self._findings, search=search)
+    def _lookup(self, search: bool) -> CachedResolver:
+        return CachedResolver(
+            self._tree, self._cache, self._files, self._resolutions, search=search
+        )

@@ -2,14 +2,20 @@
 
 import posixpath
 import re
+from enum import StrEnum
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError
 from waypost.repo.worktree import Worktree
 
-PinState = Literal["intact", "changed", "lost", "unavailable"]
+
+class PinState(StrEnum):
+    INTACT = "intact"
+    CHANGED = "changed"
+    LOST = "lost"
+    UNAVAILABLE = "unavailable"  # its file cannot be looked at, or has not been searched for yet
 
 
 class Place(NamedTuple):
@@ -49,8 +55,8 @@ class Placement(NamedTuple):
     symbol: str | None = None  # the present name of a pinned symbol
 
 
-LOST = Placement("lost")
-UNAVAILABLE = Placement("unavailable")
+LOST = Placement(PinState.LOST)
+UNAVAILABLE = Placement(PinState.UNAVAILABLE)
 
 
 def parse_place(text: str) -> Place:

@@ -17,7 +17,3 @@ def one_line(text: str, width: int | None = None) -> str:
     """Printable text on one line, shortened to `width` characters."""
     line = printable(" ".join(text.split()))
     return line if width is None or len(line) <= width else line[: width - 1].rstrip() + "…"
-
-
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 
-from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Flag, Record
+from waypost.records.record import Entry, Flag, FlagCode, Kind, Record, Status
 
-WITHDRAWN = ("superseded", "retired", "archived")
+WITHDRAWN = (Status.SUPERSEDED, Status.RETIRED, Status.ARCHIVED)
 
 
 def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
-    if record.kind == "deadend":
+    if record.kind == Kind.DEADEND:
         return []  # its code is meant to be gone
     flags = []
     for pin, placed in zip(record.pins, placements, strict=True):
-        if placed.state == "lost":
-            flags.append(Flag("pin-lost", f"the code pinned at {pin.place} is gone"))
-        elif placed.state == "changed" and not pin.place.is_whole_file:
-            flags.append(Flag("pin-changed", f"the code at {today(pin, placed)} has changed"))
+        if placed.state == PinState.LOST:
+            flags.append(Flag(FlagCode.PIN_LOST, f"the code pinned at {pin.place} is gone"))
+        elif placed.state == PinState.CHANGED and not pin.place.is_whole_file:
+            flags.append(
+                Flag(FlagCode.PIN_CHANGED, f"the code at {today(pin, placed)} has changed")
+            )
     return flags
 
 
@@ -31,9 +33,11 @@ def link_causes(record: Record, catalog: Catalog) -> list[tuple[str, Flag]]:
     for id in record.targets("depends-on"):
         if (other := catalog.get(id)) and other.present and other.record.status in WITHDRAWN:
             message = f"it depends on {id}, which was {other.record.status}"
-            causes.append((id, Flag("dependency-withdrawn", message)))
+            causes.append((id, Flag(FlagCode.DEPENDENCY_WITHDRAWN, message)))
     for other in contradicting(record, catalog):
-        causes.append((other.record.id, Flag("contradiction", f"it contradicts {other.record.id}")))
+        causes.append(
+            (other.record.id, Flag(FlagCode.CONTRADICTION, f"it contradicts {other.record.id}"))
+        )
     return causes
 
 

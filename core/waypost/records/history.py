@@ -18,7 +18,10 @@ class Step(NamedTuple):
 
 
 def history(entry: Entry, journal: Journal, git: Git) -> list[Step]:
-    """Oldest first. The journal knows only this person's steps; git knows the team's."""
+    """The steps in a record's life, oldest first.
+
+    The journal knows only this person's; git knows the team's.
+    """
     events = journal.about(authority.subject(entry.record.id))
     steps = [Step(e.time, e.actor, e.channel, e.data.get("action", e.type)) for e in events]
     paths = {f"{CARDS}/{entry.record.id}.md", *filter(None, [entry.path])}

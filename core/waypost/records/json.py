@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from waypost.records.record import View
+from waypost.records.record import Authority, View
 
 
 def record_json(view: View) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def record_json(view: View) -> dict[str, Any]:
             {"place": str(pin.place), **placed._asdict()}
             for pin, placed in zip(record.pins, view.placements, strict=True)
         ],
-        "home": "not-in-this-checkout" if entry.home == "absent" else entry.home,
+        "home": "not-in-this-checkout" if entry.authority == Authority.ABSENT else entry.authority,
         "file": entry.path,
         "private": entry.private,
     }

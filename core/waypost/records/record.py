@@ -1,13 +1,61 @@
 """One thing worth remembering, and what is computed about it today."""
 
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
 from waypost.pins.pin import Pin, Placement
 
-# In order of importance: a lens over several records leads with the earliest kind.
-KINDS = ("deadend", "decision", "risk", "knowledge", "task", "feature", "module", "project")
-MAP_KINDS = ("project", "module", "feature", "task")
-STATUSES = ("candidate", "verified", "rejected", "superseded", "retired", "archived")
+
+class Kind(StrEnum):
+    """What a record is, most important first. A lens over several leads with the earliest."""
+
+    DEADEND = "deadend"
+    DECISION = "decision"
+    RISK = "risk"
+    KNOWLEDGE = "knowledge"
+    TASK = "task"
+    FEATURE = "feature"
+    MODULE = "module"
+    PROJECT = "project"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Kind":
+        """A kind from a later version keeps its word, and equals none of those above."""
+        kind = str.__new__(cls, value)
+        kind._name_, kind._value_ = str(value).upper(), str(value)
+        return kind
+
+
+class Status(StrEnum):
+    """Where a record stands. Only a verified one is in force."""
+
+    CANDIDATE = "candidate"
+    VERIFIED = "verified"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+    RETIRED = "retired"
+    ARCHIVED = "archived"
+
+
+class Authority(StrEnum):
+    """What holds the true text of a record."""
+
+    CARD = "card"
+    JOURNAL = "journal"
+    SOURCE = "source"  # a document of the project's own, such as an ADR
+    ABSENT = "absent"  # it was shared once, and this checkout has no card for it
+
+
+class FlagCode(StrEnum):
+    PIN_LOST = "pin-lost"
+    PIN_CHANGED = "pin-changed"
+    DEPENDENCY_WITHDRAWN = "dependency-withdrawn"
+    CONTRADICTION = "contradiction"
+
+
+KINDS = tuple(Kind)
+MAP_KINDS = (Kind.PROJECT, Kind.MODULE, Kind.FEATURE, Kind.TASK)
+STATUSES = tuple(Status)
 RELATIONS = (
     "depends-on",
     "supersedes",
@@ -17,9 +65,6 @@ RELATIONS = (
     "implemented-by",
     "related",
 )
-
-# Who has authority over a record. `absent` was shared once, and this checkout has no card for it.
-Home = Literal["card", "journal", "source", "absent"]
 
 
 class Link(NamedTuple):
@@ -38,10 +83,10 @@ class Record(NamedTuple):
     """What a card holds. The kind, and a link's relation, may be one this version does not know."""
 
     id: str
-    kind: str
+    kind: Kind
     title: str
     body: str = ""
-    status: str = "verified"
+    status: Status = Status.VERIFIED
     created: str = ""  # YYYY-MM-DD
     tags: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
@@ -67,8 +112,12 @@ class Record(NamedTuple):
 class Flag(NamedTuple):
     """One reason why a record needs review."""
 
-    code: str  # pin-lost, pin-changed, dependency-withdrawn or contradiction
+    code: FlagCode
     message: str
+
+    @property
+    def is_about_a_pin(self) -> bool:
+        return self.code in (FlagCode.PIN_LOST, FlagCode.PIN_CHANGED)
 
 
 class Problem(NamedTuple):
@@ -87,7 +136,7 @@ class Entry(NamedTuple):
     """A record as the index holds it, with where it came from."""
 
     record: Record
-    home: Home
+    authority: Authority
     path: str | None = None  # the card or source file that has authority
     private: bool = False
     scope_regex: tuple[str, ...] = ()  # one for each glob in `record.scope`
@@ -95,12 +144,12 @@ class Entry(NamedTuple):
     @property
     def present(self) -> bool:
         """Whether it belongs to this checkout. A dead end outlives the branch that failed."""
-        return self.home != "absent" or self.record.kind == "deadend"
+        return self.authority != Authority.ABSENT or self.record.kind == Kind.DEADEND
 
     @property
     def active(self) -> bool:
         """Whether it gets a lens, warns and compiles."""
-        return self.present and self.record.status == "verified"
+        return self.present and self.record.status == Status.VERIFIED
 
 
 class View(NamedTuple):
@@ -117,7 +166,7 @@ class View(NamedTuple):
 
 
 def kind_label(kind: str) -> str:
-    return "Dead end" if kind == "deadend" else kind.capitalize()
+    return "Dead end" if kind == Kind.DEADEND else kind.capitalize()
 
 
 def importance(record: Record) -> tuple[int, str]:
@@ -130,5 +179,5 @@ class Sourced(NamedTuple):
 
     records: tuple[Record, ...] = ()
     problems: tuple[Problem, ...] = ()
-    # Each file and folder that was looked at, with its `settled_stamp` from before the look.
+    # Each file and folder that was looked at, with its `stable_stamp` from before the look.
     stamps: tuple[tuple[str, int], ...] = ()

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from waypost.pins.locator import Locator
+from waypost.pins.pin import PinState
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, View, importance
+from waypost.records.record import Authority, Entry, Status, View, importance
 from waypost.records.views import Views
 from waypost.repo.git.status import branch_paths
 from waypost.repo.worktree import Worktree
 
 
-class Item(NamedTuple):
+class InboxItem(NamedTuple):
     view: View
     reasons: tuple[str, ...]
     on_this_branch: bool
@@ -20,17 +21,23 @@ class Item(NamedTuple):
 
 def is_waiting(entry: Entry) -> bool:
     """A proposed ADR is not: its own file governs it."""
-    return entry.record.status == "candidate" and entry.home not in ("source", "absent")
+    return entry.record.status == Status.CANDIDATE and entry.authority not in (
+        Authority.SOURCE,
+        Authority.ABSENT,
+    )
 
 
 def candidates(catalog: Catalog) -> list[Entry]:
-    return list(filter(is_waiting, catalog.having(schema.STATUS + "candidate")))
+    return list(filter(is_waiting, catalog.having(schema.STATUS + Status.CANDIDATE)))
 
 
 def inbox(
     catalog: Catalog, views: Views, tree: Worktree, proposed_here: Callable[[str], bool]
-) -> list[Item]:
-    """This branch's first: those proposed on it, or whose card or pinned code it has changed."""
+) -> list[InboxItem]:
+    """The items to review.
+
+    First come those proposed on this branch, or whose card or code it changed.
+    """
     waiting = views.flagged() + views.of(candidates(catalog))
     touched = branch_paths(tree) if waiting else set()
     items = []
@@ -38,14 +45,20 @@ def inbox(
         paths = {view.entry.path, *(pin.place.path for pin in view.record.pins)}
         paths |= {placed.path for placed in view.placements}
         here = not touched.isdisjoint(paths) or (not view.flags and proposed_here(view.record.id))
-        items.append(Item(view, tuple(f.message for f in view.flags) or (_proposed(view),), here))
+        items.append(
+            InboxItem(view, tuple(f.message for f in view.flags) or (_proposed(view),), here)
+        )
     return sorted(items, key=lambda item: not item.on_this_branch)
 
 
 def evidence(view: View, locator: Locator) -> list[str]:
     """What changed in each pin's code since it was verified, where git still has the old text."""
     pairs = zip(view.record.pins, view.placements, strict=True)
-    stale = [pin for pin, placed in pairs if view.flags and placed.state in ("changed", "lost")]
+    stale = [
+        pin
+        for pin, placed in pairs
+        if view.flags and placed.state in (PinState.CHANGED, PinState.LOST)
+    ]
     return list(filter(None, map(locator.changes, stale)))
 
 

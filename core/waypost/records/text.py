@@ -2,7 +2,7 @@
 
 import re
 
-from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.records.record import Record
 
 _SENTENCE_END = r"[.!?][\"')\]]?(?=\s|$)|(。)|(\uff01)|(\uff1f)"  # a class is slow to compile
@@ -15,7 +15,7 @@ def headline(record: Record) -> str:
 
 def place_text(pin: Pin, placed: Placement) -> str:
     """Where a pin is today, such as `pay.py:12-20 (charge)`."""
-    if placed.path is None or placed.state == "unavailable":
+    if placed.path is None or placed.state == PinState.UNAVAILABLE:
         return f"{pin.place} ({placed.state})"
     lines = Place(placed.path, None, placed.start, placed.end)
     return f"{lines} ({placed.symbol})" if placed.symbol else str(lines)

@@ -5,25 +5,28 @@ from functools import partial
 from itertools import islice
 
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.records.flags import link_flags, pin_flags
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.line_cache import Coverage
-from waypost.records.record import Entry, View, importance
+from waypost.records.index.line_cache import LineCache
+from waypost.records.record import Authority, Entry, View, importance
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
 
 class Views:
-    """With `search=False` no other file is read and git is not run, which suits a request path."""
+    """Turns entries into views, and finds the records at a place.
+
+    With `search=False` no other file is read and git is not run, which suits a request path.
+    """
 
     def __init__(self, catalog: Catalog, locator: Locator, tree: Worktree, cache: Cache) -> None:
         self._catalog = catalog
         self._locator = locator
         self._tree = tree
-        self._coverage = Coverage(tree.root, catalog, cache)
+        self._line_cache = LineCache(tree.root, catalog, cache)
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
         if not (entries := [visible(entry, self._tree) for entry in entries]):
@@ -50,13 +53,13 @@ class Views:
         active = (self.of(e for e in batch if e.active) for batch in self._catalog.batches())
         return [view for views in active for view in views if view.flags]
 
-    def settle(self, also: Iterable[str] = ()) -> bool:
+    def refresh_moved_pins(self, also: Iterable[str] = ()) -> bool:
         """Find pins that have left their files, perhaps for one of `also`. Whether any moved."""
 
         def paths() -> Iterator[str]:  # listed only if something has changed
             yield from self._catalog.pinned_paths()
 
-        return self._locator.settle(paths(), self._pins_at, self._catalog.version, also)
+        return self._locator.refresh_moved_pins(paths(), self._pins_at, self._catalog.version, also)
 
     def in_file(self, path: str, *, search: bool = True) -> list[View]:
         """Active records with a pin in the file, or lost from it, most important first."""
@@ -68,18 +71,19 @@ class Views:
         return sorted(here, key=lambda view: importance(view.record))
 
     def on_lines(self, span: Place, *, search: bool = True) -> list[View]:
-        """Those of `in_file` that touch the lines, or the whole file: narrowest pin first."""
+        """The active records that touch the lines, or the whole file: narrowest pin first."""
         views = self.in_file(span.path) if search else self.near_lines(span.path, [span])
-        distances = [(distance(view, span), view) for view in views]
-        near = [(length, view) for length, view in distances if length is not None]
-        return [view for _, view in sorted(near, key=lambda pair: pair[0])]
+        return _nearest_first((distance(view, span), view) for view in views)
 
     def near_lines(self, path: str, spans: Sequence[Place]) -> list[View]:
-        """`in_file` with no search, but a busy file's records far from the spans are left out."""
+        """The records in a file, without a search.
+
+        A busy file's that are far from the spans are left out.
+        """
         in_file = partial(self.in_file, path, search=False)
         if not spans or self._tree.ignore.ignores(path):
             return []
-        near = self._coverage.near(spans, sorted({path, *self._locator.origins(path)}), in_file)
+        near = self._line_cache.near(spans, sorted({path, *self._locator.origins(path)}), in_file)
         if near is None:
             return in_file()
         placed = [(visible(entry, self._tree), at) for entry, at in near if at]
@@ -104,12 +108,19 @@ class Views:
         pinned = self._catalog.pinned_to(p for p in paths if not self._tree.ignore.ignores(p))
         return _active_by_importance(pinned + self._catalog.scoped_to(prefix))
 
-    def at(self, place: Place, *, search: bool = True) -> list[View]:
-        """Why the code there is as it is: narrow pins first, then the file's, then scopes."""
-        views = self.on_lines(self.span(place), search=search)
+    def at(self, place: Place, buffer: SourceText | None = None) -> list[View]:
+        """The records about a place: narrow pins first, then the file's, then scopes.
+
+        With a `buffer`, the place's lines are those of that unsaved text.
+        """
+        if buffer is None or place.start is None:
+            views = self.on_lines(self.span(place))
+        else:
+            placed = self.in_buffer(self.in_file(place.path), buffer)
+            views = _nearest_first((_distance(now, place), view) for view, now in placed)
         if (self._tree.root / place.path).is_dir():
-            views += self.of(self.under(place.path), search=search)
-        views += self.around(place.path, search=search)
+            views += self.of(self.under(place.path))
+        views += self.around(place.path)
         return list({view.record.id: view for view in views}.values())
 
     def span(self, place: Place) -> Place:
@@ -130,10 +141,10 @@ class Views:
             now = saved if pin.place.is_whole_file else next(moved)
             if now.start is None:
                 shown += [(view, saved)] if saved.start is None else []
-            elif saved.state == "lost":  # pinned to code that has not been saved yet
+            elif saved.state == PinState.LOST:  # pinned to code that has not been saved yet
                 stale = pin_flags(view.record._replace(pins=(pin,)), [saved])
                 flags = tuple(flag for flag in view.flags if flag not in stale)
-                shown.append((view._replace(flags=flags), now._replace(state="intact")))
+                shown.append((view._replace(flags=flags), now._replace(state=PinState.INTACT)))
             else:
                 shown.append((view, now))
         return shown
@@ -144,12 +155,12 @@ class Views:
 
 
 def visible(entry: Entry, tree: Worktree) -> Entry:
-    """Without pins to ignored paths, or to things in an ADR that only looked like paths."""
+    """The entry without pins to ignored paths, or to an ADR's words that only looked like paths."""
     pins = tuple(
         pin
         for pin in entry.record.pins
         if not tree.ignore.ignores(pin.place.path)
-        and (entry.home != "source" or pin.anchor or tree.exists(pin.place.path))
+        and (entry.authority != Authority.SOURCE or pin.anchor or tree.exists(pin.place.path))
     )
     if len(pins) == len(entry.record.pins):
         return entry
@@ -172,13 +183,19 @@ _WHOLE_FILE = 1 << 30
 
 def distance(view: View, span: Place) -> int | None:
     """The length of the view's narrowest pin that touches the lines; None if none does."""
-    lengths = []
-    for _, placed in pins_in(view, span.path):
-        if placed.start is None or placed.end is None:
-            if placed.state != "lost" or span.start is None:
-                lengths.append(_WHOLE_FILE)
-        elif span.start is None or span.end is None:
-            lengths.append(placed.start)
-        elif placed.start <= span.end and span.start <= placed.end:
-            lengths.append(placed.end - placed.start)
-    return min(lengths, default=None)
+    lengths = (_distance(placed, span) for _, placed in pins_in(view, span.path))
+    return min((length for length in lengths if length is not None), default=None)
+
+
+def _distance(placed: Placement, span: Place) -> int | None:
+    if placed.start is None or placed.end is None:
+        return _WHOLE_FILE if placed.state != PinState.LOST or span.start is None else None
+    if span.start is None or span.end is None:
+        return placed.start  # for a whole file, its pins from the top down
+    touches = placed.start <= span.end and span.start <= placed.end
+    return placed.end - placed.start if touches else None
+
+
+def _nearest_first(distances: Iterable[tuple[int | None, View]]) -> list[View]:
+    near = [(length, view) for length, view in distances if length is not None]
+    return [view for _, view in sorted(near, key=lambda pair: pair[0])]

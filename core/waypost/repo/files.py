@@ -7,12 +7,16 @@ from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
+from waypost import limits
+from waypost.errors import InputError
+from waypost.repo.text.source import decode
+
 # A file can change again within one tick of the filesystem's clock and keep its stamp.
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 MISSING = 0
-UNSETTLED = -1  # which no hash is
+UNSTABLE = -1  # which no hash is
 
 _SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
@@ -41,7 +45,7 @@ def stamps_in(folder: Path, names: list[str] | list[bytes]) -> list[int]:
     return [stamp(os.path.join(folder, os.fsdecode(name))) for name in names]
 
 
-def settled_stamp(path: str | Path) -> int:
+def stable_stamp(path: str | Path) -> int:
     """The stamp to store before reading a file. A file just written gets one that never matches."""
     try:
         status = os.stat(path)
@@ -49,7 +53,7 @@ def settled_stamp(path: str | Path) -> int:
         return MISSING
     tick = _FINE_TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
     age = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)
-    return UNSETTLED if -tick < age < tick else stamp_of(status)
+    return UNSTABLE if -tick < age < tick else stamp_of(status)
 
 
 def read_regular(path: str | Path, limit: int) -> bytes | None:
@@ -89,3 +93,26 @@ def write_atomically(path: Path, data: bytes, *, sync: bool = True, mode: int = 
         with suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def inside(root: Path, path: str) -> Path | None:
+    """Where a path from the root really is, unless `..` or a link leads out of the root."""
+    try:
+        real = Path(os.path.realpath(root / path))
+    except (OSError, ValueError):
+        return None
+    return real if real.is_relative_to(root) else None
+
+
+def writable_path(root: Path, path: str) -> Path:
+    """Where to write one of Waypost's own files. A clone could have made it a link."""
+    if inside(root, path) != root / path:
+        message = f"{path} is, or lies behind, a symbolic link. Replace the link with a real one."
+        raise InputError("symlink", message)
+    return root / path
+
+
+def read_text(root: Path, path: str) -> str:
+    """One of Waypost's own small files. Empty if it is missing or is not text."""
+    file = inside(root, path)
+    return decode((file and read_regular(file, limits.SOURCE_BYTES)) or b"") or ""

@@ -12,10 +12,11 @@ _STEP_MS = 100
 def look_again(
     folders: Callable[[], frozenset[str]], stop: threading.Event
 ) -> Iterator[set[str] | None]:
-    """At least every tick, the paths that had events. None whenever some may have been missed.
+    """Watch folders for changes.
 
-    No watch is recursive, so an ignored folder costs nothing. When `folders` gives another set,
-    the watch starts over.
+    At least every tick, the paths that had events. None whenever some may have been missed. No
+    watch is recursive, so an ignored folder costs nothing. When `folders` gives another set, the
+    watch starts over.
     """
     import watchfiles
 

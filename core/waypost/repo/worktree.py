@@ -8,43 +8,20 @@ from pathlib import Path
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.privacy.ignore import IgnoreRules
-from waypost.repo.files import read_regular
+from waypost.repo.files import inside, read_regular
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.layout import FOLDER
 from waypost.repo.text.source import SourceText, decode
 
 
-def inside(root: Path, path: str) -> Path | None:
-    """Where a path from the root really is, unless `..` or a link leads out of the root."""
-    try:
-        real = Path(os.path.realpath(root / path))
-    except (OSError, ValueError):
-        return None
-    return real if real.is_relative_to(root) else None
-
-
-def writable_path(root: Path, path: str) -> Path:
-    """Where to write one of Waypost's own files. A clone could have made it a link."""
-    if inside(root, path) != root / path:
-        message = f"{path} is, or lies behind, a symbolic link. Replace the link with a real one."
-        raise InputError("symlink", message)
-    return root / path
-
-
-def read_text(root: Path, path: str) -> str:
-    """One of Waypost's own small files. Empty if it is missing or is not text."""
-    file = inside(root, path)
-    return decode((file and read_regular(file, limits.SOURCE_BYTES)) or b"") or ""
-
-
 def source_text(path: str, data: bytes | None) -> SourceText | None:
-    """None for content that is missing, binary or past the size limit."""
+    """Bytes as source text. None for content that is missing, binary or past the size limit."""
     text = None if data is None or len(data) > limits.SOURCE_BYTES else decode(data)
     return None if text is None else SourceText(path, text)
 
 
 class Worktree:
-    """Paths in and out are from the root, with forward slashes."""
+    """The files that Waypost may read. Paths in and out are from the root, with forward slashes."""
 
     def __init__(self, root: Path, git: Git, ignore: IgnoreRules) -> None:
         self.root = root
@@ -75,7 +52,7 @@ class Worktree:
         return file is not None and os.path.exists(file)
 
     def read_bytes(self, path: str) -> bytes | None:
-        """At most one byte more than the size limit."""
+        """A file's bytes, up to one more than the size limit."""
         file = self.file(path)
         return None if file is None else read_regular(file, limits.SOURCE_BYTES)
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from waypost.pins.pin import Place
 from waypost.records import ids
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Link, Origin, Record
-from waypost.records.write.duplicates import twin_of
-from waypost.records.write.edit import Recorder
+from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
+from waypost.records.write.duplicates import duplicate_of
+from waypost.records.write.edit import RecordEditor
 from waypost.repo.worktree import Worktree
 from waypost.sources.parsing.prose import title_and_body
 from waypost.work import state
 from waypost.work.tasks import Tasks
 
 # An action is something to do, and not something to remember.
-_KIND_OF_NOTE = {"decision": "decision", "observation": "knowledge", "problem": "risk"}
+_KIND_OF_NOTE = {"decision": Kind.DECISION, "observation": Kind.KNOWLEDGE, "problem": Kind.RISK}
 
 Nearest = Callable[[str, Sequence[Place]], Entry | None]  # the record that clearly matches
 
@@ -31,36 +31,39 @@ class Distilled(NamedTuple):
 
 
 class _Remark(NamedTuple):
-    kind: str
+    kind: Kind
     text: str
     files: tuple[str, ...]  # of its task
 
 
 def distill(
-    tasks: Tasks, catalog: Catalog, recorder: Recorder, tree: Worktree, nearest: Nearest
+    tasks: Tasks, catalog: Catalog, editor: RecordEditor, tree: Worktree, nearest: Nearest
 ) -> Distilled:
     """The id comes from the text, so what was proposed once, or rejected, is not offered again."""
     distilled = Distilled([], [])
     for remark in {remark.text: remark for remark in _remarks(tasks)}.values():
         title, body = title_and_body(remark.text)
         id = ids.mint(remark.kind, title, f"distill:{remark.text}")
-        draft = Record(id, remark.kind, title, body, "candidate", origin=Origin("distill"))
-        if known := catalog.get(id) or twin_of(draft, catalog):
+        draft = Record(id, remark.kind, title, body, Status.CANDIDATE, origin=Origin("distill"))
+        if known := catalog.get(id) or duplicate_of(draft, catalog):
             distilled.known.append((title, known))
             continue
         named = [Place(path) for path in remark.files if _names(remark.text, path, tree)]
-        home = nearest(remark.text, named)
-        links = (Link("related", home.record.id),) if home else ()
-        added = recorder.add(draft._replace(links=links), named)
-        distilled.proposals.append(Proposal(added.entry, home))
+        belongs_to = nearest(remark.text, named)
+        links = (Link("related", belongs_to.record.id),) if belongs_to else ()
+        added = editor.add(draft._replace(links=links), named)
+        distilled.proposals.append(Proposal(added.entry, belongs_to))
     return distilled
 
 
 def _remarks(tasks: Tasks) -> Iterator[_Remark]:
-    """From every checkpoint: a later one replaces the list, but what was decided still was."""
+    """What the notes and all checkpoints decided and found.
+
+    A later checkpoint replaces the list, but what was decided still was.
+    """
     events = tasks.events()
     for task in (state.task_from(event) for event in events if event.type == state.CHECKPOINT):
-        yield from (_Remark("decision", text, task.files) for text in task.decisions)
+        yield from (_Remark(Kind.DECISION, text, task.files) for text in task.decisions)
     work = tasks.work()
     for note in work.notes.values():
         is_over = note.state == "resolved" and note.kind != "decision"

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from threading import RLock
 from typing import Any, TypeVar, cast
 
 from waypost.errors import StoreError
@@ -22,6 +24,7 @@ class Cache:
     def __init__(self, database: Database | None = None) -> None:
         self._database = database
         self._unsaved = MemoryTable()
+        self._turn = RLock()
 
     def get(self, name: str) -> Any:
         return self.get_many([name])[0]
@@ -45,25 +48,32 @@ class Cache:
         return cast(T, known[1])
 
     def update(self, values: Mapping[str, Any]) -> None:
-        """One synced write, so gather what belongs together. None removes a name."""
-        encoded = {_key(name): json.dumps(value).encode() for name, value in values.items()}
-        try:
-            if self._database is not None and encoded:
-                with self._database.writing() as table:
-                    for key, value in encoded.items():
-                        table.delete(key) if value == b"null" else table.put(key, value)
-                        self._unsaved.delete(key)
-                return
-        except StoreError:
-            pass
-        for key, value in encoded.items():
-            self._unsaved.put(key, value)
+        """Store the values in one synced write. None removes a name."""
+        if values:
+            self.rewrite(lambda: values)
+
+    def rewrite(self, compute: Callable[[], Mapping[str, Any]]) -> None:
+        """Store what `compute` returns. No other writer comes between its reads and that write."""
+        with self._turn:
+            with suppress(StoreError):
+                if self._database is not None:
+                    with self._database.writing() as table:
+                        for key, value in _encoded(compute()):
+                            table.delete(key) if value == b"null" else table.put(key, value)
+                            self._unsaved.delete(key)
+                    return
+            for key, value in _encoded(compute()):
+                self._unsaved.put(key, value)
 
     def _value(self, table: Table, key: bytes) -> Any:
         try:
             return json.loads(self._unsaved.get(key) or table.get(key) or b"null")
         except ValueError:
             return None
+
+
+def _encoded(values: Mapping[str, Any]) -> list[tuple[bytes, bytes]]:
+    return [(_key(name), json.dumps(value).encode()) for name, value in values.items()]
 
 
 def _key(name: str) -> bytes:

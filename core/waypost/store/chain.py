@@ -26,7 +26,7 @@ class Head(NamedTuple):
     hash: str = ""
 
 
-class Draft(NamedTuple):
+class NewEvent(NamedTuple):
     """An event to append. One whose `key` is already in the journal is not appended again."""
 
     type: str

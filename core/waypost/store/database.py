@@ -2,10 +2,10 @@
 
 import errno
 import os
-from _thread import RLock
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from threading import RLock
 from typing import ClassVar
 
 import lmdb
@@ -21,7 +21,7 @@ _HEADROOMS = (256 << 20,) if os.name == "nt" else (16 << 30, 256 << 20)
 # LMDB dies of SIGBUS, not of an exception, if the disk fills as it creates a store.
 _FREE_BYTES_TO_CREATE = 1 << 20
 
-DEFAULT_PATIENCE = 20.0
+DEFAULT_LOCK_TIMEOUT = 20.0
 
 
 class _Handle:
@@ -50,12 +50,12 @@ class Database:
     """
 
     def __init__(
-        self, folder: Path, patience: float = DEFAULT_PATIENCE, seal: Path | None = None
+        self, folder: Path, lock_timeout: float = DEFAULT_LOCK_TIMEOUT, seal: Path | None = None
     ) -> None:
         self.folder = folder
         self.data_file = folder / "data.mdb"
         self.seal = Seal(seal or folder.with_name(f"{folder.name}.seal"), self.data_file)
-        self.patience = patience
+        self.lock_timeout = lock_timeout
         self._lock = FileLock(folder.with_name(f"{folder.name}.lock"))
         self._handle = _Handle.all.setdefault(folder, _Handle())
 
@@ -71,7 +71,7 @@ class Database:
         """Keep everyone out while the store's files are replaced."""
         with self._explained():
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self._handle.turn, self._explained(), self._lock.held(True, self.patience):
+        with self._handle.turn, self._explained(), self._lock.held(True, self.lock_timeout):
             self._handle.close()
             yield
 
@@ -148,12 +148,12 @@ class Database:
         if write:
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         else:
-            with self._lock.held(False, self.patience):
+            with self._lock.held(False, self.lock_timeout):
                 if not self.seal.broken():
                     with self._read() as table:
                         yield table
                     return
-        with self._lock.held(True, self.patience):
+        with self._lock.held(True, self.lock_timeout):
             if cause := self.seal.broken():
                 self.on_tampering(cause)
             with self._write() if write else self._read() as table:

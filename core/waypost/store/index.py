@@ -6,21 +6,18 @@ the same bytes whatever the order in which it was built, and a key stays good ac
 
 import json
 import os
-from _thread import RLock
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from threading import RLock
 from typing import Any, NamedTuple
 
 from waypost.errors import StoreError
 from waypost.repo.digests import digest
 from waypost.store.database import Database
 from waypost.store.table import MemoryTable, Table, copy_table
-
-# Raise this whenever stored documents, or the terms made from them, change.
-FORMAT = 1
 
 Terms = Mapping[str, int]  # each term of a document, with a weight from 1 to 255
 
@@ -79,7 +76,7 @@ class Reader:
         return self._table.get(_REVISION) or b""
 
 
-class Update:
+class IndexUpdate:
     """Changes gathered outside any transaction. Give it documents in the order of their keys."""
 
     def __init__(self) -> None:
@@ -155,7 +152,7 @@ class Index:
         with self._table(write=False) as table:
             yield Reader(table)
 
-    def apply(self, update: Update, revision: bytes) -> bool:
+    def apply(self, update: IndexUpdate, revision: bytes) -> bool:
         """Write the update unless another has been written since that revision was read."""
         with self._table(write=True) as table:
             unchanged = Reader(table).revision() == revision

@@ -9,8 +9,8 @@ from pathlib import Path
 from waypost.errors import StoreError
 from waypost.repo.files import stamp
 from waypost.store import chain
-from waypost.store.chain import Draft, Event, Head
-from waypost.store.database import DEFAULT_PATIENCE, Database
+from waypost.store.chain import Event, Head, NewEvent
+from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
 from waypost.store.seal import MISSING, TRUNCATED
 from waypost.store.table import Table
 
@@ -56,9 +56,9 @@ class Journal:
         *,
         channel: str = "api",
         actor: Callable[[], str] = str,
-        patience: float = DEFAULT_PATIENCE,
+        lock_timeout: float = DEFAULT_LOCK_TIMEOUT,
     ) -> None:
-        self.database = JournalDatabase(folder, patience, seal)
+        self.database = JournalDatabase(folder, lock_timeout, seal)
         self._channel = channel
         self._find_actor = actor
         self._had_events = False
@@ -71,7 +71,7 @@ class Journal:
         with self.database.writing():
             yield
 
-    def append(self, draft: Draft) -> Event | None:
+    def append(self, draft: NewEvent) -> Event | None:
         """None if an event with the draft's key is already there."""
         with self.writing(), self.database.writing() as table:
             if draft.key is not None and self.has(draft.key):
@@ -125,7 +125,7 @@ class Journal:
 
     def erase(self, events: Sequence[Event]) -> None:
         """Remove the payloads for real. The envelopes stay; a new event vouches for the gaps."""
-        draft = Draft(chain.ERASED, chain.ERASED, {"events": [event.seq for event in events]})
+        draft = NewEvent(chain.ERASED, chain.ERASED, {"events": [event.seq for event in events]})
         erasure = Event(0, timestamp(), self._channel, self._actor, *draft)
 
         def remove(table: Table) -> None:

@@ -39,9 +39,9 @@ class FileLock:
         self._file = str(file)
         self._turnstile = f"{file}-turn"
 
-    def held(self, exclusive: bool, patience: float) -> Holding:
+    def held(self, exclusive: bool, lock_timeout: float) -> Holding:
         """Takes the lock now. Use it in a `with`, which releases it."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + lock_timeout
         with self._take(self._turnstile, True, deadline):
             return self._take(self._file, exclusive, deadline)
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
-from waypost.privacy.display import count
-from waypost.records.record import Record
-from waypost.records.write.edit import Added, Recorder
-from waypost.repo.git.blobs import Edit, commit_named, fork_point, worktree_edits
+from waypost.plural import count
+from waypost.records.record import Kind, Record, Status
+from waypost.records.write.edit import Added, RecordEditor
+from waypost.repo.git.blobs import FileEdit, worktree_edits
+from waypost.repo.git.refs import commit_named, fork_point
 from waypost.repo.git.status import changed_paths
 from waypost.repo.text.source import SourceText
 from waypost.repo.text.symbols import named, symbols_of
@@ -33,8 +34,8 @@ class Abandoned(NamedTuple):
 
 
 class Abandoner:
-    def __init__(self, recorder: Recorder, tree: Worktree) -> None:
-        self._recorder = recorder
+    def __init__(self, editor: RecordEditor, tree: Worktree) -> None:
+        self._editor = editor
         self._tree = tree
 
     def abandon(
@@ -60,7 +61,7 @@ class Abandoner:
         git = self._tree.git
         base = fork_point(git, since) if since else commit_named(git, "HEAD")
         for place in at:  # refuses a place that is ignored or does not exist
-            self._recorder.capture(place, text if text and text.path == place.path else None)
+            self._editor.capture(place, text if text and text.path == place.path else None)
         whole = self._edits(base, at, text)
         edits = [within(edit, at, is_selected=edit.after is text) for edit in whole]
         # Tests are often kept when the code is undone, so they count only if there is no other.
@@ -68,10 +69,10 @@ class Abandoner:
         found = self._recognisable(code or edits, base)
         draft = Record(
             id="",
-            kind="deadend",
+            kind=Kind.DEADEND,
             title=title,
             body=reason,
-            status="verified" if verified else "candidate",
+            status=Status.VERIFIED if verified else Status.CANDIDATE,
             scope=tuple(scope),
             pins=self._pins(whole, edits, found) or self._places(at),
             patterns=tuple(patterns),
@@ -79,9 +80,11 @@ class Abandoner:
             fingerprint=fingerprint.encode(sketched.part for sketched in found),
         )
         unchanged = _unchanged(since) if git.present else _OUTSIDE_GIT
-        return Abandoned(self._recorder.add(draft), _note(draft, found, edits, unchanged))
+        return Abandoned(self._editor.add(draft), _note(draft, found, edits, unchanged))
 
-    def _edits(self, base: str | None, at: Sequence[Place], text: SourceText | None) -> list[Edit]:
+    def _edits(
+        self, base: str | None, at: Sequence[Place], text: SourceText | None
+    ) -> list[FileEdit]:
         tree = self._tree
         paths = {*changed_paths(tree, base or "HEAD"), *([text.path] if text else [])}
         if at and not tree.git.present:
@@ -94,18 +97,22 @@ class Abandoner:
         )
         return [edit for edit in edits if not is_generated(edit)]
 
-    def _recognisable(self, edits: list[Edit], base: str | None) -> list[Sketched]:
+    def _recognisable(self, edits: list[FileEdit], base: str | None) -> list[Sketched]:
         """Without the parts that the repository has elsewhere as an idiom."""
         precedent = Precedent(self._tree, Cache(), base)
         texts = {edit.path: edit.after for edit in edits}
 
         def is_idiom(found: Sketched) -> bool:
             text = texts[found.path]
-            return precedent.has(Record("", "", ""), found.part, text, passages(found.part, text))
+            return precedent.has(
+                Record("", Kind.DEADEND, ""), found.part, text, passages(found.part, text)
+            )
 
         return [found for found in sketch(edits) if not is_idiom(found)]
 
-    def _pins(self, whole: list[Edit], edits: list[Edit], found: list[Sketched]) -> tuple[Pin, ...]:
+    def _pins(
+        self, whole: list[FileEdit], edits: list[FileEdit], found: list[Sketched]
+    ) -> tuple[Pin, ...]:
         """On what will still be there once the attempt is undone, or else on its new file."""
         texts = {edit.path: edit.before if edit.before.text else edit.after for edit in whole}
         paths = [sketched.path for sketched in found if is_pinnable(sketched.path)]
@@ -114,11 +121,11 @@ class Abandoner:
         for place in places:
             text = texts[place.path]
             is_there = place.symbol and len(named(symbols_of(text), place.symbol)) == 1
-            pins.append(self._recorder.capture(place if is_there else Place(place.path), text))
+            pins.append(self._editor.capture(place if is_there else Place(place.path), text))
         return tuple(pins)
 
     def _places(self, at: Sequence[Place]) -> tuple[Pin, ...]:
-        return tuple(self._recorder.capture(p) for p in at if self._tree.exists(p.path))
+        return tuple(self._editor.capture(p) for p in at if self._tree.exists(p.path))
 
 
 def _unchanged(since: str | None) -> str:
@@ -126,8 +133,8 @@ def _unchanged(since: str | None) -> str:
     return said if since else f"{said} For a committed attempt, give --since REV."
 
 
-def _note(draft: Record, found: list[Sketched], edits: list[Edit], unchanged: str) -> str:
-    anywhere = [sketched for sketched in found if not sketched.part.home]
+def _note(draft: Record, found: list[Sketched], edits: list[FileEdit], unchanged: str) -> str:
+    anywhere = [sketched for sketched in found if not sketched.part.only_in]
     paths = ", ".join(sketched.path for sketched in anywhere or found)
     if anywhere:
         lines = count(sum(sketched.part.lines for sketched in anywhere), "line")

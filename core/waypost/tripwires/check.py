@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from waypost.pins.pin import PinState
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import View
 from waypost.records.text import headline
 from waypost.records.views import Views, pins_in
 from waypost.repo.git import blobs
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.git.command import Git
-from waypost.repo.git.status import changed_paths
+from waypost.repo.git.refs import commit_named, fork_point
+from waypost.repo.git.status import changed_paths, staged_paths
 from waypost.repo.layout import CARDS, card_id
 from waypost.repo.worktree import Worktree
 from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
@@ -45,15 +47,15 @@ class Checker:
     def changes(self, within: Sequence[str] = (), since: str | None = None) -> Checked:
         """The files on disk against HEAD, or against where HEAD left `since`."""
         git = self._tree.git
-        base = blobs.fork_point(git, since) if since else blobs.commit_named(git, "HEAD")
+        base = fork_point(git, since) if since else commit_named(git, "HEAD")
         every = changed_paths(self._tree, base) if base else self._tree.paths()
         paths = self._chosen(every, within)
         return self._judge(paths, blobs.worktree_edits(self._tree, base, _code(paths)), base)
 
     def staged(self, within: Sequence[str] = ()) -> Checked:
         git = Git(self._tree.root, present=self._tree.git.present, keep_index=True)
-        base = blobs.commit_named(git, "HEAD")
-        paths = self._chosen(blobs.staged_paths(git, base), within)
+        base = commit_named(git, "HEAD")
+        paths = self._chosen(staged_paths(git, base), within)
         return self._judge(paths, blobs.staged_edits(git, base, _code(paths)), base)
 
     def files(self, within: Sequence[str] = ()) -> Checked:
@@ -71,7 +73,7 @@ class Checker:
     def _judge(
         self,
         paths: list[str],
-        changed: Iterable[Edit],
+        changed: Iterable[FileEdit],
         base: str | None,
         *,
         every_record: bool = False,
@@ -110,7 +112,7 @@ class Checker:
         """On the pinned code that is in doubt if it is still there, and otherwise on the card."""
         pins = [pair for path in paths or () for pair in pins_in(view, path)]
         pins = pins or list(zip(view.record.pins, view.placements, strict=True))
-        pins.sort(key=lambda pair: (pair[1].state == "intact", str(pair[0].place)))
+        pins.sort(key=lambda pair: (pair[1].state == PinState.INTACT, str(pair[0].place)))
         for pin, placed in pins:
             path = placed.path or pin.place.path
             if self._tree.exists(path):

@@ -27,10 +27,10 @@ class Sample(NamedTuple):
             for line, grams in zip(lines, part.grams.by_line(lines), strict=True):
                 if not passage.grams.isdisjoint(grams):
                     names.update(w for w in part.grams.words(line) if w.isidentifier())
-        telling = [name for name in names if is_name(name)] or [
+        significant = [name for name in names if is_name(name)] or [
             name for name in names if name != "_"
         ]
-        return cls(part, sorted(telling, key=lambda name: (-len(name), name)))
+        return cls(part, sorted(significant, key=lambda name: (-len(name), name)))
 
     @property
     def rare_names(self) -> list[str]:

@@ -22,14 +22,14 @@ MAX_HASHES = 700
 
 # With these, 89% of real re-lands warn and 1.2% of the next ordinary commits to the same files.
 # The slack asks more of a small part, whose grams could meet by chance.
-_ANYWHERE_SHARE, _SLACK, _HOME_SHARE = 0.5, 3, 0.8
+_ANYWHERE_SHARE, _SLACK, _OWN_FILE_SHARE = 0.5, 3, 0.8
 
 _GRAMS = {grams.mark: grams for grams in (SHAPE, EXACT)}
 
 
 class Part(NamedTuple):
     grams: Grams
-    home: str
+    only_in: str
     lines: int
     hashes: tuple[int, ...]  # the smallest, ascending: a fair sample, and the same for everyone
 
@@ -37,20 +37,22 @@ class Part(NamedTuple):
     def needed(self) -> float:
         """How many of its grams must be back."""
         size = len(self.hashes)
-        return _HOME_SHARE * size if self.home else min(size, _ANYWHERE_SHARE * size + _SLACK)
+        return (
+            _OWN_FILE_SHARE * size if self.only_in else min(size, _ANYWHERE_SHARE * size + _SLACK)
+        )
 
     def applies_to(self, path: str) -> bool:
-        return not self.home or self.home == home_of(path)
+        return not self.only_in or self.only_in == path_digest(path)
 
 
-def home_of(path: str) -> str:
+def path_digest(path: str) -> str:
     """From the file's name alone, so that it survives a move to another folder."""
     return f"{crc32(path.rpartition('/')[2].lower().encode(errors='replace')):08x}"
 
 
 def encode(parts: Iterable[Part]) -> str:
     words = [
-        f"{part.grams.mark}:{part.home}:{part.lines}:"
+        f"{part.grams.mark}:{part.only_in}:{part.lines}:"
         + b2a_base64(_big_endian(array("I", part.hashes)), newline=False).decode()
         for part in parts
     ]
@@ -68,11 +70,11 @@ def decode(fingerprint: str) -> list[Part]:
         return []
 
 
-def _part(mark: str, home: str, lines: str, hashes: str) -> Part:
+def _part(mark: str, only_in: str, lines: str, hashes: str) -> Part:
     found = _big_endian(array("I", a2b_base64(hashes, strict_mode=True)))
     if len(found) < _SLACK or not lines.isdecimal():
         raise ValueError(hashes)
-    return Part(_GRAMS[mark], home, int(lines[:9]), tuple(found))
+    return Part(_GRAMS[mark], only_in, int(lines[:9]), tuple(found))
 
 
 def _big_endian(numbers: "array[int]") -> "array[int]":

@@ -15,7 +15,7 @@ from waypost.repo.git.command import GitError
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
-from waypost.tripwires.lookup import Lookup
+from waypost.tripwires.lookup import SuspectIndex
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.terms import ERROR
 
@@ -29,7 +29,7 @@ class Guard:
         self._catalog = catalog
         self._tree = tree
         self._cache = cache
-        self._lookup: Lookup | None = None
+        self._lookup: SuspectIndex | None = None
         self._last: tuple[SourceText | None, str | None, Precedent] | None = None
 
     def scan(
@@ -69,7 +69,7 @@ class Guard:
     def _suspects(self, after: SourceText, before: SourceText | None) -> list[Entry]:
         lookup = self._lookup
         if lookup is None or lookup.version != self._catalog.version:
-            lookup = self._lookup = Lookup(self._catalog)
+            lookup = self._lookup = SuspectIndex(self._catalog)
         return [
             entry
             for entry in lookup.suspects(after, before)

@@ -20,7 +20,7 @@ _LIKELY_SHARE = 0.85
 _Vote = tuple[int, int]  # a dead end's key in the index, and the votes that make it a suspect
 
 
-class Lookup:
+class SuspectIndex:
     """For one version of the records. It remembers what it has read, for the next keystroke."""
 
     def __init__(self, catalog: Catalog) -> None:

@@ -34,7 +34,7 @@ def passages(part: Part, after: SourceText, before: SourceText | None = None) ->
     found = []
     for run in _runs(hits, after):
         grams = frozenset(gram for at in run for gram in by_line[at] if gram in wanted)
-        if part.home or len(grams) >= _PASSAGE_GRAMS:
+        if part.only_in or len(grams) >= _PASSAGE_GRAMS:
             start = _first_line(part.grams, after, run[0], by_line[run[0]], grams)
             found.append(Passage(start + 1, run[-1] + 1, grams))
     if len(_grams_in(found)) < part.needed:

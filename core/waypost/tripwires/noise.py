@@ -2,7 +2,7 @@
 
 import re
 
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.languages import language_of
 from waypost.tripwires.screen import is_watched
 
@@ -39,7 +39,7 @@ def is_test_path(path: str) -> bool:
     return _is_source(path) and bool(language_of(path).grammar and re.search(_TESTS, path))
 
 
-def is_generated(edit: Edit) -> bool:
+def is_generated(edit: FileEdit) -> bool:
     text = edit.after.text or edit.before.text
     is_minified = len(text) > _MINIFIED_LINE * (text.count("\n") + 1)
     return is_minified or bool(

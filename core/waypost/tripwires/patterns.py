@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from waypost.errors import InputError
-from waypost.records.record import Record
+from waypost.records.record import Kind, Record
 from waypost.repo.text import ast_grep
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
@@ -27,7 +27,7 @@ class Occurrence(NamedTuple):
 
 def check_patterns(record: Record) -> None:
     """Refuse a pattern that could never match, or would match everything."""
-    if record.kind != "deadend":
+    if record.kind != Kind.DEADEND:
         message = "Only a dead end warns about a pattern. Use the kind `deadend`, or drop it."
         raise InputError("bad-pattern", message)
     scoped = [f"x.{suffix}" for glob in record.scope for suffix in re.findall(r"\.(\w+)$", glob)]

@@ -6,8 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 
 from waypost.records.record import Record
-from waypost.repo.git.blobs import commit_named, committed, files_with
+from waypost.repo.git.blobs import committed
 from waypost.repo.git.command import GitError
+from waypost.repo.git.grep import files_with
+from waypost.repo.git.refs import commit_named
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree, source_text

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from waypost.pins.pin import Place
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
 from waypost.repo.text.symbols import named, symbols_of
 
@@ -14,7 +14,7 @@ def places_in(path: str, at: Sequence[Place]) -> list[Place]:
     return [place for place in at if place.path in (path, ".") or path.startswith(f"{place.path}/")]
 
 
-def within(edit: Edit, at: Sequence[Place], *, is_selected: bool) -> Edit:
+def within(edit: FileEdit, at: Sequence[Place], *, is_selected: bool) -> FileEdit:
     """The edit as if only those places had changed. Selected code is new even if committed."""
     places = places_in(edit.path, at)
     if not places or any(place.is_whole_file for place in places):
@@ -27,7 +27,7 @@ def within(edit: Edit, at: Sequence[Place], *, is_selected: bool) -> Edit:
     return narrowed
 
 
-def _applied(edit: Edit, chosen: set[int]) -> list[str]:
+def _applied(edit: FileEdit, chosen: set[int]) -> list[str]:
     old, new = edit.before.lines, edit.after.lines
     lines = []
     for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from waypost.pins.pin import Place
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
 from waypost.repo.text.symbols import symbols_of
 
@@ -14,7 +14,7 @@ MAX_SITES = 3
 _LONGEST_COMPARED = 20_000
 
 
-def sites(edits: Sequence[Edit], main: Sequence[str]) -> Iterator[tuple[Place, SourceText]]:
+def sites(edits: Sequence[FileEdit], main: Sequence[str]) -> Iterator[tuple[Place, SourceText]]:
     """The most changed symbol, or else the whole, of each `main` file that was there before.
 
     If they were all new, the old file that grew most stands in.
@@ -34,7 +34,7 @@ def is_pinnable(path: str) -> bool:
     return path.isprintable() and path == path.strip() and ":" not in path and "\\" not in path
 
 
-def _most_changed(edit: Edit) -> str | None:
+def _most_changed(edit: FileEdit) -> str | None:
     """The innermost symbol that holds most of the change. None if it lay mostly between them."""
     old, new = edit.before.tokens, edit.after.tokens
     symbols = symbols_of(edit.before) if len(old) + len(new) < _LONGEST_COMPARED else []

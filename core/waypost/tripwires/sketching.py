@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from waypost.repo.git.blobs import Edit
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.tokens import TokenLine
-from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, home_of
+from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, path_digest
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
 from waypost.tripwires.screen import all_grams
 
@@ -39,14 +39,14 @@ class Sketched(NamedTuple):
     part: Part
 
 
-def sketch(code: Sequence[Edit], tests: Sequence[Edit] = ()) -> list[Sketched]:
+def sketch(code: Sequence[FileEdit], tests: Sequence[FileEdit] = ()) -> list[Sketched]:
     """The main part first. Of the `tests`, only a file that is much of the attempt counts."""
     found = _main(_portable(code, SHAPE, _PORTABLE_SHAPE))
     is_robust = bool(found) and found[0].size >= _ROBUST
     found = found or _main(_portable(code, EXACT, _PORTABLE_EXACT))
     if not is_robust:
         paths = {sketched.path for sketched in found}
-        found += _main(_at_home(edit for edit in code if not paths or edit.path in paths))
+        found += _main(_for_own_file(edit for edit in code if not paths or edit.path in paths))
     bulk = _main(_portable(tests, SHAPE, _ROBUST))[:1] if found else []
     bulk = [sketched for sketched in bulk if sketched.size >= _MINOR_SHARE * found[0].size]
     found = found[: MAX_PARTS - len(bulk)] + bulk
@@ -54,7 +54,7 @@ def sketch(code: Sequence[Edit], tests: Sequence[Edit] = ()) -> list[Sketched]:
     return [s._replace(part=s.part._replace(hashes=s.part.hashes[:room])) for s in found]
 
 
-def added_lines(edit: Edit) -> list[int]:
+def added_lines(edit: FileEdit) -> list[int]:
     """The indexes of the lines of code that the edit made more frequent."""
     old, new = Counter(edit.before.tokens), Counter(edit.after.tokens)
     return [
@@ -67,7 +67,7 @@ def _main(parts: Iterable[Sketched]) -> list[Sketched]:
     return [sketched for sketched in found if sketched.size >= _MINOR_SHARE * found[0].size]
 
 
-def _portable(edits: Sequence[Edit], kind: Grams, enough: int) -> Iterator[Sketched]:
+def _portable(edits: Sequence[FileEdit], kind: Grams, enough: int) -> Iterator[Sketched]:
     """The added lines alone, without what the edits only moved between their files."""
     added = [(edit, [(run, kind.of(run)) for run in _added_runs(edit)]) for edit in edits]
     added = [(edit, runs) for edit, runs in added if sum(len(g) for _, g in runs) >= enough]
@@ -80,18 +80,18 @@ def _portable(edits: Sequence[Edit], kind: Grams, enough: int) -> Iterator[Sketc
             yield Sketched(edit.path, len(new), Part(kind, "", len(lines), tuple(new)))
 
 
-def _at_home(edits: Iterable[Edit]) -> Iterator[Sketched]:
+def _for_own_file(edits: Iterable[FileEdit]) -> Iterator[Sketched]:
     for edit in edits:
         lines = len(added_lines(edit))
         for kind, enough in ((SHAPE, _AT_HOME), (EXACT, _AT_HOME if lines else _DELETION)):
             new = sorted(kind.of(edit.after.tokens) - all_grams(kind, edit.before))
             if len(new) >= enough:
-                part = Part(kind, home_of(edit.path), lines, tuple(new))
+                part = Part(kind, path_digest(edit.path), lines, tuple(new))
                 yield Sketched(edit.path, len(new), part)
                 break
 
 
-def _added_runs(edit: Edit) -> Iterator[list[TokenLine]]:
+def _added_runs(edit: FileEdit) -> Iterator[list[TokenLine]]:
     lines = edit.after.tokens
     added = {at for at in added_lines(edit) if not _is_import(lines[at])}
     code = (at for at, line in enumerate(lines) if line)

@@ -2,7 +2,7 @@
 
 import re
 
-from waypost.records.record import Entry
+from waypost.records.record import Entry, Kind
 from waypost.tripwires.fingerprint import Part, decode
 from waypost.tripwires.grams import KEYWORDS, SHAPE
 
@@ -19,7 +19,7 @@ _KEY_WORDS = 4
 def tripwire_terms(entry: Entry) -> dict[str, int]:
     """A gram's weight is how many of the dead end's keys an edit must have to be looked at."""
     record = entry.record
-    if record.kind != "deadend" or not entry.active:
+    if record.kind != Kind.DEADEND or not entry.active:
         return {}
     terms: dict[str, int] = {}
     parts = decode(record.fingerprint)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from waypost.errors import StoreError
-from waypost.privacy.display import count, one_line
+from waypost.plural import count
+from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.worktree import Worktree
 from waypost.store.journal import timestamp

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from waypost.errors import StoreError
 from waypost.repo.git import refs
-from waypost.repo.git.commits import Commit, commits_between
+from waypost.repo.git.log import CommitSummary, commits_between
 from waypost.repo.git.status import changed_code
 from waypost.repo.layout import Layout
 from waypost.repo.worktree import Worktree
@@ -27,7 +27,7 @@ class _Head(NamedTuple):
         return self.branch or (self.commit or "")[:10]
 
 
-class Witness:
+class ActivityRecorder:
     """Every window has one. They share the last recorded head, so that a move counts once."""
 
     def __init__(self, layout: Layout, tree: Worktree, activity: Activity) -> None:
@@ -70,7 +70,7 @@ class Witness:
             self._record_commits(commits)
         return True
 
-    def _record_commits(self, commits: list[Commit]) -> None:
+    def _record_commits(self, commits: list[CommitSummary]) -> None:
         many = len(commits) > _MANY_COMMITS
         for commit in commits[:1] if many else reversed(commits):
             data = {

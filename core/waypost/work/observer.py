@@ -12,7 +12,7 @@ from waypost.repo.snapshot import Snapshot
 from waypost.repo.watch import look_again
 from waypost.repo.worktree import Worktree
 from waypost.work.activity import Activity
-from waypost.work.activity_recorder import Witness
+from waypost.work.activity_recorder import ActivityRecorder
 
 # Activity is recorded once things have been quiet this long, or at the latest after the second.
 _QUIET_SECONDS, _LATEST_SECONDS = 0.7, 5.0
@@ -46,10 +46,10 @@ class Observer:
         self._record = record
         self._cards = str(layout.root / CARDS)
         self._snapshot: Snapshot | None = None
-        self._witness: Witness | None = None
+        self._recorder: ActivityRecorder | None = None
         self._folders = frozenset({self._cards, str(layout.root)})
         self._pending: dict[str, int] = {}
-        self._stirred: tuple[float, float] | None = None  # first and last, since the last record
+        self._changed_at: tuple[float, float] | None = None  # first and last, since the last record
         self._reconcile_at = 0.0
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="waypost-observer", daemon=True)
@@ -66,7 +66,7 @@ class Observer:
 
     def _run(self) -> None:
         if self._record:
-            self._witness = Witness(self._layout, self._tree, self._activity)
+            self._recorder = ActivityRecorder(self._layout, self._tree, self._activity)
             self._snapshot = Snapshot(self._tree)
         signs = self._signs()
         self._choose_folders()
@@ -77,7 +77,7 @@ class Observer:
                 self._tick(files, store=before[0] != signs[0], git=before[1] != signs[1])
             except Exception:
                 logging.getLogger(__name__).exception("Watching goes on after this failure")
-        if self._snapshot and self._stirred:
+        if self._snapshot and self._changed_at:
             self._flush()
 
     def _tick(self, files: set[str] | None, *, store: bool, git: bool) -> None:
@@ -94,8 +94,8 @@ class Observer:
             self._choose_folders()
         if changed or git:
             self._pending |= changed
-            self._stirred = (self._stirred[0] if self._stirred else now), time.monotonic()
-        if self._is_settled():
+            self._changed_at = (self._changed_at[0] if self._changed_at else now), time.monotonic()
+        if self._is_quiet():
             self._flush()
 
     def _cost(self, since: float) -> float:
@@ -107,20 +107,20 @@ class Observer:
             return {}
         return self._snapshot.reconcile() if everything else self._snapshot.look_at(files)
 
-    def _is_settled(self) -> bool:
-        if self._stirred is None:
+    def _is_quiet(self) -> bool:
+        if self._changed_at is None:
             return False
-        waited, quiet = (time.monotonic() - moment for moment in self._stirred)
+        waited, quiet = (time.monotonic() - moment for moment in self._changed_at)
         git_dir = self._layout.git_dir
         if git_dir and (git_dir / "index.lock").exists() and waited < _STALE_LOCK_SECONDS:
             return False
         return quiet >= _QUIET_SECONDS or waited >= _LATEST_SECONDS
 
     def _flush(self) -> None:
-        pending, self._pending, self._stirred = self._pending, {}, None
+        pending, self._pending, self._changed_at = self._pending, {}, None
         try:
-            if self._witness:
-                self._witness.record(pending)
+            if self._recorder:
+                self._recorder.record(pending)
         except WaypostError as error:
             logging.getLogger(__name__).debug("Activity was not recorded: %s", error.message)
 

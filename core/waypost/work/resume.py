@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from waypost.errors import InputError, did_you_mean
 from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost.repo.git.commits import Commit, commits_between
+from waypost.repo.git.log import CommitSummary, commits_between
 from waypost.repo.worktree import Worktree
 from waypost.work.baseline import files_changed_since, id_digest
 from waypost.work.branches import Branch
@@ -21,7 +21,7 @@ class Resumed(NamedTuple):
     task: Task | None
     others: tuple[Task, ...]  # the branch's other open tasks
     notes: tuple[Note, ...]
-    commits: tuple[Commit, ...] = ()
+    commits: tuple[CommitSummary, ...] = ()
     files: tuple[str, ...] = ()
     flagged: tuple[View, ...] = ()
 

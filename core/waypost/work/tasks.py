@@ -7,7 +7,7 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.privacy.display import one_line
 from waypost.repo.worktree import Worktree
-from waypost.store.chain import Draft, Event
+from waypost.store.chain import Event, NewEvent
 from waypost.store.journal import Journal
 from waypost.work import state
 from waypost.work.branches import Branch, Branches
@@ -18,7 +18,7 @@ _MAX_ABSORBED = 20
 _BRANCHES = "branches"  # the subject under which each branch with work state is named once
 
 
-class Update(NamedTuple):
+class TaskUpdate(NamedTuple):
     """What a checkpoint changes. None leaves a field as it was; a list replaces the old one."""
 
     title: str | None = None
@@ -32,7 +32,7 @@ class Update(NamedTuple):
     close: bool = False
 
 
-class Saved(NamedTuple):
+class Checkpointed(NamedTuple):
     task: Task
     changed: bool
 
@@ -72,7 +72,7 @@ class Tasks:
         advice = did_you_mean(name, {b.name for b in known} - {name}, "Check the branch's name.")
         raise InputError("unknown-branch", f'No checkpoint or note on a branch "{name}". {advice}')
 
-    def checkpoint(self, update: Update, context: str = DEFAULT_CONTEXT) -> Saved:
+    def checkpoint(self, update: TaskUpdate, context: str = DEFAULT_CONTEXT) -> Checkpointed:
         from waypost.repo.git.refs import head_commit
         from waypost.work.baseline import take_baseline
 
@@ -96,11 +96,11 @@ class Tasks:
                 advice = 'Give a title, as in `waypost checkpoint "Fix the retries"`.'
                 raise InputError("usage", f"There is no open task to update. {advice}")
             if task == old and not notes:
-                return Saved(old, False)
+                return Checkpointed(old, False)
             task = task._replace(time="", commit=commit)
             data = {"task": task.to_json(), "baseline": baseline, "absorbs": [n.id for n in notes]}
             self._append(state.CHECKPOINT, data)
-            return Saved(self.work().tasks[context], True)
+            return Checkpointed(self.work().tasks[context], True)
 
     def note(self, text: str, kind: str = "observation", context: str = DEFAULT_CONTEXT) -> Note:
         """The same open note is not taken twice."""
@@ -138,7 +138,7 @@ class Tasks:
             if isinstance(item, Note):
                 type, data = state.NOTE, _checked(item)._replace(id=self._note_id(branch))._asdict()
             else:
-                given = _cleaned(Update(*item[1:9]))
+                given = _cleaned(TaskUpdate(*item[1:9]))
                 task = item._replace(**given)._replace(context=_line(item.context))
                 task = task._replace(files=self._allowed(task.files), absorbed=(), commit=None)
                 type, data = (
@@ -153,8 +153,8 @@ class Tasks:
     ) -> None:
         branch = self._branches.claim(name)
         named = f"branch:{branch.key}:{branch.name}"
-        self._journal.append(Draft("work.branch", _BRANCHES, branch._asdict(), named))
-        self._journal.append(Draft(type, _subject(branch), data, key))
+        self._journal.append(NewEvent("work.branch", _BRANCHES, branch._asdict(), named))
+        self._journal.append(NewEvent(type, _subject(branch), data, key))
 
     def _note_id(self, branch: str | None) -> str:
         notes = self.work(self._branches.claim(branch)).notes
@@ -180,7 +180,7 @@ def _line(given: str) -> str:
     return one_line(_text(given))
 
 
-def _cleaned(update: Update) -> dict[str, Any]:
+def _cleaned(update: TaskUpdate) -> dict[str, Any]:
     from waypost.records.card import validate
 
     given: dict[str, Any] = {}

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from waypost.privacy.display import one_line
 from waypost.records.json import record_json
-from waypost.records.record import Entry, Record, View
+from waypost.records.record import Authority, Entry, Kind, Record, Status, View
 from waypost.records.text import place_text
-from waypost_server.cli.command import Call, Reply
+from waypost_server.cli.command import Reply
 from waypost_server.cli.terminal import bold, cyan, dim, green, red, yellow
 
-_COLOURS = {"deadend": red, "decision": green, "risk": yellow}
+_COLOURS = {Kind.DEADEND: red, Kind.DECISION: green, Kind.RISK: yellow}
 _SHOWN_PLACES = 3
 
 
 def heading(record: Record) -> str:
     label = _COLOURS.get(record.kind, cyan)(f"{record.label}:")
-    status = "" if record.status == "verified" else yellow(f" [{record.status}]")
+    status = "" if record.status == Status.VERIFIED else yellow(f" [{record.status}]")
     return f"{label} {bold(record.title)}{status}"
 
 
@@ -50,7 +50,7 @@ def full(view: View) -> Iterator[str]:
     yield from fields(
         ("id", [record.id]),
         ("status", [": ".join(filter(None, (record.status, record.status_reason)))]),
-        ("kept in", [home(view.entry)]),
+        ("kept in", [kept_in(view.entry)]),
         ("created", [record.created]),
         ("origin", [", ".join([record.origin.type, *origin[1:]])]),
         ("at", places(view)[: len(record.pins)]),
@@ -72,15 +72,14 @@ def fields(*rows: tuple[str, Iterable[str]]) -> Iterator[str]:
             yield f"{dim(('' if number else name).ljust(width))}  {value}"
 
 
-def home(entry: Entry) -> str:
-    if entry.home == "absent":
+def kept_in(entry: Entry) -> str:
+    if entry.authority == Authority.ABSENT:
         return f"not-in-this-checkout: `waypost share {entry.record.id}` writes its card here"
     return entry.path or ("your journal, private" if entry.private else "your journal")
 
 
-def done(call: Call, verb: str, entry: Entry, *notes: str) -> Reply:
+def done(verb: str, view: View, *notes: str) -> Reply:
     """The answer to a command that changed one record."""
-    view = call.project.views.one(entry)
     first, *rest = brief(view, *notes)
     return Reply(record_json(view), [f"{verb} {first}", *rest])
 
@@ -91,8 +90,8 @@ def listed(views: Sequence[View], lines: Iterable[str], when_empty: str = "") ->
 
 def next_step(entry: Entry) -> str:
     """What became of a new record, and what to do about it."""
-    if entry.record.status == "candidate":
+    if entry.record.status == Status.CANDIDATE:
         return f"A candidate shows nowhere until you run `waypost verify {entry.record.id}`."
-    if entry.home == "card":
+    if entry.authority == Authority.CARD:
         return f"Commit {entry.path} to share it."
     return f"It stays private until you run `waypost share {entry.record.id}`."

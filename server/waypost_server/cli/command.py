@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from waypost.pins.pin import Place, place_in
+from waypost.errors import InputError
+from waypost.operations import places
+from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.record import Entry
 from waypost_server.cli import terminal
 from waypost_server.cli.progress import ProgressBar
 
@@ -33,38 +34,34 @@ class Call:
 
     @cached_property
     def project(self) -> Project:
-        return Project.open(self.folder, channel="cli", progress=self.progress)
+        return Project.open(self.folder, channel="cli", progress=self.progress, auto_sweep=True)
 
     @property
     def may_ask(self) -> bool:
         return not self.json and terminal.is_attended()
 
     def place(self, text: str) -> Place:
-        return place_in(self.project.tree, text, self.folder)
+        return self.places([text])[0]
 
     def places(self, texts: Iterable[str]) -> tuple[Place, ...]:
-        return tuple(map(self.place, texts))
+        return places.parse(self.project, texts, self.folder)
 
     def asked_about(self, texts: Iterable[str]) -> tuple[Place, ...]:
         """Places for a read. One that does not exist may be about to, so it only gets a warning."""
-        places, tree = self.places(texts), self.project.tree
-        for path in (place.path for place in places):
-            if not (tree.exists(path) or tree.ignore.ignores(path)):
-                self.warn(tree.no_such_file(path).message)
-        self.project.views.settle(place.path for place in places)
-        return places
-
-    def find(self, reference: str) -> Entry:
-        return self.project.catalog.find(reference)
+        asked = self.places(texts)
+        for place in asked:
+            try:
+                places.require_existing(self.project, place)
+            except InputError as error:
+                self.warn(error.message)
+        return asked
 
     def warn(self, message: str) -> None:
         """Said on standard error when the command ends, and in JSON as `warnings`."""
         self.warnings.append(message)
 
     def all_warnings(self) -> list[str]:
-        opened = vars(vars(self)["project"]) if "project" in vars(self) else {}
-        found = [f"Degraded. {why}" for why in getattr(opened.get("catalog"), "degraded", ())]
-        found += getattr(opened.get("settings"), "problems", ())
+        found = self.project.warnings if "project" in vars(self) else []
         return list(dict.fromkeys(self.warnings + found))
 
 
@@ -102,7 +99,7 @@ def positive(text: str) -> int:
 def command(
     *arguments: Argument, examples: Iterable[str], takes_json: bool = True
 ) -> Callable[[Callable[[Call], Reply]], Command]:
-    """Decorates a function named as its command, or with `_` after a name that Python has."""
+    """Decorates a function named as its command, or with `_` after a name that is taken."""
     return lambda run: Command(run, arguments, tuple(examples), takes_json)
 
 

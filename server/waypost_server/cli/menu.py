@@ -20,10 +20,10 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
         "share": ("govern", "Write the card of a private or absent record"),
     },
     "Read": {
-        "why": ("read", "Show why the code at a place is as it is"),
+        "why": ("why", "Show why the code at a place is as it is"),
         "search": ("search", "Find verified records"),
         "show": ("show", "Show one record"),
-        "list": ("read", "List records in every status"),
+        "list": ("listing", "List records in every status"),
         "graph": ("graph", "Show how records are linked"),
     },
     "Compile": {

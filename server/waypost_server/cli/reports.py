@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable
 
 from waypost import __version__
-from waypost.privacy.display import count, one_line
+from waypost.operations.check import FAILING, Checked
+from waypost.plural import count
+from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
-from waypost.tripwires.check import FAILING, Checked
 from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
 from waypost_server.cli.command import Call
 from waypost_server.cli.terminal import bold, dim, red, yellow

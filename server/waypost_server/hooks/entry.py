@@ -70,28 +70,9 @@ def _fork(host: str, folder: str, deadline: float) -> tuple[int, Callable[[], in
     import gc
 
     gc.disable()
-    _import_pathlib()
     from waypost_server.hooks.worker import work
 
     return work(host, folder, deadline)
-
-
-def _import_pathlib() -> None:
-    """Before Python 3.13 it imports `urllib.parse` for `as_uri` alone, which takes 3 ms."""
-    if sys.version_info >= (3, 13) or "urllib.parse" in sys.modules:
-        return
-
-    def quote_from_bytes(path: bytes) -> str:
-        from urllib import parse
-
-        return parse.quote_from_bytes(path)
-
-    stand_in = sys.modules["urllib.parse"] = type(sys)("urllib.parse")
-    vars(stand_in)["quote_from_bytes"] = quote_from_bytes
-    try:
-        __import__("pathlib")
-    finally:
-        del sys.modules["urllib.parse"]
 
 
 def _spawn(host: str, folder: str, deadline: float) -> tuple[int, Callable[[], int]]:

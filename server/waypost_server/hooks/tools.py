@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 
-from waypost.agents.event import Edit, Event
+from waypost.agents.event import Edit, HookEvent
 from waypost.pins.pin import Place
 from waypost_server.hooks.fields import Fields, first, path, text
 
-Tool = Callable[[Event, Fields, Fields], Event]  # given the tool's input and the whole payload
+Tool = Callable[
+    [HookEvent, Fields, Fields], HookEvent
+]  # given the tool's input and the whole payload
 
 _PATH = ("file_path", "filePath", "path", "absolute_path")
 _LAST_LINE = 1 << 30
 
 
-def read(event: Event, given: Fields, _payload: Fields) -> Event:
+def read(event: HookEvent, given: Fields, _payload: Fields) -> HookEvent:
     start = first(given, int, "offset", "start_line", "startLine")
     end, limit = first(given, int, "end_line", "endLine"), first(given, int, "limit")
     place = Place(path(given, *_PATH))
@@ -22,7 +24,7 @@ def read(event: Event, given: Fields, _payload: Fields) -> Event:
     return event._replace(reads=(place,)) if place.path else event
 
 
-def edit(event: Event, given: Fields, _payload: Fields) -> Event:
+def edit(event: HookEvent, given: Fields, _payload: Fields) -> HookEvent:
     edits = []
     for one in first(given, list, "edits", "replacements") or [given]:
         if isinstance(one, dict) and (file := path(one, *_PATH) or path(given, *_PATH)):
@@ -35,13 +37,13 @@ def edit(event: Event, given: Fields, _payload: Fields) -> Event:
     return event._replace(edits=tuple(edits))
 
 
-def patch(event: Event, given: Fields, _payload: Fields) -> Event:
+def patch(event: HookEvent, given: Fields, _payload: Fields) -> HookEvent:
     from waypost_server.hooks.patches import edits_in
 
     return event._replace(edits=edits_in(text(given, "command", "input", "patch") or ""))
 
 
-def shell(event: Event, given: Fields, payload: Fields) -> Event:
+def shell(event: HookEvent, given: Fields, payload: Fields) -> HookEvent:
     from waypost_server.hooks.shell import failure_of, reading_of
 
     reads, only_looks = reading_of(text(given, "command") or "")

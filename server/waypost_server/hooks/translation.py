@@ -3,7 +3,7 @@
 import json
 
 from waypost import limits
-from waypost.agents.event import Answer, Event, Moment
+from waypost.agents.event import Answer, HookEvent, Moment
 from waypost.errors import InputError
 from waypost.repo.text.source import decode
 from waypost_server.hooks.fields import Fields, first, path, text
@@ -26,7 +26,7 @@ def payload_of(data: bytes) -> Fields:
     return payload
 
 
-def event_of(host: str, payload: Fields) -> tuple[str, Event | None]:
+def event_of(host: str, payload: Fields) -> tuple[str, HookEvent | None]:
     """The host's name for the event, and the event unless it is of no interest."""
     if host not in HOSTS:
         raise InputError("usage", f'No host "{host}". Give one of {", ".join(HOSTS)}.')
@@ -37,7 +37,7 @@ def event_of(host: str, payload: Fields) -> tuple[str, Event | None]:
     if hook.moment == "restart" and hook.matches and payload.get("trigger") not in hook.matches:
         return name, None
     roots = first(payload, list, "workspace_roots") or [None]
-    event = Event(
+    event = HookEvent(
         _moment(hook, payload),
         host,
         conversation=text(payload, "conversation_id", "session_id", "sessionId") or "",
@@ -74,7 +74,7 @@ def _prompt(payload: Fields) -> str:
     )
 
 
-def _with_tool(event: Event, payload: Fields) -> Event | None:
+def _with_tool(event: HookEvent, payload: Fields) -> HookEvent | None:
     tool = HOSTS[event.host].tools.get(text(payload, "tool_name") or "")
     if tool is None:
         return None

@@ -7,17 +7,16 @@ import time
 from contextlib import ExitStack, suppress
 from typing import NoReturn
 
-from waypost.agents.event import Event
-from waypost.agents.hook import Rules
+from waypost.agents.event import HookEvent
 from waypost.errors import InputError, StoreError, WaypostError
+from waypost.operations import hook
 from waypost.project import Project
-from waypost.repo.layout import Layout, find_layout
-from waypost.store.lock import FileLock
+from waypost.repo.layout import find_layout
 from waypost_server.hooks.entry import END
 from waypost_server.hooks.translation import MAX_PAYLOAD_BYTES, answer_json, event_of, payload_of
 
 # Other writers hold a store for milliseconds. Two such waits still fit the deadline.
-_PATIENCE_SECONDS = 0.25
+_LOCK_TIMEOUT_SECONDS = 0.25
 # What is remembered as said must reach the host, so nothing is remembered this near the deadline.
 _MARGIN_SECONDS = 0.08
 # Several times what the index of 100,000 records takes to build.
@@ -51,22 +50,22 @@ class _Worker:
         _end_after(self._deadline - time.monotonic() + 1)
         event = self._event()
         os.write(self._pipe, os.fsencode(self._folder) + END)
-        answer, chores = b"", None
+        answer, background_work = b"", None
         try:
             if event and (project := self._open()):
-                rules = Rules(project, event, self._deadline - _MARGIN_SECONDS)
-                answer = answer_json(self._host, self._name, rules.answer())
-                for trouble in rules.troubles[:1]:
+                handled = hook.handle(project, event, self._deadline - _MARGIN_SECONDS)
+                answer = answer_json(self._host, self._name, handled.answer)
+                for trouble in handled.troubles[:1]:
                     self._note(trouble)
-                chores = rules.do_chores if self._may_stay and rules.has_chores else None
+                background_work = handled.background_work if self._may_stay else None
         except Exception as error:
             self._note(error)
         with suppress(BrokenPipeError), open(self._pipe, "wb") as pipe:
-            pipe.write(answer + END + (END if chores else b""))
-        if chores:
-            chores()
+            pipe.write(answer + END + (END if background_work else b""))
+        if background_work:
+            background_work()
 
-    def _event(self) -> Event | None:
+    def _event(self) -> HookEvent | None:
         try:
             with open(0, "rb", closefd=False) as input:
                 data = input.read(MAX_PAYLOAD_BYTES + 1)
@@ -83,25 +82,24 @@ class _Worker:
     def _open(self) -> Project | None:
         try:
             project = Project.open(
-                self._folder, channel="hook", patience=_PATIENCE_SECONDS, progress=self._indexing
+                self._folder,
+                channel="hook",
+                lock_timeout=_LOCK_TIMEOUT_SECONDS,
+                progress=self._indexing,
             )
         except InputError as error:
             if error.code == "not-initialized":
                 return None
             raise
-        self._ask_to_stay(project.layout)
+        self._ask_to_stay(project)
         return project
 
-    def _ask_to_stay(self, layout: Layout) -> None:
-        with suppress(OSError, StoreError):
-            layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
-            layout.derived.mkdir(mode=0o700, exist_ok=True)
-            if os.access(layout.derived, os.W_OK):  # or nothing would come of staying
-                lock = FileLock(layout.derived / f"{layout.worktree_name}.hook.lock")
-                self._held.enter_context(lock.held(True, 0))
-                self._may_stay = True
-                _end_after(_STAY_SECONDS)
-                if sys.platform != "win32":
+    def _ask_to_stay(self, project: Project) -> None:
+        self._may_stay = hook.claim_background_work(project, self._held)
+        if self._may_stay:
+            _end_after(_STAY_SECONDS)
+            if sys.platform != "win32":
+                with suppress(OSError):
                     os.setsid()  # a host may end its hook's whole process group
 
     def _indexing(self, _what: str, _done: int, total: int) -> None:
@@ -118,7 +116,7 @@ class _Worker:
             note_failure(find_layout(self._folder), self._host, str(trouble))
 
 
-def _folder_of(event: Event) -> str:
+def _folder_of(event: HookEvent) -> str:
     """Where the file is, if a project is there: an agent works across worktrees and submodules."""
     cwd = event.cwd if os.path.isdir(event.cwd) else "."
     for file in [*(edit.path for edit in event.edits), *(read.path for read in event.reads)][:1]:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError
-from waypost.repo.files import read_regular, write_atomically
-from waypost.repo.worktree import writable_path
+from waypost.repo.files import read_regular, writable_path, write_atomically
 from waypost_server.integrations.hosts import INTEGRATIONS, LENIENT
 
 _MARKS = {
@@ -51,7 +50,7 @@ class SettingsFile(NamedTuple):
         return self.mark + text.replace("\n", self.newline).encode(encoding, "surrogateescape")
 
 
-class Change(NamedTuple):
+class SettingsChange(NamedTuple):
     file: SettingsFile
     text: str  # empty if the file held nothing but Waypost, and is to go
 
@@ -77,14 +76,14 @@ class Change(NamedTuple):
                 (root / folder).rmdir()
 
 
-def plan(root: Path, host: str, *, remove: bool = False) -> list[Change]:
+def plan(root: Path, host: str, *, remove: bool = False) -> list[SettingsChange]:
     """Every file is read first, so that one malformed file leaves them all untouched."""
-    changes: dict[str, Change] = {}
+    changes: dict[str, SettingsChange] = {}
     pieces = INTEGRATIONS[host].pieces
     for _, path, parts in reversed(pieces) if remove else pieces:
         if path not in changes:
             file = SettingsFile.read(root, path)
-            changes[path] = Change(file, file.text)
+            changes[path] = SettingsChange(file, file.text)
         text = changes[path].text
         with explained(path):
             for part in reversed(parts) if remove else parts:

@@ -4,7 +4,15 @@ import json
 from typing import Any, Literal, NamedTuple
 
 from waypost_server.hooks.hosts import HOSTS
-from waypost_server.integrations.parts import Hook, Item, Member, Part, Passage, Table, Version
+from waypost_server.integrations.parts import (
+    ArrayItem,
+    FormatVersion,
+    HookEntry,
+    Member,
+    SettingsPart,
+    TextLines,
+    TomlTable,
+)
 
 # Waypost keeps its own deadline of one second. This one leaves room for a slow shell. Codex
 # allows the hook at the end of a session no more.
@@ -23,23 +31,23 @@ _EDITOR_SERVER = {
 }
 
 
-class Piece(NamedTuple):
+class PartInFile(NamedTuple):
     purpose: Literal["hooks", "mcp", "permissions"]
     path: str
-    parts: tuple[Part, ...]
+    parts: tuple[SettingsPart, ...]
 
 
 class Integration(NamedTuple):
-    pieces: tuple[Piece, ...]
+    pieces: tuple[PartInFile, ...]
     notes: tuple[str, ...]  # what a person should do or know next
 
 
-def _hooks(host: str, handler: dict[str, Any], *, grouped: bool) -> tuple[Hook, ...]:
+def _hooks(host: str, handler: dict[str, Any], *, grouped: bool) -> tuple[HookEntry, ...]:
     hooks = []
     for event, hook in HOSTS[host].hooks.items():
         matcher = {"matcher": "|".join(hook.matches)} if hook.matches else {}
         value = {**matcher, "hooks": [handler]} if grouped else {**handler, **matcher}
-        hooks.append(Hook(host, event, value))
+        hooks.append(HookEntry(host, event, value))
     return tuple(hooks)
 
 
@@ -50,13 +58,13 @@ def _handler(host: str) -> dict[str, Any]:
 def _claude() -> Integration:
     rules = [f"waypost {command} *" for command in (*GOVERNING, "-C")]
     rules += [f"waypost * {flag}*" for flag in _GOVERNING_FLAGS]
-    asking = tuple(Item(("permissions", "ask"), f"Bash({rule})") for rule in rules)
+    asking = tuple(ArrayItem(("permissions", "ask"), f"Bash({rule})") for rule in rules)
     settings = ".claude/settings.json"
     return Integration(
         (
-            Piece("hooks", settings, _hooks("claude", _handler("claude"), grouped=True)),
-            Piece("permissions", settings, asking),
-            Piece("mcp", ".mcp.json", (Member(("mcpServers", "waypost"), _SERVER),)),
+            PartInFile("hooks", settings, _hooks("claude", _handler("claude"), grouped=True)),
+            PartInFile("permissions", settings, asking),
+            PartInFile("mcp", ".mcp.json", (Member(("mcpServers", "waypost"), _SERVER),)),
         ),
         ("Start a new Claude Code session, and approve the waypost MCP server when it asks.",),
     )
@@ -72,9 +80,13 @@ def _codex() -> Integration:
     )
     return Integration(
         (
-            Piece("hooks", ".codex/hooks.json", _hooks("codex", _handler("codex"), grouped=True)),
-            Piece("permissions", ".codex/rules/waypost.rules", (Passage(rule),)),
-            Piece("mcp", ".codex/config.toml", (Table("mcp_servers", "waypost", _SERVER),)),
+            PartInFile(
+                "hooks", ".codex/hooks.json", _hooks("codex", _handler("codex"), grouped=True)
+            ),
+            PartInFile("permissions", ".codex/rules/waypost.rules", (TextLines(rule),)),
+            PartInFile(
+                "mcp", ".codex/config.toml", (TomlTable("mcp_servers", "waypost", _SERVER),)
+            ),
         ),
         ("Codex skips a hook until you trust it: trust the project, then run /hooks in Codex.",),
     )
@@ -84,8 +96,10 @@ def _cursor() -> Integration:
     hooks = _hooks("cursor", _handler("cursor"), grouped=False)
     return Integration(
         (
-            Piece("hooks", ".cursor/hooks.json", (Version(("version",), 1), *hooks)),
-            Piece("mcp", ".cursor/mcp.json", (Member(("mcpServers", "waypost"), _EDITOR_SERVER),)),
+            PartInFile("hooks", ".cursor/hooks.json", (FormatVersion(("version",), 1), *hooks)),
+            PartInFile(
+                "mcp", ".cursor/mcp.json", (Member(("mcpServers", "waypost"), _EDITOR_SERVER),)
+            ),
         ),
         ("Cursor has no project rule that asks first: keep `waypost` off its command allowlist.",),
     )
@@ -103,8 +117,8 @@ def _gemini() -> Integration:
     settings = ".gemini/settings.json"
     return Integration(
         (
-            Piece("hooks", settings, _hooks("gemini", handler, grouped=True)),
-            Piece("mcp", settings, (Member(("mcpServers", "waypost"), _SERVER),)),
+            PartInFile("hooks", settings, _hooks("gemini", handler, grouped=True)),
+            PartInFile("mcp", settings, (Member(("mcpServers", "waypost"), _SERVER),)),
         ),
         ("Gemini CLI has no project rule that asks first: do not always allow `waypost`.",),
     )
@@ -112,14 +126,18 @@ def _gemini() -> Integration:
 
 def _copilot() -> Integration:
     # VS Code ignores matchers.
-    hooks = tuple(Hook("copilot", event, _handler("copilot")) for event in HOSTS["copilot"].hooks)
+    hooks = tuple(
+        HookEntry("copilot", event, _handler("copilot")) for event in HOSTS["copilot"].hooks
+    )
     rule = rf"/^waypost\b.* ({'|'.join((*GOVERNING, *_GOVERNING_FLAGS))})\b/"
     asking = Member(("chat.tools.terminal.autoApprove", rule), False)
     return Integration(
         (
-            Piece("hooks", ".github/hooks/waypost.json", hooks),
-            Piece("permissions", ".vscode/settings.json", (asking,)),
-            Piece("mcp", ".vscode/mcp.json", (Member(("servers", "waypost"), _EDITOR_SERVER),)),
+            PartInFile("hooks", ".github/hooks/waypost.json", hooks),
+            PartInFile("permissions", ".vscode/settings.json", (asking,)),
+            PartInFile(
+                "mcp", ".vscode/mcp.json", (Member(("servers", "waypost"), _EDITOR_SERVER),)
+            ),
         ),
         ("Start a new chat in VS Code, and trust the waypost MCP server when it asks.",),
     )

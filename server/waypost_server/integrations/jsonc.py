@@ -8,8 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-_COMMENT = r"//[^\n]*|/\*[\s\S]*?\*/"
-_TOKEN = re.compile(rf'"(?:[^"\\\n]|\\.)*+"|{_COMMENT}|[\w.+-]+|\S')
+from waypost.repo.text.jsonc import TOKEN, as_plain_json
 
 KeyPath = tuple[str | int, ...]
 
@@ -75,8 +74,8 @@ class JsonDocument:
         return self.text[node.opening : node.end] in ("{}", "[]")
 
     def _read(self, text: str) -> None:
-        self.value: Any = json.loads(_without_extras(text))
-        tokens = (t for t in _TOKEN.finditer(text) if not t[0].startswith("/"))
+        self.value: Any = json.loads(as_plain_json(text))
+        tokens = (t for t in TOKEN.finditer(text) if not t[0].startswith("/"))
         self.text, self._root = text, _parse(next(tokens), tokens)
 
     def _node(self, path: KeyPath) -> Node:
@@ -92,19 +91,6 @@ class JsonDocument:
     def _unit(self) -> str:
         first = next(iter(self._root.children.values()), None)
         return (first and self._indent_at(first.start)) or "  "
-
-
-def _without_extras(text: str) -> str:
-    """Comments and trailing commas as blanks, so that an error keeps its line and column."""
-    letters, before = list(text), None
-    for token in _TOKEN.finditer(text):
-        if len(token[0]) > 1 and token[0].startswith("/"):
-            letters[token.start() : token.end()] = re.sub(r"[^\n]", " ", token[0])
-            continue
-        if before and before[0] == "," and token[0] in "]}":
-            letters[before.start()] = " "
-        before = token if token[0] != "," or (before and before[0] not in "[{") else None
-    return "".join(letters)
 
 
 def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from waypost_server.integrations.jsonc import JsonDocument, KeyPath
 
 
-class Part(Protocol):
+class SettingsPart(Protocol):
     """A text that is malformed, or has the wrong shape, raises ValueError."""
 
     def is_in(self, text: str) -> bool: ...
@@ -31,14 +31,14 @@ class Member(NamedTuple):
         return _removed(text, self.path)
 
 
-class Version(Member):
+class FormatVersion(Member):
     """A key that the file needs for as long as it holds anything else."""
 
     def removed_from(self, text: str) -> str:
         return _removed(text, self.path) if len(JsonDocument(text).value) == 1 else text
 
 
-class Item(NamedTuple):
+class ArrayItem(NamedTuple):
     """A string in a JSON array."""
 
     path: tuple[str, ...]
@@ -55,7 +55,7 @@ class Item(NamedTuple):
         return _removed(text, (*self.path, items.index(self.value)))
 
 
-class Hook(NamedTuple):
+class HookEntry(NamedTuple):
     """One event's handler. It is known by its command, however its owner has adjusted it."""
 
     host: str
@@ -89,7 +89,7 @@ class Hook(NamedTuple):
         return bool(re.search(rf"\bwaypost(?:_server)?\b.* hook {self.host}\b", str(command)))
 
 
-class Table(NamedTuple):
+class TomlTable(NamedTuple):
     """A table inside a table of a TOML file."""
 
     outer: str
@@ -129,7 +129,7 @@ class Table(NamedTuple):
         return f"[{self.outer}.{self.name}]\n{tomlkit.dumps(self.value)}"
 
 
-class Passage(NamedTuple):
+class TextLines(NamedTuple):
     """Lines of a plain text file."""
 
     lines: str

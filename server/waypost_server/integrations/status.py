@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import InputError
-from waypost.repo.worktree import read_text
+from waypost.repo.files import read_text
 from waypost_server.integrations.changes import SettingsFile, explained
 from waypost_server.integrations.hosts import INTEGRATIONS
-from waypost_server.integrations.parts import Version
+from waypost_server.integrations.parts import FormatVersion
 
 
 class Installed(NamedTuple):
@@ -38,7 +38,9 @@ def _status(root: Path, host: str) -> Installed:
             try:
                 text = SettingsFile.read(root, path).text
                 with explained(path):
-                    present[purpose] = [p.is_in(text) for p in parts if not isinstance(p, Version)]
+                    present[purpose] = [
+                        p.is_in(text) for p in parts if not isinstance(p, FormatVersion)
+                    ]
             except InputError as error:
                 problem = error.message
     hooks, mcp = any(present["hooks"]), any(present["mcp"])

@@ -6,12 +6,16 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from waypost_server.lsp.marks import Marks, Saved
+from waypost.operations.buffers import SavedState
+from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Text
 
 
 class Buffer:
-    """Only the protocol's thread changes it. Its `Session` keeps its marks up to date."""
+    """An open document.
+
+    Only the protocol's thread changes it. Its `Session` keeps its marks up to date.
+    """
 
     def __init__(self, uri: str, file: Path, text: Text, version: int) -> None:
         self.uri = uri
@@ -19,12 +23,12 @@ class Buffer:
         self.path = ""  # from the root of its project, once it has one
         self.text = text
         self.version = version
-        self.saved: Saved | None = None
+        self.saved: SavedState | None = None
         self.marks = Marks(text)
         self.diagnostics: list[types.Diagnostic] | None = None  # as last published
         self.marking: asyncio.Task[None] | None = None
         self.is_outdated = False  # whether `marking` has to go round again
-        self.is_forgotten = False  # whether it has to read `saved` anew
+        self.must_reread = False  # whether it has to read `saved` anew
         self.asked: tuple[Text, Marks] | None = None  # for lenses: about which text, and the answer
 
     @property

@@ -22,8 +22,11 @@ class CannotAsk(Exception):
     """The editor has no way to put this question."""
 
 
-class Editor:
-    """Some editors do what they do not advertise, so a request is tried, and may fail."""
+class Client:
+    """The editor at the other end.
+
+    Some editors do what they do not advertise, so a request is tried, and may fail.
+    """
 
     def __init__(self, server: LanguageServer, params: types.InitializeParams) -> None:
         self._server = server
@@ -86,7 +89,7 @@ class Editor:
         self._server.text_document_publish_diagnostics(params)
 
     def refresh_lenses(self) -> None:
-        """Or the inlay hints that stand in for them. The answer is of no interest."""
+        """Ask the editor to fetch lenses again, or the inlay hints that stand in for them."""
         what, method = "code_lens", types.WORKSPACE_CODE_LENS_REFRESH
         if not self.has_lenses:
             what, method = "inlay_hint", types.WORKSPACE_INLAY_HINT_REFRESH
@@ -133,5 +136,5 @@ class Editor:
 
 
 def _plain(message: str) -> str:
-    """VS Code follows links in messages, `command:` links included."""
+    """A message as plain text. VS Code follows links in messages, `command:` links included."""
     return without_links(one_line(redact(message)))

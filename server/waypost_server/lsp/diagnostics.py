@@ -10,7 +10,7 @@ from waypost.privacy.display import one_line
 from waypost.records.record import Entry, Problem, View
 from waypost.repo.layout import card_id
 from waypost.tripwires.finding import INVALID_CARD, warning
-from waypost_server.lsp.client import Editor
+from waypost_server.lsp.client import Client
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Lines, Text, line_range
 
@@ -30,9 +30,9 @@ _REMEMBERED = 1024
 class BrokenCards:
     """Keeps the editor's list of problems up to date for cards that are not open."""
 
-    def __init__(self, root: Path, editor: Editor) -> None:
+    def __init__(self, root: Path, client: Client) -> None:
         self._root = root
-        self._editor = editor
+        self._client = client
         self._reported: dict[str, list[Problem]] = {}
 
     def report(self, problems: Sequence[Problem], open_paths: set[str]) -> None:
@@ -43,7 +43,7 @@ class BrokenCards:
         for path in now.keys() | self._reported.keys():
             if now.get(path) != self._reported.get(path):
                 found = [_of_problem(problem) for problem in now.get(path, ())]
-                self._editor.publish((self._root / path).as_uri(), found)
+                self._client.publish((self._root / path).as_uri(), found)
         self._reported = now
 
 

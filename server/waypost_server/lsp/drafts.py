@@ -5,26 +5,23 @@ The file is watched on disk, since an editor may not attach the server to it.
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
 
 from waypost import limits
-from waypost.errors import InputError, WaypostError
-from waypost.pins.pin import Pin, Place
+from waypost.errors import WaypostError
+from waypost.operations import edit
+from waypost.operations.add import Created
+from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.record import Entry, Record
 from waypost.repo.files import read_regular
-from waypost_server.lsp.client import Editor
-from waypost_server.lsp.pages import called
+from waypost_server.lsp.client import Client
+from waypost_server.lsp.pages import called, remarks
 from waypost_server.lsp.scratch import Page, Scratch
 from waypost_server.lsp.session import Session
 
-Create = Callable[[Project, str, str], tuple[Entry, str]]  # from a title and a body, with a note
-
-_HINT = "# Write a title here, and the reason under the second ---. Saving records it."
-_EDITABLE = ("kind", "title", "body", "tags", "aliases", "scope", "links", "patterns", "errors")
+Create = Callable[[Project, str, str], Created]  # from a title and a body
 
 
 class Draft:
@@ -47,55 +44,43 @@ class Draft:
         if not self.is_saved:
             return None
         self._seen = self._read()
-        written, note = _parsed(self._seen or b""), ""
+        written, note = edit.read_draft(self._seen or b""), ""
         verb = "Updated" if self._id else "Recorded"
         if self._id is None:
-            entry, note = self._create(project, written.title, written.body)
-            self._id = entry.record.id
-        entry = project.catalog.find(self._id)
-        entry = project.recorder.edit(entry, partial(self._edited, project, written))
-        self._places = [pin.place for pin in written.pins]
-        return f"{verb} {called(entry.record)}. {note}".strip()
-
-    def _edited(self, project: Project, written: Record, record: Record) -> Record:
-        pins: tuple[Pin, ...] = record.pins
-        if [pin.place for pin in written.pins] != self._places:
-            known = {pin.place: pin for pin in pins}
-            capture = project.recorder.capture
-            pins = tuple(known.get(pin.place) or capture(pin.place) for pin in written.pins)
-        return record._replace(pins=pins, **{name: getattr(written, name) for name in _EDITABLE})
+            created = self._create(project, written.title, written.body)
+            self._id, note = created.view.record.id, remarks(created)
+        places = [pin.place for pin in written.pins]
+        view = edit.apply_draft(project, self._id, written, with_pins=places != self._places)
+        self._places = places
+        return f"{verb} {called(view.record)}. {note}".strip()
 
     def _read(self) -> bytes | None:
         return read_regular(self._file, limits.CARD_BYTES)
 
 
 class Drafts:
-    def __init__(self, editor: Editor, scratch: Scratch) -> None:
-        self._editor = editor
+    def __init__(self, client: Client, scratch: Scratch) -> None:
+        self._client = client
         self._scratch = scratch
         self._drafts: list[Draft] = []
 
     async def open(self, session: Session, kind: str, places: list[Place], create: Create) -> None:
-        from waypost.records.card.frontmatter import scalar
-
-        at = [f"  - {scalar(str(place))}" for place in places]
-        lines = ["---", _HINT, "title: ", f"kind: {kind}", *(["at:", *at] if at else []), "---"]
         name = f"new-{kind}-{len(self._drafts) + 1}"
-        file = self._scratch.write(session, name, Page("\n".join(lines)))
+        file = self._scratch.write(session, name, Page(edit.blank_draft(kind, places)))
         self._drafts.append(Draft(session, file, places, create))
-        await self._editor.show(file, 3, len("title: "))
+        await self._client.show(file, 3, len("title: "))
 
     async def record_saved(self) -> None:
         for draft in [draft for draft in self._drafts if draft.is_saved]:
             try:
                 if said := await draft.session.run(draft.record):
-                    self._editor.tell(said)
+                    self._client.tell(said)
             except WaypostError as error:
-                self._editor.tell(f"Not recorded. {error.message}", types.MessageType.Error)
+                self._client.tell(f"Not recorded. {error.message}", types.MessageType.Error)
             draft.session.notice()
 
     def last_look(self, session: Session) -> Callable[[Project], None]:
-        """For someone who saves and quits in one go."""
+        """The job that records saved drafts at exit, for someone who saves and quits in one go."""
 
         def record_all(project: Project) -> None:
             for draft in self._drafts:
@@ -104,13 +89,3 @@ class Drafts:
                         draft.record(project)
 
         return record_all
-
-
-def _parsed(data: bytes) -> Record:
-    from waypost.records.card import reader
-    from waypost.records.card.frontmatter import Malformed
-
-    try:
-        return reader.read("draft", data).record
-    except Malformed as fault:
-        raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from waypost.operations.add import Created
 from waypost.privacy.display import one_line
 from waypost.records.record import Record, View
 from waypost.records.text import headline, place_text
@@ -17,8 +18,14 @@ def called(record: Record, width: int | None = None) -> str:
     return f'the {record.label.lower()} "{one_line(record.title, width)}"'
 
 
+def remarks(created: Created) -> str:
+    """What there is to say about a new record, besides that it was made."""
+    resembles = f"It resembles {created.duplicate.id}." if created.duplicate else ""
+    return f"{created.note} {resembles}".strip()
+
+
 def hover_text(view: View, link: str | None) -> str:
-    """`link` is the URI of the record's file."""
+    """A record as a hover's Markdown. `link` is the URI of the record's file."""
     record = view.record
     body = _shortened(record.body)
     return _paragraphs(
@@ -69,7 +76,7 @@ def _flags(view: View) -> list[str]:
 
 
 def is_stale(view: View) -> bool:
-    return any(flag.code.startswith("pin-") for flag in view.flags)
+    return any(flag.is_about_a_pin for flag in view.flags)
 
 
 def _facts(view: View) -> Iterator[str]:

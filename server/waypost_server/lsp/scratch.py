@@ -1,6 +1,8 @@
 """Documents that the server writes for an editor to open, in a folder outside every work tree."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +23,10 @@ class Page(NamedTuple):
 
 
 class Scratch:
-    """The folder is private, and goes with the server: a page may show a private record."""
+    """The folder of pages that the server has written.
+
+    The folder is private, and goes with the server: a page may show a private record.
+    """
 
     def __init__(self) -> None:
         self._folder: Path | None = None
@@ -29,8 +34,6 @@ class Scratch:
         self.pages: dict[Path, tuple[Session, Page]] = {}
 
     def write(self, session: Session, name: str, page: Page) -> Path:
-        import tempfile
-
         if self._folder is None or not self._folder.is_dir():
             self._folder = Path(os.path.realpath(tempfile.mkdtemp(prefix="waypost-")))
         number = len(self._projects) + 1
@@ -42,6 +45,4 @@ class Scratch:
 
     def remove(self) -> None:
         if self._folder:
-            import shutil
-
             shutil.rmtree(self._folder, ignore_errors=True)

@@ -13,10 +13,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from waypost import __version__
-from waypost_server.lsp.client import Editor
+from waypost_server.lsp.client import Client
 from waypost_server.lsp.drafts import Drafts
+from waypost_server.lsp.projects import OpenProjects
 from waypost_server.lsp.scratch import Scratch
-from waypost_server.lsp.workspace import Sessions
 
 _log = logging.getLogger(__name__)
 
@@ -26,7 +26,9 @@ _LAST_WRITE_SECONDS = 3
 
 class _Protocol(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """pygls would leave a malformed request waiting for ever."""
+        """Parse a message, and answer a malformed request, which pygls would leave waiting for
+        ever.
+        """
         if "method" not in data and "id" not in data:
             return data
         try:
@@ -38,8 +40,8 @@ class _Protocol(LanguageServerProtocol):
 
 
 class Server(LanguageServer):
-    editor: Editor
-    sessions: Sessions
+    client: Client
+    projects: OpenProjects
     drafts: Drafts
     _heartbeat: asyncio.Task[None]
 
@@ -49,9 +51,9 @@ class Server(LanguageServer):
         self._is_serving = False
 
     def begin(self, params: types.InitializeParams) -> None:
-        self.editor = Editor(self, params)
-        self.sessions = Sessions(self.editor)
-        self.drafts = Drafts(self.editor, self.scratch)
+        self.client = Client(self, params)
+        self.projects = OpenProjects(self.client)
+        self.drafts = Drafts(self.client, self.scratch)
         self._is_serving = True
         self._heartbeat = asyncio.create_task(self._beat(params.process_id))
         with suppress(NotImplementedError):  # on Windows
@@ -61,13 +63,16 @@ class Server(LanguageServer):
         """Complete what is being written, and clear up. Helix kills the server right after."""
         if self._is_serving:
             self._is_serving = False
-            for session in self.sessions:
+            for session in self.projects:
                 with suppress(TimeoutError):
                     session.finish(self.drafts.last_look(session), _LAST_WRITE_SECONDS)
         self.scratch.remove()
 
     def shutdown(self) -> NoReturn:
-        """Python would wait for threads that are indexing, or reading from a dead client."""
+        """End the process now.
+
+        Python would wait for threads that are indexing, or reading from a dead client.
+        """
         try:
             self.finish()
         finally:
@@ -84,7 +89,7 @@ class Server(LanguageServer):
         while watched is None or _is_alive(watched):
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             try:
-                self.sessions.look_around()
+                self.projects.notice_projects()
                 await self.drafts.record_saved()
             except Exception:
                 _log.exception("Looking for changes failed")

@@ -1,26 +1,21 @@
 """One project while the editor has it open: keeps what is shown in step with what is stored."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from waypost.errors import WaypostError
+from waypost.operations import buffers, card_help, watch
 from waypost.project import Project
-from waypost.records.record import View
 from waypost.repo.layout import FOLDER, Layout, card_id
-from waypost_server.lsp import cards, diagnostics, marks, store_state
+from waypost_server.lsp import diagnostics, marks
 from waypost_server.lsp.buffer import Buffer
-from waypost_server.lsp.client import Editor
+from waypost_server.lsp.client import Client
 from waypost_server.lsp.text import Text
-from waypost_server.lsp.worker import Lane
-
-if TYPE_CHECKING:
-    from waypost.work.observer import Observer
+from waypost_server.lsp.worker import Worker
 
 T = TypeVar("T")
 
@@ -34,103 +29,104 @@ _REFRESH_SECONDS = 0.01
 
 
 class Session:
-    """`display` works out what buffers show, and never searches. All else is one of `errands`."""
+    """One open project, with two workers.
 
-    def __init__(self, layout: Layout, editor: Editor) -> None:
+    `display` works out what buffers show, and never searches for a pin. `background` does that,
+    and runs commands.
+    """
+
+    def __init__(self, layout: Layout, client: Client) -> None:
         self.layout = layout
         self.root = layout.root
         self.buffers: dict[str, Buffer] = {}  # by URI
-        progress = partial(editor.progress, f"waypost {self.root}")
-        self.display = Lane("display", self.root, progress)
-        self._errands = Lane("errands", self.root, progress)
-        self._editor = editor
+        progress = partial(client.progress, f"waypost {self.root}")
+        self.display = Worker("display", self.root, progress)
+        self._background = Worker("background", self.root, progress)
+        self._client = client
         self._loop = asyncio.get_running_loop()
-        self._outlook = store_state.Outlook()
-        self._broken = diagnostics.BrokenCards(self.root, editor)
-        self._observer: Observer | None = None
+        self._state = watch.StoreState()
+        self._broken = diagnostics.BrokenCards(self.root, client)
+        self._observer: watch.Observer | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self._unsettled = asyncio.Event()
-        self._touched: set[str] = set()  # the files opened or saved since pins were last settled
-        self._has_news = True
-        self._indexed = self._spawn(self._look(store_state.glance))
+        self._pins_may_have_moved = asyncio.Event()
+        self._touched: set[str] = (
+            set()
+        )  # the files opened or saved since pins were last searched for
+        self._must_announce = True
+        self._indexed = self._spawn(self._read_state(watch.quick_state))
         self._spawn(self._keep_watch())
 
-    async def run(self, errand: Callable[[Project], T]) -> T:
-        """Do something with the records as they are now."""
-
-        def fresh(project: Project) -> T:
-            project.refresh()
-            return errand(project)
-
-        await asyncio.shield(self._indexed)  # or both lanes would build the index
-        return await self._errands.run(fresh)
+    async def run(self, work: Callable[[Project], T]) -> T:
+        """Run an operation in the background."""
+        await asyncio.shield(self._indexed)  # or both workers would build the index
+        return await self._background.run(work)
 
     async def marks_of(self, buffer: Buffer) -> marks.Marks:
-        """Those of the present text; while the store is being indexed, the last ones."""
+        """The marks of a buffer's present text; while the store is being indexed, the last ones."""
         if buffer.marking:
             await self.display.wait_briefly(buffer.marking)
         return buffer.marks
 
     async def catch_up(self) -> None:
         """Show whatever has changed in the store, the settings or HEAD."""
-        await self._look(store_state.survey)
+        await self._read_state(watch.full_state)
 
     def attach(self, buffer: Buffer) -> None:
         buffer.path = buffer.file.relative_to(self.root).as_posix()
         self.buffers[buffer.uri] = buffer
         self._report_broken_cards()
-        self.mark(buffer, anew=True)
+        self.mark(buffer, reread=True)
         self._touched.add(buffer.path)
-        self._unsettled.set()
+        self._pins_may_have_moved.set()
 
     def detach(self, buffer: Buffer) -> None:
         del self.buffers[buffer.uri]
         if buffer.diagnostics:
-            self._editor.publish(buffer.uri, [])
+            self._client.publish(buffer.uri, [])
         buffer.clear()
         self._report_broken_cards()
 
-    def mark(self, buffer: Buffer, *, anew: bool = False) -> None:
+    def mark(self, buffer: Buffer, *, reread: bool = False) -> None:
         """Bring the buffer's marks up to date. Edits that arrive meanwhile count as one."""
         buffer.is_outdated = True
-        buffer.is_forgotten |= anew
+        buffer.must_reread |= reread
         buffer.marking = buffer.marking or self._spawn(self._mark(buffer))
 
     def notice(self, paths: Iterable[str] = ()) -> None:
-        """Those files may have changed on disk. With none: the store, the settings or HEAD."""
+        """Take up changes to these files on disk. With none: to the store, the settings or HEAD."""
         paths = set(paths)
         if not paths or any(path.startswith(FOLDER) for path in paths):
             self._spawn(self.catch_up())
         for buffer in self.buffers.values():
             if not paths.isdisjoint(buffer.paths_that_matter()):
-                self.mark(buffer, anew=True)
+                self.mark(buffer, reread=True)
         if paths:
             self._touched |= paths
-            self._stir()
+            self._note_change()
 
     def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        self._outlook = store_state.Outlook()
+        self._state = watch.StoreState()
         for buffer in list(self.buffers.values()):
             self.detach(buffer)
         self._report_broken_cards()
-        self._editor.refresh_lenses()
-        self._errands.submit(lambda _: self._stop_observing())
+        self._client.refresh_lenses()
+        self._background.submit(lambda _: self._stop_observing())
 
-    def finish(self, errand: Callable[[Project], object], seconds: float) -> None:
-        """Wait for the errands under way and for a last one, when there is no loop any more."""
-        last = self._errands.submit(errand)
+    def finish(self, work: Callable[[Project], object], seconds: float) -> None:
+        """Wait for the work under way and for one last job, when there is no loop any more."""
+        last = self._background.submit(work)
         self._stop_observing()
         last.exception(seconds)
 
     async def _mark(self, buffer: Buffer) -> None:
         while buffer.is_outdated:
-            saved, version = None if buffer.is_forgotten else buffer.saved, buffer.version
-            buffer.is_outdated = buffer.is_forgotten = False
+            saved, version = None if buffer.must_reread else buffer.saved, buffer.version
+            buffer.is_outdated = buffer.must_reread = False
             with self._reporting():
-                work = partial(_marked, buffer.path, buffer.text, saved)
-                buffer.saved, buffer.marks = await self.display.run(work)
+                marking = partial(_marked, buffer.path, buffer.text, saved)
+                buffer.saved, buffer.marks = await self.display.run(marking)
                 if not buffer.is_outdated:
                     self._publish(buffer, version)
         buffer.marking = None
@@ -140,65 +136,63 @@ class Session:
         found = diagnostics.of_marks(buffer.marks, self.root)
         # An editor moves old diagnostics along with its edits, so equal ones are still news.
         if found or buffer.diagnostics != found:
-            self._editor.publish(buffer.uri, found, version)
+            self._client.publish(buffer.uri, found, version)
         buffer.diagnostics = found
 
     def _refresh_lenses(self, buffer: Buffer) -> None:
         if buffer.has_stale_lenses:
             buffer.asked = None
-            self._editor.refresh_lenses()
+            self._client.refresh_lenses()
 
-    async def _look(self, look: Callable[[Project], store_state.Outlook]) -> None:
-        """The observer asks for a look now and then with no cause. That must change nothing."""
+    async def _read_state(self, read: Callable[[Project], watch.StoreState]) -> None:
+        """Show the store's state if it differs. The observer also asks when nothing changed."""
         with self._reporting():
-            now = await self.display.run(look)
-            if now == self._outlook:
+            now = await self.display.run(read)
+            if now == self._state:
                 return
-            self._outlook = now
+            self._state = now
             for warning in now.warnings:
-                self._editor.warn_once(warning)
+                self._client.warn_once(warning)
             self._report_broken_cards()
-            for buffer in self.buffers.values() if look is store_state.survey else ():
-                self.mark(buffer, anew=True)
-            self._stir()
+            for buffer in self.buffers.values() if read is watch.full_state else ():
+                self.mark(buffer, reread=True)
+            self._note_change()
 
-    def _stir(self) -> None:
-        self._has_news = True
-        self._unsettled.set()
+    def _note_change(self) -> None:
+        self._must_announce = True
+        self._pins_may_have_moved.set()
 
     async def _keep_watch(self) -> None:
         await asyncio.shield(self._indexed)
         await asyncio.sleep(_HEAD_START_SECONDS)
         with self._reporting():
-            await self._errands.run(self._observe)
+            await self._background.run(self._observe)
         await self.catch_up()
-        while await self._unsettled.wait():
-            self._unsettled.clear()
+        while await self._pins_may_have_moved.wait():
+            self._pins_may_have_moved.clear()
             with self._reporting():
-                await self._settle()
-            if self._has_news:
-                self._has_news = False
-                self._editor.announce_change(self.root)
+                await self._find_moved_pins()
+            if self._must_announce:
+                self._must_announce = False
+                self._client.announce_change(self.root)
 
-    async def _settle(self) -> None:
+    async def _find_moved_pins(self) -> None:
         """Search for pins that have left their files, and show those that are found."""
         touched, self._touched = self._touched, set()
         paths = [buffer.path for buffer in self.buffers.values()]
-        views = await self.run(partial(_settled, touched, paths))
+        views = await self.run(lambda project: buffers.find_moved_pins(project, touched, paths))
         for buffer in self.buffers.values():
             shown = buffer.saved.views if buffer.saved else ()
             if shown != views.get(buffer.path, shown):
-                self.mark(buffer, anew=True)
-                self._has_news = True
+                self.mark(buffer, reread=True)
+                self._must_announce = True
 
     def _observe(self, project: Project) -> None:
-        from waypost.work.observer import Observer
-
         def on_change(paths: frozenset[str]) -> None:
             if not self._loop.is_closed():
                 self._loop.call_soon_threadsafe(self.notice, paths)
 
-        self._observer = Observer(project.layout, project.tree, project.activity, on_change)
+        self._observer = watch.observer(project, on_change)
         self._observer.start()
 
     def _stop_observing(self) -> None:
@@ -206,7 +200,7 @@ class Session:
             self._observer.stop()
 
     def _report_broken_cards(self) -> None:
-        self._broken.report(self._outlook.problems, {b.path for b in self.buffers.values()})
+        self._broken.report(self._state.problems, {b.path for b in self.buffers.values()})
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = self._loop.create_task(work)
@@ -220,22 +214,18 @@ class Session:
         try:
             yield
         except WaypostError as error:
-            self._editor.warn_once(error.message)
+            self._client.warn_once(error.message)
         except Exception as error:
             _log.exception("Background work failed")
-            self._editor.warn_once(f"{error!r}. The language server's log has the details.")
+            self._client.warn_once(f"{error!r}. The language server's log has the details.")
 
 
 def _marked(
-    path: str, text: Text, saved: marks.Saved | None, project: Project
-) -> tuple[marks.Saved | None, marks.Marks]:
+    path: str, text: Text, saved: buffers.SavedState | None, project: Project
+) -> tuple[buffers.SavedState | None, marks.Marks]:
     if card_id(path):
-        return None, marks.Marks(text, problems=cards.problems_of(project, path, text))
-    saved = saved or marks.read_saved(project, path)
-    return saved, marks.marks_in(project, path, text, saved)
-
-
-def _settled(touched: set[str], paths: list[str], project: Project) -> dict[str, tuple[View, ...]]:
-    """Another process may have done the finding, so every open file is looked at again."""
-    project.views.settle(also=touched)
-    return {path: tuple(project.views.in_file(path, search=False)) for path in paths}
+        return None, marks.Marks(
+            text, problems=card_help.problems_of(project, path, "\n".join(text.lines))
+        )
+    saved = saved or buffers.read_saved(project, path)
+    return saved, marks.marks_in(project, text, saved)

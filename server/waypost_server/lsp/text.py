@@ -24,7 +24,10 @@ class Lines(NamedTuple):
 
     @classmethod
     def of(cls, range: types.Range) -> "Lines":
-        """A selection that stops at the start of a line does not take that line in."""
+        """The lines of a range.
+
+        A selection that stops at the start of a line does not take that line in.
+        """
         start, end = sorted((range.start, range.end))
         return cls(start.line + 1, end.line + (end.character > 0 or end.line == start.line))
 
@@ -48,7 +51,10 @@ class Text(NamedTuple):
         return self._replace(lines=self.lines[:first] + middle + self.lines[last + 1 :])
 
     def source(self, path: str) -> SourceText | None:
-        """None for what the core would not read from disk either: binary, or too large."""
+        """The text as the core reads it.
+
+        None for what the core would not read from disk either: binary, or too large.
+        """
         if sum(map(len, self.lines)) + len(self.lines) > limits.SOURCE_BYTES:
             return None
         text = "\n".join(self.lines)
@@ -70,7 +76,7 @@ class Text(NamedTuple):
         return types.Position(row, len(self.lines[row][:index].encode(codec, "replace")) // width)
 
     def range(self, lines: Lines) -> types.Range:
-        """From the first character of the first line that is not blank, to the end of the last."""
+        """The range of some lines, from their first character that is not blank."""
         first, last = (max(0, min(number, len(self.lines)) - 1) for number in lines)
         indent = len(self.lines[first]) - len(self.lines[first].lstrip())
         return types.Range(self.position(first, indent), self.position(last, len(self.lines[last])))

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from waypost.errors import StoreError
-from waypost.maintenance.child_indexer import index_apart
-from waypost.project import Project
-from waypost.records.index.freshness import Progress
+from waypost.operations.watch import open_for_server
+from waypost.project import Progress, Project
 
 T = TypeVar("T")
 
@@ -20,8 +19,8 @@ _MANY_RECORDS = 1000
 _REQUEST_SECONDS = 4.0
 
 
-class Lane:
-    """Work is done in the order in which it was given, and never on the protocol's thread."""
+class Worker:
+    """A thread that does work in the order given, so that the protocol's thread never does."""
 
     def __init__(self, name: str, root: Path, progress: Progress) -> None:
         self._thread = ThreadPoolExecutor(1, name)
@@ -38,12 +37,12 @@ class Lane:
         return asyncio.wrap_future(self.submit(work))
 
     async def wait_briefly(self, work: asyncio.Future[Any]) -> None:
-        """As long as a request may wait, which is not at all for indexing."""
+        """Wait for work as long as a request may, which is not at all for indexing."""
         either = (work, self._indexing)
         await asyncio.wait(either, timeout=_REQUEST_SECONDS, return_when=asyncio.FIRST_COMPLETED)
 
     async def answer(self, work: Callable[[Project], T]) -> T | None:
-        """None if a request cannot wait for it."""
+        """The result of some work, or None if a request cannot wait for it."""
         await self.wait_briefly(running := self.run(work))
         with suppress(StoreError):  # the session reports it
             return None if running.cancel() else running.result()
@@ -52,9 +51,7 @@ class Lane:
     def _do(self, work: Callable[[Project], T]) -> T:
         try:
             if self._project is None:
-                self._project = Project.open(
-                    self._root, channel="lsp", progress=self._report, index_apart=index_apart
-                )
+                self._project = open_for_server(self._root, channel="lsp", progress=self._report)
             return work(self._project)
         finally:
             self._on_loop(self._rest)
@@ -74,5 +71,5 @@ class Lane:
             self._progress("", 0, 0)
 
     def _on_loop(self, call: Callable[..., None], *arguments: object) -> None:
-        with suppress(RuntimeError):  # the loop has ended, and this is the last errand
+        with suppress(RuntimeError):  # the loop has ended, and this is the last work
             self._loop.call_soon_threadsafe(call, *arguments)

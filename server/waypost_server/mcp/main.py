@@ -13,25 +13,29 @@ from mcp.server.stdio import stdio_server
 
 from waypost import __version__
 from waypost.errors import WaypostError
-from waypost_server.mcp.schemas import INSTRUCTIONS, definition
-from waypost_server.mcp.session import Session
+from waypost_server.mcp.connection import Connection
+
+INSTRUCTIONS = (
+    "Waypost is this repository's memory of decisions, knowledge and dead ends. "
+    "Call `context` before a change, and `propose` when an approach fails."
+)
 
 
 def serve(folder: Path, *, read_only: bool) -> int:
     logging.basicConfig(stream=sys.stderr, level=logging.WARNING)
-    session = Session(folder, read_only=read_only)
+    connection = Connection(folder, read_only=read_only)
     try:
-        anyio.run(_run, session)
+        anyio.run(_run, connection)
     except* BrokenPipeError:
         # The client has gone. Python would try once more to flush to it on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     finally:
-        session.close()
+        connection.close()
     return 0
 
 
-async def _run(session: Session) -> None:
-    tools = [types.Tool.model_validate(definition(tool)) for tool in session.tools.values()]
+async def _run(connection: Connection) -> None:
+    tools = [types.Tool.model_validate(tool.definition()) for tool in connection.tools.values()]
 
     async def list_tools(
         _context: ServerRequestContext[Any], _params: Any
@@ -43,7 +47,9 @@ async def _run(session: Session) -> None:
     ) -> types.CallToolResult:
         # On a thread, so that a ping is answered while an index is built.
         try:
-            text = await anyio.to_thread.run_sync(session.call, params.name, params.arguments or {})
+            text = await anyio.to_thread.run_sync(
+                connection.call, params.name, params.arguments or {}
+            )
         except WaypostError as error:
             return types.CallToolResult(content=[_content(error.message)], is_error=True)
         return types.CallToolResult(content=[_content(text)])
@@ -56,7 +62,7 @@ async def _run(session: Session) -> None:
         on_call_tool=call_tool,
     )
     async with stdio_server() as (reading, writing):
-        session.start()
+        connection.start()
         await server.run(reading, writing, server.create_initialization_options())
 
 

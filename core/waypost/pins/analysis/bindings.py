@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 
-from waypost.pins.analysis.normalize import DEPTH, Line, flatten
+from waypost.pins.analysis.normalize import DEPTH, NormalLine, flatten
 from waypost.pins.analysis.outline import FUNCTION_WORDS, TYPE_WORDS, defined_name, is_word
 from waypost.repo.text.languages import SCRIPT_GRAMMARS
 from waypost.repo.text.tokens import TokenLine, token_set
@@ -32,7 +32,7 @@ _NOT_NAMES = token_set(
 _ONESELF = ("self", "this", "cls")
 
 
-def is_function(heading: Sequence[Line], grammar: str | None) -> bool:
+def is_function(heading: Sequence[NormalLine], grammar: str | None) -> bool:
     """Whether a block defines a function, rather than being a call that spans lines."""
     flat = flatten(heading)
     before = list(takewhile(lambda token: token != "(", heading[0].tokens))
@@ -67,7 +67,9 @@ def own_names(heading: TokenLine) -> list[str]:
     return [name, before[-3]] if before[-2:] == (":", ":") and len(before) > 2 else [name]
 
 
-def declared_names(lines: Sequence[Line], grammar: str | None, *, is_function: bool) -> list[str]:
+def declared_names(
+    lines: Sequence[NormalLine], grammar: str | None, *, is_function: bool
+) -> list[str]:
     """Parameters and local variables, in the order of their declarations."""
     flat = flatten(lines)
     names = list(_parameters(flat, grammar)) if is_function else []
@@ -81,7 +83,10 @@ def declared_names(lines: Sequence[Line], grammar: str | None, *, is_function: b
 
 
 def without_names(flat: list[str], numbers: Mapping[str, int], *, is_function: bool) -> list[str]:
-    """Each name as its number, except as another object's member, a keyword argument or a key."""
+    """The tokens with their names numbered.
+
+    Each name as its number, except as another object's member, a keyword argument or a key.
+    """
     result, brackets, in_heading = list(flat), [""], is_function
     padded = [*flat, "", "", ""]
     for at, token in enumerate(flat):
@@ -105,7 +110,7 @@ def _is_foreign(flat: list[str], at: int, bracket: str) -> bool:
 
 
 def _introduced(tokens: TokenLine, grammar: str) -> Iterator[str]:
-    """By `let` and its like, by a loop, or as the parameter of a short closure."""
+    """The names that a line introduces by `let` and its like, a loop, or a short closure."""
     declares = _DECLARES.get(grammar, frozenset())
     arrow = ("-", ">") if grammar in ("java", "kotlin") else ("=", ">")
     padded = ("", "", *tokens, "", "")

@@ -10,9 +10,17 @@ from zlib import crc32
 
 from waypost.pins.analysis import bindings
 from waypost.pins.analysis.features import MARK, Features, features_of, weight_of
-from waypost.pins.analysis.normalize import Line, canonical_lines, flatten, spell
+from waypost.pins.analysis.normalize import (
+    Checksum,
+    NormalLine,
+    NormalText,
+    canonical_lines,
+    checksum_of,
+    digest_of,
+    flatten,
+    joined_tokens,
+)
 from waypost.pins.analysis.outline import Outline
-from waypost.pins.analysis.spelled import Spelled, Spelling, digest_of, spelling_of
 from waypost.pins.anchor.header import blob_id
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
@@ -77,9 +85,9 @@ class Code:
         return self.source.tokens
 
     @cached_property
-    def canonical(self) -> list[Line]:
+    def canonical(self) -> list[NormalLine]:
         if self.is_prose:
-            return [Line("", tokens) for tokens in self.tokens]
+            return [NormalLine("", tokens) for tokens in self.tokens]
         return canonical_lines(self.source)
 
     @cached_property
@@ -101,7 +109,7 @@ class Code:
 
     @cached_property
     def features(self) -> list[Features]:
-        """Those of each line's code, or of its comment where it has no code."""
+        """The features of each line's code, or of its comment where it has no code."""
         lines = zip(self.tokens, self.source.lines, strict=True)
         return [features_of(" ".join(tokens) or line.strip()) for tokens, line in lines]
 
@@ -173,10 +181,10 @@ class Code:
         headings = self.headings(span)
         return _name_hash(self.outline.name_at(headings[0])) if headings else 0
 
-    def spelling(self, span: Span) -> Spelling:
-        return spelling_of(self.canonical[span.cut])
+    def checksum(self, span: Span) -> Checksum:
+        return checksum_of(self.canonical[span.cut])
 
-    def copies(self, wanted: Spelling) -> Iterator[Span]:
+    def copies(self, wanted: Checksum) -> Iterator[Span]:
         for first, last in self._spelled.find(wanted):
             # A closing line may hold nothing but what a formatter added.
             while self._only_closes(last + 1):
@@ -187,7 +195,7 @@ class Code:
         """A digest that neither reformatting nor a rename changes."""
         heading, headings = self.heading(span), self.headings(span)
         if self.is_prose:
-            return self.spelling(span).digest
+            return self.checksum(span).digest
         if is_symbol and heading not in headings:
             headings.insert(0, heading)
         functions = [line for line in headings if self._is_function(line)]
@@ -205,11 +213,11 @@ class Code:
         decorators = flatten(self.canonical[span.first : heading])
         rest = flatten(self.canonical[heading : span.last + 1])
         rest = bindings.without_names(rest, numbers, is_function=heading in functions)
-        return digest_of(spell(decorators + rest))
+        return digest_of(joined_tokens(decorators + rest))
 
     @cached_property
-    def _spelled(self) -> Spelled:
-        return Spelled(self.canonical)
+    def _spelled(self) -> NormalText:
+        return NormalText(self.canonical)
 
     def _is_function(self, heading: int) -> bool:
         lines = self.canonical[

@@ -1,7 +1,14 @@
-"""Code without what a formatter may add or take away. Golden vectors freeze it."""
+"""Code in normal form: without what a formatter may add or take away. Golden vectors freeze it.
 
-from collections.abc import Iterable, Sequence
+Joined into one string, it lets a pin's code be found again by its length and digest.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import accumulate
 from typing import NamedTuple
+from zlib import crc32
 
 from waypost.pins.analysis.outline import indent_of, is_word
 from waypost.repo.text.languages import PYTHON, SCRIPT_GRAMMARS, language_of
@@ -19,12 +26,12 @@ _WRAPS_LISTS = frozenset({"=", "return", "import", "with"})
 _ENDS_EXPRESSION = token_set(", ; : ) ] }")
 
 
-class Line(NamedTuple):
+class NormalLine(NamedTuple):
     joint: str  # what ties it to the line before: a comma, or steps in meaningful indentation
     tokens: TokenLine
 
 
-def canonical_lines(source: SourceText) -> list[Line]:
+def canonical_lines(source: SourceText) -> list[NormalLine]:
     language, tokens = language_of(source.path), source.tokens
     flat = [token for line in tokens for token in line]
     kept = _without_wrapping(flat, tokens, is_python=language is PYTHON)
@@ -38,17 +45,17 @@ def canonical_lines(source: SourceText) -> list[Line]:
         joint += steps.get(at, "")
         last = words[-1] if words else ""
         words = words[:-1] if last in (",", "\\") else words
-        lines.append(Line(joint if words else "", words))
+        lines.append(NormalLine(joint if words else "", words))
         joint = ("" if words else joint) + ("," if last == "," else "")
     return lines
 
 
-def spell(tokens: Iterable[str]) -> str:
+def joined_tokens(tokens: Iterable[str]) -> str:
     """Spellings join up: that of several lines is that of their tokens on one line."""
     return "\0".join(("", *tokens)).replace("\0" + _STRING_GOES_ON, "")
 
 
-def flatten(lines: Sequence[Line]) -> list[str]:
+def flatten(lines: Sequence[NormalLine]) -> list[str]:
     """The tokens of these lines, and the joints between them."""
     flat: list[str] = []
     for joint, tokens in lines:
@@ -135,3 +142,67 @@ def _steps(lines: Sequence[str], tokens: Sequence[TokenLine]) -> dict[int, str]:
         depth = max(0, depth + sum([DEPTH[token] for token in line if token in DEPTH]))
         continued = line[-1] == "\\"
     return steps
+
+
+# Only a long pin in a file of near-identical lines comes close. It is 40 ms of hashing.
+_MOST_HASHED_CHARS = 20_000_000
+_LONGEST_FRAGMENT_SEARCH = 5_000
+_OPENING_CHARS = 8
+
+
+class Checksum(NamedTuple):
+    """A digest of some code that finds it again, however it is laid out."""
+
+    length: int
+    opening: int  # one byte from its first characters, which rules out most lines at no cost
+    digest: bytes
+
+
+def digest_of(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=6).digest()
+
+
+def checksum_of(lines: Sequence[NormalLine]) -> Checksum:
+    text = joined_tokens(flatten(lines))
+    return Checksum(len(text), _opening(text, 0), digest_of(text))
+
+
+def holds_fragment(lines: Sequence[NormalLine], wanted: Checksum) -> bool:
+    """Whether the code is here as whole items of a list, on lines shared with other items."""
+    text = joined_tokens(flatten(lines))[:_LONGEST_FRAGMENT_SEARCH]
+    for start in (0, *(mark.end() for mark in re.finditer(r"\0[(\[{,]", text))):
+        end = start + wanted.length
+        is_whole = text[end + 1 : end + 2] in ",)]}" or text[end - 1 : end] in "([{"
+        if is_whole and digest_of(text[start:end]) == wanted.digest:
+            return True
+    return False
+
+
+class NormalText:
+    def __init__(self, lines: Sequence[NormalLine]) -> None:
+        joined_lines = [joined_tokens((*joint, *tokens)) for joint, tokens in lines]
+        self._text = "".join(joined_lines)
+        self._starts: dict[int, int] = {}
+        self._ends: dict[int, int] = {}
+        for at, end in enumerate(accumulate(map(len, joined_lines))):
+            if lines[at].tokens:
+                self._starts[end - len(joined_lines[at]) + len(joined_tokens(lines[at].joint))] = at
+                self._ends[end] = at
+        self._by_opening: dict[int, list[int]] = {}
+        for start in self._starts:
+            self._by_opening.setdefault(_opening(self._text, start), []).append(start)
+
+    def find(self, wanted: Checksum) -> Iterator[tuple[int, int]]:
+        """The first and last line of each place where whole lines spell it."""
+        length, ends = wanted.length, self._ends
+        opening = (
+            self._by_opening.get(wanted.opening, []) if length >= _OPENING_CHARS else self._starts
+        )
+        starts = [start for start in opening if start + length in ends]
+        for start in starts[: _MOST_HASHED_CHARS // (length or 1)]:
+            if digest_of(self._text[start : start + length]) == wanted.digest:
+                yield self._starts[start], ends[start + length]
+
+
+def _opening(text: str, start: int) -> int:
+    return crc32(text[start : start + _OPENING_CHARS].encode(errors="replace")) & 0xFF

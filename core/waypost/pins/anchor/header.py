@@ -10,7 +10,7 @@ BLOB starts git's id for the file as it was pinned. CHECK ties the anchor to a s
 from typing import NamedTuple
 from zlib import crc32
 
-from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.pin import Pin, PinState, Place, Placement
 
 CODE, FILE, FOLDER = "p1", "f1", "d1"
 MOST_CHARS = 580
@@ -44,7 +44,10 @@ def write_anchor(place: Place, anchor: Anchor) -> str:
 
 
 def read_anchor(pin: Pin) -> Anchor | None:
-    """None for an anchor that is absent, unknown, or left over from a place since edited."""
+    """A pin's anchor.
+
+    None for an anchor that is absent, unknown, or left over from a place since edited.
+    """
     place = pin.place
     if len(pin.anchor) > MOST_CHARS:
         return None
@@ -67,7 +70,7 @@ def as_captured(pin: Pin, path: str, blob: str, lines: int) -> Placement | None:
     anchor = read_anchor(pin) if blob and blob in pin.anchor else None
     if anchor is None or anchor.blob != blob or anchor.end > lines:
         return None
-    return Placement("intact", path, anchor.start, anchor.end, pin.place.symbol)
+    return Placement(PinState.INTACT, path, anchor.start, anchor.end, pin.place.symbol)
 
 
 def _check(place: Place) -> str:

@@ -8,29 +8,29 @@ from heapq import nlargest
 from math import log
 from zlib import crc32
 
-CLUE_BYTES = 3
+KEYWORD_BYTES = 3
 SKETCH_LINES = 32
-_CLUE = (1 << 8 * CLUE_BYTES) - 1
+_KEYWORD = (1 << 8 * KEYWORD_BYTES) - 1
 _SHORTEST_WORD = 3
 _WORDS_ONLY = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 
 
 def longest_words(texts: Iterable[str], count: int) -> list[int]:
-    """From each text in turn, until there are enough."""
+    """The longest words, taken from each text in turn until there are enough."""
     words: list[bytes] = []
     for text in texts:
         fresh = sorted(_words(text).difference(words), key=lambda word: (-len(word), word))
         words += [word for word in fresh if len(word) >= _SHORTEST_WORD]
-    return [crc32(word) & _CLUE for word in words[:count]]
+    return [crc32(word) & _KEYWORD for word in words[:count]]
 
 
 def word_hashes(text: str) -> set[int]:
-    return {crc32(word) & _CLUE for word in _words(text)}
+    return {crc32(word) & _KEYWORD for word in _words(text)}
 
 
 def line_hashes(text: str) -> set[int]:
     lines = text.encode(errors="replace").translate(None, b" \t\"';,").split()
-    return {crc32(line) & _CLUE for line in lines}
+    return {crc32(line) & _KEYWORD for line in lines}
 
 
 def sketch_of(text: str) -> tuple[int, ...]:
@@ -39,16 +39,18 @@ def sketch_of(text: str) -> tuple[int, ...]:
 
 def resemblance(sketch: Sequence[int], lines: set[int]) -> float:
     """About the share of their lines that the sketched file and another have in common."""
-    limit = max(sketch) if len(sketch) >= SKETCH_LINES else _CLUE
+    limit = max(sketch) if len(sketch) >= SKETCH_LINES else _KEYWORD
     sample = {line for line in lines if line <= limit}
     return 2 * len(sample.intersection(sketch)) / (len(sample) + len(sketch) or 1)
 
 
-def likeliest(clues: Iterable[int], holders: Mapping[int, Sequence[str]], count: int) -> list[str]:
-    """The files with the most of these clues, where a clue that few files have counts more."""
+def likeliest(
+    keywords: Iterable[int], holders: Mapping[int, Sequence[str]], count: int
+) -> list[str]:
+    """The files with the most of these keywords, where one that few files have counts more."""
     scores: dict[str, float] = {}
-    for clue in clues:
-        paths = holders.get(clue, ())
+    for keyword in keywords:
+        paths = holders.get(keyword, ())
         worth = 1 / log(2 + len(paths))
         for path in paths:
             scores[path] = scores.get(path, 0) + worth

@@ -7,14 +7,14 @@ from zlib import crc32
 
 from waypost.pins.analysis.code import WORD, Code, Span
 from waypost.pins.analysis.features import Bag, bag_of
+from waypost.pins.analysis.normalize import Checksum
 from waypost.pins.analysis.outline import indent_of
-from waypost.pins.analysis.spelled import Spelling
 from waypost.pins.anchor.keywords import longest_words
 from waypost.repo.text.symbols import named
 
 # What an anchor has room for. The body takes the features that the other bags leave.
 _FEATURES, _LINE_FEATURES, _NEIGHBOUR_FEATURES = 164, 16, 24
-_HEADING_CLUES, _OTHER_CLUES = 2, 8
+_HEADING_KEYWORDS, _OTHER_KEYWORDS = 2, 8
 
 
 class Bags(NamedTuple):
@@ -35,7 +35,7 @@ class Shape(NamedTuple):
     has_whole_name: bool  # the place names its symbol in full, so `A.run` is not its `run`
 
 
-class Footing(NamedTuple):
+class Indentation(NamedTuple):
     """How the first line stands under the line of code before it."""
 
     before: int
@@ -43,28 +43,30 @@ class Footing(NamedTuple):
     indent: int
 
 
-class Trace(NamedTuple):
+class Signature(NamedTuple):
     span: Span  # as captured
     lead: int  # from each end to the core, past blank lines and comments
     trail: int
     shape: Shape
     name: int  # of the definition that it is, or is in; 0 for none
-    spelling: Spelling
+    checksum: Checksum
     substance: bytes
-    footing: Footing
+    indentation: Indentation
     bags: Bags
-    clues: tuple[int, ...]
+    keywords: tuple[int, ...]
 
     @property
     def core(self) -> Span:
         return Span(self.span.first + self.lead, self.span.last - self.trail)
 
 
-def trace_of(code: Code, span: Span, symbol: str | None = None, *, whole: bool = False) -> Trace:
-    """A `whole` trace keeps every feature, so it is sharper but fits no anchor."""
+def signature_of(
+    code: Code, span: Span, symbol: str | None = None, *, whole: bool = False
+) -> Signature:
+    """A `whole` signature keeps every feature, so it is sharper but fits no anchor."""
     code, core = _core(code, span)
-    spelling = code.spelling(core)
-    return Trace(
+    checksum = code.checksum(core)
+    return Signature(
         span=span,
         lead=core.first - span.first,
         trail=span.last - core.last,
@@ -73,20 +75,22 @@ def trace_of(code: Code, span: Span, symbol: str | None = None, *, whole: bool =
             is_block=code.is_block(core),
             is_decorated=code.heading(core) > core.first,
             is_fragment=code.is_fragment(core),
-            has_twin=len(list(islice(code.copies(spelling), 2))) > 1,
+            has_twin=len(list(islice(code.copies(checksum), 2))) > 1,
             has_whole_name=bool(symbol and named(code.symbols, symbol, whole=True)),
         ),
         name=code.name(core),
-        spelling=spelling,
+        checksum=checksum,
         substance=code.substance(core, is_symbol=symbol is not None),
-        footing=footing_of(code, core),
+        indentation=indentation_of(code, core),
         bags=_bags(code, core, whole),
-        clues=_clues(code, core),
+        keywords=_keywords(code, core),
     )
 
 
 def _core(code: Code, span: Span) -> tuple[Code, Span]:
-    """Its code; else its comments; else the nearest line with words, as braces are all alike."""
+    """The part of a span that identifies it: its code, else its comments, else the nearest line
+    with words, as braces are all alike.
+    """
     if not any(map(WORD, code.source.lines[span.cut])):
         above, below = code.above(span), code.below(span)
         for nearest in (above + below if code.trimmed(span) else below + above)[:1]:
@@ -96,12 +100,12 @@ def _core(code: Code, span: Span) -> tuple[Code, Span]:
     return code, code.trimmed(span) or span
 
 
-def footing_of(code: Code, span: Span) -> Footing:
+def indentation_of(code: Code, span: Span) -> Indentation:
     before = next((line for line in code.above(span) if code.tokens[line]), None)
-    digest = b"" if before is None else code.spelling(Span(before, before)).digest
+    digest = b"" if before is None else code.checksum(Span(before, before)).digest
     steps = crc32(code.canonical[span.first].joint.replace(",", "").encode())
     indent = indent_of(code.source.lines[span.first])
-    return Footing(int.from_bytes(digest[:2]), steps & 0xFF, indent & 0xFF)
+    return Indentation(int.from_bytes(digest[:2]), steps & 0xFF, indent & 0xFF)
 
 
 def _bags(code: Code, span: Span, whole: bool) -> Bags:
@@ -120,10 +124,10 @@ def _bags(code: Code, span: Span, whole: bool) -> Bags:
     return Bags(bag(code.code_lines(span), room), *others)
 
 
-def _clues(code: Code, span: Span) -> tuple[int, ...]:
+def _keywords(code: Code, span: Span) -> tuple[int, ...]:
     def text(lines: Iterable[int]) -> str:
         return "\n".join(code.source.lines[line] for line in lines)
 
-    heading = longest_words([text(code.headings(span)[:1])], _HEADING_CLUES)
+    heading = longest_words([text(code.headings(span)[:1])], _HEADING_KEYWORDS)
     texts = (code.code_lines(span), code.comment_lines(span), code.above(span) + code.below(span))
-    return tuple(dict.fromkeys(heading + longest_words(map(text, texts), _OTHER_CLUES)))
+    return tuple(dict.fromkeys(heading + longest_words(map(text, texts), _OTHER_KEYWORDS)))

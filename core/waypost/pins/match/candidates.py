@@ -1,4 +1,4 @@
-"""The places in one file that could be a pin's code, and how much of its trace each one has."""
+"""The places in one file that could be a pin's code, and how much of its signature each one has."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from itertools import accumulate, islice
 
 from waypost.pins.analysis.code import NEIGHBOURS, Code, Span
 from waypost.pins.analysis.features import EVERY_RANK, MARK_BITS, OWN, Bag
-from waypost.pins.anchor.signature import Trace
+from waypost.pins.anchor.signature import Signature
 
 # With these, the true place is among the spans for 766 of the benchmark's 771 living pins.
 _PEAKS = 5
@@ -41,7 +41,10 @@ class Match:
         self._own = sum(weight == OWN for weight in bag.weights.values())
 
     def likeness(self, lines: Iterable[int]) -> float:
-        """From 0 to 1. What the lines lack counts twice as much as what they have gained."""
+        """How alike the lines are to the pinned ones.
+
+        From 0 to 1. What the lines lack counts twice as much as what they have gained.
+        """
         found = self._features(lines)
         if not self.total:
             return float(not found)
@@ -84,15 +87,15 @@ class Match:
 
 
 class Matches:
-    """One trace, looked for in one file."""
+    """One signature, looked for in one file."""
 
-    def __init__(self, trace: Trace, code: Code) -> None:
-        self.trace = trace
+    def __init__(self, signature: Signature, code: Code) -> None:
+        self.signature = signature
         self.code = code
         self.body, self.comments, self.head, self.above, self.below, self.scope = (
-            Match(bag, code) for bag in trace.bags
+            Match(bag, code) for bag in signature.bags
         )
-        self.copies = list(islice(code.copies(trace.spelling), _MOST_COPIES))
+        self.copies = list(islice(code.copies(signature.checksum), _MOST_COPIES))
         self._fits: dict[Span, float] = {}
 
     def spans(self, hints: Iterable[Span] = ()) -> set[Span]:
@@ -104,25 +107,25 @@ class Matches:
         return found
 
     def _seeds(self) -> Iterator[Span]:
-        size = self.trace.core.size
+        size = self.signature.core.size
         yield from self.body.peaks(size, _PEAKS)
-        if self.trace.shape.is_block:
+        if self.signature.shape.is_block:
             yield from self.head.peaks(1, _PEAKS)
         else:
             yield from (Span(s.last + 1, s.last + size) for s in self.above.peaks(NEIGHBOURS, 1))
             yield from (Span(s.first - size, s.first - 1) for s in self.below.peaks(NEIGHBOURS, 1))
-        for heading in self.code.definitions.get(self.trace.name, ())[:_PEAKS]:
+        for heading in self.code.definitions.get(self.signature.name, ())[:_PEAKS]:
             namesake = self.code.block(heading)
-            if self.trace.shape.is_block:
+            if self.signature.shape.is_block:
                 yield namesake
             line = max(namesake.lines[:_NAMESAKE_LINES], key=lambda at: self.body.recall([at]))
             yield Span(line, line)
 
     def _grown(self, seed: Span) -> Span:
         """A block stays a block, unless it is short and plain lines fit clearly better."""
-        blocks = self._blocks_around(seed) if self.trace.shape.is_block else []
+        blocks = self._blocks_around(seed) if self.signature.shape.is_block else []
         block = max(blocks, key=self._fit, default=None)
-        if block and self.trace.core.size > _SHORT_BLOCK:
+        if block and self.signature.core.size > _SHORT_BLOCK:
             return block
         lines = self._refined(seed)
         return block if block and self._fit(block) + _BLOCK_BONUS >= self._fit(lines) else lines
@@ -131,9 +134,9 @@ class Matches:
         outline = self.code.outline
         middle = (seed.first + seed.last) // 2
         headings = sorted({seed.first, *outline.around(seed.first), *outline.around(middle)})
-        longest = _MOST_GROWTH * (self.trace.core.size + _SHORT_BLOCK)
+        longest = _MOST_GROWTH * (self.signature.core.size + _SHORT_BLOCK)
         blocks = [block for block in map(self.code.block, headings) if 1 < block.size <= longest]
-        if self.trace.shape.is_decorated:
+        if self.signature.shape.is_decorated:
             return [Span(outline.with_decorators(first), last) for first, last in blocks]
         return blocks
 
@@ -155,7 +158,7 @@ class Matches:
     def _fit(self, span: Span) -> float:
         """Chooses between overlapping spans. Whether one is the code at all is for `evidence`."""
         if span not in self._fits:
-            code, sizes = self.code, (span.size, self.trace.core.size)
+            code, sizes = self.code, (span.size, self.signature.core.size)
             above = self.above.likeness(code.above(span))
             below = self.below.likeness(code.below(span))
             edges = self.head.likeness([code.heading(span)]) + above + below + (above == below == 1)

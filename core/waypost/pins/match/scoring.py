@@ -1,30 +1,121 @@
 """How likely it is that some lines are a pin's code: a weighted sum of plain observations."""
 
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from itertools import chain
 from math import log
 from operator import mul
 from posixpath import basename
 from typing import NamedTuple
 
 from waypost.pins.analysis.code import Code, Span
-from waypost.pins.anchor.signature import Trace
+from waypost.pins.anchor.signature import Signature
 from waypost.pins.match.candidates import Matches
-from waypost.pins.match.past import Past
+from waypost.pins.match.line_diff import line_map
 from waypost.pins.pin import Place
+from waypost.repo.text.tokens import TokenLine
+
+_COMPARED_CHARS = 3_000
+_TELLING_LINES = 3
+
+
+class Diffs:
+    """Line maps between texts, each made once."""
+
+    def __init__(self) -> None:
+        self._maps: dict[tuple[str, str], dict[int, int]] = {}
+
+    def sources(self, old: Code, new: Code) -> dict[int, int]:
+        """For each line of the new text that a diff keeps, its line in the old."""
+        if (old.blob, new.blob) not in self._maps:
+            self._maps[old.blob, new.blob] = line_map(_keys(new, blank=1), _keys(old, blank=2))
+        return self._maps[old.blob, new.blob]
+
+
+class PinHistory:
+    """What git adds to a signature: the pinned file in full, and other files as they were.
+
+    `span` is the pin's code in `pinned`. `others` holds files as they were before it left.
+    """
+
+    def __init__(self, pinned: Code, span: Span, others: Mapping[str, Code], diffs: Diffs) -> None:
+        self.pinned = pinned
+        self.span = span
+        self.others = others
+        self._diffs = diffs
+
+    @cached_property
+    def _pinned_lines(self) -> set[TokenLine]:
+        return set(self.pinned.tokens[self.span.cut]) - {()}
+
+    def kept(self, code: Code) -> list[Span]:
+        """Where a diff leaves the pinned lines, unless it scatters them."""
+        first, last = self.span
+        sources = self._diffs.sources(self.pinned, code).items()
+        lines = [new for new, old in sources if first <= old <= last and code.features[new]]
+        is_close = lines and lines[-1] - lines[0] < 3 * self.span.size + 10
+        return [Span(lines[0], lines[-1])] if is_close else []
+
+    def taken(self, code: Code, span: Span) -> float:
+        """The share of these lines that were other lines of the pinned file."""
+        sources = self._diffs.sources(self.pinned, code)
+        lines = _worded(code, span)
+        return sum(at in sources and sources[at] not in self.span.lines for at in lines) / len(
+            lines
+        )
+
+    def existed(self, code: Code, span: Span) -> float:
+        """The share of these lines that another file had before the pinned code left its own.
+
+        A lookalike may have grown since, so the lines that make it one are also counted alone.
+        """
+        if code.path not in self.others:
+            return 0
+        sources = self._diffs.sources(self.others[code.path], code)
+        lines = _worded(code, span)
+        alike = [line for line in lines if code.tokens[line] in self._pinned_lines]
+        groups = [lines, alike] if len(alike) >= _TELLING_LINES else [lines]
+        return max(sum(line in sources for line in group) / len(group) for group in groups)
+
+    def knew(self, name: int, path: str) -> bool:
+        files = (self.pinned, self.others.get(path))
+        return any(file is not None and name in file.definitions for file in files)
+
+    def letters(self, code: Code, span: Span) -> float:
+        """How alike the two are, letter by letter."""
+        from rapidfuzz.distance import Indel
+
+        old, new = (
+            "".join(chain.from_iterable(text.tokens[lines.cut]))[:_COMPARED_CHARS]
+            for text, lines in ((self.pinned, self.span), (code, span))
+        )
+        return Indel.normalized_similarity(old, new)
+
+
+def _keys(code: Code, blank: int) -> list[Hashable]:
+    """Blank lines match nothing: they would hold unrelated code together."""
+    lines = zip(code.source.tokens, code.source.lines, strict=True)
+    return [tokens or line.strip() or (blank,) for tokens, line in lines]
+
+
+def _worded(code: Code, span: Span) -> list[int]:
+    return [line for line in span.lines if code.features[line]] or [span.first]
+
 
 _FULL_SIZE = 400  # the weight of a body past which being longer proves no more
 
 
-class Sought(NamedTuple):
+class Target(NamedTuple):
     """A pin's code, and everything that is known of it."""
 
     place: Place
-    trace: Trace
-    home: Code | None  # the pin's own file today
-    past: Past | None = None
+    signature: Signature
+    pinned_file: Code | None  # the pin's own file today
+    past: PinHistory | None = None
 
 
 class Evidence(NamedTuple):
-    """Each observation runs from 0 to 1."""
+    """What was observed about one candidate. Each observation runs from 0 to 1."""
 
     prior: float
     copy: float  # the same code, which had no twin
@@ -42,8 +133,8 @@ class Evidence(NamedTuple):
     scope: float
     name: float  # the same name, or inside a definition of the same name
     name_elsewhere: float  # another definition here has the pin's name
-    name_at_home: float  # another file, though the pin's name is still in its own
-    home: float
+    name_in_pinned_file: float  # another file, though the pin's name is still in its own
+    same_file: float
     file_name: float  # another file of the same name
     # Known only with history.
     letters: float = 0
@@ -72,8 +163,8 @@ WEIGHTS = {
     "scope": (1.3, 0.9),
     "name": (2.6, 1.6),
     "name_elsewhere": (-1.8, -2.1),
-    "name_at_home": (-2.3, -4.7),
-    "home": (2.9, 2.7),
+    "name_in_pinned_file": (-2.3, -4.7),
+    "same_file": (2.9, 2.7),
     "file_name": (1.3, 1.6),
     "letters": (2.1, 0),
     "new_name": (1.2, 0),
@@ -84,24 +175,24 @@ WEIGHTS = {
 _WITH_HISTORY, _FROM_ANCHOR = zip(*(WEIGHTS[name] for name in Evidence._fields), strict=True)
 
 
-def score(evidence: Evidence, sought: Sought) -> float:
+def score(evidence: Evidence, target: Target) -> float:
     """The log of the odds that this is the code, against its being gone."""
-    return float(sum(map(mul, evidence, _WITH_HISTORY if sought.past else _FROM_ANCHOR)))
+    return float(sum(map(mul, evidence, _WITH_HISTORY if target.past else _FROM_ANCHOR)))
 
 
-def observe(sought: Sought, matches: Matches, span: Span) -> Evidence:
-    place, trace, home, past = sought
+def observe(target: Target, matches: Matches, span: Span) -> Evidence:
+    place, signature, pinned_file, past = target
     code = matches.code
     lines, heading, name = code.code_lines(span), code.heading(span), code.name(span)
-    is_home, is_copy = code.path == place.path, span in matches.copies
+    is_same_file, is_copy = code.path == place.path, span in matches.copies
     body = 1 if is_copy else matches.body.likeness(lines)
     size = min(1, log(1 + matches.body.total) / log(_FULL_SIZE))
     above = matches.above.likeness(code.above(span))
     below = matches.below.likeness(code.below(span))
-    is_definition = trace.shape.is_block and code.outline.name_at(heading) is not None
+    is_definition = signature.shape.is_block and code.outline.name_at(heading) is not None
     evidence = Evidence(
         prior=1,
-        copy=is_copy and not trace.shape.has_twin,
+        copy=is_copy and not signature.shape.has_twin,
         body=body,
         long_body=body * size,
         size=size,
@@ -114,18 +205,20 @@ def observe(sought: Sought, matches: Matches, span: Span) -> Evidence:
         definition=is_definition,
         neighbours_of_definition=is_definition * (above + below) / 2,
         scope=matches.scope.likeness(code.scope_lines(span)),
-        name=name == trace.name,
-        name_elsewhere=name != trace.name and trace.name in code.definitions,
-        name_at_home=not is_home and home is not None and trace.name in home.definitions,
-        home=is_home,
-        file_name=not is_home and basename(code.path) == basename(place.path),
+        name=name == signature.name,
+        name_elsewhere=name != signature.name and signature.name in code.definitions,
+        name_in_pinned_file=not is_same_file
+        and pinned_file is not None
+        and signature.name in pinned_file.definitions,
+        same_file=is_same_file,
+        file_name=not is_same_file and basename(code.path) == basename(place.path),
     )
     if past is None:
         return evidence
     return evidence._replace(
         letters=past.letters(code, span),
-        new_name=name != trace.name and not past.knew(name, code.path),
-        new_file=not is_home and code.path not in past.others,
+        new_name=name != signature.name and not past.knew(name, code.path),
+        new_file=not is_same_file and code.path not in past.others,
         taken=past.taken(code, span),
-        existed=0 if is_home else past.existed(code, span),
+        existed=0 if is_same_file else past.existed(code, span),
     )

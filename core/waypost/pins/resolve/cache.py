@@ -1,33 +1,33 @@
 """What has been worked out about pins, cached by the content that it was worked out from."""
 
-from _blake2 import blake2b  # hashlib's own, without loading OpenSSL
-from _thread import allocate_lock
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from waypost import __version__
-from waypost.pins.pin import Pin, Placement
+from waypost.pins.pin import Pin, PinState, Placement
+from waypost.repo.digests import digest
 from waypost.store.cache import Cache
 
 # Another release may judge the same text differently.
 PREFIX = f"pins {__version__} "
 _MOVES = PREFIX + "moves"
-_writing = allocate_lock()
 
 
-class Finding(NamedTuple):
+class Resolution(NamedTuple):
+    """Where a pin was found, and the content for which that holds."""
+
     placement: Placement
-    home: str  # the blob of the pin's own file
+    pinned_blob: str  # the blob of the pin's own file
     is_final: bool = True  # or made without git and without a search
-    there: str = ""  # the blob of the file that it has moved to
+    moved_blob: str = ""  # the blob of the file that it has moved to
     new_name: str = ""
     # After a search, so that the next looks only at what has changed since:
-    survey: int = 0
+    scan: int = 0
     near: Sequence[str] = ()
-    clues: Sequence[int] = ()
+    keywords: Sequence[int] = ()
 
 
-Tables = Mapping[str, Mapping[str, Finding]]  # by the path that a card names, then by pin
+Tables = Mapping[str, Mapping[str, Resolution]]  # by the path that a card names, then by pin
 
 
 class Moves(NamedTuple):
@@ -38,62 +38,84 @@ class Moves(NamedTuple):
     has_lost: bool
 
 
-def key_of(pin: Pin) -> str:
-    named = f"{pin.place} {pin.anchor}".encode(errors="replace")
-    return blake2b(named, digest_size=8).hexdigest()
+def pin_key(pin: Pin) -> str:
+    return digest(f"{pin.place} {pin.anchor}", 8).hex()
 
 
-class Findings:
+class ResolutionCache:
     """One cached value for each path that cards name, and one that sums up their moves."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
 
-    def read(self, homes: Iterable[str]) -> dict[str, dict[str, Finding]]:
-        homes = list(homes)
-        values = self._cache.get_many(f"{PREFIX}at {home}" for home in homes) if homes else []
+    def read(self, pinned_paths: Iterable[str]) -> dict[str, dict[str, Resolution]]:
+        pinned_paths = list(pinned_paths)
+        values = (
+            self._cache.get_many(f"{PREFIX}at {pinned_path}" for pinned_path in pinned_paths)
+            if pinned_paths
+            else []
+        )
         return {
-            home: {key: Finding(Placement(*row[0]), *row[1:]) for key, row in (rows or {}).items()}
-            for home, rows in zip(homes, values, strict=True)
+            pinned_path: {key: _resolution_from(*row) for key, row in (rows or {}).items()}
+            for pinned_path, rows in zip(pinned_paths, values, strict=True)
         }
 
     def moves(self) -> dict[str, Moves]:
-        return {home: Moves(*row) for home, row in (self._cache.get(_MOVES) or {}).items()}
+        return {
+            pinned_path: Moves(*row) for pinned_path, row in (self._cache.get(_MOVES) or {}).items()
+        }
 
     def add(self, fresh: Tables, known: Tables, blobs: Mapping[str, str]) -> None:
-        """Of what an earlier text gave, only the moves are kept: they say where to look first."""
-        with _writing:
+        """Store new resolutions. Of an earlier text's, only moves stay: they say where to look."""
+
+        def merged() -> dict[str, Any]:
             tables = self.read(fresh)
-            for home, table in tables.items():
-                kept = {k: f for k, f in table.items() if f.home == blobs[home] or _left(home, f)}
-                for key, finding in fresh[home].items():
+            for pinned_path, table in tables.items():
+                kept = {
+                    k: f
+                    for k, f in table.items()
+                    if f.pinned_blob == blobs[pinned_path] or _left(pinned_path, f)
+                }
+                for key, resolution in fresh[pinned_path].items():
                     # A search in another thread or process may have finished meanwhile.
-                    if finding.is_final or table.get(key) == known[home].get(key):
-                        kept[key] = finding
-                tables[home] = kept
-            self._write(tables, {})
+                    if resolution.is_final or table.get(key) == known[pinned_path].get(key):
+                        kept[key] = resolution
+                tables[pinned_path] = kept
+            return self._values(tables)
+
+        self._cache.rewrite(merged)
 
     def replace(self, tables: Tables, also: dict[str, Any]) -> None:
-        """These are all that is known of their paths. `also` is cached in the same write."""
-        with _writing:
-            self._write(tables, also)
+        """Replace the cached resolutions of these paths. `also` is cached in the same write."""
+        self._cache.rewrite(lambda: self._values(tables) | also)
 
-    def _write(self, tables: Tables, also: dict[str, Any]) -> None:
-        values = {f"{PREFIX}at {home}": table or None for home, table in tables.items()}
+    def _values(self, tables: Tables) -> dict[str, Any]:
+        """The cache's values for these tables, with the summary of moves if they change it."""
+        values = {
+            f"{PREFIX}at {pinned_path}": table or None for pinned_path, table in tables.items()
+        }
         before = self.moves()
-        moves = before | {home: _moves(home, table.values()) for home, table in tables.items()}
-        moves = {home: summary for home, summary in moves.items() if any(summary)}
-        self._cache.update(values | also | ({} if moves == before else {_MOVES: moves}))
+        moves = before | {
+            pinned_path: _moves(pinned_path, table.values())
+            for pinned_path, table in tables.items()
+        }
+        moves = {pinned_path: summary for pinned_path, summary in moves.items() if any(summary)}
+        return values if moves == before else values | {_MOVES: moves}
 
 
-def _left(home: str, finding: Finding) -> bool:
-    return finding.placement.path != home or bool(finding.new_name)
+def _resolution_from(placement: list[Any], *others: Any) -> Resolution:
+    state, *where = placement
+    return Resolution(Placement(PinState(state), *where), *others)
 
 
-def _moves(home: str, findings: Iterable[Finding]) -> Moves:
-    found = list(findings)
+def _left(pinned_path: str, resolution: Resolution) -> bool:
+    return resolution.placement.path != pinned_path or bool(resolution.new_name)
+
+
+def _moves(pinned_path: str, resolutions: Iterable[Resolution]) -> Moves:
+    found = list(resolutions)
     return Moves(
-        sorted({path for f in found if (path := f.placement.path) and path != home}),
+        sorted({path for f in found if (path := f.placement.path) and path != pinned_path}),
         sorted({f.new_name for f in found if f.new_name}),
         any(f.placement.path is None for f in found),
     )

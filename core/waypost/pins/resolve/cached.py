@@ -3,74 +3,87 @@
 from collections.abc import Sequence
 
 from waypost.pins.anchor.header import as_captured
-from waypost.pins.pin import UNAVAILABLE, Pin, Placement
-from waypost.pins.resolve.cache import Finding, Findings, key_of
-from waypost.pins.resolve.saved_files import Saved, SavedFiles
+from waypost.pins.pin import UNAVAILABLE, Pin, PinState, Placement
+from waypost.pins.resolve.cache import Resolution, ResolutionCache, pin_key
+from waypost.pins.resolve.saved_files import SavedFile, SavedFiles
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
 
-class Lookup:
-    """Sees each file once. `known` is what the cache had, `used` what this round stands on,
-    and `fresh` the part of that which is new; all by the path that a card names."""
+class CachedResolver:
+    """One round of resolving pins, which reads each file once.
+
+    `known` is what the cache had, `used` what this round relies on, and `fresh` the new part of
+    that. All are keyed by the path that a card names.
+    """
 
     def __init__(
-        self, tree: Worktree, cache: Cache, files: SavedFiles, findings: Findings, *, search: bool
+        self,
+        tree: Worktree,
+        cache: Cache,
+        files: SavedFiles,
+        resolutions: ResolutionCache,
+        *,
+        search: bool,
     ) -> None:
         self._tree = tree
         self._cache = cache
         self._files = files
-        self._findings = findings
+        self._resolutions = resolutions
         self._search = search
-        self._seen: dict[str, Saved] = {}
+        self._seen: dict[str, SavedFile] = {}
         self._existing: dict[str, bool] = {}
-        self.known: dict[str, dict[str, Finding]] = {}
-        self.used: dict[str, dict[str, Finding]] = {}
-        self.fresh: dict[str, dict[str, Finding]] = {}
+        self.known: dict[str, dict[str, Resolution]] = {}
+        self.used: dict[str, dict[str, Resolution]] = {}
+        self.fresh: dict[str, dict[str, Resolution]] = {}
 
-    def file(self, path: str) -> Saved:
+    def file(self, path: str) -> SavedFile:
         if path not in self._seen:
             self._seen[path] = self._files[path]
         return self._seen[path]
 
     def placements(self, pins: Sequence[Pin]) -> list[Placement]:
         plain = [self._as_written(pin) for pin in pins]
-        others = {pin: key_of(pin) for pin, placed in zip(pins, plain, strict=True) if not placed}
-        self.known = self._findings.read({pin.place.path for pin in others})
+        others = {pin: pin_key(pin) for pin, placed in zip(pins, plain, strict=True) if not placed}
+        self.known = self._resolutions.read({pin.place.path for pin in others})
         earlier = {pin: self.known[pin.place.path].get(key) for pin, key in others.items()}
         found = {pin: old for pin, old in earlier.items() if old and self._stands(pin, old)}
         if missing := {pin: old for pin, old in earlier.items() if pin not in found}:
-            from waypost.pins.resolve.in_file import Finder
+            from waypost.pins.resolve.in_file import FileResolver
 
-            found |= Finder(self._tree, self._cache, self.file).find(missing, search=self._search)
-        for pin, finding in found.items():
-            self.used.setdefault(pin.place.path, {})[others[pin]] = finding
-            if finding != earlier[pin]:
-                self.fresh.setdefault(pin.place.path, {})[others[pin]] = finding
+            found |= FileResolver(self._tree, self._cache, self.file).find(
+                missing, search=self._search
+            )
+        for pin, resolution in found.items():
+            self.used.setdefault(pin.place.path, {})[others[pin]] = resolution
+            if resolution != earlier[pin]:
+                self.fresh.setdefault(pin.place.path, {})[others[pin]] = resolution
         return [placed or found[pin].placement for pin, placed in zip(pins, plain, strict=True)]
 
     def _as_written(self, pin: Pin) -> Placement | None:
         """The place that the card gives, where nothing could have moved it."""
         place = pin.place
         if place.is_whole_file:
-            return Placement("intact", place.path) if self._exists(place.path) else None
-        home = self.file(place.path)
-        if home.exists and not home.blob:
+            return Placement(PinState.INTACT, place.path) if self._exists(place.path) else None
+        pinned_file = self.file(place.path)
+        if pinned_file.exists and not pinned_file.blob:
             return UNAVAILABLE
-        if not pin.anchor and place.end and place.end <= home.lines:
-            return Placement("intact", place.path, place.start, place.end)
-        return as_captured(pin, place.path, home.blob, home.lines)
+        if not pin.anchor and place.end and place.end <= pinned_file.lines:
+            return Placement(PinState.INTACT, place.path, place.start, place.end)
+        return as_captured(pin, place.path, pinned_file.blob, pinned_file.lines)
 
-    def _stands(self, pin: Pin, finding: Finding) -> bool:
-        path = finding.placement.path
+    def _stands(self, pin: Pin, resolution: Resolution) -> bool:
+        path = resolution.placement.path
         # Lost code may come back in any file, so a search always looks at what is new.
-        if self._search and not (finding.is_final and path):
+        if self._search and not (resolution.is_final and path):
             return False
         if pin.place.is_whole_file:
             return path is None or self._exists(path)
-        if finding.home != self.file(pin.place.path).blob:
+        if resolution.pinned_blob != self.file(pin.place.path).blob:
             return False
-        return path is None or path == pin.place.path or finding.there == self.file(path).blob
+        return (
+            path is None or path == pin.place.path or resolution.moved_blob == self.file(path).blob
+        )
 
     def _exists(self, path: str) -> bool:
         if path not in self._existing:

@@ -1,11 +1,11 @@
-"""The project's files at one moment: which have changed since a search, and which hold a clue."""
+"""The project's files at one moment: which changed since a search, and which hold a keyword."""
 
 import time
 from collections.abc import Callable, Collection, Iterable
 from posixpath import basename, splitext
 
 from waypost.pins.resolve.cache import PREFIX
-from waypost.repo.files import MISSING, UNSETTLED, settled_stamp
+from waypost.repo.files import MISSING, UNSTABLE, stable_stamp
 from waypost.repo.text.languages import PROSE, language_of
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
@@ -17,13 +17,13 @@ _MOST_BYTES = 100_000_000
 Hasher = Callable[[str, bytes], set[int]]
 
 
-class Survey:
-    """`number` grows whenever a file changes."""
+class FileScan:
+    """The project's files at one moment. `number` grows whenever a file changes."""
 
     def __init__(self, tree: Worktree, cache: Cache) -> None:
         self._tree = tree
         root = f"{tree.root}/"
-        stamps = ((path, settled_stamp(root + path)) for path in tree.paths())
+        stamps = ((path, stable_stamp(root + path)) for path in tree.paths())
         snapshot: tuple[int, dict[str, list[int]]] = cache.get(_SNAPSHOT) or (0, {})
         last, before = snapshot
         # From the clock, so that it still grows after the cache is lost.
@@ -32,7 +32,7 @@ class Survey:
         for path, stamp in stamps:
             known = before.get(path)
             if stamp != MISSING:
-                is_same = known and known[0] == stamp != UNSETTLED
+                is_same = known and known[0] == stamp != UNSTABLE
                 self._files[path] = known if known and is_same else [stamp, number]
         self.number: int = last if self._files == before and last else number
         if self.number != last:
@@ -45,19 +45,23 @@ class Survey:
         return {path for path, (_, changed) in self._files.items() if changed > number}
 
     def holders(
-        self, paths: Iterable[str], homes: Collection[str], clues: set[int], hasher: Hasher
+        self,
+        paths: Iterable[str],
+        pinned_paths: Collection[str],
+        keywords: set[int],
+        hasher: Hasher,
     ) -> dict[int, list[str]]:
-        """For each clue, those of the paths that have it and could take code from these homes."""
-        kinds = {kind for home in homes for kind in _kinds(home)}
-        names = set(map(basename, homes))
+        """For each keyword, the paths that have it and could take code from the pinned files."""
+        kinds = {kind for pinned_path in pinned_paths for kind in _kinds(pinned_path)}
+        names = set(map(basename, pinned_paths))
         related = [path for path in paths if not kinds.isdisjoint(_kinds(path)) and path in self]
         related.sort(key=lambda path: (basename(path) not in names, -self._modified(path), path))
         found: dict[int, list[str]] = {}
         budget = _MOST_BYTES
         for path in related:
             data = self._tree.read_bytes(path) or b""
-            for clue in clues.intersection(hasher(path, data)):
-                found.setdefault(clue, []).append(path)
+            for keyword in keywords.intersection(hasher(path, data)):
+                found.setdefault(keyword, []).append(path)
             if (budget := budget - len(data)) < 0:
                 break
         return found
@@ -69,8 +73,8 @@ class Survey:
             return 0
 
 
-def is_related(home: str, path: str) -> bool:
-    return not _kinds(home).isdisjoint(_kinds(path))
+def is_related(pinned_path: str, path: str) -> bool:
+    return not _kinds(pinned_path).isdisjoint(_kinds(path))
 
 
 def _kinds(path: str) -> set[object]:

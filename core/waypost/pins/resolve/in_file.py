@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from waypost.pins.analysis.code import Code
-from waypost.pins.match.relocate import SURE, at_a_glance, candidates, choose
-from waypost.pins.match.scoring import Sought
-from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Placement
-from waypost.pins.resolve.cache import Finding
-from waypost.pins.resolve.from_git import anchored_trace, bare_span
-from waypost.pins.resolve.saved_files import Saved
+from waypost.pins.anchor.encoding import anchored_signature
+from waypost.pins.match.relocate import SURE, bare_span, candidates, choose, quick_match
+from waypost.pins.match.scoring import Target
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Placement
+from waypost.pins.resolve.cache import Resolution
+from waypost.pins.resolve.saved_files import SavedFile
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
@@ -17,70 +17,74 @@ from waypost.store.cache import Cache
 _REMEMBERED_TEXTS = 40
 
 
-class Finder:
-    def __init__(self, tree: Worktree, cache: Cache, file: Callable[[str], Saved]) -> None:
+class FileResolver:
+    def __init__(self, tree: Worktree, cache: Cache, file: Callable[[str], SavedFile]) -> None:
         self._tree = tree
         self._cache = cache
         self._file = file
         self._code = lru_cache(_REMEMBERED_TEXTS)(self._read)
 
-    def find(self, pins: Mapping[Pin, Finding | None], *, search: bool) -> dict[Pin, Finding]:
-        """Each pin comes with what was last found for it."""
+    def find(self, pins: Mapping[Pin, Resolution | None], *, search: bool) -> dict[Pin, Resolution]:
+        """Resolve pins, each given with its last resolution."""
         found = {pin: self._nearby(pin, pins[pin]) for pin in sorted(pins, key=_by_path)}
         unsure = {pin: f for pin, f in found.items() if not (f.is_final and f.placement.path)}
         if search and unsure:
-            from waypost.pins.resolve.in_repo import Search
+            from waypost.pins.resolve.in_repo import RepoResolver
 
-            found |= Search(self._tree, self._cache, self._code).run(unsure)
-        return {pin: self._stamped(pin, finding) for pin, finding in found.items()}
+            found |= RepoResolver(self._tree, self._cache, self._code).run(unsure)
+        return {pin: self._stamped(pin, resolution) for pin, resolution in found.items()}
 
-    def _nearby(self, pin: Pin, earlier: Finding | None) -> Finding:
+    def _nearby(self, pin: Pin, earlier: Resolution | None) -> Resolution:
         """What the pin's own file, and the one it was last seen in, say without git."""
-        last = earlier or Finding(UNAVAILABLE, "", is_final=False)
+        last = earlier or Resolution(UNAVAILABLE, "", is_final=False)
         seen_in = last.placement.path
         # What was lost stays so, and does not flicker, until something says otherwise.
         unplaced = last._replace(placement=LOST if last.placement == LOST else UNAVAILABLE)
         if pin.place.is_whole_file:
             return unplaced._replace(is_final=last.is_final and seen_in is None)
-        is_same = last.home == self._file(pin.place.path).blob
+        is_same = last.pinned_blob == self._file(pin.place.path).blob
         if earlier and is_same and seen_in in (None, pin.place.path):
             return earlier
         placement, is_sure = self._relocated(pin, seen_in)
         if is_sure:
-            return Finding(placement, "")
+            return Resolution(placement, "")
         return (unplaced if placement == LOST else last._replace(placement=placement))._replace(
             is_final=False
         )
 
     def _relocated(self, pin: Pin, seen_in: str | None) -> tuple[Placement, bool]:
-        place, trace, home = pin.place, anchored_trace(pin), self._code(pin.place.path)
-        if trace is None:
-            span = bare_span(place, home) if home else None
+        place, signature, pinned_file = (
+            pin.place,
+            anchored_signature(pin),
+            self._code(pin.place.path),
+        )
+        if signature is None:
+            span = bare_span(place, pinned_file) if pinned_file else None
             if span is None:
                 return LOST, False
             return Placement(
-                "intact", place.path, span.first + 1, span.last + 1, place.symbol
+                PinState.INTACT, place.path, span.first + 1, span.last + 1, place.symbol
             ), True
-        if home and (placement := at_a_glance(place, trace, home)):
+        if pinned_file and (placement := quick_match(place, signature, pinned_file)):
             return placement, True
-        sought = Sought(place, trace, home)
-        found = candidates(sought, home) if home else []
+        target = Target(place, signature, pinned_file)
+        found = candidates(target, pinned_file) if pinned_file else []
         if (placement := choose(found, SURE)) != LOST:
             return placement, True
         if seen_in and seen_in != place.path and (away := self._code(seen_in)):
-            found += candidates(sought, away)
-            if choose(found) == LOST and (placement := at_a_glance(place, trace, away)):
+            found += candidates(target, away)
+            if choose(found) == LOST and (placement := quick_match(place, signature, away)):
                 return placement, False
         return choose(found), False
 
-    def _stamped(self, pin: Pin, finding: Finding) -> Finding:
-        """With the content that it holds for."""
-        place, now = pin.place, finding.placement
+    def _stamped(self, pin: Pin, resolution: Resolution) -> Resolution:
+        """The resolution, with the blobs for which it holds."""
+        place, now = pin.place, resolution.placement
         if place.is_whole_file:
-            return finding
-        return finding._replace(
-            home=self._file(place.path).blob,
-            there=self._file(now.path).blob if now.path and now.path != place.path else "",
+            return resolution
+        return resolution._replace(
+            pinned_blob=self._file(place.path).blob,
+            moved_blob=self._file(now.path).blob if now.path and now.path != place.path else "",
             new_name=now.symbol if now.symbol and now.symbol != place.symbol else "",
         )
 

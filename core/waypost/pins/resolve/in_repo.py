@@ -6,17 +6,17 @@ from posixpath import basename
 from typing import NamedTuple
 
 from waypost.pins.analysis.code import Code
+from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.anchor.header import as_captured, is_blob
 from waypost.pins.anchor.keywords import likeliest, word_hashes
-from waypost.pins.anchor.signature import trace_of
-from waypost.pins.match.past import Diffs, Past
+from waypost.pins.anchor.signature import signature_of
 from waypost.pins.match.relocate import candidates, choose
-from waypost.pins.match.scoring import Sought
-from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Place, Placement
-from waypost.pins.resolve.cache import Finding
-from waypost.pins.resolve.file_scan import Hasher, Survey, is_related
-from waypost.pins.resolve.from_git import Original, Recall, anchored_trace
-from waypost.pins.resolve.renames import WholeFiles, file_hashes
+from waypost.pins.match.scoring import Diffs, PinHistory, Target
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Place, Placement
+from waypost.pins.resolve.cache import Resolution
+from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
+from waypost.pins.resolve.from_git import Original, Originals
+from waypost.pins.resolve.renames import Renames, file_hashes
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
@@ -24,87 +24,105 @@ from waypost.store.cache import Cache
 # The true file is among the likeliest five for all but one of the benchmark's moved pins.
 FILES_TRIED, _FILES_SIFTED = 5, 25
 _NAMESAKES_TRIED = 2
-_CLUES_TO_LOOK_AGAIN = 2
+_KEYWORDS_TO_LOOK_AGAIN = 2
 
 
 class _Lead(NamedTuple):
-    clues: list[int]
+    keywords: list[int]
     paths: list[str]  # those that were close last time, then the likeliest first
     room: int  # how many of them may be tried
 
 
-class Search:
+class RepoResolver:
     def __init__(self, tree: Worktree, cache: Cache, code: Callable[[str], Code | None]) -> None:
         self._tree = tree
         self._code = code
-        self._survey = Survey(tree, cache)
+        self._scan = FileScan(tree, cache)
         self._versions = Versions(tree.git)
-        self._recall = Recall(self._versions)
-        self._whole_files = WholeFiles(tree, self._versions, self._survey)
+        self._originals = Originals(self._versions)
+        self._renames = Renames(tree, self._versions, self._scan)
         self._diffs = Diffs()
 
-    def run(self, pins: Mapping[Pin, Finding]) -> dict[Pin, Finding]:
-        """A pin that was searched for before is only looked for in what has changed since."""
-        number = self._survey.number
-        found = {pin: last._replace(survey=number) for pin, last in pins.items()}
+    def run(self, pins: Mapping[Pin, Resolution]) -> dict[Pin, Resolution]:
+        """Search the repository for pins.
+
+        A pin that was searched for before is only looked for in what has changed since.
+        """
+        number = self._scan.number
+        found = {pin: last._replace(scan=number) for pin, last in pins.items()}
         for is_whole, hasher in ((True, file_hashes), (False, _word_hashes)):
             due = {
                 pin: last
                 for pin, last in pins.items()
                 if pin.place.is_whole_file == is_whole
-                and (last.survey != number or not last.is_final)
+                and (last.scan != number or not last.is_final)
             }
             leads = self._leads(due, hasher)
             self._versions.load(pin.place.path for pin in leads)
             for pin, lead in leads.items():
                 placement, near = self._find(pin, lead)
-                found[pin] = Finding(placement, "", survey=number, near=near, clues=lead.clues)
+                found[pin] = Resolution(
+                    placement, "", scan=number, near=near, keywords=lead.keywords
+                )
         return found
 
-    def _leads(self, pins: Mapping[Pin, Finding], hasher: Hasher) -> dict[Pin, _Lead]:
+    def _leads(self, pins: Mapping[Pin, Resolution], hasher: Hasher) -> dict[Pin, _Lead]:
         if not pins:
             return {}
-        self._versions.load(pin.place.path for pin, last in pins.items() if not last.survey)
-        clues = {
-            pin: list(last.clues) if last.survey else self._clues(pin) for pin, last in pins.items()
+        self._versions.load(pin.place.path for pin, last in pins.items() if not last.scan)
+        keywords = {
+            pin: list(last.keywords) if last.scan else self._keywords(pin)
+            for pin, last in pins.items()
         }
-        changed = self._survey.changed_since(min(last.survey for last in pins.values()))
-        homes, wanted = {pin.place.path for pin in pins}, set[int]().union(*clues.values())
-        holders = self._survey.holders(changed, homes, wanted, hasher) if wanted else {}
+        changed = self._scan.changed_since(min(last.scan for last in pins.values()))
+        pinned_paths, wanted = (
+            {pin.place.path for pin in pins},
+            set[int]().union(*keywords.values()),
+        )
+        holders = self._scan.holders(changed, pinned_paths, wanted, hasher) if wanted else {}
         leads = {}
         for pin, last in pins.items():
             if self._is_worth_a_look(last, changed, holders):
-                home, ranked = pin.place.path, likeliest(clues[pin], holders, len(changed))
-                first = dict.fromkeys([*last.near, *self._heirs(home, ranked)])
+                pinned_path, ranked = (
+                    pin.place.path,
+                    likeliest(keywords[pin], holders, len(changed)),
+                )
+                first = dict.fromkeys([*last.near, *self._heirs(pinned_path, ranked)])
                 paths = first | dict.fromkeys(ranked[:_FILES_SIFTED])
-                related = [path for path in paths if path != home and is_related(home, path)]
-                leads[pin] = _Lead(clues[pin], related, len(first) + FILES_TRIED)
+                related = [
+                    path for path in paths if path != pinned_path and is_related(pinned_path, path)
+                ]
+                leads[pin] = _Lead(keywords[pin], related, len(first) + FILES_TRIED)
         return leads
 
-    def _heirs(self, home: str, ranked: list[str]) -> list[str]:
-        """What a file that is gone may have become. Common code has no clue that leads there."""
-        if home in self._survey:
+    def _heirs(self, pinned_path: str, ranked: list[str]) -> list[str]:
+        """What a file that is gone may have become. Common code has no keyword that leads there."""
+        if pinned_path in self._scan:
             return []
-        namesakes = [path for path in ranked if basename(path) == basename(home)][:_NAMESAKES_TRIED]
-        return namesakes or list(filter(None, [self._versions.renamed(home)]))
+        namesakes = [path for path in ranked if basename(path) == basename(pinned_path)][
+            :_NAMESAKES_TRIED
+        ]
+        return namesakes or list(filter(None, [self._versions.renamed(pinned_path)]))
 
     def _is_worth_a_look(
-        self, last: Finding, changed: set[str], holders: Mapping[int, list[str]]
+        self, last: Resolution, changed: set[str], holders: Mapping[int, list[str]]
     ) -> bool:
-        if not last.is_final or last.placement != LOST or not last.clues:
+        if not last.is_final or last.placement != LOST or not last.keywords:
             return True
-        if any(path in changed or path not in self._survey for path in last.near):
+        if any(path in changed or path not in self._scan for path in last.near):
             return True
-        hits = Counter(path for clue in last.clues for path in holders.get(clue, ()))
-        return max(hits.values(), default=0) >= min(_CLUES_TO_LOOK_AGAIN, len(last.clues) - 1 or 1)
+        hits = Counter(path for keyword in last.keywords for path in holders.get(keyword, ()))
+        return max(hits.values(), default=0) >= min(
+            _KEYWORDS_TO_LOOK_AGAIN, len(last.keywords) - 1 or 1
+        )
 
-    def _clues(self, pin: Pin) -> list[int]:
+    def _keywords(self, pin: Pin) -> list[int]:
         if pin.place.is_whole_file:
-            return self._whole_files.clues(pin)
-        trace = anchored_trace(pin)
-        if trace is None and (original := self._recall.original(pin)):
-            trace = trace_of(original.code, original.span, pin.place.symbol)
-        return list(trace.clues) if trace else []
+            return self._renames.keywords(pin)
+        signature = anchored_signature(pin)
+        if signature is None and (original := self._originals.original(pin)):
+            signature = signature_of(original.code, original.span, pin.place.symbol)
+        return list(signature.keywords) if signature else []
 
     def _find(self, pin: Pin, lead: _Lead) -> tuple[Placement, list[str]]:
         """The pin's place, and the other files that came closest."""
@@ -112,26 +130,28 @@ class Search:
         if self._tree.ignore.ignores(place.path) or place.path in self._versions.left_out:
             return UNAVAILABLE, []
         if place.is_whole_file:
-            return self._whole_files.find(pin, lead.paths)
-        trace, home = anchored_trace(pin), self._code(place.path)
-        if trace is None and home and not place.symbol:
+            return self._renames.find(pin, lead.paths)
+        signature, pinned_file = anchored_signature(pin), self._code(place.path)
+        if signature is None and pinned_file and not place.symbol:
             return LOST, []
-        original = self._recall.original(pin)
+        original = self._originals.original(pin)
         commit = original.commit if original else None
         texts = self._touched(lead, commit)
-        if home is None and (placement := _in_renamed_file(pin, texts)):
+        if pinned_file is None and (placement := _in_renamed_file(pin, texts)):
             return placement, [placement.path or ""]
 
-        sought = Sought(place, trace, home) if trace else None
+        target = Target(place, signature, pinned_file) if signature else None
         if original and commit:
-            sought = self._with_past(place, home, original, texts)
-        files = [home, *texts] if home else texts
-        found = [one for text in files for one in candidates(sought, text)] if sought else []
+            target = self._with_past(place, pinned_file, original, texts)
+        files = [pinned_file, *texts] if pinned_file else texts
+        found = [one for text in files for one in candidates(target, text)] if target else []
         placement = choose(found)
         if placement == LOST and commit and self._may_be_left_out(place.path, commit):
             placement = UNAVAILABLE
-        if trace is None and placement.path:
-            placement = placement._replace(state="intact")  # a bare place vouches for no text
+        if signature is None and placement.path:
+            placement = placement._replace(
+                state=PinState.INTACT
+            )  # a bare place vouches for no text
         best = [one.path for one in sorted(found, key=lambda one: -one.score)]
         closest = dict.fromkeys([*best, *(text.path for text in texts)])
         return placement, [path for path in closest if path != place.path][:FILES_TRIED]
@@ -148,18 +168,27 @@ class Search:
         return texts
 
     def _with_past(
-        self, place: Place, home: Code | None, original: Original, texts: Mapping[Code, str | None]
-    ) -> Sought:
-        trace = trace_of(original.code, original.span, place.symbol, whole=True)
-        recalled = (self._recall.text(text.path, blob) for text, blob in texts.items() if blob)
+        self,
+        place: Place,
+        pinned_file: Code | None,
+        original: Original,
+        texts: Mapping[Code, str | None],
+    ) -> Target:
+        signature = signature_of(original.code, original.span, place.symbol, whole=True)
+        recalled = (self._originals.text(text.path, blob) for text, blob in texts.items() if blob)
         others = {text.path: text for text in recalled if text}
-        return Sought(place, trace, home, Past(original.code, trace.core, others, self._diffs))
+        return Target(
+            place,
+            signature,
+            pinned_file,
+            PinHistory(original.code, signature.core, others, self._diffs),
+        )
 
-    def _may_be_left_out(self, home: str, commit: str) -> bool:
+    def _may_be_left_out(self, pinned_path: str, commit: str) -> bool:
         """Whether the code may have moved to a file outside the sparse checkout."""
         left_out = self._versions.left_out
         changed = self._versions.changed_since(commit) if left_out else []
-        return any(path in left_out and is_related(home, path) for path in changed)
+        return any(path in left_out and is_related(pinned_path, path) for path in changed)
 
 
 def _in_renamed_file(pin: Pin, texts: Iterable[Code]) -> Placement | None:

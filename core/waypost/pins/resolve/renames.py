@@ -5,9 +5,9 @@ from posixpath import basename
 
 from waypost.pins.anchor.encoding import unpack_sketch
 from waypost.pins.anchor.header import blob_id, read_anchor
-from waypost.pins.anchor.keywords import CLUE_BYTES, line_hashes, resemblance, sketch_of
-from waypost.pins.pin import LOST, UNAVAILABLE, Pin, Placement
-from waypost.pins.resolve.file_scan import Survey
+from waypost.pins.anchor.keywords import KEYWORD_BYTES, line_hashes, resemblance, sketch_of
+from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Placement
+from waypost.pins.resolve.file_scan import FileScan
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree, source_text
 
@@ -22,53 +22,55 @@ _EMPTY = blob_id("")
 def file_hashes(path: str, data: bytes) -> set[int]:
     source = source_text(path, data)
     if source is None:
-        return {_blob_clue(blob_id(data))}
+        return {_blob_keyword(blob_id(data))}
     return line_hashes(source.text)
 
 
-def _blob_clue(blob: str) -> int:
-    return int(blob[: 2 * CLUE_BYTES], 16)
+def _blob_keyword(blob: str) -> int:
+    return int(blob[: 2 * KEYWORD_BYTES], 16)
 
 
-class WholeFiles:
-    def __init__(self, tree: Worktree, versions: Versions, survey: Survey) -> None:
+class Renames:
+    def __init__(self, tree: Worktree, versions: Versions, scan: FileScan) -> None:
         self._tree = tree
         self._versions = versions
-        self._survey = survey
+        self._scan = scan
 
-    def clues(self, pin: Pin) -> list[int]:
-        return sorted({clue for sketch in self._sketches(pin) for clue in sketch})
+    def keywords(self, pin: Pin) -> list[int]:
+        return sorted({keyword for sketch in self._sketches(pin) for keyword in sketch})
 
     def find(self, pin: Pin, paths: list[str]) -> tuple[Placement, list[str]]:
         """The pin's place, and those of the paths that are like its file."""
-        home, versions = pin.place.path, self._versions.of(pin.place.path)
-        if any(path.startswith(f"{home}/") for path in self._versions.left_out):
+        pinned_path, versions = pin.place.path, self._versions.of(pin.place.path)
+        if any(path.startswith(f"{pinned_path}/") for path in self._versions.left_out):
             return UNAVAILABLE, []
         if not versions and not read_anchor(pin):
-            return self._folder(home), []
+            return self._folder(pinned_path), []
         if versions and paths:
             older = self._versions.ids(f"{versions[0].commit}:{path}" for path in paths)
             paths = [path for path in paths if f"{versions[0].commit}:{path}" not in older]
         sketches = self._sketches(pin) if paths else []
-        scores = {path: self._likeness(sketches, home, path) for path in paths[:_FILES_TRIED]}
+        scores = {
+            path: self._likeness(sketches, pinned_path, path) for path in paths[:_FILES_TRIED]
+        }
         enough = _ALIKE if versions else _ALIKE_WITHOUT_HISTORY
         alike = [path for path, score in scores.items() if score >= enough]
-        return self._file(home, scores, enough), alike
+        return self._file(pinned_path, scores, enough), alike
 
-    def _file(self, home: str, scores: dict[str, float], enough: float) -> Placement:
+    def _file(self, pinned_path: str, scores: dict[str, float], enough: float) -> Placement:
         best, rival, *_ = *sorted(scores.values(), reverse=True), 0, 0
         is_alike = best >= enough
         if is_alike and best - rival < _CLEAR_LEAD:
             return LOST
-        renamed = self._versions.renamed(home)
+        renamed = self._versions.renamed(pinned_path)
         if renamed in self._versions.left_out:
             return UNAVAILABLE
-        if renamed and renamed in self._survey:
-            return Placement("intact", renamed)
-        return Placement("intact", max(scores, key=scores.__getitem__)) if is_alike else LOST
+        if renamed and renamed in self._scan:
+            return Placement(PinState.INTACT, renamed)
+        return Placement(PinState.INTACT, max(scores, key=scores.__getitem__)) if is_alike else LOST
 
     def _sketches(self, pin: Pin) -> list[tuple[int, ...]]:
-        """Of the file as it was pinned, and as it was last committed."""
+        """The sketches of the file as it was pinned, and as it was last committed."""
         anchor, path = read_anchor(pin), pin.place.path
         known = [(unpack_sketch(anchor), anchor.blob)] if anchor else []
         last = [version.blob for version in self._versions.of(path)[:1]]
@@ -77,21 +79,25 @@ class WholeFiles:
         ).values():
             source = source_text(path, data)
             known.append((sketch_of(source.text) if source else (), blob_id(data)))
-        return [sketch or (_blob_clue(blob),) for sketch, blob in known if blob != _EMPTY]
+        return [sketch or (_blob_keyword(blob),) for sketch, blob in known if blob != _EMPTY]
 
-    def _likeness(self, sketches: list[tuple[int, ...]], home: str, path: str) -> float:
+    def _likeness(self, sketches: list[tuple[int, ...]], pinned_path: str, path: str) -> float:
         hashes = file_hashes(path, self._tree.read_bytes(path) or b"")
         alike = max((resemblance(sketch, hashes) for sketch in sketches), default=0)
         # An exact copy stands clear of a near one.
-        return alike + _CLEAR_LEAD * (alike == 1) + _SAME_NAME * (basename(path) == basename(home))
+        return (
+            alike
+            + _CLEAR_LEAD * (alike == 1)
+            + _SAME_NAME * (basename(path) == basename(pinned_path))
+        )
 
-    def _folder(self, home: str) -> Placement:
+    def _folder(self, pinned_path: str) -> Placement:
         """The one new folder that has most of the old one's files, under the same names."""
-        commit, files = self._versions.last_files(home)
-        inside = {path.removeprefix(f"{home}/") for path in files}
+        commit, files = self._versions.last_files(pinned_path)
+        inside = {path.removeprefix(f"{pinned_path}/") for path in files}
         votes = Counter(
             path[:cut]
-            for path in (self._survey.changed_since(0) if inside else ())
+            for path in (self._scan.changed_since(0) if inside else ())
             for cut in range(len(path))
             if path[cut] == "/" and path[cut + 1 :] in inside
         )
@@ -99,4 +105,4 @@ class WholeFiles:
             folder for folder, count in votes.most_common(_FILES_TRIED) if 2 * count > len(inside)
         ]
         new = [folder for folder in likely if not self._versions.files(commit, folder)]
-        return Placement("intact", new[0]) if len(new) == 1 else LOST
+        return Placement(PinState.INTACT, new[0]) if len(new) == 1 else LOST

@@ -3,15 +3,18 @@
 from typing import NamedTuple
 
 from waypost.pins.anchor.header import blob_id
-from waypost.repo.files import settled_stamp, stamp
+from waypost.repo.files import stable_stamp, stamp
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
 _REMEMBERED_CHARS = 8_000_000
 
 
-class Saved(NamedTuple):
-    """`text` and `blob` are empty for a file that is missing, binary or too large."""
+class SavedFile(NamedTuple):
+    """A file as it is on disk.
+
+    `text` and `blob` are empty for a file that is missing, binary or too large.
+    """
 
     path: str
     exists: bool
@@ -26,20 +29,22 @@ class Saved(NamedTuple):
 class SavedFiles:
     def __init__(self, tree: Worktree) -> None:
         self._tree = tree
-        self._known: dict[str, tuple[int, Saved]] = {}
+        self._known: dict[str, tuple[int, SavedFile]] = {}
         self._chars = 0
 
-    def __getitem__(self, path: str) -> Saved:
+    def __getitem__(self, path: str) -> SavedFile:
         file = f"{self._tree.root}/{path}"
         known = self._known.get(path)
         if known and known[0] == stamp(file):
             return known[1]
-        before, source = settled_stamp(file), self._tree.read(path)
+        before, source = stable_stamp(file), self._tree.read(path)
         if source is None:
-            return Saved(path, self._tree.exists(path))
+            return SavedFile(path, self._tree.exists(path))
         text = source.text
-        lines = text.count("\n") + (text[-1:] not in "\n")
-        saved = Saved(path, True, text, blob_id(text), lines)
+        lines = text.count("\n")
+        if text and not text.endswith("\n"):
+            lines += 1
+        saved = SavedFile(path, True, text, blob_id(text), lines)
         self._chars += len(text) - (len(known[1].text) if known else 0)
         if self._chars > _REMEMBERED_CHARS:
             self._known, self._chars = {}, len(text)

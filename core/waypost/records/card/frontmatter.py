@@ -16,12 +16,6 @@ _MAX_DEPTH = 8
 _PLAIN = re.compile(r"[^\W\d][^\x00-\x1f#\x7f-\xa0\u2028\u2029\ufeff-\uffff]*|\.\w[\w./-]*")
 # Pasted text brings these. YAML takes some for line ends, and none for a space.
 _ODD_SPACES = "\x85\xa0\u2028\u2029\ufeff"
-_BARE = r"[A-Za-z0-9](?:[!\"$-9;-~]++|:(?=[!-~])| (?=[!-~]))*+"
-_WORD = r"[A-Za-z0-9][A-Za-z0-9_./-]*+"
-_SIMPLE_FIELD = re.compile(
-    rf"^(([a-z][a-z-]{{0,40}}):(?: ({_BARE})| \[({_WORD}(?:, {_WORD})*)\]|((?:\n  - {_BARE})+)))\n",
-    re.M,
-)
 _OPENING = re.compile(r"\s*?^---[ \t]*\n", re.M)
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _NOT_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
@@ -57,22 +51,6 @@ def split(text: str) -> tuple[str, str]:
 
 
 def fields(head: str) -> list[Field]:
-    return _simple_fields(head) or yaml_fields(head)
-
-
-def _simple_fields(head: str) -> list[Field] | None:
-    """Most cards hold only bare words. This reads them in a quarter of YAML's time."""
-    text = head.lstrip("\n")
-    found, line, length = [], len(head) - len(text) + 1, 0
-    for written, key, word, bracketed, dashed in _SIMPLE_FIELD.findall(text):
-        items = dashed[5:].split("\n  - ") if dashed else bracketed.split(", ") if bracketed else []
-        lines = tuple(range(line + 1, line + 1 + len(items))) if dashed else (line,) * len(items)
-        found.append(Field(key, word or items, line, written, lines))
-        line, length = line + 1 + (len(items) if dashed else 0), length + len(written) + 1
-    return found if length == len(text) and len({f.key for f in found}) == len(found) else None
-
-
-def yaml_fields(head: str) -> list[Field]:
     try:
         return list(_fields(_events(head), head.split("\n")))
     except yaml.YAMLError as error:

@@ -11,7 +11,7 @@ from waypost.pins.pin import Pin, Place, parse_place
 from waypost.privacy.globs import glob_regex
 from waypost.records.card import frontmatter, validate
 from waypost.records.card.frontmatter import Malformed
-from waypost.records.record import RELATIONS, Link, Origin, Record
+from waypost.records.record import RELATIONS, Link, Origin, Record, Status
 from waypost.repo.text.source import decode
 
 SCHEMA = 1
@@ -31,7 +31,7 @@ class Card(NamedTuple):
 
 
 def read(id: str, data: bytes) -> Card:
-    """Raises `Malformed`, with the faulty line."""
+    """The card that these bytes hold. Raises `Malformed`, with the faulty line."""
     if len(data) > limits.CARD_BYTES:
         raise Malformed(1, f"It is over {limits.CARD_BYTES // 1024} KB. Split it or shorten it.")
     text = decode(data)
@@ -149,9 +149,9 @@ def _schema(text: str) -> int:
     return int(text or SCHEMA)
 
 
-def _status(given: _Fields, schema: int) -> str:
+def _status(given: _Fields, schema: int) -> Status:
     if schema > SCHEMA:  # it may have statuses that this version cannot judge
-        return validate.status(given.text("status"), unknown="candidate")
+        return validate.status(given.text("status"), unknown=Status.CANDIDATE)
     return given.checked("status", validate.status)
 
 

@@ -11,35 +11,37 @@ from waypost.privacy.display import one_line, printable
 from waypost.privacy.globs import glob_regex
 from waypost.privacy.secrets import redact
 from waypost.records.ids import is_id
-from waypost.records.record import KINDS, RELATIONS, STATUSES, Origin, Record
+from waypost.records.record import KINDS, RELATIONS, STATUSES, Kind, Origin, Record, Status
 from waypost.repo.text.source import unix_lines
 
 _A_PERSON = Origin()
 
 
-def kind(text: str) -> str:
-    """Any word: a card may have a kind from a later version."""
+def kind(text: str) -> Kind:
+    """A kind from its spelling. Any word will do: a card may have one from a later version."""
     word = text.strip().lower()
     if word in KINDS:
-        return word
+        return Kind(word)
     if re.fullmatch(r"dead[ _-]?end", word):
-        return "deadend"
+        return Kind.DEADEND
     if not re.fullmatch(r"[^\W\d][\w-]{0,39}", word):
         raise InputError("bad-kind", f"A record needs a `kind`: one of {', '.join(KINDS)}.")
-    return word
+    return Kind(word)
 
 
-def known_kind(text: str) -> str:
-    return _one_of("kind", kind(text), KINDS)
+def known_kind(text: str) -> Kind:
+    return Kind(_one_of("kind", kind(text), KINDS))
 
 
 def relation(text: str) -> str:
     return _one_of("relation", text.strip().lower().replace("_", "-"), RELATIONS)
 
 
-def status(text: str, unknown: str | None = None) -> str:
-    word = text.strip().lower() or "verified"
-    return unknown if unknown and word not in STATUSES else _one_of("status", word, STATUSES)
+def status(text: str, unknown: Status | None = None) -> Status:
+    word = text.strip().lower() or Status.VERIFIED
+    if unknown and word not in STATUSES:
+        return unknown
+    return Status(_one_of("status", word, STATUSES))
 
 
 def title(given: str) -> str:
@@ -84,7 +86,7 @@ def contained(place: Place) -> Place:
 
 
 def items(field: str, given: Iterable[str]) -> tuple[str, ...]:
-    """Trimmed, without blanks or repeats."""
+    """A list's items, trimmed, without blanks or repeats."""
     kept = tuple(dict.fromkeys(filter(None, map(str.strip, given))))
     limits.require_within(f"`{field}`", len(kept), limits.LIST_ENTRIES, "entries", "Split it.")
     return kept

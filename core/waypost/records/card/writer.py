@@ -8,7 +8,10 @@ from waypost.records.record import RELATIONS, Origin, Record
 
 
 def render(record: Record) -> str:
-    """Machine data comes last, one line each. A list of places has a line each, to merge well."""
+    """The text of a record's card.
+
+    Machine data comes last, one line each. A list of places has a line each, to merge well.
+    """
     anchors = [f"{place_digest(pin.place)} {pin.anchor}" for pin in record.pins if pin.anchor]
     origin = [
         f"{key}: {_bracketed(value)}" for key, value in record.origin._asdict().items() if value

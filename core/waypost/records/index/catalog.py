@@ -3,15 +3,15 @@
 import json
 import os
 import re
-from _thread import RLock
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from threading import RLock
 
 from waypost.errors import InputError, StoreError, did_you_mean
 from waypost.records.index import schema
 from waypost.records.index.freshness import STATE, Inputs, State, is_fresh
 from waypost.records.record import Entry, Problem
-from waypost.repo.files import UNSETTLED, stamp
+from waypost.repo.files import UNSTABLE, stamp
 from waypost.repo.layout import CARDS
 from waypost.store.chain import BadEvent, Head
 from waypost.store.index import Reader, key_of
@@ -65,7 +65,7 @@ class Catalog:
             yield index
 
     def entries(self, keys: Iterable[int]) -> list[Entry]:
-        """In the order of the keys, leaving out any that are gone."""
+        """The entries with these keys, in order, without any that are gone."""
         if not (keys := list(keys)):
             return []
         for is_last_try in (False, True):
@@ -90,22 +90,26 @@ class Catalog:
     def get(self, id: str) -> Entry | None:
         return next(iter(self.entries([key_of(id)])), None)
 
+    def get_many(self, ids: Iterable[str]) -> list[Entry]:
+        """The entries with these ids, in their order, leaving out any that are gone."""
+        return self.entries(dict.fromkeys(map(key_of, ids)))
+
     def ids(self) -> list[str]:
         with self.reading() as index:
             return index.terms(schema.ID)
 
     def all(self) -> list[Entry]:
-        """By id, those whose card is absent included."""
+        """Every entry, by id, those whose card is absent included."""
         return [entry for batch in self.batches() for entry in batch]
 
     def batches(self) -> Iterator[list[Entry]]:
-        """`all`, a little at a time: a server never gets back the memory that it once needed."""
+        """Every entry, in batches: a server never gets back the memory that it once needed."""
         ids = self.ids()
         for start in range(0, len(ids), _BATCH):
-            yield self.entries(map(key_of, ids[start : start + _BATCH]))
+            yield self.get_many(ids[start : start + _BATCH])
 
     def find(self, reference: str) -> Entry:
-        """By id, alias, or a unique prefix or suffix of an id."""
+        """The entry with this id or alias, or whose id alone starts or ends so."""
         word = reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")[2]
         if entry := self.get(reference.strip().lower()) or self.get(word):
             return entry
@@ -140,7 +144,7 @@ class Catalog:
         return sorted(Problem(*problem) for found in by_owner.values() for problem in found)
 
     def _unchanged(self, name: str, known: int) -> bool:
-        return known != UNSETTLED and stamp(self._cards + name) == known
+        return known != UNSTABLE and stamp(self._cards + name) == known
 
     def _catch_up(self, sweep: bool) -> State:
         inputs, head = self._readable_inputs()
@@ -157,7 +161,7 @@ class Catalog:
                 indexed = Indexer(inputs).run(head)
             except BadEvent as error:
                 inputs, head = self._without_journal(error)
-            inputs = inputs._replace(index_apart=None)  # it has had its one try
+            inputs = inputs._replace(index_in_child=None)  # it has had its one try
 
     def _readable_inputs(self, inputs: Inputs | None = None) -> tuple[Inputs, Head]:
         inputs = inputs or self._inputs

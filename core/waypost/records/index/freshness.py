@@ -25,7 +25,9 @@ ALWAYS_SWEEP_CARDS = 300
 
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
-IndexApart = Callable[[Path, Progress], None]  # has another process index the project at that root
+ChildIndexer = Callable[
+    [Path, Progress], None
+]  # has another process index the project at that root
 
 
 class Inputs(NamedTuple):
@@ -37,7 +39,7 @@ class Inputs(NamedTuple):
     read_sources: Callable[[], Sourced]
     describers: Callable[[], Iterable[Callable[[Entry], Terms]]]  # each gives further terms
     progress: Progress
-    index_apart: IndexApart | None = None
+    index_in_child: ChildIndexer | None = None
 
 
 class State(NamedTuple):

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from waypost.records.card import files
 from waypost.records.index import authority, schema
 from waypost.records.index.freshness import (
     CARD_NAMES,
@@ -15,11 +16,11 @@ from waypost.records.index.freshness import (
     State,
     known_cards,
 )
-from waypost.records.record import Entry, Problem, Record
-from waypost.repo.files import settled_stamp, stamps_in
+from waypost.records.record import Authority, Entry, Problem, Record
+from waypost.repo.files import stable_stamp, stamps_in
 from waypost.repo.layout import CARDS
 from waypost.store.chain import Event, Head
-from waypost.store.index import Terms, Update, key_of
+from waypost.store.index import IndexUpdate, Terms, key_of
 
 _BATCH = 500
 # Indexing takes about 9 KB a record, and a child process a tenth of a second to start.
@@ -31,7 +32,7 @@ class Indexer:
 
     def __init__(self, inputs: Inputs) -> None:
         self._in = inputs
-        self._update = Update()
+        self._update = IndexUpdate()
         self._dirty: set[str] = set()
         self._changed = False
         with inputs.store.reading() as index:
@@ -43,12 +44,16 @@ class Indexer:
         self._problems: dict[str, list[Problem]] = json.loads(self._problems_note or b"{}")
 
     def run(self, head: Head) -> bool:
-        """False if another process got there first; then look again."""
-        folder = settled_stamp(self._in.root / CARDS)
+        """Update the index. False if another process got there first; then look again."""
+        folder = stable_stamp(self._in.root / CARDS)
         stamps = self._changed_cards()
-        if self._in.index_apart and self._in.store.database and len(self._dirty) > _WORTH_A_PROCESS:
+        if (
+            self._in.index_in_child
+            and self._in.store.database
+            and len(self._dirty) > _WORTH_A_PROCESS
+        ):
             self._in.progress("Indexing records", 0, len(self._dirty))
-            self._in.index_apart(self._in.root, self._in.progress)
+            self._in.index_in_child(self._in.root, self._in.progress)
             return False
         source_stamps, sources = self._changed_sources()
         self._changed_in_journal(head)
@@ -66,18 +71,18 @@ class Indexer:
 
     def _changed_cards(self) -> dict[str, int]:
         folder = self._in.root / CARDS
-        names = authority.card_names(self._in.root)
+        names = files.card_names(self._in.root)
         stamps = dict(zip(names, stamps_in(folder, names), strict=True))
         for name in self._known.keys() | stamps.keys():
             if self._known.get(name) != stamps.get(name):
-                self._dirty.add(authority.id_of(name))
+                self._dirty.add(files.id_of(name))
                 if name in stamps:
-                    stamps[name] = settled_stamp(os.path.join(folder, name))
+                    stamps[name] = stable_stamp(os.path.join(folder, name))
         return stamps
 
     def _changed_sources(self) -> tuple[tuple[tuple[str, int], ...], dict[str, Record]]:
         documents = json.loads(self._sources_note or b"[]")
-        known = {fields[0]: schema.record_from(fields) for fields in documents}
+        known = {record.id: record for record in map(schema.record_from, documents)}
         if self._state.sources_match(self._in.root):
             return self._state.sources, known
         sourced = self._in.read_sources()
@@ -93,9 +98,10 @@ class Indexer:
             return
         if journal is None or not journal.holds(seen):
             with self._in.store.reading() as index:
-                for home in ("journal", "absent"):
-                    keys = index.postings(schema.HOME + home).keys
-                    self._dirty |= {index.document(key)[0][0][0] for key in keys}
+                for kept_in in (Authority.JOURNAL, Authority.ABSENT):
+                    keys = index.postings(schema.AUTHORITY + kept_in).keys
+                    stored = (entry for entry, _card in map(index.document, keys))
+                    self._dirty |= {schema.entry_from(entry).record.id for entry in stored}
             seen = Head()
         if journal is None:
             return
@@ -108,7 +114,7 @@ class Indexer:
     def _reindex(self, stamps: dict[str, int], sources: dict[str, Record]) -> None:
         names: dict[str, list[str]] = {}
         for name in stamps:
-            if (id := authority.id_of(name)) in self._dirty:
+            if (id := files.id_of(name)) in self._dirty:
                 names.setdefault(id, []).append(name)
         order = sorted((key_of(id), id) for id in self._dirty)
         for start in range(0, len(order), _BATCH):
@@ -117,15 +123,15 @@ class Indexer:
             with self._in.store.reading() as index:
                 documents = [index.document(key) for key, _ in batch]
             for (key, id), document in zip(batch, documents, strict=True):
-                files = names.get(id, [])
+                card_names = names.get(id, [])
                 old = schema.entry_from(document[0]) if document else None
-                new = self._entry(id, files, sources.get(id))
-                card = (files[-1], stamps[files[-1]]) if files else None
+                new = self._entry(id, card_names, sources.get(id))
+                card = (card_names[-1], stamps[card_names[-1]]) if card_names else None
                 self._replace(key, old, new, card)
         self._in.progress("Indexing records", len(order), len(order))
 
     def _entry(self, id: str, names: list[str], source: Record | None) -> Entry | None:
-        file = authority.read_card(self._in.root, names[-1]) if names else None
+        file = files.read_card(self._in.root, names[-1]) if names else None
         twin = f"Its name differs from {names[-1] if names else ''} only in case. Rename one."
         problems = [Problem(f"{CARDS}/{name}", 1, twin) for name in names[:-1]]
         if file and file.problem:

@@ -7,7 +7,7 @@ from waypost.pins.pin import PinState, Place, Placement
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, View
-from waypost.repo.files import UNSETTLED, settled_stamp
+from waypost.repo.files import UNSTABLE, stable_stamp
 from waypost.store.cache import Cache
 from waypost.store.index import key_of
 
@@ -19,28 +19,31 @@ _FEW_RECORDS = 16
 _Row = tuple[int, int | None, int | None, str | None, PinState | None]
 
 
-class Coverage:
+class LineCache:
     def __init__(self, root: Path, catalog: Catalog, cache: Cache) -> None:
         self._root = root
         self._catalog = catalog
         self._cache = cache
 
     def near(
-        self, spans: Sequence[Place], homes: list[str], in_file: Callable[[], list[View]]
+        self, spans: Sequence[Place], pinned_paths: list[str], in_file: Callable[[], list[View]]
     ) -> list[tuple[Entry, Placement | None]] | None:
         """The records that touch the spans of one file, each with its only pin's place if known.
 
-        None where the cache does not help. `homes` are the paths that their cards may name.
+        None where the cache does not help. `pinned_paths` are the paths that their cards may name.
         """
         path, version = spans[0].path, self._catalog.version
-        stamp = settled_stamp(self._root / path)
-        is_busy = sum(self._catalog.count(schema.PATH + home) for home in homes) > _FEW_RECORDS
-        if not (is_busy and all(span.start for span in spans)) or stamp == UNSETTLED:
+        stamp = stable_stamp(self._root / path)
+        is_busy = (
+            sum(self._catalog.count(schema.PATH + pinned_path) for pinned_path in pinned_paths)
+            > _FEW_RECORDS
+        )
+        if not (is_busy and all(span.start for span in spans)) or stamp == UNSTABLE:
             return None
-        source = f"{version} {stamp} {homes}"
+        source = f"{version} {stamp} {pinned_paths}"
         rows = self._cache.remember(f"covered {path}", source, lambda: _rows(in_file(), path))
         near = {
-            key: Placement(state, path, start, end, symbol) if state else None
+            key: Placement(PinState(state), path, start, end, symbol) if state else None
             for key, start, end, symbol, state in rows
             for span in spans
             if not (start and end) or (start <= (span.end or 0) and (span.start or 0) <= end)

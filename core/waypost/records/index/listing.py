@@ -9,7 +9,10 @@ from waypost.records.record import Entry, importance
 
 
 def listed(catalog: Catalog, kind: str | None, status: str | None) -> list[Entry]:
-    """Those of this checkout. A kind from a later version may be asked for if a card has it."""
+    """This checkout's records of a kind and status.
+
+    A later version's kind may be asked for if a card has it.
+    """
     if kind and not catalog.count(schema.KIND + validate.kind(kind)):
         validate.known_kind(kind)
     wanted = validate.status(status) if status else None

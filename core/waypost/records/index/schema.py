@@ -1,45 +1,32 @@
 """How the index holds an entry: its document, and the terms that find it."""
 
 import re
-from typing import Any
 
-from waypost.pins.pin import Pin, Place
-from waypost.records.record import Entry, Link, Origin, Record
+from waypost.records.index.codec import decoder, shape_of
+from waypost.records.record import Entry, Record
+from waypost.repo.digests import digest
 
 # The prefix of each kind of term. Search and tripwires add their own.
-ID, ALIAS, KIND, STATUS, HOME = "i:", "a:", "k:", "s:", "h:"
+ID, ALIAS, KIND, STATUS, AUTHORITY = "i:", "a:", "k:", "s:", "h:"
 PATH, SCOPE, LINK_TO, TITLE_WORD = "p:", "g:", "l:", "t:"
 ACTIVE = "active"
 
+# Raise this when the terms made from an entry change. A change of fields needs nothing.
+_TERMS_VERSION = 2
+FORMAT = f"{_TERMS_VERSION}-{digest(shape_of(Entry), 4).hex()}"
 
-def entry_from(document: list[Any]) -> Entry:
-    fields, home, path, private, scope_regex = document
-    return Entry(record_from(fields), home, path, private, tuple(scope_regex))
-
-
-def record_from(fields: list[Any]) -> Record:
-    tags, aliases, scope, pins, links, origin, patterns, errors = fields[6:14]
-    return Record._make(
-        (
-            *fields[:6],
-            tuple(tags),
-            tuple(aliases),
-            tuple(scope),
-            tuple([Pin(Place(*place), anchor) for place, anchor in pins]),
-            tuple([Link(*link) for link in links]),
-            Origin(*origin),
-            tuple(patterns),
-            tuple(errors),
-            *fields[14:16],
-            tuple(fields[16]),
-            fields[17],
-        )
-    )
+entry_from = decoder(Entry)
+record_from = decoder(Record)
 
 
 def terms_of(entry: Entry) -> dict[str, int]:
     record = entry.record
-    terms = [ID + record.id, KIND + record.kind, STATUS + record.status, HOME + entry.home]
+    terms = [
+        ID + record.id,
+        KIND + record.kind,
+        STATUS + record.status,
+        AUTHORITY + entry.authority,
+    ]
     terms += [ACTIVE] if entry.active else []
     terms += [ALIAS + alias.casefold() for alias in record.aliases]
     terms += [PATH + pin.place.path for pin in record.pins]

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from waypost.records.record import Record
+from waypost.repo.files import read_text, writable_path
 from waypost.repo.layout import DISMISSED
-from waypost.repo.worktree import read_text, writable_path
 
 # Their ids derive from the repository, so every teammate would be offered the same ones.
 _SHARED_ORIGINS = ("revert", "manifest")

@@ -16,7 +16,7 @@ _CANDIDATES = 12
 _NEGATIONS = frozenset({"no", "not", "never", "t", "without", "avoid", "stop", "disable"})
 
 
-def twin_of(record: Record, catalog: Catalog) -> Entry | None:
+def duplicate_of(record: Record, catalog: Catalog) -> Entry | None:
     """The record of this checkout, in any status, that says the same. An active one if possible."""
     shared: Counter[int] = Counter()
     words = dict.fromkeys(plain_words(f"{record.title} {record.body[:300]}"))
@@ -25,8 +25,8 @@ def twin_of(record: Record, catalog: Catalog) -> Entry | None:
     for postings in sorted(lists, key=lambda found: len(found.keys))[:_CANDIDATES]:
         shared.update(postings.keys[:2000])
     near = catalog.entries(key for key, _ in shared.most_common(_CANDIDATES))
-    twins = [entry for entry in near if entry.present and says_the_same(record, entry.record)]
-    return min(twins, key=lambda entry: (not entry.active, entry.record.id), default=None)
+    duplicates = [entry for entry in near if entry.present and says_the_same(record, entry.record)]
+    return min(duplicates, key=lambda entry: (not entry.active, entry.record.id), default=None)
 
 
 def says_the_same(new: Record, old: Record) -> bool:

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, Place
+from waypost.pins.pin import Pin, PinState, Place
 from waypost.records import graph, ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.flags import today
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
-from waypost.records.record import Entry, Link, Record
-from waypost.records.write.duplicates import twin_of
-from waypost.records.write.transaction import Change, Held, Keeper
+from waypost.records.record import Authority, Entry, Link, Record, Status
+from waypost.records.write.duplicates import duplicate_of
+from waypost.records.write.transaction import Change, RecordWriter, Stored
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
@@ -25,21 +25,21 @@ _BATCH = 200
 
 class Added(NamedTuple):
     entry: Entry
-    twin: Entry | None = None
+    duplicate: Entry | None = None
     is_new: bool = True
 
 
-class Recorder:
+class RecordEditor:
     def __init__(
         self,
         catalog: Catalog,
-        keeper: Keeper,
+        writer: RecordWriter,
         locator: Locator,
         tree: Worktree,
         check_patterns: Callable[[Record], None],
     ) -> None:
         self._catalog = catalog
-        self._keeper = keeper
+        self._writer = writer
         self._locator = locator
         self._tree = tree
         self._check_patterns = check_patterns
@@ -51,18 +51,21 @@ class Recorder:
         return self._locator.capture(place, text)
 
     def add(self, draft: Record, at: Iterable[Place] = (), *, private: bool = False) -> Added:
-        """A draft with no id gets one. A near-duplicate is still added, with its twin named."""
+        """Write a new record.
+
+        A draft with no id gets one. A near-duplicate is still added, with its twin named.
+        """
         record = self._completed(draft, at)
-        twin = twin_of(record, self._catalog)
-        [entry] = self._keeper.save(Change("added", record, private=private))
-        return Added(entry, twin)
+        duplicate = duplicate_of(record, self._catalog)
+        [entry] = self._writer.save(Change("added", record, private=private))
+        return Added(entry, duplicate)
 
     def propose(self, draft: Record, at: Iterable[Place] = ()) -> Added:
         """A candidate from an agent or a detector. What is already known adds nothing."""
-        record = self._completed(draft._replace(status="candidate"), at)
-        if twin := self._catalog.get(record.id) or twin_of(record, self._catalog):
-            return Added(twin, twin, is_new=False)
-        return Added(self._keeper.save(Change("proposed", record))[0])
+        record = self._completed(draft._replace(status=Status.CANDIDATE), at)
+        if duplicate := self._catalog.get(record.id) or duplicate_of(record, self._catalog):
+            return Added(duplicate, duplicate, is_new=False)
+        return Added(self._writer.save(Change("proposed", record))[0])
 
     def add_many(
         self,
@@ -75,37 +78,37 @@ class Recorder:
         for start in range(0, len(records), _BATCH):
             progress("Writing records", start, len(records))
             batch = records[start : start + _BATCH]
-            self._keeper.write([Change(action, r, private=r.id in private) for r in batch])
+            self._writer.write([Change(action, r, private=r.id in private) for r in batch])
         progress("Writing records", len(records), len(records))
         self._catalog.refresh()
 
     def edit(
         self, entry: Entry, change: Callable[[Record], Record], action: str = "edited"
     ) -> Entry:
-        held = self._keeper.hold(entry)
-        return self._rewrite(entry, held, change(held.record), action)
+        stored = self._writer.load(entry)
+        return self._rewrite(entry, stored, change(stored.record), action)
 
-    def replace_text(self, entry: Entry, held: Held, text: str) -> Entry:
-        """Take the card that a person edited, which started as the text of `held`."""
+    def replace_text(self, entry: Entry, stored: Stored, text: str) -> Entry:
+        """Take the card that a person edited, which started as the text of `stored`."""
         try:
             record = reader.parse(entry.record.id, text).record
         except Malformed as fault:
             raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
-        if record.status != held.record.status:
+        if record.status != stored.record.status:
             advice = "Use `verify`, `reject`, `supersede` or `retire` for that."
             raise InputError("illegal-transition", f"Editing cannot change a status. {advice}")
         pins = tuple(pin if pin.anchor else self.capture(pin.place) for pin in record.pins)
-        return self._rewrite(entry, held, record._replace(pins=pins), "edited")
+        return self._rewrite(entry, stored, record._replace(pins=pins), "edited")
 
     def pin(
         self, entry: Entry, place: Place, text: SourceText | None = None, *, move: bool = False
     ) -> Entry:
-        """With `move`, the new pin replaces those that are lost or changed."""
+        """Add a pin. With `move`, the new pin replaces those that are lost or changed."""
         pin = self.capture(place, text)
 
         def pinned(record: Record) -> Record:
             placed = zip(record.pins, self._locator.locate(record.pins), strict=True)
-            stale = ("lost", "changed") if move else ()
+            stale = (PinState.LOST, PinState.CHANGED) if move else ()
             kept = [p for p, now in placed if now.state not in stale and today(p, now) != place]
             if move and len(kept) == len(record.pins) == 1:
                 kept = []
@@ -139,7 +142,7 @@ class Recorder:
     def unlink(self, entry: Entry, relation: str, target: str) -> Entry:
         """The target need not exist any more."""
         relation = validate.relation(relation)
-        linked = self._keeper.hold(entry).record.targets(relation)
+        linked = self._writer.load(entry).record.targets(relation)
         link = Link(relation, target if target in linked else self._catalog.find(target).record.id)
         if link.target not in linked:
             message = f"{entry.record.id} has no {relation} link to {link.target} of its own."
@@ -150,25 +153,28 @@ class Recorder:
 
     def share(self, entry: Entry) -> Entry:
         """Write the card of a private record, or of one that this checkout lacks."""
-        if entry.home in ("card", "source"):
+        if entry.authority in (Authority.CARD, Authority.SOURCE):
             return entry
-        if entry.home == "journal" and entry.record.status in ("candidate", "rejected"):
+        if entry.authority == Authority.JOURNAL and entry.record.status in (
+            Status.CANDIDATE,
+            Status.REJECTED,
+        ):
             id, status = entry.record.id, entry.record.status
-            step = "verify" if status == "candidate" else "revive"
+            step = "verify" if status == Status.CANDIDATE else "revive"
             message = f"{id} is not verified, so it has no card. Run `waypost {step} {id}` first."
             raise InputError("not-verified", message)
-        held = self._keeper.hold(entry)
-        return self._keeper.save(Change("shared", held.record, held, share=True))[0]
+        stored = self._writer.load(entry)
+        return self._writer.save(Change("shared", stored.record, stored, share=True))[0]
 
-    def _rewrite(self, entry: Entry, held: Held, record: Record, action: str) -> Entry:
+    def _rewrite(self, entry: Entry, stored: Stored, record: Record, action: str) -> Entry:
         record = validate.storable(record)
-        if record == held.record:
+        if record == stored.record:
             return entry
-        if held.home == "source" and record[:4] != held.record[:4]:
+        if stored.authority == Authority.SOURCE and _text_of(record) != _text_of(stored.record):
             raise in_its_source(entry, "text")
-        if (record.patterns, record.scope) != (held.record.patterns, held.record.scope):
+        if (record.patterns, record.scope) != (stored.record.patterns, stored.record.scope):
             self._check_patterns(record)
-        return self._keeper.save(Change(action, record, held))[0]
+        return self._writer.save(Change(action, record, stored))[0]
 
     def _completed(self, draft: Record, at: Iterable[Place]) -> Record:
         record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))
@@ -181,7 +187,12 @@ class Recorder:
         return record
 
 
+def _text_of(record: Record) -> tuple[str, str, str]:
+    return record.kind, record.title, record.body
+
+
 def in_its_source(entry: Entry, what: str) -> InputError:
+    """The refusal to change what an ADR's own file governs."""
     message = f"{entry.record.id} is read from {entry.path}. Change its {what} in that file."
     return InputError("read-in-place", message)
 

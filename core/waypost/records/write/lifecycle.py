@@ -5,25 +5,17 @@ from typing import NamedTuple
 
 from waypost.errors import InputError
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.records import graph, ids
+from waypost.records.actions import Action, is_left_to_its_source, transitions
 from waypost.records.card import validate
 from waypost.records.flags import link_causes, today
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Link, Origin, Record
+from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
 from waypost.records.write.dismissed import Dismissed
-from waypost.records.write.edit import Recorder, in_its_source
-from waypost.records.write.transaction import Change, Keeper
+from waypost.records.write.edit import RecordEditor, in_its_source
+from waypost.records.write.transaction import Change, RecordWriter
 from waypost.repo.worktree import Worktree
-
-_COMMANDS_FROM = {
-    "candidate": ("verify", "reject"),
-    "verified": ("verify", "supersede", "retire"),
-    "rejected": ("revive",),
-    "superseded": ("revive",),
-    "retired": ("revive",),
-    "archived": ("revive",),
-}
 
 
 class Verified(NamedTuple):
@@ -35,11 +27,16 @@ class Lifecycle:
     """A change to several records is made to all of them or to none."""
 
     def __init__(
-        self, catalog: Catalog, keeper: Keeper, recorder: Recorder, locator: Locator, tree: Worktree
+        self,
+        catalog: Catalog,
+        writer: RecordWriter,
+        editor: RecordEditor,
+        locator: Locator,
+        tree: Worktree,
     ) -> None:
         self._catalog = catalog
-        self._keeper = keeper
-        self._recorder = recorder
+        self._writer = writer
+        self._editor = editor
         self._locator = locator
         self._tree = tree
 
@@ -48,54 +45,58 @@ class Lifecycle:
         changes: list[Change] = []
         notices: list[str] = []
         for entry in _distinct(entries):
-            _require("verify", entry, changes_status=entry.record.status != "verified")
-            held = self._keeper.hold(entry)
-            record = held.record._replace(
-                status="verified",
+            _require(Action.VERIFY, entry)
+            stored = self._writer.load(entry)
+            record = stored.record._replace(
+                status=Status.VERIFIED,
                 status_reason="",
-                pins=self._recaptured(held.record, notices),
+                pins=self._recaptured(stored.record, notices),
                 acknowledged=tuple(id for id, _ in link_causes(entry.record, self._catalog)),
             )
-            if record != held.record:
-                changes.append(Change("verified", record, held))
-        saved = {entry.record.id: entry for entry in self._keeper.save(*changes)}
+            if record != stored.record:
+                changes.append(Change("verified", record, stored))
+        saved = {entry.record.id: entry for entry in self._writer.save(*changes)}
         return Verified([saved.get(e.record.id, e) for e in _distinct(entries)], notices)
 
     def reject(self, entries: Sequence[Entry], reason: str = "") -> list[Entry]:
-        changes = [self._moved("reject", e, "rejected", reason) for e in _distinct(entries)]
-        rejected = self._keeper.save(*changes)
+        changes = [
+            self._moved(Action.REJECT, e, Status.REJECTED, reason) for e in _distinct(entries)
+        ]
+        rejected = self._writer.save(*changes)
         Dismissed(self._tree.root).add(entry.record for entry in rejected)
         return rejected
 
     def retire(self, entry: Entry, reason: str = "", *, archive: bool = False) -> Entry:
-        status = "archived" if archive else "retired"
-        return self._keeper.save(self._moved("retire", entry, status, reason))[0]
+        status = Status.ARCHIVED if archive else Status.RETIRED
+        return self._writer.save(self._moved(Action.RETIRE, entry, status, reason))[0]
 
     def supersede(self, old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
         """One by one replaces, several by one merges, and one by several splits."""
-        changes = [self._moved("supersede", entry, "superseded") for entry in _distinct(old)]
+        changes = [
+            self._moved(Action.SUPERSEDE, entry, Status.SUPERSEDED) for entry in _distinct(old)
+        ]
         links = [Link("supersedes", change.record.id) for change in changes]
         for entry in _distinct(new):
             id, status = entry.record.id, entry.record.status
             if not entry.active:
-                advice = f"Run `waypost verify {id}` first." if status == "candidate" else ""
+                advice = f"Run `waypost verify {id}` first." if status == Status.CANDIDATE else ""
                 message = f"{id} is {status} and so can replace nothing here. {advice}"
                 raise InputError("illegal-transition", message.strip())
             for link in links:
                 graph.refuse_cycle(id, link, self._catalog)
-            held = self._keeper.hold(entry)
-            linked = held.record._replace(links=(*held.record.links, *links))
-            changes.append(Change("linked", linked, held))
-        return self._keeper.save(*changes)
+            stored = self._writer.load(entry)
+            linked = stored.record._replace(links=(*stored.record.links, *links))
+            changes.append(Change("linked", linked, stored))
+        return self._writer.save(*changes)
 
     def revive(self, entry: Entry) -> Entry:
         """A new candidate that points to the old record, which stays as it was."""
-        _require("revive", entry, changes_status=False)
+        _require(Action.REVIVE, entry)
         old = entry.record
         kept = [link for link in old.links if link.relation != "supersedes"]
         draft = old._replace(
             id=ids.mint(old.kind, old.title),
-            status="candidate",
+            status=Status.CANDIDATE,
             status_reason="",
             created="",
             aliases=(),
@@ -103,26 +104,26 @@ class Lifecycle:
             links=(*kept, Link("related", old.id)),
             origin=Origin(),
         )
-        return self._recorder.add(draft, private=entry.private).entry
+        return self._editor.add(draft, private=entry.private).entry
 
-    def _moved(self, command: str, entry: Entry, status: str, reason: str = "") -> Change:
+    def _moved(self, command: Action, entry: Entry, status: Status, reason: str = "") -> Change:
         _require(command, entry)
-        held = self._keeper.hold(entry)
-        _require(command, entry._replace(record=held.record))
-        record = held.record._replace(status=status, status_reason=validate.text(reason))
-        return Change(status, record, held)
+        stored = self._writer.load(entry)
+        _require(command, entry._replace(record=stored.record))
+        record = stored.record._replace(status=status, status_reason=validate.text(reason))
+        return Change(status, record, stored)
 
     def _recaptured(self, record: Record, notices: list[str]) -> tuple[Pin, ...]:
         pins = []
         for pin, placed in zip(record.pins, self._locator.locate(record.pins), strict=True):
             if self._stays(record, pin, placed):
                 pins.append(pin)
-            elif placed.state != "lost":
-                pins.append(self._recorder.capture(today(pin, placed)))
+            elif placed.state != PinState.LOST:
+                pins.append(self._editor.capture(today(pin, placed)))
             elif not pin.anchor and record.origin.type != "import":
-                pins.append(self._recorder.capture(pin.place))  # raises, with the nearest match
+                pins.append(self._editor.capture(pin.place))  # raises, with the nearest match
             elif self._tree.exists(pin.place.path):
-                pins.append(self._recorder.capture(Place(pin.place.path)))
+                pins.append(self._editor.capture(Place(pin.place.path)))
                 notices.append(f"The code at {pin.place} is gone: {record.id} now pins its file.")
             else:
                 notices.append(f"{pin.place.path} is gone: {record.id} no longer pins it.")
@@ -130,20 +131,20 @@ class Lifecycle:
 
     def _stays(self, record: Record, pin: Pin, placed: Placement) -> bool:
         """Whether verifying leaves the pin's bytes alone, so that teammates write the same card."""
-        if placed.state == "unavailable" or self._tree.ignore.ignores(pin.place.path):
+        if placed.state == PinState.UNAVAILABLE or self._tree.ignore.ignores(pin.place.path):
             return True
-        if record.kind == "deadend":
-            return bool(pin.anchor) or placed.state == "lost"
-        unmoved = record.status == "candidate" or today(pin, placed) == pin.place
-        return bool(pin.anchor) and placed.state == "intact" and unmoved
+        if record.kind == Kind.DEADEND:
+            return bool(pin.anchor) or placed.state == PinState.LOST
+        unmoved = record.status == Status.CANDIDATE or today(pin, placed) == pin.place
+        return bool(pin.anchor) and placed.state == PinState.INTACT and unmoved
 
 
-def _require(command: str, entry: Entry, *, changes_status: bool = True) -> None:
+def _require(command: Action, entry: Entry) -> None:
     id, status = entry.record.id, entry.record.status
-    if entry.home == "source" and changes_status:
+    if is_left_to_its_source(command, entry):
         raise in_its_source(entry, "status")
-    if command not in _COMMANDS_FROM[status]:
-        legal = ", ".join(f"`{name}`" for name in _COMMANDS_FROM[status])
+    if command not in transitions(status):
+        legal = ", ".join(f"`{name}`" for name in transitions(status))
         message = f"Cannot {command} {id}: its status is {status}. From there you can {legal}."
         raise InputError("illegal-transition", message)
 

@@ -7,27 +7,26 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, StoreError
-from waypost.records.card import validate
+from waypost.records.card import files, validate
 from waypost.records.card.reader import SCHEMA
 from waypost.records.card.writer import render
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Home, Record
-from waypost.repo.files import read_regular, write_atomically
+from waypost.records.record import Authority, Entry, Record, Status
+from waypost.repo.files import read_regular, writable_path, write_atomically
 from waypost.repo.layout import CARDS
-from waypost.repo.worktree import writable_path
-from waypost.store.chain import Draft
+from waypost.store.chain import NewEvent
 from waypost.store.journal import Journal
 
 # Past this many cards at once, only the journal is synced to disk. It holds their text too.
 _SYNCED_CARDS = 20
 
 
-class Held(NamedTuple):
+class Stored(NamedTuple):
     """A record as its authority had it, with what is needed to notice a later change."""
 
     record: Record  # of an ADR: only what its small card adds
-    home: Home = "journal"
+    authority: Authority = Authority.JOURNAL
     private: bool = False
     card_path: str | None = None
     card_bytes: bytes | None = None
@@ -37,12 +36,12 @@ class Held(NamedTuple):
 class Change(NamedTuple):
     action: str  # as history tells it: added, edited, verified, …
     record: Record
-    held: Held | None = None  # None for a new record
+    stored: Stored | None = None  # None for a new record
     private: bool = False  # for a new record
     share: bool = False
 
 
-class Keeper:
+class RecordWriter:
     def __init__(
         self, root: Path, catalog: Catalog, journal: Journal, branch: Callable[[], str]
     ) -> None:
@@ -51,27 +50,33 @@ class Keeper:
         self._catalog = catalog
         self._journal = journal
 
-    def hold(self, entry: Entry) -> Held:
+    def load(self, entry: Entry) -> Stored:
         """Read the record from its authority, not from the index."""
         id = entry.record.id
-        name = entry.path.rpartition("/")[2] if entry.home == "card" and entry.path else f"{id}.md"
-        file = authority.read_card(self._root, name)
+        name = (
+            entry.path.rpartition("/")[2]
+            if entry.authority == Authority.CARD and entry.path
+            else f"{id}.md"
+        )
+        file = files.read_card(self._root, name)
         if file.data is not None and file.problem:
             raise InputError("invalid-card", str(file.problem))
         if file.card and file.card.schema > SCHEMA:
             message = f"{file.path} has schema {file.card.schema}, which this Waypost only reads."
             raise InputError("card-too-new", f"{message} Upgrade Waypost to change it.")
         if file.card:
-            home: Home = "source" if entry.home == "source" else "card"
-            return Held(file.card.record, home, False, file.path, file.data)
-        if entry.home == "source":
+            kept_in: Authority = (
+                Authority.SOURCE if entry.authority == Authority.SOURCE else Authority.CARD
+            )
+            return Stored(file.card.record, kept_in, False, file.path, file.data)
+        if entry.authority == Authority.SOURCE:
             adr = entry.record
-            return Held(Record(id, adr.kind, adr.title, origin=adr.origin), "source")
+            return Stored(Record(id, adr.kind, adr.title, origin=adr.origin), Authority.SOURCE)
         event = self._journal.latest(authority.subject(id))
         saved = authority.entry_for(id, None, None, lambda: event)
         if event is None or saved is None:
             raise _changed_meanwhile(id)
-        return Held(saved.record, saved.home, saved.private, seq=event.seq)
+        return Stored(saved.record, saved.authority, saved.private, seq=event.seq)
 
     def save(self, *changes: Change) -> list[Entry]:
         """Write the changes, all or none, and return the records as they now stand."""
@@ -100,31 +105,38 @@ class Keeper:
         self, change: Change, text: str, branch: str, undo: ExitStack, *, sync: bool
     ) -> None:
         record = change.record
-        held = change.held or Held(record, private=change.private)
-        file = writable_path(self._root, held.card_path or f"{CARDS}/{record.id}.md")
-        if read_regular(file, limits.CARD_BYTES) != held.card_bytes:
+        stored = change.stored or Stored(record, private=change.private)
+        file = writable_path(self._root, stored.card_path or f"{CARDS}/{record.id}.md")
+        if read_regular(file, limits.CARD_BYTES) != stored.card_bytes:
             raise _changed_meanwhile(record.id)
-        if held.home in ("journal", "absent"):
+        if stored.authority in (Authority.JOURNAL, Authority.ABSENT):
             latest = self._journal.latest(authority.subject(record.id))
-            if (latest.seq if latest else 0) != held.seq:
+            if (latest.seq if latest else 0) != stored.seq:
                 raise _changed_meanwhile(record.id)
-        private = held.private and not change.share
-        settled = held.home == "journal" and record.status not in ("candidate", "rejected")
-        as_card = change.share or held.home in ("card", "source") or (settled and not private)
-        shared = as_card or held.home == "absent"
+        private = stored.private and not change.share
+        is_judged = stored.authority == Authority.JOURNAL and record.status not in (
+            Status.CANDIDATE,
+            Status.REJECTED,
+        )
+        as_card = (
+            change.share
+            or stored.authority in (Authority.CARD, Authority.SOURCE)
+            or (is_judged and not private)
+        )
+        shared = as_card or stored.authority == Authority.ABSENT
         data = {"action": change.action, "card": text, "private": private, "shared": shared}
         self._journal.append(
-            Draft(authority.SAVED, authority.subject(record.id), data | {"branch": branch})
+            NewEvent(authority.SAVED, authority.subject(record.id), data | {"branch": branch})
         )
         if as_card:
-            newline = "\r\n" if b"\r\n" in (held.card_bytes or b"") else "\n"
+            newline = "\r\n" if b"\r\n" in (stored.card_bytes or b"") else "\n"
             try:
                 write_atomically(file, text.replace("\n", newline).encode(), sync=sync)
             except OSError as error:
                 message = f"Cannot write {file}: {error.strerror}. Nothing was changed."
                 advice = "Free some space or make the folder writable, then try again."
                 raise StoreError("card-unwritable", f"{message} {advice}") from error
-            undo.callback(_restore, file, held.card_bytes)
+            undo.callback(_restore, file, stored.card_bytes)
 
 
 def card_text(record: Record) -> str:

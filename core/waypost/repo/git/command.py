@@ -34,7 +34,10 @@ class GitError(WaypostError):
 
 
 def safe_environment(*, keep_index: bool = False) -> dict[str, str]:
-    """`keep_index` is for reading what is staged from inside a pre-commit hook."""
+    """The environment that git runs in.
+
+    `keep_index` is for reading what is staged from inside a pre-commit hook.
+    """
     dropped = {name for name in _REDIRECTING if not (keep_index and name == "GIT_INDEX_FILE")}
     kept = {name: value for name, value in os.environ.items() if name not in dropped}
     # Without a protocol, a partial clone cannot fetch what it lacks.
@@ -65,7 +68,7 @@ class Git:
             raise _cannot_start(error) from error
         if done.returncode:
             cause = " ".join(done.stderr.decode(errors="replace").split())[:300]
-            raise GitError("git-failed", f"git {args[0]} failed: {cause}")
+            raise GitError("git-failed", f"git {_subcommand(args)} failed: {cause}")
         return done.stdout
 
     def ask(self, *args: str) -> str | None:
@@ -125,8 +128,15 @@ class Git:
         return [git_program(), *SAFE_OPTIONS, *args]
 
 
+def _subcommand(args: tuple[str, ...]) -> str:
+    return _subcommand(args[2:]) if args[0] == "-c" else args[0]
+
+
 def git_program() -> str:
-    """Windows would look in the current folder first, where a clone could keep a git.exe."""
+    """The git to run.
+
+    Windows would look in the current folder first, where a clone could keep a git.exe.
+    """
     if os.name == "nt":
         for folder in os.get_exec_path():
             if os.path.isabs(folder) and os.path.isfile(program := os.path.join(folder, "git.exe")):

@@ -1,11 +1,18 @@
-"""Commits and the files that they changed, read from git as a stream."""
+"""Commits, and the files that they changed.
+
+GitPython is used through its command API. Its object API fails on SHA-256 and reftable
+repositories, and between threads.
+"""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from waypost.repo.git.command import Git, GitError
+from waypost.privacy.display import one_line
+from waypost.privacy.secrets import redact
+from waypost.repo.git.command import SAFE_OPTIONS, Git, GitError, git_program, safe_environment
 
 _FORMAT = "--format=%H %ct %P%n%B"
 _CHUNK_BYTES = 1 << 16
@@ -30,7 +37,7 @@ class FileChange(NamedTuple):
 
 
 def commits(git: Git, revisions: str = "HEAD") -> Iterator[Commit]:
-    """Children before their parents. Nothing in a repository with no commits."""
+    """The commits of a history, children before their parents. None in an empty repository."""
     with git.stream("log", "-z", "--date-order", "--no-notes", _FORMAT, revisions, "--") as log:
         rest = b""
         while chunk := log.read(_CHUNK_BYTES):
@@ -78,3 +85,25 @@ def _commit(entry: bytes) -> Commit:
 
 def _blob(mode: bytes, id: bytes) -> str | None:
     return id.decode() if mode.startswith(b"100") else None
+
+
+class CommitSummary(NamedTuple):
+    id: str
+    subject: str
+
+
+def commits_between(root: Path, old: str | None, new: str, *options: str) -> list[CommitSummary]:
+    """The commits that `new` has and `old` lacks, newest first. Empty where git cannot tell."""
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+    import git
+
+    safe = safe_environment()
+    environment = {name: safe.get(name) for name in {*os.environ, *safe}}
+    span = f"{old}..{new}" if old else new
+    command = [git_program(), *SAFE_OPTIONS, "log", "--format=%H %s", *options, span, "--"]
+    try:
+        log = git.Git(root).execute(command, env=environment)
+    except git.GitError:
+        return []
+    rows = (line.partition(" ") for line in log.split("\n") if line)
+    return [CommitSummary(id, one_line(redact(subject), 120)) for id, _, subject in rows]

@@ -8,6 +8,7 @@ import os
 import re
 from pathlib import Path
 
+from waypost.errors import InputError
 from waypost.repo.git.command import Git
 from waypost.repo.layout import Layout
 
@@ -16,7 +17,10 @@ _TAG = r'(?m)^\[branch "((?:[^"\\\n]|\\.)*)"\]\s*\n(?:[^\[\n].*\n|\n)*?\s*waypos
 
 
 def branch_name(layout: Layout, git: Git) -> str | None:
-    """Also during a rebase or bisect of that branch. None when detached, or outside git."""
+    """The current branch, also while it is rebased or bisected.
+
+    None when detached, or outside git.
+    """
     if layout.git_dir is None:
         return None
     head = _read(layout.git_dir / "HEAD").removeprefix("ref: ")
@@ -33,7 +37,10 @@ def is_rewriting(layout: Layout) -> bool:
 
 
 def branch_tags(layout: Layout) -> dict[str, str]:
-    """By branch name. `git branch --copy` copies a tag; it stays with the original."""
+    """Each branch's tag, by its name.
+
+    `git branch --copy` copies a tag; it stays with the original.
+    """
     config = _read(layout.common_dir / "config") if layout.common_dir else ""
     owners: dict[str, str] = {}
     for name, tag in re.findall(_TAG, config) if "waypost" in config else ():
@@ -68,3 +75,16 @@ def _read(file: Path) -> str:
         return os.fsdecode(file.read_bytes()).strip()
     except OSError:
         return ""
+
+
+def commit_named(git: Git, revision: str) -> str | None:
+    return git.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+
+
+def fork_point(git: Git, revision: str) -> str:
+    """Where HEAD left the revision, so that what others did there since is not counted."""
+    commit = commit_named(git, revision)
+    if commit is None:
+        advice = "Check its name; in a shallow clone, fetch it first."
+        raise InputError("unknown-revision", f'No commit "{revision[:200]}". {advice}')
+    return git.ask("merge-base", commit, "HEAD") or commit

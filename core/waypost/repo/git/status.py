@@ -1,20 +1,18 @@
-"""Which files differ from a commit, found without letting git compare the work tree.
+"""Which files differ from a commit, found without running a program that the repository names.
 
-`git status` and `git diff` would run the repository's clean filters.
+`git status` and `git diff` would run its clean filters.
 """
 
 import os
 import re
 from hashlib import new as new_hash
 
-from waypost.repo.git.blobs import commit_named, staged_paths
-from waypost.repo.git.command import GitError
+from waypost.repo.git.command import Git, GitError
+from waypost.repo.git.refs import commit_named
 from waypost.repo.layout import FOLDER
 from waypost.repo.worktree import Worktree
 
-_INDEX_ENTRY = (
-    rb"(\S) (\d+) (\w+) \d\t([^\0]*)\0  ctime: .*\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+)"
-)
+_RAW_ENTRY = rb":(\d+) \d+ (\w+) \w+ \w+\0([^\0]*)\0"
 _MAINLINES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
@@ -49,27 +47,41 @@ def branch_paths(tree: Worktree) -> set[str]:
 
 
 def _unstaged(tree: Worktree) -> list[str]:
-    changed = []
-    listing = tree.git.run("ls-files", "-z", "-t", "--stage", "--debug")
-    for tag, mode, blob, name, seconds, nanos, size in re.findall(_INDEX_ENTRY, listing):
-        if tag == b"S" or not mode.startswith(b"100"):
-            continue  # outside a sparse checkout; or a link or submodule
-        path = os.fsdecode(name)
-        try:
-            status = os.lstat(os.path.join(tree.root, path))
-        except OSError:
-            changed.append(path)
-            continue
-        as_staged = (int(seconds) * 10**9 + int(nanos), int(size))
-        if (status.st_mtime_ns, status.st_size) != as_staged and not _holds(tree, path, blob):
-            changed.append(path)
-    return changed
+    """Files that differ from git's index. Git names the suspects by their times and sizes."""
+    options = _without_filters(tree.git)
+    listing = tree.git.run(*options, "diff-files", "--raw", "-z", "--ignore-submodules")
+    suspects = (
+        (os.fsdecode(name), blob)
+        for mode, blob, name in re.findall(_RAW_ENTRY, listing)
+        if not mode.startswith((b"120", b"160"))  # a link or a submodule
+    )
+    return [path for path, blob in suspects if not _holds(tree, path, blob)]
+
+
+def _without_filters(git: Git) -> list[str]:
+    """Options that turn off every filter. Git would run one on a file as new as its index."""
+    keys = git.ask("config", "--name-only", "--get-regexp", r"^filter\.") or ""
+    filters = sorted({key.rpartition(".")[0] for key in keys.split("\n") if key})
+    if odd := [name for name in filters if "=" in name or not name.isprintable()]:
+        message = f"Cannot turn off git's {odd[0][:60]!r}. Rename it in the repository's config."
+        raise GitError("git-failed", message)
+    settings = ("clean=", "process=", "required=false")
+    return [word for name in filters for each in settings for word in ("-c", f"{name}.{each}")]
 
 
 def _holds(tree: Worktree, path: str, blob: bytes) -> bool:
-    data = tree.read_bytes(path) or b""
+    data = tree.read_bytes(path)
+    if data is None:
+        return False
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     return any(
         new_hash(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == blob.decode()
         for form in (data, data.replace(b"\r\n", b"\n"))
     )
+
+
+def staged_paths(git: Git, commit: str | None) -> list[str]:
+    if commit is None:
+        return git.paths("ls-files", "-z")
+    flags = ("--cached", "--name-only", "--no-renames", "--ignore-submodules", "-z")
+    return git.paths("diff-index", *flags, commit, "--")

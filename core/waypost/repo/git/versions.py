@@ -40,7 +40,7 @@ class Versions:
         self._load_earlier(set(wanted))
 
     def of(self, path: str) -> list[Version]:
-        """Newest first, along the main line."""
+        """A file's versions along the main line, newest first."""
         self.load([path])
         return self._versions[path]
 
@@ -49,7 +49,7 @@ class Versions:
         return {name: blob for name, (blob, _) in self._describe(names).items()}
 
     def contents(self, names: Iterable[str]) -> dict[str, bytes]:
-        """Those that are within the size limit."""
+        """The content of each blob that is within the size limit."""
         sizes = self._describe(names).items()
         try:
             return self._git.blobs(name for name, (_, size) in sizes if size <= limits.SOURCE_BYTES)

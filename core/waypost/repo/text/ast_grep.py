@@ -1,4 +1,4 @@
-"""Searching code for an ast-grep pattern."""
+"""Syntax trees and pattern searches, from ast-grep. No stored hash depends on them."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
-from waypost.repo.text.syntax import parse
 
 if TYPE_CHECKING:
-    from waypost.repo.text.syntax import Node
+    from ast_grep_py import SgNode as Node
+
+__all__ = ["Node", "is_pattern", "matches", "parse"]
 
 # At the top of a file these grammars read a call as a conversion or a declaration.
 _IN_A_FUNCTION = {"go": "func f() {{\n{}\n}}", "c": "void f() {{\n{};\n}}"}
@@ -21,6 +22,16 @@ _SETTINGS = ("{}\n", "{};\n", "class C {{ void f() {{ {}; }} }}", "class C {{ {}
 _LONGEST_PATTERN = 2_000
 # Each list multiplies the worst case of a match, and a cloned pattern is untrusted.
 _MOST_LISTS = 6
+
+
+def parse(source: SourceText) -> Node | None:
+    """The root of the file's tree, or None for a language with no grammar."""
+    grammar = language_of(source.path).grammar
+    if grammar is None:
+        return None
+    from ast_grep_py import SgRoot
+
+    return SgRoot(source.text.encode(errors="replace").decode(), grammar).root()
 
 
 @lru_cache(maxsize=256)

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from waypost.repo.text.ast_grep import parse
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
-from waypost.repo.text.syntax import parse
 
 if TYPE_CHECKING:
-    from waypost.repo.text.syntax import Node
+    from waypost.repo.text.ast_grep import Node
 
 
 class Symbol(NamedTuple):
-    """Its lines count from 1, and take in its decorators."""
+    """A function, type or constant. Its lines count from 1, and take in its decorators."""
 
     name: str
     start: int
@@ -104,7 +104,7 @@ def has_symbols(path: str) -> bool:
 
 
 def named(symbols: Sequence[Symbol], name: str, *, whole: bool = False) -> list[Symbol]:
-    """Those with this whole name, or else, unless `whole`, those whose name ends with it."""
+    """The symbols with this whole name, or else, unless `whole`, those whose name ends with it."""
     name = _dotted(name)
     exact = [symbol for symbol in symbols if symbol.name == name]
     return exact if exact or whole else [s for s in symbols if s.name.endswith(f".{name}")]

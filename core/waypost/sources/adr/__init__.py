@@ -1,7 +1,7 @@
 """Architecture decision records, read in place. Their own text and status govern."""
 
 from waypost.records.record import Sourced
-from waypost.repo.files import settled_stamp
+from waypost.repo.files import stable_stamp
 from waypost.repo.layout import CONFIG, IGNORE, Layout
 from waypost.repo.worktree import Worktree
 from waypost.settings import Settings
@@ -10,7 +10,7 @@ from waypost.settings import Settings
 def read_adrs(layout: Layout, tree: Worktree) -> Sourced:
     """Called again whenever one of the stamps that it returned changes."""
     files = (CONFIG, IGNORE, str(layout.local / "config.toml"))
-    stamps = tuple((path, settled_stamp(layout.root / path)) for path in files)
+    stamps = tuple((path, stable_stamp(layout.root / path)) for path in files)
     folders = Settings(layout)["adr.folders"]
     if not folders:
         return Sourced(stamps=stamps)

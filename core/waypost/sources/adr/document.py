@@ -18,13 +18,13 @@ _OPENING_SECTIONS = (
 _BULLET = r"[\s>]*(?:(?:[-*+]|\* -) +)?"
 
 
-class Field(NamedTuple):
+class LabelledValue(NamedTuple):
     label: str
     values: tuple[str, ...]  # lines or list items, with their markup
     line: int
 
 
-class Section(NamedTuple):
+class DocumentSection(NamedTuple):
     heading: Line
     lines: list[Line]  # up to the next heading of any level
 
@@ -47,38 +47,38 @@ class Document:
         return None
 
     @cached_property
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[DocumentSection]:
         """The first holds what comes before any heading but the title, under an empty one."""
-        sections = [Section(Line(0, ""), [])]
+        sections = [DocumentSection(Line(0, ""), [])]
         for line in self.lines:
             if line == self.title_line:
                 continue
             if line.level or _is_bold_heading(line):
-                sections.append(Section(line._replace(level=line.level or 2), []))
+                sections.append(DocumentSection(line._replace(level=line.level or 2), []))
             else:
                 sections[-1].lines.append(line)
         return sections
 
     @cached_property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[LabelledValue]:
         """Most authoritative first: frontmatter, the lines under the title, then headings."""
         header = self._header
-        fields = [Field(k, _texts(v), header.lines[k]) for k, v in header.values.items()]
+        fields = [LabelledValue(k, _texts(v), header.lines[k]) for k, v in header.values.items()]
         fields += _labelled(self.sections[0].lines[:_PREAMBLE_LINES])
         for heading, lines in self.sections[1:]:
             inline = [field for field in _labelled([heading]) if field.values]
             prose = tuple(line.text for line in lines if line.text.strip() and not line.code)
-            fields += inline or [Field(plain(heading.text), prose, heading.number)]
+            fields += inline or [LabelledValue(plain(heading.text), prose, heading.number)]
         for heading, lines in self.sections[1:3]:
             if _names_content(heading.text):
                 break
             fields += _labelled(lines[:_PREAMBLE_LINES])  # under Metadata, or a subtitle
         return fields
 
-    def labelled(self, labels: str) -> list[Field]:
+    def labelled(self, labels: str) -> list[LabelledValue]:
         return [field for field in self.fields if _is_label(labels, field.label)]
 
-    def labelled_anywhere(self, labels: str) -> list[Field]:
+    def labelled_anywhere(self, labels: str) -> list[LabelledValue]:
         lines = [line for line in self.lines if "shields.io" not in line.text]
         return [field for field in _labelled(lines) if _is_label(labels, field.label)]
 
@@ -92,7 +92,7 @@ class Document:
 
 @lru_cache(maxsize=4096)
 def _is_label(labels: str, text: str) -> bool:
-    """Also when it is given in two languages, as `状态 (Status)`."""
+    """Whether the text is one of the labels, perhaps in two languages, as `状态 (Status)`."""
     return any(words.is_one_of(labels, part) for part in re.split(r"[(\uff08]| / ", text[:80]))
 
 
@@ -123,7 +123,7 @@ def _texts(value: Any) -> tuple[str, ...]:
     return (value,) if value else ()
 
 
-def _labelled(lines: list[Line]) -> Iterator[Field]:
+def _labelled(lines: list[Line]) -> Iterator[LabelledValue]:
     """`Label: value` in a line or a bullet, and the cells of a table, down or across."""
     prose = [line for line in lines if line.text.strip() and not line.code]
     texts = [_as_table_row(line.text[:LINE_CHARS]) for line in prose]
@@ -132,20 +132,20 @@ def _labelled(lines: list[Line]) -> Iterator[Field]:
         if text.lstrip().startswith("|") or ("|" in text and ":" not in text):
             yield from _cells(text, below, line.number)
         elif badge := re.search(r"shields\.io/badge/(\w+)-([^-)\s]+)", text):
-            yield Field(badge[1], (badge[2].replace("%20", " "),), line.number)
+            yield LabelledValue(badge[1], (badge[2].replace("%20", " "),), line.number)
         else:
             yield from _pairs(text, below, line.number)
 
 
-def _pairs(text: str, below: list[str], number: int) -> Iterator[Field]:
+def _pairs(text: str, below: list[str], number: int) -> Iterator[LabelledValue]:
     for part in re.split(r" [|·•] |<br */?>| (?=\*\*[^\W\d][\w ]{1,20}(?::\*\*|\*\*:))", text):
         pair = re.match(rf"{_BULLET}:?([^:\uff1a]{{1,40}})[:\uff1a]+(?:[*_]+(?!\S))?(.*)", part)
         pair = pair or re.match(rf"{_BULLET}\*\*([^*]{{1,40}})\*\*(.*)", part)
         if pair:
             value = pair[2].strip()
-            yield Field(plain(pair[1]), (value,) if value else _value_below(below), number)
+            yield LabelledValue(plain(pair[1]), (value,) if value else _value_below(below), number)
         elif len(part) < 30 and _names_a_section(part):
-            yield Field(plain(part), _value_below(below), number)
+            yield LabelledValue(plain(part), _value_below(below), number)
 
 
 def _value_below(below: list[str]) -> tuple[str, ...]:
@@ -158,7 +158,7 @@ def _as_table_row(text: str) -> str:
     return re.sub(r"(?i)(?:</t[dh]>\s*)?<t[dh]\b[^<>]*>|</t[dh]>|^[a-z](?=\|)", "|", text)
 
 
-def _cells(text: str, below: list[str], number: int) -> Iterator[Field]:
+def _cells(text: str, below: list[str], number: int) -> Iterator[LabelledValue]:
     def cells_of(row: str) -> list[str]:
         return [cell.strip() for cell in row.strip(" |").split("|")]
 
@@ -168,5 +168,7 @@ def _cells(text: str, below: list[str], number: int) -> Iterator[Field]:
     under = rows[0] if rows else []
     states_it = len(cells) == 2 and words.status_at_start(plain(cells[1]))
     if (is_header or len(cells) > 2) and len(under) == len(cells) and not states_it:
-        yield from (Field(plain(a), (b,), number) for a, b in zip(cells, under, strict=True))
-    yield Field(plain(cells[0]), tuple(filter(None, cells[1:2] or under[:1])), number)
+        yield from (
+            LabelledValue(plain(a), (b,), number) for a, b in zip(cells, under, strict=True)
+        )
+    yield LabelledValue(plain(cells[0]), tuple(filter(None, cells[1:2] or under[:1])), number)

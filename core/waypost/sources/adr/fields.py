@@ -6,7 +6,7 @@ from waypost.privacy.display import one_line
 from waypost.records.card import validate
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
-from waypost.sources.adr.document import Document, Section
+from waypost.sources.adr.document import Document, DocumentSection
 from waypost.sources.adr.markup import plain
 from waypost.sources.parsing.prose import day_of
 
@@ -20,7 +20,10 @@ _PAPERWORK = ",".join(
 
 
 def written_title(document: Document) -> str:
-    """With its number. A heading that is only a number, or only says "ADR", gives way."""
+    """The title as it is written.
+
+    With its number. A heading that is only a number, or only says "ADR", gives way.
+    """
     heading = plain(document.title_line.text) if document.title_line else ""
     label, colon, rest = heading.partition(":")
     if colon and words.is_one_of(words.TITLE_LABELS, label):
@@ -76,7 +79,7 @@ def _is_the_decision(heading: str) -> bool:
     )
 
 
-def _introduction(document: Document, preamble: Section) -> str:
+def _introduction(document: Document, preamble: DocumentSection) -> str:
     """What stands under the title, less tables, contents and short labelled values."""
     is_all = len(document.sections) == 1
     own = {line.number for line in preamble.lines}
@@ -92,7 +95,7 @@ def _introduction(document: Document, preamble: Section) -> str:
     return "\n".join(kept).strip("\n")
 
 
-def _markdown(section: Section) -> str:
+def _markdown(section: DocumentSection) -> str:
     heading = f"{'#' * min(max(section.heading.level, 2), 6)} {plain(section.heading.text)}"
     text = "\n".join(line.text for line in section.lines).strip("\n")
     return f"{heading}\n\n{text}".rstrip()

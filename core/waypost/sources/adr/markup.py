@@ -19,7 +19,7 @@ class Line(NamedTuple):
 
 
 def lines_of(path: str, body: str, first: int = 1) -> list[Line]:
-    """Without comments, and without the rules that underline headings."""
+    """A document's lines, without comments or the rules that underline headings."""
     suffix = path.rpartition(".")[2].lower()
     syntax = {"rst": "rst", "adoc": "adoc", "asciidoc": "adoc"}.get(suffix, "md")
     numbered = [Line(n, text.rstrip()) for n, text in enumerate(body.split("\n"), first)]

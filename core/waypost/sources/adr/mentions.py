@@ -31,7 +31,7 @@ def link_targets(text: str, source: str) -> Iterator[str]:
 
 
 def named_paths(document: Document) -> list[str]:
-    """In prose only: code blocks are full of paths that are examples."""
+    """The paths that the prose names. Code blocks are full of paths that are examples."""
     found: dict[str, None] = {}
     bases = ["", *_package_of(document.path)]
     for line in document.lines:
@@ -64,14 +64,19 @@ def _is_file(path: str) -> bool:
 
 
 def _package_of(path: str) -> list[str]:
-    """In a monorepo, `packages/web/docs/adr` names paths from `packages/web`."""
+    """The folder that a record's paths start from.
+
+    In a monorepo, `packages/web/docs/adr` names paths from `packages/web`.
+    """
     parts = path.split("/")
     depth = next((n for n, part in enumerate(parts) if part.lower() in _DOCS), 0)
     return ["/".join(parts[:depth])] if depth else []
 
 
 def _may_be_code(path: str, source: str) -> bool:
-    """Not a picture, the record's own folder or one that holds it, or anything outside."""
+    """Whether a path could be code: not a picture, the record's own folder or one above, or
+    outside.
+    """
     holds_it = path == "." or f"{source}/".startswith(f"{path}/")
     is_outside = path.split("/")[0] in ("..", "")
     return not (holds_it or is_outside or path.lower().endswith(_NOT_CODE)) and path.isprintable()

@@ -33,7 +33,7 @@ _NUMBER_FIRST = (
 
 
 def name_of(path: str) -> str:
-    """Without its extension. `7/index.md` is named by its folder."""
+    """A record's file name without its extension. `7/index.md` is named by its folder."""
     folder, _, file = path.rpartition("/")
     stem, parent = file.rpartition(".")[0], folder.rpartition("/")[2]
     is_numbered = stem.lower() == "readme" and number_of(parent) is not None
@@ -42,7 +42,7 @@ def name_of(path: str) -> str:
 
 
 def number_of(name: str) -> str | None:
-    """`0007-use-x`, `ADR-7` and `ODH-ADR-DR-0007` all have the number 7."""
+    """A record's number. `0007-use-x`, `ADR-7` and `ODH-ADR-DR-0007` all have the number 7."""
     found = re.match(rf"(?:(?:\w+ )?{_ADR} ?(?:[a-z]+ )?|[a-z]{{1,4}} ?(?=0))?(\d+)", folded(name))
     return found[1].lstrip("0") or "0" if found else None
 
@@ -56,7 +56,7 @@ def says_adr(name: str) -> bool:
 
 
 def is_template(text: str) -> bool:
-    """`adr-template` is one; `0005-use-go-templates` is not."""
+    """Whether a name is a template's. `adr-template` is one; `0005-use-go-templates` is not."""
     own = _own_words(text)
     others = own.difference(_TEMPLATES.split())
     return others != own and len(others) <= (1 if number_of(text) in (None, "0") else 0)
@@ -86,7 +86,7 @@ def without_number(title: str, number: str | None = None) -> str:
 
 
 def as_title(name: str) -> str:
-    """For a record that has none."""
+    """A title made from a file name, for a record that has none."""
     spaced = " ".join(re.sub(r"[-_]", " ", re.sub(r"(?i)^(?:adr[-_ ]?)?[\d_-]+", "", name)).split())
     return spaced[:1].upper() + spaced[1:] or name
 

@@ -9,8 +9,8 @@ from waypost import limits
 from waypost.pins.pin import Pin, Place
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Link, Origin, Problem, Record, Sourced
-from waypost.repo.files import settled_stamp
+from waypost.records.record import Kind, Link, Origin, Problem, Record, Sourced, Status
+from waypost.repo.files import stable_stamp
 from waypost.repo.layout import CONFIG
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr import fields, names
@@ -18,7 +18,7 @@ from waypost.sources.adr.document import Document
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.mentions import named_paths
 from waypost.sources.adr.recognition import outermost, records_among
-from waypost.sources.adr.status import Status, status_of
+from waypost.sources.adr.status import AdrStatus, status_of
 from waypost.sources.adr.succession import Succession
 
 # Every read checks the stamp of each of these: 5,000 take about 15 ms.
@@ -75,7 +75,11 @@ class Reading:
             is_folder = entry.is_dir(follow_symlinks=False)
             wanted = is_folder or (path.lower().endswith(SUFFIXES) and not entry.is_symlink())
             hidden = entry.name.startswith(".") or not path.isprintable()
-            if wanted and not hidden and not self._tree.ignore.ignores(path + "/" * is_folder):
+            if (
+                wanted
+                and not hidden
+                and not self._tree.ignore.ignores(f"{path}/" if is_folder else path)
+            ):
                 yield path, is_folder
 
     def _document(self, path: str) -> Document | None:
@@ -87,13 +91,13 @@ class Reading:
             )
         return None if text is None else Document(path, text.text)
 
-    def _status(self, document: Document) -> Status:
+    def _status(self, document: Document) -> AdrStatus:
         status = status_of(document)
         markers = (line for line in document.lines if line.text.startswith("<<<<<<< "))
         if conflict := next((line for line in markers if not line.code), None):
             message = "It has an unresolved merge conflict, so it is a candidate. Keep one side."
             self._doubt(document.path, conflict.number, message)
-            return Status("candidate")
+            return AdrStatus(Status.CANDIDATE)
         if status.unknown:
             advice = "Start it with accepted, proposed, rejected, deprecated or superseded."
             message = f'Unknown status "{validate.text(status.unknown)}", so it is a candidate.'
@@ -101,25 +105,35 @@ class Reading:
         return status
 
     def _stamp(self, path: str) -> None:
-        self._stamps[path] = settled_stamp(self._tree.root / path)
+        self._stamps[path] = stable_stamp(self._tree.root / path)
 
     def _doubt(self, path: str, line: int, message: str) -> None:
         self._problems.append(Problem(path, line, message, fatal=False))
 
 
 def id_of(path: str) -> str:
-    """From the path alone, so that editing the file keeps its pins and links."""
+    """An ADR's id.
+
+    It comes from the path alone, so that editing the file keeps its pins and links.
+    """
     name = validate.text(names.name_of(path))
-    return ids.mint("decision", name if name[:3].lower() == "adr" else f"adr {name}", f"adr:{path}")
+    return ids.mint(
+        Kind.DECISION, name if name[:3].lower() == "adr" else f"adr {name}", f"adr:{path}"
+    )
 
 
-def _replacements(documents: list[Document], statuses: dict[str, Status]) -> dict[str, list[str]]:
+def _replacements(
+    documents: list[Document], statuses: dict[str, AdrStatus]
+) -> dict[str, list[str]]:
     """What each record supersedes. One that names a standing successor becomes superseded."""
     succession = Succession(documents, statuses)
     pairs = [(new, d.path) for d in documents for new in succession.of_own_accord(d)]
     for new, old in pairs:
-        if statuses[old].value in ("verified", "retired") and statuses[new].value == "verified":
-            statuses[old] = statuses[old]._replace(value="superseded")
+        if (
+            statuses[old].value in (Status.VERIFIED, Status.RETIRED)
+            and statuses[new].value == Status.VERIFIED
+        ):
+            statuses[old] = statuses[old]._replace(value=Status.SUPERSEDED)
     pairs += [(d.path, old) for d in documents for old in succession.predecessors(d)]
     replaces: dict[str, list[str]] = {}
     for new, old in dict.fromkeys(pairs):
@@ -131,10 +145,10 @@ def _replacements(documents: list[Document], statuses: dict[str, Status]) -> dic
     return replaces
 
 
-def _record(document: Document, statuses: dict[str, Status], replaces: list[str]) -> Record:
+def _record(document: Document, statuses: dict[str, AdrStatus], replaces: list[str]) -> Record:
     return Record(
         id=id_of(document.path),
-        kind="decision",
+        kind=Kind.DECISION,
         title=fields.title_of(document),
         body=fields.body_of(document),
         status=statuses[document.path].value,

@@ -4,7 +4,8 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from waypost.repo.worktree import Worktree, read_text
+from waypost.repo.files import read_text
+from waypost.repo.worktree import Worktree
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
@@ -25,9 +26,12 @@ _SMALL_REPOSITORY = 300
 
 
 def records_among(documents: Iterable[Document], chosen: Sequence[str] = ()) -> list[Document]:
-    """Each is judged beside its neighbours. `chosen` folders are known to be meant for records."""
+    """The documents that are decision records.
+
+    Each is judged beside its neighbours. `chosen` folders are known to be meant for records.
+    """
     found = []
-    for folder, group in groupby(sorted(documents, key=_home), _home):
+    for folder, group in groupby(sorted(documents, key=_folder_of), _folder_of):
         possible = [document for document in group if not _is_scaffolding(document)]
         shaped = {document for document in possible if _has_the_shape(document)}
         numbered = {document for document in possible if _number(document) is not None}
@@ -89,13 +93,16 @@ def _is_named(folder: str) -> bool:
 
 
 def _topmost(folder: str) -> str:
-    """`docs/adr/storage` belongs to `docs/adr`, where the next record may appear."""
+    """The highest folder that is meant for these records.
+
+    `docs/adr/storage` belongs to `docs/adr`, where the next record may appear.
+    """
     parts = folder.split("/")
     depth = next((n for n, part in enumerate(parts, 1) if names.is_adr_folder(part)), len(parts))
     return "/".join(parts[:depth])
 
 
-def _home(document: Document) -> str:
+def _folder_of(document: Document) -> str:
     return _home_of(document.path)
 
 
@@ -114,7 +121,7 @@ def _says_adr(document: Document) -> bool:
 
 def _is_scaffolding(document: Document) -> bool:
     name, title = names.name_of(document.path), written_title(document)
-    in_templates = names.is_template(posixpath.basename(_home(document)))
+    in_templates = names.is_template(posixpath.basename(_folder_of(document)))
     if in_templates or names.is_template(name) or names.is_guide(name):
         return True
     if not any(line.text.strip() for line in document.lines) and not title:

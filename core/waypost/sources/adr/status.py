@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from waypost.records.record import Status
 from waypost.sources.adr import vocabulary as words
-from waypost.sources.adr.document import Document, Field
+from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.markup import LINE_CHARS, plain
 
 _STATUS_LINES = 12
@@ -13,14 +14,14 @@ _BANNER_LINES = 3
 _STEP_WORDS = 3
 
 
-class Status(NamedTuple):
-    value: str = "verified"  # an ADR that states none binds
+class AdrStatus(NamedTuple):
+    value: Status = Status.VERIFIED  # an ADR that states none binds
     written: tuple[str, ...] = ()  # its lines, which may name a successor
     unknown: str = ""  # what it says, when that is no status that Waypost knows
     line: int = 1
 
 
-def status_of(document: Document) -> Status:
+def status_of(document: Document) -> AdrStatus:
     stated = list(filter(None, map(_read, document.labelled(words.STATUS_LABELS))))
     if not stated:
         # Further down, the label may belong to an option or a step: trust it only if it is alone.
@@ -30,26 +31,29 @@ def status_of(document: Document) -> Status:
     return (known or stated or [_unlabelled(document)])[0]
 
 
-def _unlabelled(document: Document) -> Status:
+def _unlabelled(document: Document) -> AdrStatus:
     """A line of its own under the title, a tag on the title, or a folder such as `rejected/`."""
     title = document.title_line.text if document.title_line else ""
     opening = [line.text for line in document.sections[0].lines if line.text and not line.code]
     for text in opening[:_BANNER_LINES]:
         if words.starts_with(words.SUCCESSOR_LABELS, _bare(text)):
-            return Status("superseded", (text,))
+            return AdrStatus(Status.SUPERSEDED, (text,))
     tags = re.findall(r"^\[([^\]]+)\]|[\[(]([^\[\]()]+)[\])]$", title)
     for text in (*opening[:_BANNER_LINES], *map("".join, tags), *document.path.split("/")[-2:-1]):
         if words.is_one_of(",".join(words.STATUSES.values()), _bare(text)):
-            return Status(words.status_at_start(_bare(text)) or "verified", (text,))
-    return Status()
+            return AdrStatus(words.status_at_start(_bare(text)) or Status.VERIFIED, (text,))
+    return AdrStatus()
 
 
 def has_status(document: Document) -> bool:
     return bool(document.labelled(words.STATUS_LABELS))
 
 
-def _read(field: Field) -> Status | None:
-    """None where it is empty, still has its template's text, or only names other records."""
+def _read(field: LabelledValue) -> AdrStatus | None:
+    """The status that a labelled value gives.
+
+    None where it is empty, still has its template's text, or only names other records.
+    """
     written = field.values[:_STATUS_LINES]
     steps = [step for step in map(_bare, _chosen(written)) if _says_something(step)]
     if not steps:
@@ -57,17 +61,21 @@ def _read(field: Field) -> Status | None:
     found = [(words.status_at_start(step), step) for step in steps]
     value = found[0][0] or next((status for status, step in found if _is_short(step)), None)
     for later, step in found[1:]:
-        if later in ("superseded", "retired") or (later and _is_short(step)):
-            value = value if value == "superseded" or later == "candidate" != value else later
+        if later in (Status.SUPERSEDED, Status.RETIRED) or (later and _is_short(step)):
+            goes_back = later == Status.CANDIDATE and value != Status.CANDIDATE
+            if value != Status.SUPERSEDED and not goes_back:
+                value = later
     if value is None:
-        return Status("candidate", written, steps[0][:60], field.line)
-    if value in ("verified", "retired") and _names_its_successor(steps[0]):
-        value = "superseded"
-    return Status(value, written, line=field.line)
+        return AdrStatus(Status.CANDIDATE, written, steps[0][:60], field.line)
+    if value in (Status.VERIFIED, Status.RETIRED) and _names_its_successor(steps[0]):
+        value = Status.SUPERSEDED
+    return AdrStatus(value, written, line=field.line)
 
 
 def _chosen(lines: tuple[str, ...]) -> list[str]:
-    """Of a list of boxes, the ticked ones. Of `Proposed → Accepted`, each step."""
+    """The values that count: the ticked ones of a list of boxes, or each step of `Proposed →
+    Accepted`.
+    """
     text = re.sub(r"~~.*?~~|<(s|del|strike)>.*?</\1>", "", "\n".join(t[:LINE_CHARS] for t in lines))
     if re.search(r"\[[ xX]\]", text):
         return re.findall(r"\[[xX]\]([^\[\n]*(?:\[[^\] xX].*)?)", text)
@@ -75,7 +83,7 @@ def _chosen(lines: tuple[str, ...]) -> list[str]:
 
 
 def _bare(text: str) -> str:
-    """Without markup, an emoji's name or a repeated label."""
+    """The text without markup, an emoji's name or a repeated label."""
     text = plain(re.sub(r"(?<!\w):[a-z_]+:(?!\S)|\[\.[\w -]+\]", "", text))
     label, colon, rest = text.partition(":")
     return rest.strip() if colon and words.is_one_of(words.STATUS_LABELS, label) else text
@@ -105,7 +113,10 @@ def _is_short(step: str) -> bool:
 
 
 def _names_its_successor(step: str) -> bool:
-    """As in `Accepted, superseded by 12`. What replaces only a part leaves the rest standing."""
+    """Whether a status is like `Accepted, superseded by 12`.
+
+    Replacing a part leaves the rest standing.
+    """
     whole = re.match(
         r"[^\s,;(]+[\d\s,;.:(\u2013\u2014-]+(?:(?:but|and|then|now|later) )*(.*)", step
     )

@@ -4,16 +4,17 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from waypost.records.record import Status
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.markup import LINE_CHARS, plain
 from waypost.sources.adr.mentions import link_targets
-from waypost.sources.adr.status import Status
+from waypost.sources.adr.status import AdrStatus
 
 
 class Succession:
-    def __init__(self, documents: Sequence[Document], statuses: Mapping[str, Status]) -> None:
+    def __init__(self, documents: Sequence[Document], statuses: Mapping[str, AdrStatus]) -> None:
         self._documents = documents
         self._statuses = statuses
         self._by_name: dict[str, list[str]] = {}
@@ -26,17 +27,17 @@ class Succession:
         """The successors that the record itself names."""
         status = self._statuses[document.path]
         texts = [text for f in document.labelled(words.SUCCESSOR_LABELS) for text in f.values[:5]]
-        if status.value == "superseded":
-            texts += _after(words.STATUSES["superseded"], status.written) or status.written[:1]
+        if status.value == Status.SUPERSEDED:
+            texts += _after(words.STATUSES[Status.SUPERSEDED], status.written) or status.written[:1]
         found = self._resolved(texts, document)
-        if status.value == "superseded" and not found:
+        if status.value == Status.SUPERSEDED and not found:
             prose = [line.text for line in document.lines if not line.code]
             found = self._resolved(_after(words.SUCCESSOR_LABELS, prose), document)
         return found
 
     def predecessors(self, document: Document) -> list[str]:
         """A proposal replaces nothing yet."""
-        if self._statuses[document.path].value in ("candidate", "rejected"):
+        if self._statuses[document.path].value in (Status.CANDIDATE, Status.REJECTED):
             return []
         fields = document.labelled(words.PREDECESSOR_LABELS)
         texts = [text for field in fields for text in field.values[:5]]
@@ -56,7 +57,9 @@ class Succession:
         return [path for path in dict.fromkeys(found) if path != source.path]
 
     def _named(self, text: str, source: str) -> Iterator[str]:
-        """By link if there is one, else by file name, else by number."""
+        """The records that a text names: by link if there is one, else by file name, else by
+        number.
+        """
         targets = list(link_targets(text, source))
         if linked := [path for path in targets if path in self._statuses]:
             yield from linked
@@ -81,7 +84,7 @@ def _after(labels: str, lines: Sequence[str]) -> list[str]:
 
 
 def _numbers(text: str) -> list[str]:
-    """Of records, and not of dates, versions or pull requests."""
+    """The numbers of records in a text, and not of dates, versions or pull requests."""
     text = re.sub(r"\d+[-./]\d+[-./]\d+|\S+://\S+|(?i:(?:PR|issue) *#?\d+)", " ", text)
     numbers = re.findall(r"(?i)adr[-_ #]*(?:[a-z]+-)?(\d+)", text)
     bare = r"(?:^\W*|\b(?:by|and|supersedes|replaces) \W*|, )(\d+)(?![\w-]|\.\d)"

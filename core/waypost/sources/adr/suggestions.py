@@ -21,7 +21,9 @@ _SUGGESTIONS = 5
 
 
 def suggested_pins(record: Record, tree: Worktree) -> list[Place]:
-    """Only a name that no ordinary word could be, and that exactly one file defines."""
+    """The symbols that a record names, if no ordinary word could be the name and one file defines
+    it.
+    """
     names = _identifiers(f"{record.title}\n{record.body}")
     files = _files_with({name.rpartition(".")[2] for name in names}, tree)
     pinned = {pin.place for pin in record.pins}

@@ -8,6 +8,8 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from waypost.records.record import Status
+
 STATUS_LABELS = """
     status, state, adr status, decision status, current status, document status,
     status of decision, statut, état, estado, estatus, situação, stato, stan, stav, tila, állapot,
@@ -54,7 +56,7 @@ HOUSEKEEPING_HEADINGS = """
 
 # No word here is a guess: one that could mean either yes or not yet is left out, and reported.
 STATUSES = {
-    "verified": """
+    Status.VERIFIED: """
         accepted, accept, approved, adopted, agreed, decided, implemented, active, final,
         finalized, finalised, done, complete, completed, resolved, ratified, confirmed, amended,
         in effect, in force, in use, current, shipped, enacted, implementable, live, delivered,
@@ -71,7 +73,7 @@ STATUSES = {
         已采用, 已批准, 已通过, 已实施, 已实现, 已决定, 承認, 承認済, 採用, 採択, 受理, 決定,
         確定, 実装済, 승인, 채택, 수락, 확정, 결정
     """,
-    "candidate": """
+    Status.CANDIDATE: """
         proposed, proposal, draft, drafted, pending, review, in review, under review, for review,
         ready for review, needs review, provisional, tentative, open, on hold, deferred,
         postponed, wip, work in progress, in progress, discussion, in discussion,
@@ -84,20 +86,20 @@ STATUSES = {
         черновик, на рассмотрении, запропонован*, 提议, 提議, 已提议, 提案, 草案, 草稿, 待定,
         検討中, 保留, 下書き, ドラフト, 承認待ち, 제안, 초안, 검토, 보류, 승인 대기
     """,
-    "superseded": """
+    Status.SUPERSEDED: """
         superseded, superceded, superseeded, supersed, replaced, ersetzt, abgelöst, remplacé*,
         reemplazad*, sustituid*, superad*, substituíd*, sostituit*, superat*, vervangen, ersatt,
         erstattet, korvattu, zastąpion*, nahrazen*, заменен*, замінен*, 已取代, 已被取代, 被取代,
         已替代, 已被替代, 取代, 置換, 置き換え, 대체
     """,
-    "retired": """
+    Status.RETIRED: """
         deprecated, depreciated, obsolete, obsoleted, retired, reverted, revoked, outdated,
         archived, inactive, rescinded, reversed, veraltet, obsolet, überholt, déprécié*, obsolet*,
         deprecad*, depreciad*, descontinuad*, deprecat*, verouderd, föråldrad, przestarzał*,
         устарел*, устаревш*, застаріл*, 已废弃, 已弃用, 废弃, 弃用, 已廢棄, 已棄用, 廃止, 非推奨,
         폐기, 사용 중단
     """,
-    "rejected": """
+    Status.REJECTED: """
         rejected, declined, denied, refused, withdrawn, abandoned, cancelled, canceled, dropped,
         discarded, not accepted, not adopted, abgelehnt, verworfen, rejeté*, refusé*, abandonné*,
         rechazad*, descartad*, rejeitad*, recusad*, rifiutat*, respint*, afgewezen, verworpen,
@@ -138,11 +140,11 @@ def mentions(words: str, text: str) -> bool:
     return bool(_pattern(words).search(folded(text)))
 
 
-def status_at_start(text: str) -> str | None:
+def status_at_start(text: str) -> Status | None:
     """Waypost's status for the longest known phrase that the text starts with."""
     words = re.sub(r"^(?:\d+ )*", "", folded(text))
     if re.match(_SUPERSEDED_AROUND, words):
-        return "superseded"
+        return Status.SUPERSEDED
     for start in (words, re.sub(f"^{_FILLERS}", "", words)):
         found = [(_pattern(known).match(start), status) for status, known in STATUSES.items()]
         if lengths := [(match.end(), status) for match, status in found if match]:

@@ -15,9 +15,10 @@ class Arrival(NamedTuple):
     record: Record  # with the status that its source gives it
     private: bool = False
     texts: tuple[SourceText, ...] = ()  # files as they were when the source counted their lines
+    written_status: str = ""  # in the source's own word, which may be none of ours
 
 
-class Work(NamedTuple):
+class ImportedWork(NamedTuple):
     where: str
     key: str  # the same whenever the source gives the same item
     item: Task | Note
@@ -37,7 +38,7 @@ class Batch:
 
     def __init__(self) -> None:
         self.arrivals: list[Arrival] = []
-        self.work: list[Work] = []
+        self.work: list[ImportedWork] = []
         self.skipped: list[Remark] = []
         self.doubts: list[Remark] = []
 

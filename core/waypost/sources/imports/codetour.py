@@ -10,7 +10,7 @@ import attrs
 from waypost.pins.pin import Pin, Place, parse_place
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Link, Origin, Record
+from waypost.records.record import Kind, Link, Origin, Record
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch
@@ -72,7 +72,7 @@ def read_named_tours(folder: Folder, names: list[str], tree: Worktree, batch: Ba
 
 def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
     name, origin = validate.title(tour.title), Origin("import", path=where)
-    tour_id = ids.mint("feature", name, f"codetour:{name}")
+    tour_id = ids.mint(Kind.FEATURE, name, f"codetour:{name}")
     steps = []
     for number, data in enumerate(tour.steps, 1):
         with batch.item(at := f"{where}, step {number}"):
@@ -81,8 +81,8 @@ def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
             place, text = _place(at, step, tour.ref, tree, batch)
             source = f"codetour:{name}:{step.file}:{step.line}:{title}:{body}"
             record = Record(
-                ids.mint("knowledge", title, source),
-                "knowledge",
+                ids.mint(Kind.KNOWLEDGE, title, source),
+                Kind.KNOWLEDGE,
                 title,
                 body,
                 tags=_TAGS,
@@ -93,7 +93,7 @@ def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
             steps.append(Arrival(at, record, texts=(text,) if text else ()))
     outline = section("Steps", (step.record.title for step in steps))
     body = paragraphs(_inert(tour.description), outline)
-    whole = Record(tour_id, "feature", name, body, tags=_TAGS, origin=origin)
+    whole = Record(tour_id, Kind.FEATURE, name, body, tags=_TAGS, origin=origin)
     batch.arrivals += [Arrival(where, whole), *steps]
     return tour_id
 
@@ -114,7 +114,7 @@ def _inert(markdown: str) -> str:
 def _place(
     at: str, step: _Step, ref: str, tree: Worktree, batch: Batch
 ) -> tuple[Place | None, SourceText | None]:
-    """With the text that the lines count in, if the tour is tied to a revision."""
+    """A step's place, with the text that its lines count in if the tour is tied to a revision."""
     if not (step.directory or step.file):
         return None, None
     file = Place(parse_place(step.directory or step.file).path)

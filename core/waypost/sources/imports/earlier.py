@@ -8,7 +8,10 @@ from waypost.repo.worktree import Worktree, source_text
 
 
 def text_at(revision: str, path: str, tree: Worktree) -> SourceText | None:
-    """None if this clone lacks the revision, or the file is not in it."""
+    """A file as it was at a revision.
+
+    None if this clone lacks the revision, or the file is not in it.
+    """
     if not re.fullmatch(r"\w[\w./-]*", revision) or tree.ignore.ignores(path):
         return None
     name = f"{revision}:{path}"

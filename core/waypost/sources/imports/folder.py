@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from waypost import limits
-from waypost.repo.files import read_regular
+from waypost.repo.files import inside, read_regular
 from waypost.repo.text.source import decode
-from waypost.repo.worktree import inside
 from waypost.sources.imports.batch import unreadable
 from waypost.sources.parsing.loose import not_json, parse_json
 
 
 class Folder:
-    """Names are from the folder, with forward slashes."""
+    """Another tool's folder. Names are from the folder, with forward slashes."""
 
     def __init__(self, path: Path, name: str) -> None:
         self.path = path

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from waypost.privacy.display import count
-from waypost.records.card import reader, validate
+from waypost.plural import count
+from waypost.records.card import files, reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
-from waypost.records.record import Entry, Record
-from waypost.records.write.edit import Recorder
+from waypost.records.record import Authority, Entry, Record, Status
+from waypost.records.write.edit import RecordEditor
 from waypost.records.write.transaction import card_text
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import relations
@@ -34,17 +34,22 @@ class Imported(NamedTuple):
 
 class Importer:
     def __init__(
-        self, catalog: Catalog, recorder: Recorder, tasks: Tasks, tree: Worktree, progress: Progress
+        self,
+        catalog: Catalog,
+        editor: RecordEditor,
+        tasks: Tasks,
+        tree: Worktree,
+        progress: Progress,
     ) -> None:
         self._catalog = catalog
-        self._recorder = recorder
+        self._editor = editor
         self._tasks = tasks
         self._tree = tree
         self._progress = progress
 
     def run(self, batch: Batch, *, keep_status: bool, dry_run: bool) -> Imported:
         here = {entry.record.id: entry for entry in self._catalog.all()}
-        pinning = Pinning(self._recorder, self._tree, batch)
+        pinning = Pinning(self._editor, self._tree, batch)
         fresh, known = self._sorted_out(batch, here)
         arrivals = _each(batch, fresh, lambda a: _checked(pinning.allowed(a), keep_status))
         arrivals = _each(batch, pinning.captured(arrivals, self._progress), _fitting)
@@ -52,9 +57,9 @@ class Importer:
         records = _linked_soundly(arrivals, old, batch)
         if not dry_run:
             private = frozenset(arrival.record.id for arrival in arrivals if arrival.private)
-            self._recorder.add_many(records, "imported", self._progress, private)
+            self._editor.add_many(records, "imported", self._progress, private)
             for arrival in known:
-                if keep_status and (entry := here[arrival.record.id]).home == "source":
+                if keep_status and (entry := here[arrival.record.id]).authority == Authority.SOURCE:
                     with batch.item(arrival.where):
                         self._add_to_adr(entry, pinning.allowed(arrival).record)
         new_work = [work for work in batch.work if not self._tasks.has_adopted(work.key)]
@@ -71,7 +76,7 @@ class Importer:
         self, batch: Batch, here: dict[str, Entry]
     ) -> tuple[list[Arrival], list[Arrival]]:
         """The arrivals with a new id, and those that are here already."""
-        cards = set(map(authority.id_of, authority.card_names(self._tree.root)))
+        cards = set(map(files.id_of, files.card_names(self._tree.root)))
         seen: dict[str, str] = {}
         fresh, known = [], []
         for arrival in batch.arrivals:
@@ -96,7 +101,7 @@ class Importer:
         """An export holds an ADR together with what its small card adds."""
         adr = entry.record
         pinned = {pin.place for pin in adr.pins if pin.anchor}
-        self._recorder.edit(
+        self._editor.edit(
             entry,
             lambda own: own._replace(
                 pins=(*own.pins, *(p for p in given.pins if p.anchor and p.place not in pinned)),
@@ -129,11 +134,13 @@ def _checked(arrival: Arrival, keep_status: bool) -> Arrival:
     record = arrival.record
     if authority.is_overlay(record):  # its ADR is not here, so it becomes a record of its own
         record = record._replace(origin=record.origin._replace(type="import"))
-    if not keep_status:
-        was = validate.status(record.status, unknown="candidate")
+    if keep_status:
+        validate.status(arrival.written_status)  # refuses one that it does not know
+    else:
+        was = record.status
         reason = f"Its source has it as {was}. {record.status_reason}"
-        withdrawn = was not in ("candidate", "verified")
-        record = record._replace(status="candidate", status_reason=reason if withdrawn else "")
+        withdrawn = was not in (Status.CANDIDATE, Status.VERIFIED)
+        record = record._replace(status=Status.CANDIDATE, status_reason=reason if withdrawn else "")
     record = validate.storable(record)
     if record.patterns:
         from waypost.tripwires.patterns import check_patterns

@@ -7,7 +7,7 @@ import attrs
 from waypost.pins.pin import Pin, Place, parse_place
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Link, Origin, Record
+from waypost.records.record import Kind, Link, Origin, Record, Status
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch
@@ -17,8 +17,8 @@ from waypost.sources.parsing.headers import read_header
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of
 
-_KINDS = {"decision": "decision", "episode": "deadend"}
-_STATUSES = {"active": "verified", "deprecated": "retired"}
+_KINDS = {"decision": Kind.DECISION, "episode": Kind.DEADEND}
+_STATUSES = {"active": Status.VERIFIED, "deprecated": Status.RETIRED}
 
 
 @attrs.frozen
@@ -61,8 +61,8 @@ def read_legendary(folder: Folder, tree: Worktree, batch: Batch) -> None:
 
 
 def _arrival(where: str, memory: _Memory, body: str, tree: Worktree, batch: Batch) -> Arrival:
-    kind, title = _KINDS.get(memory.type.lower(), "knowledge"), validate.title(memory.title)
-    status = "superseded" if memory.superseded_by else _STATUSES.get(memory.status.lower())
+    kind, title = _KINDS.get(memory.type.lower(), Kind.KNOWLEDGE), validate.title(memory.title)
+    status = Status.SUPERSEDED if memory.superseded_by else _STATUSES.get(memory.status.lower())
     if status is None:
         batch.doubt(where, f'Unknown status "{memory.status[:40]}": it arrives as a candidate.')
     found = [_place(where, anchor, tree, batch) for anchor in memory.anchors]
@@ -71,7 +71,7 @@ def _arrival(where: str, memory: _Memory, body: str, tree: Worktree, batch: Batc
         kind=kind,
         title=title,
         body=body,
-        status=status or "candidate",
+        status=status or Status.CANDIDATE,
         status_reason=memory.deprecated_reason,
         created=day_of(memory.created),
         tags=memory.tags,

@@ -5,24 +5,27 @@ from itertools import groupby
 
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
-from waypost.privacy.display import count
+from waypost.plural import count
 from waypost.records.index.freshness import Progress
-from waypost.records.write.edit import Recorder
+from waypost.records.write.edit import RecordEditor
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch, some
 
 
 class Pinning:
-    """A place that cannot be found stays, bare: the record then says that its code is gone."""
+    """Turns imported places into pins.
 
-    def __init__(self, recorder: Recorder, tree: Worktree, batch: Batch) -> None:
-        self._recorder = recorder
+    A place that cannot be found stays, bare: the record then says that its code is gone.
+    """
+
+    def __init__(self, editor: RecordEditor, tree: Worktree, batch: Batch) -> None:
+        self._editor = editor
         self._tree = tree
         self._batch = batch
 
     def allowed(self, arrival: Arrival) -> Arrival:
-        """Without the places that are ignored or outside the project."""
+        """The record without places that are ignored or outside the project."""
         pins = []
         for pin in arrival.record.pins:
             path = self._from_root(pin.place.path)
@@ -51,7 +54,9 @@ class Pinning:
         return pinned
 
     def _report_missing(self, arrivals: Sequence[Arrival], missing: set[Place]) -> None:
-        """Once for all, since a store from another checkout may miss every file."""
+        """Report missing files in one remark, since a store from another checkout may miss them
+        all.
+        """
         pins = [(a.where, pin) for a in arrivals for pin in a.record.pins if not pin.anchor]
         lost = [(where, pin.place.path) for where, pin in pins if pin.place in missing]
         if lost:
@@ -73,7 +78,7 @@ class Pinning:
     def _capture(self, place: Place, text: SourceText | None) -> Pin | str:
         """The pin, or why there is none."""
         try:
-            return self._recorder.capture(place, text)
+            return self._editor.capture(place, text)
         except InputError as error:
             return error.message
 

@@ -15,9 +15,9 @@ from waypost.pins.pin import Pin, parse_place
 from waypost.records import ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import scalar
-from waypost.records.record import KINDS, Link, Origin, Record
+from waypost.records.record import KINDS, Kind, Link, Origin, Record, Status
 from waypost.repo.worktree import Worktree
-from waypost.sources.imports.batch import Arrival, Batch, Work, unreadable
+from waypost.sources.imports.batch import Arrival, Batch, ImportedWork, unreadable
 from waypost.sources.imports.folder import Folder
 from waypost.sources.parsing.headers import Header, read_header
 from waypost.sources.parsing.loose import structure
@@ -26,10 +26,10 @@ from waypost.work.state import Task
 
 _NOT_CARDS = ("skills/", "integrations/", "rollback/", "indexes/", "backups/", "index.md")
 _IN_PROGRESS = ("designing", "implementing", "completed", "blocked")  # of the work, not the card
-_STATUSES = {
-    **dict.fromkeys(("active", *_IN_PROGRESS), "verified"),
-    **{status: status for status in ("archived", "superseded")},
-    "deprecated": "retired",
+_STATUSES: dict[str, Status] = {
+    **dict.fromkeys(("active", *_IN_PROGRESS), Status.VERIFIED),
+    **{status: status for status in (Status.ARCHIVED, Status.SUPERSEDED)},
+    "deprecated": Status.RETIRED,
 }
 _UNTRUSTED = ("imported_external", "untrusted_content")
 # pmem's own bookkeeping. Other keys stay in the card, where they do nothing.
@@ -110,7 +110,7 @@ def _record(where: str, given: _Card, header: Header, batch: Batch) -> Record:
     paths = [path for path in given.source_files if path and not path.startswith(".pmem/")]
     return Record(
         id=_id(given.id),
-        kind=type if type in KINDS else "knowledge",
+        kind=Kind(type) if type in KINDS else Kind.KNOWLEDGE,
         title=title,
         body=header.body[heading.end() :] if heading and repeats_title else header.body,
         status=_status(where, given, batch),
@@ -125,12 +125,16 @@ def _record(where: str, given: _Card, header: Header, batch: Batch) -> Record:
     )
 
 
-def _status(where: str, given: _Card, batch: Batch) -> str:
-    status = "superseded" if given.superseded_by else _STATUSES.get(given.status.strip().lower())
+def _status(where: str, given: _Card, batch: Batch) -> Status:
+    status = (
+        Status.SUPERSEDED if given.superseded_by else _STATUSES.get(given.status.strip().lower())
+    )
     if status is None:
         batch.doubt(where, f'Unknown status "{given.status[:40]}": it arrives as a candidate.')
     unreviewed = "/candidates/" in where or given.trust_label.lower() in _UNTRUSTED
-    return "candidate" if status is None or (status == "verified" and unreviewed) else status
+    return (
+        Status.CANDIDATE if status is None or (status == Status.VERIFIED and unreviewed) else status
+    )
 
 
 def _links(given: _Card, mentioned: list[str], withheld: set[str]) -> tuple[Link, ...]:
@@ -155,11 +159,14 @@ def _read_next_step(where: str, text: str, batch: Batch) -> None:
     progress = paragraphs(sections.get("why", ""), context and f"Needed context:\n{context}")
     task = Task("pmem", "Next step from pmem", progress, pending=(step,))
     key = sha256(validate.text(step + progress).encode()).hexdigest()[:16]
-    batch.work.append(Work(where, f"pmem:{key}", task))
+    batch.work.append(ImportedWork(where, f"pmem:{key}", task))
 
 
 def _forgotten(folder: Folder, batch: Batch) -> set[str]:
-    """Only the database knows. A copy is opened, since SQLite writes beside what it reads."""
+    """The ids that pmem has forgotten.
+
+    Only the database knows. A copy is opened, since SQLite writes beside what it reads.
+    """
     if not folder.has("pmem.db"):
         return set()
     try:

@@ -11,7 +11,7 @@ from waypost.privacy.display import one_line
 from waypost.records import ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import scalar
-from waypost.records.record import RELATIONS, Entry, Link, Origin, Record
+from waypost.records.record import RELATIONS, Entry, Link, Origin, Record, Status
 from waypost.sources.imports.batch import Arrival
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import key_of
@@ -61,7 +61,7 @@ _RELATION_KEYS = {key_of(relation): relation for relation in RELATIONS}
 
 
 def row_of(entry: Entry) -> dict[str, Any]:
-    """Empty values are left out."""
+    """A record as a row of JSON. Empty values are left out."""
     record = entry.record
     row = {
         "id": record.id,
@@ -110,7 +110,7 @@ def arrival_of(where: str, data: Any) -> Arrival:
         kind=kind,
         title=title,
         body=row.body,
-        status=row.status.strip() or "candidate",
+        status=validate.status(row.status.strip() or Status.CANDIDATE, unknown=Status.CANDIDATE),
         created=row.created,
         tags=_words(data, "tags", row.tags),
         aliases=_words(data, "aliases", row.aliases),
@@ -125,16 +125,16 @@ def arrival_of(where: str, data: Any) -> Arrival:
         acknowledged=tuple(map(validate.record_id, row.acknowledged)),
         unknown="\n".join(filter(None, [row.frontmatter.strip("\n"), *extra])),
     )
-    return Arrival(where, record, row.private)
+    return Arrival(where, record, row.private, written_status=row.status)
 
 
 def _words(data: Mapping[str, Any], key: str, given: tuple[str, ...]) -> tuple[str, ...]:
-    """As in a card, the text `a, b` is two words."""
+    """A list of words. As in a card, the text `a, b` is two words."""
     return tuple(given[0].split(",")) if given and isinstance(data.get(key), str) else given
 
 
 def _links(row: _Row, data: Mapping[str, Any]) -> tuple[Link, ...]:
-    """Also as a card has them: `"depends-on": ["an-id"]`."""
+    """A row's links, also as a card has them: `"depends-on": ["an-id"]`."""
     links = list(row.links)
     for key, targets in data.items():
         if targets and (relation := _RELATION_KEYS.get(key_of(key))):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from waypost.repo.worktree import inside
+from waypost.repo.files import inside
 
 # Each tool's folder, and what tells it from another program's folder of the same name.
 _FLUFFY = ("knowledge.json", "deadends.json", "notes.json", "contexts/*/context.json", "v2/journal")
@@ -35,7 +35,7 @@ def stores_in(root: Path) -> list[Store]:
 
 
 def stores_at(folder: Path) -> list[Store]:
-    """Those in a project's root, or the one that the folder is, perhaps under another name."""
+    """The stores in a project's root, or the one that the folder is, perhaps under another name."""
     named = [(tool, name) for tool, name, _ in _SIGNS if folder.as_posix().endswith(f"/{name}")]
     if not named and (stores := stores_in(folder)):
         return stores

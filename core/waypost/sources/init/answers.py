@@ -10,7 +10,7 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.privacy.display import one_line
 from waypost.records.card import validate
-from waypost.records.record import Origin, Record
+from waypost.records.record import Kind, Origin, Record
 from waypost.repo.text.source import decode
 from waypost.sources.parsing.headers import yaml_fields
 from waypost.sources.parsing.loose import not_json, parse_json, unfenced
@@ -45,7 +45,7 @@ def project_record(answers: Answers) -> Record:
     title, more = title_and_body(answers.what)
     parts = (("Stage", answers.stage.strip()), ("Next", answers.next.strip()))
     body = paragraphs(more, *(f"## {heading}\n\n{text}" for heading, text in parts if text))
-    return validate.storable(Record("", "project", title, body, origin=ORIGIN))
+    return validate.storable(Record("", Kind.PROJECT, title, body, origin=ORIGIN))
 
 
 def read_answers(path: Path) -> Answers:
@@ -69,7 +69,7 @@ def read_answers(path: Path) -> Answers:
 
 
 def _table(path: Path, text: str) -> dict[str, Any]:
-    """By its content, whatever its name."""
+    """The answers in a file, whose format is told by its content and not its name."""
     first = re.sub(r"(?m)^ *(?:#|//|---).*", "", text).lstrip()
     try:
         if first.startswith("{"):

@@ -10,9 +10,9 @@ from waypost.records import review
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
-from waypost.records.record import Entry, Problem, Record
+from waypost.records.record import Authority, Entry, Kind, Problem, Record
 from waypost.records.write.dismissed import Dismissed
-from waypost.records.write.edit import Recorder
+from waypost.records.write.edit import RecordEditor
 from waypost.records.write.lifecycle import Lifecycle
 from waypost.repo.worktree import Worktree
 from waypost.settings import Settings
@@ -51,18 +51,18 @@ def adr_folder(given: str, base: Path, tree: Worktree) -> str:
     return folder
 
 
-class Starter:
+class FirstRun:
     def __init__(
         self,
         catalog: Catalog,
-        recorder: Recorder,
+        editor: RecordEditor,
         lifecycle: Lifecycle,
         settings: Settings,
         tree: Worktree,
         progress: Progress,
     ) -> None:
         self._catalog = catalog
-        self._recorder = recorder
+        self._editor = editor
         self._lifecycle = lifecycle
         self._settings = settings
         self._tree = tree
@@ -75,7 +75,7 @@ class Starter:
         described = project and self._describe(project)
         proposed, notes = self._mine() if mine else ([], [])
         proposed += self._propose_outline(paths)
-        adrs = self._catalog.having(schema.HOME + "source")
+        adrs = self._catalog.having(schema.AUTHORITY + Authority.SOURCE)
         paths_read = [entry.path or "" for entry in adrs]
         notes += [
             f"{folder} holds no decision record that Waypost recognises."
@@ -90,7 +90,10 @@ class Starter:
     def _choose_folders(
         self, given: Sequence[str], paths: list[str]
     ) -> tuple[list[str], list[str]]:
-        """Once the setting exists it is the team's choice, and only `--adr` adds to it."""
+        """The ADR folders to read, and those left out.
+
+        Once the setting exists it is the team's choice, and only `--adr` adds to it.
+        """
         found, source = discover(self._tree, paths), self._settings.source("adr.folders")
         before = list(self._settings["adr.folders"])
         chosen = list(dict.fromkeys([*before, *given])) if given or source != "default" else found
@@ -100,23 +103,23 @@ class Starter:
 
     def _describe(self, draft: Record) -> Entry:
         """New answers supersede the last ones. A project record written by hand is left alone."""
-        projects = self._catalog.having(schema.KIND + "project")
+        projects = self._catalog.having(schema.KIND + Kind.PROJECT)
         earlier = [e for e in projects if e.active and e.record.origin == draft.origin]
         for entry in earlier:
             if (entry.record.title, entry.record.body) == (draft.title, draft.body):
                 return entry
-        entry = self._recorder.add(draft).entry
+        entry = self._editor.add(draft).entry
         return self._lifecycle.supersede(earlier, [entry])[-1] if earlier else entry
 
     def _mine(self) -> tuple[list[Entry], list[str]]:
         from waypost.sources.reverts.mining import mine
 
-        mined = mine(self._catalog, self._recorder, self._tree, progress=self._progress)
+        mined = mine(self._catalog, self._editor, self._tree, progress=self._progress)
         return list(mined.proposed), list(mined.notes)
 
     def _propose_outline(self, paths: list[str]) -> list[Entry]:
-        """Not what was dismissed, or what a record already describes."""
-        mapped = self._catalog.having(schema.KIND + "project", schema.KIND + "module")
+        """Propose the project's map, except what was dismissed or a record already describes."""
+        mapped = self._catalog.having(schema.KIND + Kind.PROJECT, schema.KIND + Kind.MODULE)
         covered = {_subject(e.record) for e in mapped if e.present}
         dismissed = Dismissed(self._tree.root).ids()
         new = [
@@ -126,7 +129,7 @@ class Starter:
             and _subject(record) not in covered
             and not self._catalog.get(record.id)
         ]
-        self._recorder.add_many(new, "proposed", self._progress)
+        self._editor.add_many(new, "proposed", self._progress)
         return list(filter(None, (self._catalog.get(record.id) for record in new)))
 
     def _not_imported(self) -> list[Store]:
@@ -143,7 +146,7 @@ class Starter:
             )
         if review.candidates(self._catalog):
             return NextStep("waypost review", "goes through the candidates")
-        if not any(entry.active for entry in self._catalog.having(schema.KIND + "project")):
+        if not any(entry.active for entry in self._catalog.having(schema.KIND + Kind.PROJECT)):
             return NextStep("waypost init --guided", "asks three questions about the project")
         if adrs:
             return NextStep("waypost list --kind decision", "shows the decisions and their pins")
@@ -151,6 +154,9 @@ class Starter:
 
 
 def _subject(record: Record) -> tuple[str, str]:
-    """A project is about everything, and a module about its folder."""
+    """What a record of the map is about.
+
+    A project is about everything, and a module about its folder.
+    """
     places = [*record.scope, *(pin.place.path for pin in record.pins), ""]
-    return record.kind, "" if record.kind == "project" else places[0].rstrip("/*")
+    return record.kind, "" if record.kind == Kind.PROJECT else places[0].rstrip("/*")

@@ -33,7 +33,7 @@ class Package(NamedTuple):
 
 
 def package_in(folder: str, tree: Worktree) -> Package | None:
-    """From the first manifest there that can be read and has a name."""
+    """The package in a folder, from the first manifest there that can be read and has a name."""
     for file, read in MANIFESTS.items():
         if text := tree.read(path := posixpath.join(folder, file)):
             try:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from waypost.privacy.display import one_line
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Origin, Record
+from waypost.records.record import Kind, Origin, Record, Status
 from waypost.repo.text.languages import language_of
 from waypost.repo.worktree import Worktree
 from waypost.sources.init.manifests import MANIFESTS, introduction, package_in
@@ -34,13 +34,13 @@ def outline(tree: Worktree, paths: Sequence[str]) -> Iterator[Record]:
     """Ids and text come from the repository alone, so teammates are offered the same records."""
     package = package_in("", tree)
     if package and (about := package.about or introduction("", tree)):
-        yield _candidate("project", package.name, about, package.manifest, "")
+        yield _candidate(Kind.PROJECT, package.name, about, package.manifest, "")
     sizes = _code_by_folder(paths)
     for folder in _largest(_packages(paths, sizes) or _layout(sizes), sizes):
         package = package_in(folder, tree)
         about = (package and package.about) or introduction(folder, tree)
         name = package.name if package else folder
-        yield _candidate("module", name, about, package and package.manifest, folder)
+        yield _candidate(Kind.MODULE, name, about, package and package.manifest, folder)
 
 
 def _code_by_folder(paths: Sequence[str]) -> Counter[str]:
@@ -56,9 +56,11 @@ def _code_by_folder(paths: Sequence[str]) -> Counter[str]:
 
 def _packages(paths: Sequence[str], sizes: Counter[str]) -> list[str]:
     """Folders with a manifest of their own, if that is how the project is divided."""
-    homes = {folder for folder, _, file in (p.rpartition("/") for p in paths) if file in MANIFESTS}
-    homes = {f for f in homes if f and sizes[f] and f.count("/") < _PACKAGE_DEPTH}
-    tops = [f for f in homes if not any(f.startswith(f"{other}/") for other in homes)]
+    packages = {
+        folder for folder, _, file in (p.rpartition("/") for p in paths) if file in MANIFESTS
+    }
+    packages = {f for f in packages if f and sizes[f] and f.count("/") < _PACKAGE_DEPTH}
+    tops = [f for f in packages if not any(f.startswith(f"{other}/") for other in packages)]
     return tops if len(tops) > 1 and 2 * sum(sizes[f] for f in tops) > sizes[""] else []
 
 
@@ -79,16 +81,16 @@ def _largest(folders: list[str], sizes: Counter[str]) -> list[str]:
     return sorted(folders, key=lambda folder: (-sizes[folder], folder))[:MAX_MODULES]
 
 
-def _candidate(kind: str, name: str, about: str, manifest: str | None, folder: str) -> Record:
+def _candidate(kind: Kind, name: str, about: str, manifest: str | None, folder: str) -> Record:
     sentence, body = title_and_body(about) if about else ("", "")
     repeats_name = sentence.lower().startswith(name.lower())
     title = sentence if repeats_name else ": ".join(filter(None, (name, sentence)))
     record = Record(
-        id=ids.mint(kind, validate.text(folder) or "project", f"manifest:{kind}:{folder}"),
+        id=ids.mint(kind, validate.text(folder) or Kind.PROJECT, f"manifest:{kind}:{folder}"),
         kind=kind,
         title=one_line(title, TITLE_WIDTH),
         body=about if len(title) > TITLE_WIDTH else body,
-        status="candidate",
+        status=Status.CANDIDATE,
         scope=(f"{folder}/**",) if folder else (),
         origin=Origin("manifest", path=manifest),
     )

@@ -1,8 +1,7 @@
 """The files that make a repository a Waypost project."""
 
-from waypost.repo.files import write_atomically
+from waypost.repo.files import writable_path, write_atomically
 from waypost.repo.layout import CARDS, CONFIG, FOLDER, IGNORE, Layout
-from waypost.repo.worktree import writable_path
 
 _FILES = {
     CONFIG: "# The team's Waypost settings. `waypost config` lists them, with their defaults.\n",

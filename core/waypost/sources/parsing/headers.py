@@ -1,6 +1,7 @@
 """The frontmatter of other people's Markdown, which is often not quite YAML."""
 
 import re
+import tomllib
 from typing import Any, NamedTuple
 
 from waypost.records.card import frontmatter
@@ -16,14 +17,16 @@ class Header(NamedTuple):
 
 
 def read_header(text: str) -> Header:
-    """Without frontmatter, the whole text is the body."""
+    """A document's frontmatter and body. Without frontmatter, the whole text is the body."""
     try:
         head, body = frontmatter.split(text)
     except Malformed:
         if not (toml := re.match(r"\+\+\+ *(\n.*?\n)\+\+\+ *(?:\n|\Z)", text, re.S)):
             return Header({}, {}, text, 0)
-        head, body = re.sub(r"(?m)^([\w-]+) *=", r"\1:", toml[1]), text[toml.end() :]
-    fields = yaml_fields(head)
+        head, body = toml[1], text[toml.end() :]
+        fields = _toml_fields(head)
+    else:
+        fields = yaml_fields(head)
     if not fields and head.strip():  # two rules, with text between them
         return Header({}, {}, text, 0)
     return Header(
@@ -35,7 +38,10 @@ def read_header(text: str) -> Header:
 
 
 def yaml_fields(head: str) -> list[frontmatter.Field]:
-    """A field that is not valid YAML, such as a title with a colon, is taken as it is written."""
+    """The fields of YAML frontmatter.
+
+    A field that is not valid YAML, such as a title with a colon, is taken as it is written.
+    """
     try:
         return [_uncut(field) for field in frontmatter.fields(head)]
     except Malformed:
@@ -49,6 +55,27 @@ def yaml_fields(head: str) -> list[frontmatter.Field]:
             value = _as_written(found[2].strip())
         fields.append(frontmatter.Field(found[1], value, line, found[0]))
     return fields
+
+
+def _toml_fields(head: str) -> list[frontmatter.Field]:
+    """The fields of TOML frontmatter, with their values as text. Empty if it is not TOML."""
+    try:
+        table = tomllib.loads(head)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return []
+    keys = [line.partition("=")[0].strip() for line in head.split("\n")]
+    return [
+        frontmatter.Field(key, _as_text(value), keys.index(key) + 1 if key in keys else 1, "")
+        for key, value in table.items()
+    ]
+
+
+def _as_text(value: object) -> Any:
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _as_text(item) for key, item in value.items()}
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _uncut(field: frontmatter.Field) -> frontmatter.Field:

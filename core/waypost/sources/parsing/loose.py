@@ -15,16 +15,16 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn
 
 from waypost.errors import InputError
+from waypost.repo.text.jsonc import as_plain_json
 from waypost.sources.parsing.prose import key_of
 
 T = TypeVar("T")
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
-_STRING = r'"(?:[^"\\]|\\.)*+"'
 
 
 def structure(data: object, shape: type[T]) -> T:
-    """`shape` is an attrs class. Keys that it lacks are passed over."""
+    """The data as an instance of the attrs class `shape`. Keys that it lacks are passed over."""
     try:
         return _converter().structure(data, shape)
     except (cattrs.BaseValidationError, ValueError) as error:
@@ -35,17 +35,15 @@ def structure(data: object, shape: type[T]) -> T:
 
 
 def parse_json(text: str) -> Any:
-    """With comments and trailing commas, as editors allow. Raises `json.JSONDecodeError`."""
+    """Parse JSON that may have comments and trailing commas. Raises `json.JSONDecodeError`."""
     try:
         return _loads(text)
     except json.JSONDecodeError:
-        for extra in (r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*+[\]}])"):
-            text = re.sub(rf"({_STRING}|\"(?s:.*))|{extra}", _blanked, text)
-        return _loads(text)
+        return _loads(as_plain_json(text))
 
 
 def unfenced(text: str) -> str:
-    """Without the code fence of a README or a chat. Line numbers stay as they were."""
+    """The text without the code fence of a README or a chat. Line numbers stay as they were."""
     if not text.lstrip().startswith("```"):
         return text
     return re.sub(r"(?m)^```[\w ]*$", "", text)
@@ -64,7 +62,10 @@ def _loads(text: str) -> Any:
 
 
 def _integer(digits: str) -> int | str:
-    """Python refuses a number of thousands of digits."""
+    """A number, or its digits if they are very many.
+
+    Python refuses a number of thousands of digits.
+    """
     return int(digits) if len(digits) < 100 else digits
 
 
@@ -75,10 +76,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise InputError("bad-json", f'"{key[:40]}" is given twice. Keep one of them.')
         found[key] = value
     return found
-
-
-def _blanked(match: re.Match[str]) -> str:
-    return match[1] or re.sub(r"[^\n]", " ", match[0])
 
 
 @cache

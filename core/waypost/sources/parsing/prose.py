@@ -33,7 +33,10 @@ def paragraphs(*parts: str) -> str:
 
 
 def day_of(timestamp: str) -> str:
-    """Empty for a date that cannot be read without a guess: it is no reason to lose a record."""
+    """The day of a date.
+
+    Empty for a date that cannot be read without a guess: it is no reason to lose a record.
+    """
     try:
         return validate.date(timestamp)
     except InputError:
@@ -51,6 +54,6 @@ def utc_time(iso: str) -> str:
 
 @lru_cache(maxsize=1024)
 def key_of(written: str) -> str:
-    """`createdAt`, `Created at` and `created-at` are all `created_at`."""
+    """A key in one spelling. `createdAt`, `Created at` and `created-at` are all `created_at`."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", written)
     return "_".join(re.findall(r"[^\W_]+", words.lower()))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from waypost.repo.git.blobs import Edit, committed, tracked_with_any
+from waypost.repo.git.blobs import FileEdit, committed
 from waypost.repo.git.command import Git, GitError
+from waypost.repo.git.grep import tracked_with_any
 from waypost.repo.git.log import FileChange
 from waypost.repo.text.languages import language_of
 from waypost.repo.worktree import Worktree, source_text
@@ -20,13 +21,16 @@ _FILES_SEARCHED, _FILES_COMPARED = 400, 2
 
 class Attempt(NamedTuple):
     lead: Lead
-    edits: list[Edit]  # from the code as the revert left it, to the attempt
+    edits: list[FileEdit]  # from the code as the revert left it, to the attempt
     parts: list[Sketched]  # none where a partial clone lacks the code
     main: Sample | None = None
 
 
 def read_attempt(lead: Lead, git: Git) -> Attempt | None:
-    """None if there is nothing to recognise, or if its own files have its code again."""
+    """The code that a revert undid.
+
+    None if there is nothing to recognise, or if its own files have its code again.
+    """
     files = lead.code + lead.tests
     wanted = {blob for file in files for blob in (file.old, file.new) if blob}
     try:
@@ -36,8 +40,10 @@ def read_attempt(lead: Lead, git: Git) -> Attempt | None:
     if not wanted <= blobs.keys():
         return Attempt(lead, [], [])
 
-    def undone(changes: list[FileChange]) -> list[Edit]:
-        edits = (Edit.of(f.path, blobs.get(f.new or ""), blobs.get(f.old or "")) for f in changes)
+    def undone(changes: list[FileChange]) -> list[FileEdit]:
+        edits = (
+            FileEdit.of(f.path, blobs.get(f.new or ""), blobs.get(f.old or "")) for f in changes
+        )
         return [edit for edit in edits if not is_generated(edit)]
 
     code, tests = undone(lead.code), undone(lead.tests)
@@ -54,7 +60,7 @@ def read_attempt(lead: Lead, git: Git) -> Attempt | None:
 
 
 def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
-    """Without those whose code HEAD has in another file. One search serves them all."""
+    """The attempts whose code HEAD does not have in another file. One search serves them all."""
     names = {name for a in attempts if a.main for name in a.main.rare_names[:1]}
     languages = {language_of(found.path) for attempt in attempts for found in attempt.parts[:1]}
     paths = [

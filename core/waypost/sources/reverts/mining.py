@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.pins.pin import Pin, Place
-from waypost.privacy.display import count, one_line
+from waypost.plural import count
+from waypost.privacy.display import one_line
 from waypost.records import ids
 from waypost.records.card import validate
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
-from waypost.records.record import Entry, Origin, Record
+from waypost.records.record import Entry, Kind, Origin, Record, Status
 from waypost.records.write.dismissed import Dismissed
-from waypost.records.write.edit import Recorder
+from waypost.records.write.edit import RecordEditor
 from waypost.repo.git import log
 from waypost.repo.worktree import Worktree
 from waypost.sources.reverts.attempts import Attempt, read_attempt, still_absent
@@ -38,7 +39,7 @@ class Mined(NamedTuple):
 
 def mine(
     catalog: Catalog,
-    recorder: Recorder,
+    editor: RecordEditor,
     tree: Worktree,
     *,
     limit: int = DEFAULT_LIMIT,
@@ -53,24 +54,24 @@ def mine(
     leads = deque(leads_from(reverts, changes, tree))
     dismissed = Dismissed(tree.root).ids()
 
-    def is_settled(lead: Lead) -> bool:
+    def is_known(lead: Lead) -> bool:
         id = _id(lead.revert)
         entry = catalog.get(id)
         return id in dismissed or (entry is not None and not _awaits_its_code(entry))
 
-    best = _best(leads, limit, is_settled, tree, progress)
-    records = [_record(attempt, recorder) for attempt in best]
+    best = _best(leads, limit, is_known, tree, progress)
+    records = [_record(attempt, editor) for attempt in best]
     known = {record.id: entry for record in records if (entry := catalog.get(record.id))}
     new = [r for r in records if r.id not in known and not _is_covered(r, catalog)]
     if new:
-        recorder.add_many(new, "mined", progress)
+        editor.add_many(new, "mined", progress)
     for record in records:
         if record.id in known and record.fingerprint:
-            _complete(known[record.id], record, recorder)
+            _complete(known[record.id], record, editor)
     unread = len(reverts) - len(changes) + sum(not attempt.parts for attempt in best)
     return Mined(
         proposed=list(filter(None, (catalog.get(record.id) for record in new))),
-        remaining=sum(not is_settled(lead) for lead in leads),
+        remaining=sum(not is_known(lead) for lead in leads),
         notes=list(_notes(tree, unread)),
     )
 
@@ -78,7 +79,7 @@ def mine(
 def _best(
     leads: deque[Lead],
     limit: int,
-    is_settled: Callable[[Lead], bool],
+    is_known: Callable[[Lead], bool],
     tree: Worktree,
     progress: Progress,
 ) -> list[Attempt]:
@@ -90,7 +91,7 @@ def _best(
         while leads and len(best) + len(batch) < limit:
             progress("Reading reverts", len(best) + len(batch), total)
             lead = leads.popleft()
-            if is_settled(lead):
+            if is_known(lead):
                 limit -= 1
             elif attempt := read_attempt(lead, tree.git):
                 batch.append(attempt)
@@ -104,23 +105,23 @@ def _title(revert: Revert) -> str:
 
 
 def _id(revert: Revert) -> str:
-    return ids.mint("deadend", _title(revert), revert.commit.id)
+    return ids.mint(Kind.DEADEND, _title(revert), revert.commit.id)
 
 
-def _record(attempt: Attempt, recorder: Recorder) -> Record:
+def _record(attempt: Attempt, editor: RecordEditor) -> Record:
     revert, reason, code, _ = attempt.lead
     if attempt.parts:
         places = sites(attempt.edits, [found.path for found in attempt.parts])
-        pins = [recorder.capture(place, text) for place, text in places]
+        pins = [editor.capture(place, text) for place, text in places]
     else:
         pins = [Pin(Place(file.path)) for file in code if file.new and is_pinnable(file.path)]
     tried = revert.attempt.id if revert.attempt else revert.named or None
     record = Record(
         id=_id(revert),
-        kind="deadend",
+        kind=Kind.DEADEND,
         title=_title(revert),
         body=reason.text,
-        status="candidate",
+        status=Status.CANDIDATE,
         created=time.strftime("%Y-%m-%d", time.gmtime(revert.commit.time)),
         pins=tuple(pins[:MAX_SITES]),
         origin=Origin("revert", commit=revert.commit.id, attempt=tried),
@@ -131,11 +132,11 @@ def _record(attempt: Attempt, recorder: Recorder) -> Record:
 
 def _awaits_its_code(entry: Entry) -> bool:
     """A candidate from a partial clone, which may have fetched more since."""
-    return entry.record.status == "candidate" and not entry.record.fingerprint
+    return entry.record.status == Status.CANDIDATE and not entry.record.fingerprint
 
 
-def _complete(entry: Entry, whole: Record, recorder: Recorder) -> None:
-    recorder.edit(entry, lambda r: r._replace(fingerprint=whole.fingerprint, pins=whole.pins))
+def _complete(entry: Entry, whole: Record, editor: RecordEditor) -> None:
+    editor.edit(entry, lambda r: r._replace(fingerprint=whole.fingerprint, pins=whole.pins))
 
 
 def _is_covered(record: Record, catalog: Catalog) -> bool:

@@ -39,7 +39,7 @@ class Revert(NamedTuple):
 
 
 def reverts_in(history: Iterable[Commit]) -> list[Revert]:
-    """Newest first, from one pass. Without reverts of reverts, and attempts that landed again."""
+    """The reverts, newest first, without reverts of reverts and attempts that landed again."""
     found: list[Revert] = []
     waiting: dict[str, list[int]] = defaultdict(list)
     # Where each telling subject last landed: after how many of the reverts, newest first.

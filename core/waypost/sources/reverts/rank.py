@@ -46,7 +46,7 @@ def is_chore(revert: Revert) -> bool:
 def leads_from(
     reverts: Iterable[Revert], changes: Mapping[str, list[FileChange]], tree: Worktree
 ) -> list[Lead]:
-    """Those that changed the project's own code."""
+    """The reverts that changed the project's own code, best first."""
     leads = []
     for revert in reverts:
         files = [f for f in changes.get(revert.commit.id, ()) if not tree.ignore.ignores(f.path)]

@@ -1,5 +1,6 @@
 """`abandon`: record the current changes as a dead end."""
 
+from waypost.operations import add
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, many
 from waypost_server.cli.commands.add import VERIFIED, added, body_text
 
@@ -21,15 +22,15 @@ from waypost_server.cli.commands.add import VERIFIED, added, body_text
 def abandon(call: Call) -> Reply:
     """Run it before you undo the attempt. Your code is left as it is."""
     args = call.args
-    result = call.project.abandoner.abandon(
-        args.title,
-        body_text(args.reason),
+    attempt = add.Attempt(
+        title=args.title,
+        reason=body_text(args.reason),
         at=call.places(args.at),
         since=args.since,
-        errors=args.error,
-        patterns=args.pattern,
         scope=args.scope,
-        verified=args.verified,
+        patterns=args.pattern,
+        errors=args.error,
     )
-    reply = added(call, result.added, result.note)
+    result = add.abandon(call.project, attempt, verified=args.verified)
+    reply = added(call, result, result.note)
     return reply._replace(data={**reply.data, "note": result.note})

@@ -1,6 +1,6 @@
 """`activity`: this branch's timeline."""
 
-from waypost.work.timeline import timeline
+from waypost.operations import work
 from waypost_server.cli.command import Call, Reply, arg, command, positive
 from waypost_server.cli.terminal import dim
 
@@ -11,9 +11,7 @@ from waypost_server.cli.terminal import dim
 )
 def activity(call: Call) -> Reply:
     """Changed paths, switches and commits are seen while an editor or `waypost watch` runs."""
-    project = call.project
-    events = timeline(project.activity, project.tasks, call.args.limit)
-    branch, enabled = project.branches.current().name, project.activity.enabled
+    branch, events, enabled = work.activity(call.project, call.args.limit)
     lines = [f"{dim(event.time)}  {event}" for event in events]
     lines = lines or [f"No activity on {branch}. An editor or `waypost watch` records it."]
     if not enabled:

@@ -3,8 +3,9 @@
 import sys
 
 from waypost import limits
-from waypost.records.record import KINDS, Record
-from waypost.records.write.edit import Added
+from waypost.operations import govern
+from waypost.operations.add import Created, NewRecord, add
+from waypost.records.record import KINDS, Status
 from waypost.repo.text.source import decode
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
@@ -29,20 +30,19 @@ VERIFIED = flag("--verified", "verify it now, and write its card")
         "waypost add deadend \"Pickled sessions\" --pattern 'pickle.loads($X)' --scope '*.py'",
     ],
 )
-def add(call: Call) -> Reply:
+def add_(call: Call) -> Reply:
     args = call.args
-    draft = Record(
-        id="",
+    new = NewRecord(
         kind=args.kind,
         title=args.title,
         body=body_text(args.body or ""),
-        status="verified" if args.verified else "candidate",
-        tags=tuple(args.tag),
-        scope=tuple(args.scope),
-        patterns=tuple(args.pattern),
-        errors=tuple(args.error),
+        at=call.places(args.at),
+        scope=args.scope,
+        tags=args.tag,
+        patterns=args.pattern,
+        errors=args.error,
     )
-    return added(call, call.project.recorder.add(draft, call.places(args.at), private=args.private))
+    return added(call, add(call.project, new, verified=args.verified, private=args.private))
 
 
 def body_text(given: str) -> str:
@@ -51,13 +51,13 @@ def body_text(given: str) -> str:
     return decode(sys.stdin.buffer.read(4 * limits.CARD_BYTES + 4)) or ""
 
 
-def added(call: Call, result: Added, *notes: str) -> Reply:
-    """Name the new record's twin, offer to verify it, and say what comes next."""
-    entry, twin = result.entry, result.twin
-    said = [f"It resembles {twin.record.id}: {twin.record.title}"] if twin else []
-    if entry.record.status == "candidate" and call.may_ask:
-        terminal.say("\n".join([cards.heading(entry.record), *said]))
+def added(call: Call, result: Created, *notes: str) -> Reply:
+    """Name the new record's duplicate, offer to verify it, and say what comes next."""
+    view, duplicate = result.view, result.duplicate
+    said = [f"It resembles {duplicate.id}: {duplicate.title}"] if duplicate else []
+    if view.record.status == Status.CANDIDATE and call.may_ask:
+        terminal.say("\n".join([cards.heading(view.record), *said]))
         if terminal.confirm("Verify it now?", default=True):
-            [entry] = call.project.lifecycle.verify([entry]).entries
-    reply = cards.done(call, "Added", entry, *notes, *said, cards.next_step(entry))
-    return reply._replace(data={**reply.data, "twin": twin and twin.record.id})
+            [view] = govern.verify(call.project, [view.record.id]).records
+    reply = cards.done("Added", view, *notes, *said, cards.next_step(view.entry))
+    return reply._replace(data={**reply.data, "twin": duplicate and duplicate.id})

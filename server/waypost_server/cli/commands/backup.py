@@ -1,11 +1,7 @@
 """`backup`, `restore` and `migrate`."""
 
-from contextlib import suppress
-
-from waypost.errors import StoreError
-from waypost.maintenance import backup as backups
-from waypost.maintenance import migration
-from waypost.privacy.display import count
+from waypost.operations import maintenance
+from waypost.plural import count
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 
 _FILE = arg("file", metavar="FILE", help="a zip file")
@@ -15,9 +11,7 @@ _FILE = arg("file", metavar="FILE", help="a zip file")
 def backup(call: Call) -> Reply:
     """It is consistent while others write. It holds your private records: keep it private."""
     file = (call.folder / call.args.file).resolve()
-    archive = backups.back_up(call.project, file)
-    with suppress(StoreError):  # a read-only journal can still be backed up
-        backups.remember(call.project, file)
+    archive = maintenance.back_up(call.project, file)
     events, files = len(archive.events), len(archive.files)
     text = f"Saved {count(events, 'event')} and {count(files, 'file')} to {file}."
     return Reply({"file": str(file), "events": events, "files": files}, text)
@@ -26,7 +20,7 @@ def backup(call: Call) -> Reply:
 @command(_FILE, examples=["waypost restore ~/waypost.zip"])
 def restore(call: Call) -> Reply:
     """It checks the backup, saves what it replaces, and keeps cards that were added since."""
-    restored = backups.restore(call.project, (call.folder / call.args.file).resolve())
+    restored = maintenance.restore(call.project, (call.folder / call.args.file).resolve())
     saved = [str(file) for file in restored.saved]
     lines = [
         f"Restored {count(restored.events, 'event')} and {count(len(restored.files), 'file')}.",
@@ -38,7 +32,7 @@ def restore(call: Call) -> Reply:
 @command(flag("--dry-run", "only say what it would do"), examples=["waypost migrate --dry-run"])
 def migrate(call: Call) -> Reply:
     """It makes a backup first."""
-    found, current, saved = migration.migrate(call.project, dry_run=call.args.dry_run)
+    found, current, saved = maintenance.migrate(call.project, dry_run=call.args.dry_run)
     if found == current:
         text = f"The journal has the current format, {current}. There is nothing to migrate."
     elif saved:

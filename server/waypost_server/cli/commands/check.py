@@ -1,7 +1,7 @@
 """`check`: look for dead ends that came back, and for broken cards."""
 
 from waypost.errors import InputError
-from waypost.tripwires.check import Checked
+from waypost.operations import check, places
 from waypost.tripwires.finding import RULES
 from waypost_server.cli import reports
 from waypost_server.cli.command import Call, Reply, arg, command, flag
@@ -27,11 +27,11 @@ from waypost_server.cli.command import Call, Reply, arg, command, flag
         "waypost check --since origin/main --format github",
     ],
 )
-def check(call: Call) -> Reply:
+def check_(call: Call) -> Reply:
     """By default it judges the uncommitted changes. With --staged or --since, paths narrow it.
     It exits 1 for a dead end or an invalid card."""
     args = call.args
-    if args.staged + args.all + (args.since is not None) > 1:
+    if [args.staged, args.all, args.since is not None].count(True) > 1:
         raise InputError("usage", "Give only one of --staged, --since and --all.")
     if call.json and args.format != "text":
         raise InputError("usage", f"Give either --json or --format {args.format}.")
@@ -40,15 +40,11 @@ def check(call: Call) -> Reply:
     return Reply(checked.to_json(), text, int(checked.fails(args.fail_on)))
 
 
-def _checked(call: Call) -> Checked:
+def _checked(call: Call) -> check.Checked:
     args, project = call.args, call.project
-    checker = project.checker
-    paths = [project.tree.relative(path, call.folder) for path in args.paths]
+    paths = [places.path_of(project, path, call.folder) for path in args.paths]
     if args.staged:
-        return checker.staged(paths)
+        return check.staged(project, paths)
     if args.since is not None:
-        return checker.changes(paths, args.since)
-    for path in paths:
-        if not (project.root / path).exists():
-            raise project.tree.no_such_file(path)
-    return checker.files(paths) if paths or args.all else checker.changes()
+        return check.changes(project, paths, args.since)
+    return check.files(project, paths) if paths or args.all else check.changes(project)

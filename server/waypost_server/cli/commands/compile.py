@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from waypost.context.manifest import Manifest
 from waypost.context.request import SCENARIOS, SECTIONS, Request
+from waypost.operations.compile import compile_context
 from waypost_server.cli import terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
 from waypost_server.cli.terminal import bold, dim
@@ -49,7 +50,8 @@ def compile_(call: Call) -> Reply:
     """With no query it works from your changed files and your checkpoint.
     With nothing to say, it prints nothing."""
     args, project = call.args, call.project
-    manifest = project.compiler.compile(
+    manifest = compile_context(
+        project,
         Request(
             query=" ".join(args.query),
             at=call.asked_about(args.at),
@@ -58,7 +60,7 @@ def compile_(call: Call) -> Reply:
             max_chars=args.max_chars,
             max_tokens=args.max_tokens,
             limits=dict(args.limit),
-        )
+        ),
     )
     if not (manifest.text or args.explain) and call.may_ask:
         terminal.say(dim("Nothing recorded bears on that."), sys.stderr)

@@ -1,7 +1,7 @@
 """`config`: show or change settings."""
 
+from waypost.operations.config import Configured, all_settings, get_setting, set_setting
 from waypost.repo.layout import CONFIG
-from waypost.settings import SETTINGS, Settings, setting_named
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 from waypost_server.cli.terminal import bold, dim
 
@@ -18,26 +18,27 @@ from waypost_server.cli.terminal import bold, dim
 )
 def config(call: Call) -> Reply:
     """A change goes to the team's .waypost/config.toml, but activity settings are your own."""
-    settings, key = call.project.settings, call.args.key
-    if key is None:
-        lines = (line for name in SETTINGS for line in _described(settings, name))
-        return Reply({"settings": {name: settings[name] for name in SETTINGS}}, lines)
-    personal = setting_named(key).personal or call.args.personal
-    if call.args.value is None:
-        text = _shown(settings[key])
+    project, args = call.project, call.args
+    if args.key is None:
+        settings = all_settings(project)
+        lines = (line for found in settings for line in _described(found))
+        return Reply({"settings": {found.key: found.value for found in settings}}, lines)
+    if args.value is None:
+        now = get_setting(project, args.key)
+        text = _shown(now.value)
     else:
-        settings.write(key, call.args.value, personal=personal)
-        where = "for you alone" if personal else f"in {CONFIG}"
-        text = f"{key} = {_shown((settings.personal if personal else settings.team)[key])}, {where}"
-        if not personal and key in settings.personal:
+        now, value, is_personal = set_setting(project, args.key, args.value, personal=args.personal)
+        where = "for you alone" if is_personal else f"in {CONFIG}"
+        text = f"{now.key} = {_shown(value)}, {where}"
+        if not is_personal and now.source == "personal":
             call.warn("Your personal setting still wins. Add --personal to change that one.")
-    return Reply({"key": key, "value": settings[key], "source": settings.source(key)}, text)
+    return Reply({"key": now.key, "value": now.value, "source": now.source}, text)
 
 
-def _described(settings: Settings, key: str) -> list[str]:
-    setting = SETTINGS[key]
+def _described(found: Configured) -> list[str]:
+    setting = found.setting
     choices = f": {', '.join(setting.choices)}" if setting.choices else ""
-    value = f"{bold(key)} = {_shown(settings[key])} {dim(f'({settings.source(key)})')}"
+    value = f"{bold(found.key)} = {_shown(found.value)} {dim(f'({found.source})')}"
     return [value, dim(f"  {setting.meaning}{choices}")]
 
 

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from waypost.maintenance.doctor import Report, diagnose
-from waypost.maintenance.symptom import Symptom
 from waypost.operations.hook_errors import last_failure
-from waypost.privacy.display import count
+from waypost.operations.maintenance import Report, Symptom, diagnose
+from waypost.plural import count
+from waypost.repo.layout import find_layout
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, command, flag
 from waypost_server.cli.terminal import green, red, yellow
-from waypost_server.integrations.status import installed
+from waypost_server.integrations.status import Installed, installed
 
 _SHOWN_OF_A_KIND = 10
 
@@ -24,7 +24,7 @@ def doctor(call: Call) -> Reply:
     """It exits 1 for a damaged store, card or setting. Advice does not fail it."""
     project = call.project
     report = diagnose(project, fix=call.args.fix, rebuild=call.args.rebuild)
-    hosts, failure = installed(project.root), last_failure(project.layout)
+    hosts, failure = installed(project.root), last_failure(find_layout(project.root))
     report.symptoms.extend(
         Symptom("integration", f"{host.host}: {host.problem}") for host in hosts if host.problem
     )
@@ -34,24 +34,25 @@ def doctor(call: Call) -> Reply:
     data = {
         "healthy": report.healthy,
         "events": report.events,
-        "counts": report.census and report.census.to_json(),
+        "counts": report.counts and report.counts.to_json(),
         "findings": [symptom._asdict() for symptom in report.symptoms],
         "repairs": report.repairs,
         "integrations": [host._asdict() for host in hosts],
         "last_hook_failure": failure and failure._asdict(),
     }
-    agents = [
-        f"{host.host} ({' and '.join(['hooks'] * host.hooks + ['MCP'] * host.mcp)})"
-        for host in hosts
-        if host.hooks or host.mcp
-    ]
+    agents = [_set_up_for(host) for host in hosts if host.hooks or host.mcp]
     return Reply(data, _lines(report, agents), status=0 if report.healthy else 1)
+
+
+def _set_up_for(host: Installed) -> str:
+    parts = [name for name, is_there in (("hooks", host.hooks), ("MCP", host.mcp)) if is_there]
+    return f"{host.host} ({' and '.join(parts)})"
 
 
 def _lines(report: Report, agents: list[str]) -> Iterator[str]:
     yield from (f"{green('fixed:')} {repair}" for repair in report.repairs)
-    if report.census:
-        statuses = [f"{number:,} {status}" for status, number in report.census.statuses.items()]
+    if report.counts:
+        statuses = [f"{number:,} {status}" for status, number in report.counts.statuses.items()]
         yield from cards.fields(
             ("journal", [f"{count(report.events, 'event')}; the chain is sound"]),
             ("index", ["matches the cards and the journal"]),

@@ -8,10 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from waypost.errors import InputError, WaypostError
-from waypost.records.card import validate
-from waypost.records.card.writer import render
-from waypost.records.record import Entry, Record
-from waypost.records.write.edit import in_its_source
+from waypost.operations import edit
 from waypost.repo.text.source import decode
 from waypost_server.cli import cards
 from waypost_server.cli.command import RECORD, Call, Reply, arg, command
@@ -37,38 +34,28 @@ _LISTS = {
     ),
     examples=["waypost edit k3f9", "waypost edit k3f9 --scope 'src/pay/**' --tag payments"],
 )
-def edit(call: Call) -> Reply:
+def edit_(call: Call) -> Reply:
     """With no flag it opens the card in $VISUAL or $EDITOR.
     A list that you give replaces the old one, and '' empties it."""
-    args, entry = call.args, call.find(call.args.id)
-    given = {field: getattr(args, name) for name, (field, _) in _LISTS.items()}
-    given = {field: tuple(items) for field, items in given.items() if items is not None}
-    given |= {
-        "title": args.title,
-        "body": args.body and body_text(args.body),
-        "kind": args.kind and validate.known_kind(args.kind),
-    }
-    given = {field: value for field, value in given.items() if value is not None}
-
-    def changed(record: Record) -> Record:
-        return record._replace(**given)
-
-    edited = call.project.recorder.edit(entry, changed) if given else _in_editor(call, entry)
-    return cards.done(call, "Unchanged" if edited == entry else "Edited", edited)
+    args = call.args
+    lists = {field: getattr(args, name) for name, (field, _) in _LISTS.items()}
+    values = edit.NewValues(args.title, args.body and body_text(args.body), args.kind, **lists)
+    edited = (
+        _in_editor(call) if values == edit.NewValues() else edit.edit(call.project, args.id, values)
+    )
+    return cards.done("Edited" if edited.changed else "Unchanged", edited.view)
 
 
-def _in_editor(call: Call, entry: Entry) -> Entry:
-    if entry.home == "source":
-        raise in_its_source(entry, "text")
+def _in_editor(call: Call) -> edit.Edited:
+    card = edit.open_card(call.project, call.args.id)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if call.json or not (editor or call.may_ask):
         raise InputError("usage", "Nothing to change. Give a flag such as --body, or set $EDITOR.")
-    held = call.project.keeper.hold(entry)
-    draft = Path(tempfile.mkdtemp(prefix="waypost-")) / f"{entry.record.id}.md"
-    draft.write_bytes(render(held.record).encode())
+    draft = Path(tempfile.mkdtemp(prefix="waypost-")) / f"{card.id}.md"
+    draft.write_bytes(card.text.encode())
     try:
         _run(editor or ("notepad" if os.name == "nt" else "vi"), draft)
-        edited = call.project.recorder.replace_text(entry, held, decode(draft.read_bytes()) or "")
+        edited = edit.save_card(call.project, card, decode(draft.read_bytes()) or "")
     except WaypostError as error:
         raise type(error)(error.code, f"{error.message} Your text is kept in {draft}.") from None
     draft.unlink()

@@ -1,6 +1,6 @@
 """`forget`: erase a record for real."""
 
-from waypost.maintenance import erase
+from waypost.operations import maintenance, show
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import RECORD, Call, Reply, command
 
@@ -9,12 +9,12 @@ from waypost_server.cli.command import RECORD, Call, Reply, command
 def forget(call: Call) -> Reply:
     """It deletes the card here too, and names the commits and backups that still hold it.
     To withdraw a record and keep its history, use `retire`."""
-    entry = call.find(call.args.id)
+    record = show.get(call.project, call.args.id).record
     if call.may_ask:
-        terminal.say(cards.heading(entry.record))
+        terminal.say(cards.heading(record))
         if not terminal.confirm("Erase it for good?", default=False):
             return Reply(None, "Nothing was erased.")
-    gone = erase.forget(call.project, entry)
+    gone = maintenance.forget(call.project, record.id)
     elsewhere = list(
         cards.fields(
             ("commits", gone.commits),

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from waypost.records.record import Entry
+from waypost.operations import govern
+from waypost.records.record import Authority, View
 from waypost_server.cli import cards
 from waypost_server.cli.command import RECORD, RECORDS, Call, Reply, arg, command, flag
 
@@ -12,17 +13,16 @@ _REASON = arg("--reason", metavar="TEXT", default="", help="why, kept with the r
 @command(RECORDS, examples=["waypost verify k3f9 7hq2"])
 def verify(call: Call) -> Reply:
     """Verifying again recaptures the pins and clears "needs review"."""
-    verified = call.project.lifecycle.verify([*map(call.find, call.args.ids)])
+    verified = govern.verify(call.project, call.args.ids)
     for notice in verified.notices:
         call.warn(notice)
-    return _changed(call, verified.entries, "Verified ")
+    return _changed(verified.records, "Verified ")
 
 
 @command(RECORDS, _REASON, examples=["waypost reject k3f9"])
 def reject(call: Call) -> Reply:
     """A mined candidate is noted in .waypost/dismissed, so that nobody is offered it again."""
-    entries = [*map(call.find, call.args.ids)]
-    return _changed(call, call.project.lifecycle.reject(entries, call.args.reason))
+    return _changed(govern.reject(call.project, call.args.ids, call.args.reason))
 
 
 @command(
@@ -31,8 +31,7 @@ def reject(call: Call) -> Reply:
     examples=["waypost supersede k3f9 --by 7hq2", "waypost supersede k3f9 --by 7hq2 m2x8"],
 )
 def supersede(call: Call) -> Reply:
-    old, new = [*map(call.find, call.args.old)], [*map(call.find, call.args.by)]
-    return _changed(call, call.project.lifecycle.supersede(old, new))
+    return _changed(govern.supersede(call.project, call.args.old, call.args.by))
 
 
 @command(
@@ -43,28 +42,27 @@ def supersede(call: Call) -> Reply:
 )
 def retire(call: Call) -> Reply:
     args = call.args
-    entry = call.project.lifecycle.retire(call.find(args.id), args.reason, archive=args.archive)
-    return cards.done(call, entry.record.status.capitalize(), entry)
+    view = govern.retire(call.project, args.id, args.reason, archive=args.archive)
+    return cards.done(view.record.status.capitalize(), view)
 
 
 @command(RECORD, examples=["waypost revive k3f9"])
 def revive(call: Call) -> Reply:
-    entry = call.project.lifecycle.revive(call.find(call.args.id))
-    return cards.done(call, "Revived as", entry, cards.next_step(entry))
+    view = govern.revive(call.project, call.args.id)
+    return cards.done("Revived as", view, cards.next_step(view.entry))
 
 
 @command(RECORD, examples=["waypost share k3f9"])
 def share(call: Call) -> Reply:
-    entry = call.project.recorder.share(call.find(call.args.id))
-    return cards.done(call, "Shared", entry, f"Commit {entry.path} so that others get it.")
+    view = govern.share(call.project, call.args.id)
+    return cards.done("Shared", view, f"Commit {view.entry.path} so that others get it.")
 
 
-def _changed(call: Call, entries: Sequence[Entry], verb: str = "") -> Reply:
-    views = call.project.views.of(entries)
+def _changed(views: Sequence[View], verb: str = "") -> Reply:
     lines = []
     for view in views:
         first, *rest = cards.brief(view)
         lines += [verb + first, *rest]
-    if any(entry.home == "card" for entry in entries):
+    if any(view.entry.authority == Authority.CARD for view in views):
         lines.append("Commit .waypost/ to share this.")
     return cards.listed(views, lines)

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from waypost.records.graph import MAX_NODES, Graph, graph_around, whole_graph
+from waypost.operations.graph import MAX_NODES, Graph, graph
+from waypost.records.record import Status
 from waypost.records.text import headline
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command
@@ -27,16 +28,17 @@ _MAX_DEPTH = 40
     arg("--format", choices=["tree", "mermaid", "json"], default="tree"),
     examples=["waypost graph k3f9", "waypost graph --format mermaid"],
 )
-def graph(call: Call) -> Reply:
-    catalog, start = call.project.catalog, call.args.id and call.find(call.args.id)
-    found = graph_around(start, catalog) if start else whole_graph(catalog)
+def graph_(call: Call) -> Reply:
+    found = graph(call.project, call.args.id)
     call.json |= call.args.format == "json"
     if found.truncated:
         call.warn(f"Only the nearest {MAX_NODES} records are shown.")
     if call.args.format == "mermaid":
         return Reply(found.to_json(), _mermaid(found))
     empty = "No links yet. Make one with `waypost link ID RELATION ID`."
-    return Reply(found.to_json(), _Tree(found).lines(rooted=bool(start)) if found.nodes else empty)
+    return Reply(
+        found.to_json(), _Tree(found).lines(rooted=bool(call.args.id)) if found.nodes else empty
+    )
 
 
 class _Tree:
@@ -81,7 +83,7 @@ def _mermaid(found: Graph) -> Iterator[str]:
     for id, name in names.items():
         record = found.nodes[id].record if id in found.nodes else None
         label = headline(record) if record else f"{id} (dangling)"
-        label += f" ({record.status})" if record and record.status != "verified" else ""
+        label += f" ({record.status})" if record and record.status != Status.VERIFIED else ""
         yield f'  {name}["{_escaped(label)}"]'
     for source, relation, target in found.edges:
         yield f"  {names[source]} -->|{relation}| {names[target]}"

@@ -4,12 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from waypost.errors import InputError
-from waypost.privacy.display import count
-from waypost.project import Project
+from waypost.operations import init
+from waypost.plural import count
 from waypost.records.record import Record, kind_label
-from waypost.repo.layout import find_layout
-from waypost.sources.init.first_run import Found, Starter, adr_folder
-from waypost.sources.init.setup import set_up
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, arg, command, flag, many
 from waypost_server.cli.terminal import bold, cyan, dim
@@ -26,28 +23,20 @@ from waypost_server.cli.terminal import bold, cyan, dim
         "waypost init --guided",
     ],
 )
-def init(call: Call) -> Reply:
+def init_(call: Call) -> Reply:
     """Running it again is safe, and adds only what is new."""
-    layout = find_layout(call.folder)
-    tree = Project(layout).tree
-    folders = [adr_folder(given, call.folder, tree) for given in call.args.adr]
-    described = _described(call)
-    created = set_up(layout)
-    project = call.project
-    starter = Starter(
-        project.catalog,
-        project.recorder,
-        project.lifecycle,
-        project.settings,
-        project.tree,
-        call.progress,
+    root, created, found, activity, warnings = init.init(
+        call.folder,
+        adr=call.args.adr,
+        description=_described(call),
+        mine=not call.args.no_mine,
+        channel="cli",
+        progress=call.progress,
     )
-    found = starter.run(folders, described, mine=not call.args.no_mine)
-    for doubt in (*found.notes, *found.problems):
-        call.warn(str(doubt))
-    activity = project.activity.enabled
+    for warning in warnings:
+        call.warn(warning)
     data = {
-        "root": str(layout.root),
+        "root": str(root),
         "created": created,
         "activity": activity,
         "adr_folders": found.adr_folders,
@@ -60,23 +49,21 @@ def init(call: Call) -> Reply:
         "importable": [store.name for store in found.stores],
         "next": found.next_step.command,
     }
-    opening = f"Set up {layout.root}." if created else f"{layout.root} was set up already."
+    opening = f"Set up {root}." if created else f"{root} was set up already."
     return Reply(data, [bold(opening), *_report(found, bool(created), activity)])
 
 
 def _described(call: Call) -> Record | None:
     if call.args.answers is None and not call.args.guided:
         return None
-    from waypost.sources.init import answers
-
     if call.args.answers is not None:
-        return answers.project_record(answers.read_answers(call.folder / call.args.answers))
+        return init.describe_from_file(call.folder / call.args.answers)
     if call.json:
         raise InputError("usage", "With --json nothing is asked. Give --answers FILE instead.")
-    return answers.project_record(answers.Answers(*map(terminal.ask, answers.QUESTIONS.values())))
+    return init.describe_from_questions(terminal.ask)
 
 
-def _report(found: Found, is_new: bool, activity: bool) -> Iterator[str]:
+def _report(found: init.Found, is_new: bool, activity: bool) -> Iterator[str]:
     if is_new:
         yield "Commit .waypost/ and .waypostignore to share the memory with your team."
     if activity:

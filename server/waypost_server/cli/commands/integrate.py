@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from waypost.errors import InputError, did_you_mean
-from waypost.privacy.display import count
+from waypost.plural import count
 from waypost.repo.layout import find_layout
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 from waypost_server.cli.terminal import bold, dim, green, red
-from waypost_server.integrations.changes import Change, plan
+from waypost_server.integrations.changes import SettingsChange, plan
 from waypost_server.integrations.hosts import INSTRUCTIONS, INTEGRATIONS
 from waypost_server.integrations.status import path_problem
 
@@ -41,7 +41,9 @@ def integrate(call: Call) -> Reply:
     return Reply(data, _report(host, changes, apply=apply, remove=remove))
 
 
-def _report(host: str, changes: list[Change], *, apply: bool, remove: bool) -> Iterator[str]:
+def _report(
+    host: str, changes: list[SettingsChange], *, apply: bool, remove: bool
+) -> Iterator[str]:
     for change in changes:
         yield from map(_coloured, change.diff().split("\n"))
     files = count(len(changes), "file")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from waypost.privacy.display import count
+from waypost.operations.mine import DEFAULT_LIMIT, mine
+from waypost.plural import count
 from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost.sources.reverts import mining
 from waypost.tripwires.finding import reason
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command, positive
@@ -15,20 +15,18 @@ from waypost_server.cli.command import Call, Reply, arg, command, positive
     arg(
         "--limit",
         type=positive,
-        default=mining.DEFAULT_LIMIT,
+        default=DEFAULT_LIMIT,
         metavar="N",
         help="consider the best N reverts, those already proposed included (default: 10)",
     ),
     examples=["waypost mine", "waypost mine --limit 30"],
 )
-def mine(call: Call) -> Reply:
-    project, limit = call.project, call.args.limit
-    mined = mining.mine(
-        project.catalog, project.recorder, project.tree, limit=limit, progress=call.progress
-    )
+def mine_(call: Call) -> Reply:
+    limit = call.args.limit
+    mined = mine(call.project, limit)
     for note in mined.notes:
         call.warn(note)
-    views = project.views.of(mined.proposed, search=False)
+    views = mined.proposed
     data = {"records": [record_json(view) for view in views], "remaining": mined.remaining}
     return Reply(data, _lines(views, mined.remaining, limit))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from waypost.work.resume import Resumed
+from waypost.operations import work
 from waypost_server.cli.command import Call, Reply, arg, command
 from waypost_server.cli.terminal import bold, cyan, dim
 
@@ -13,11 +13,11 @@ from waypost_server.cli.terminal import bold, cyan, dim
     examples=["waypost resume", "waypost resume --from fix-retries"],
 )
 def resume(call: Call) -> Reply:
-    resumed = call.project.resume(call.args.branch, call.args.context)
+    resumed = work.resume(call.project, call.args.branch, call.args.context)
     return Reply(resumed.to_json(), _lines(resumed))
 
 
-def _lines(resumed: Resumed) -> Iterator[str]:
+def _lines(resumed: work.Resumed) -> Iterator[str]:
     if task := resumed.task:
         when = f"on {resumed.branch}, {'closed' if task.closed else 'saved'} {task.time}"
         yield f"{bold(task.title or task.context)} {dim(when)}"

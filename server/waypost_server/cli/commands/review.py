@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from waypost.errors import InputError
-from waypost.privacy.display import count
+from waypost.operations import edit, govern
+from waypost.operations.review import Action, InboxItem, allowed_actions, code_changes, inbox
+from waypost.plural import count
 from waypost.records.json import record_json
-from waypost.records.review import Item, evidence
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, command
 from waypost_server.cli.terminal import bold, dim, green, red
@@ -13,16 +14,16 @@ from waypost_server.cli.terminal import bold, dim, green, red
 _SHOWN_DIFF_LINES = 40
 _QUIT = ("q", "\x04", "\x1b", "")
 
-Answer = tuple[str, Callable[[], object]]  # its name, and what it does
+Choice = tuple[str, Callable[[], object]]  # its name, and what it does
 
 
 @command(examples=["waypost review", "waypost review --json"])
 def review(call: Call) -> Reply:
     """This branch's come first, each with its reason and what changed."""
-    items = call.project.inbox()
+    items = inbox(call.project)
     if items and call.may_ask:
         return _go_through(call, items)
-    diffs = [evidence(item.view, call.project.locator) for item in items]
+    diffs = [code_changes(call.project, item.view) for item in items]
     records = [
         record_json(item.view)
         | {"reasons": list(item.reasons), "changes": found, "on_this_branch": item.on_this_branch}
@@ -36,19 +37,20 @@ def review(call: Call) -> Reply:
     return Reply({"records": records}, lines if items else "Nothing to review.")
 
 
-def _go_through(call: Call, items: list[Item]) -> Reply:
+def _go_through(call: Call, items: list[InboxItem]) -> Reply:
     left = len(items)
     for number, item in enumerate(items, 1):
-        shown = _described(item, evidence(item.view, call.project.locator))
+        shown = _described(item, code_changes(call.project, item.view))
         terminal.say("\n".join([dim(f"{number} of {len(items)}"), *shown]))
         outcome = _answered(_answers(call, item))
         if outcome is None:
             break
-        left -= outcome
+        if outcome:
+            left -= 1
     return Reply(None, f"{count(left, 'record')} left to review." if left else "All reviewed.")
 
 
-def _answered(answers: dict[str, Answer]) -> bool | None:
+def _answered(answers: dict[str, Choice]) -> bool | None:
     """Whether the item was dealt with. None to stop."""
     keys = {key: name for key, (name, _) in answers.items()} | {"s": "skip", "q": "quit"}
     while True:
@@ -68,27 +70,27 @@ def _answered(answers: dict[str, Answer]) -> bool | None:
             return True
 
 
-def _answers(call: Call, item: Item) -> dict[str, Answer]:
-    lifecycle, entry = call.project.lifecycle, item.view.entry
+def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
+    project, id = call.project, item.view.record.id
 
     def verify() -> None:
-        for notice in lifecycle.verify([entry]).notices:
+        for notice in govern.verify(project, [id]).notices:
             terminal.warn(notice)
 
     def move() -> None:
-        call.project.recorder.pin(entry, call.place(terminal.ask("Move it to:")), move=True)
+        edit.pin(project, id, call.place(terminal.ask("Move it to:")), move=True)
 
-    if not item.view.flags:
-        return {"v": ("verify", verify), "r": ("reject", lambda: lifecycle.reject([entry]))}
-    movable = any(flag.code.startswith("pin-") for flag in item.view.flags)
-    return {
-        "v": ("still true", verify),
-        **({"m": ("move the pin", move)} if movable else {}),
-        "r": ("retire", lambda: lifecycle.retire(entry)),
+    offered: dict[Action, tuple[str, Choice]] = {
+        Action.VERIFY: ("v", ("verify", verify)),
+        Action.REJECT: ("r", ("reject", lambda: govern.reject(project, [id]))),
+        Action.CONFIRM: ("v", ("still true", verify)),
+        Action.MOVE_PIN: ("m", ("move the pin", move)),
+        Action.RETIRE: ("r", ("retire", lambda: govern.retire(project, id))),
     }
+    return dict(offered[action] for action in allowed_actions(item.view) if action in offered)
 
 
-def _described(item: Item, diffs: list[str]) -> Iterator[str]:
+def _described(item: InboxItem, diffs: list[str]) -> Iterator[str]:
     yield from cards.with_body(item.view)
     if not item.view.flags:
         yield f"  {dim(f'Why it is here: {item.reasons[0]}')}"
@@ -100,8 +102,11 @@ def _described(item: Item, diffs: list[str]) -> Iterator[str]:
             yield dim(f"    and {count(len(lines) - _SHOWN_DIFF_LINES, 'more line')}")
 
 
-def _commands(item: Item) -> str:
-    id = item.view.record.id
-    if item.view.flags:
-        return f"Still true: `waypost verify {id}`. Or `pin ID PLACE --move`, or `retire ID`."
-    return f"Accept it with `waypost verify {id}`, or `reject` it."
+def _commands(item: InboxItem) -> str:
+    id, actions = item.view.record.id, allowed_actions(item.view)
+    if Action.CONFIRM not in actions:
+        return f"Accept it with `waypost verify {id}`, or `reject` it."
+    commands = {Action.MOVE_PIN: "`pin ID PLACE --move`", Action.RETIRE: "`retire ID`"}
+    others = ", or ".join(commands[action] for action in actions if action in commands)
+    confirm = f"Still true: `waypost verify {id}`."
+    return f"{confirm} Or {others}." if others else confirm

@@ -1,6 +1,7 @@
 """`search` and `used`."""
 
 from waypost.errors import InputError
+from waypost.operations.search import mark_used, search
 from waypost.records.json import record_json
 from waypost_server.cli import cards
 from waypost_server.cli.command import PLACE_HELP, RECORD, Call, Reply, arg, command, many, positive
@@ -13,11 +14,11 @@ from waypost_server.cli.terminal import dim
     arg("--limit", metavar="N", type=positive, default=10, help="at most this many (10)"),
     examples=["waypost search idempotency key", "waypost search retries --at src/pay.py"],
 )
-def search(call: Call) -> Reply:
+def search_(call: Call) -> Reply:
     project, query = call.project, " ".join(call.args.query)
     if not (call.args.query or call.args.at):
         raise InputError("usage", "Give some words or a place, as in `waypost search retries`.")
-    hits = project.search.find(query, call.asked_about(call.args.at), call.args.limit)
+    hits = search(project, query, call.asked_about(call.args.at), call.args.limit)
     records = [record_json(hit.view) | {"reasons": list(hit.reasons)} for hit in hits]
     lines = (line for hit in hits for line in cards.brief(hit.view, dim("; ".join(hit.reasons))))
     return Reply({"records": records}, lines if hits else "No verified record matches.")
@@ -26,6 +27,4 @@ def search(call: Call) -> Reply:
 @command(RECORD, examples=["waypost used k3f9"])
 def used(call: Call) -> Reply:
     """It lifts the record a little in your own searches. It never changes a status."""
-    entry = call.find(call.args.id)
-    call.project.search.mark_used(entry)
-    return cards.done(call, "Noted as useful:", entry)
+    return cards.done("Noted as useful:", mark_used(call.project, call.args.id))

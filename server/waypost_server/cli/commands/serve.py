@@ -5,7 +5,6 @@ import sys
 import threading
 from contextlib import suppress
 
-from waypost.errors import InputError
 from waypost_server.cli import terminal
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 
@@ -47,17 +46,10 @@ def hook(call: Call) -> Reply:
 @command(examples=["waypost watch"], takes_json=False)
 def watch(call: Call) -> Reply:
     """It runs until you stop it."""
-    from waypost.work.observer import Observer
+    from waypost.operations.watch import activity_observer
 
     project = call.project
-    if not project.activity.enabled:
-        advice = "Turn it on with `waypost config activity.enabled true`."
-        raise InputError("activity-off", f"Activity is off, so there is nothing to watch. {advice}")
-
-    def refresh(_paths: frozenset[str]) -> None:
-        project.refresh()  # takes up changed settings and ignore rules
-
-    observer = Observer(project.layout, project.tree, project.activity, refresh)
+    observer = activity_observer(project)
     stopped = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopped.set())
     observer.start()

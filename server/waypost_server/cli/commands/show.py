@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from waypost.records.history import Step, history
+from waypost.operations.show import Step, details
 from waypost.records.json import record_json
 from waypost.records.record import View
 from waypost_server.cli import cards
@@ -16,26 +16,17 @@ from waypost_server.cli.terminal import bold, dim
     examples=["waypost show k3f9", "waypost show k3f9 --history"],
 )
 def show(call: Call) -> Reply:
-    project = call.project
-    view = project.views.one(call.find(call.args.id))
-    data, lines = record_json(view), list(cards.full(view))
-    if linked := [e.record for e in project.catalog.linking_to(view.record.id) if e.present]:
+    found = details(call.project, call.args.id, with_history=call.args.history)
+    data, lines = record_json(found.view), list(cards.full(found.view))
+    if found.linked_from:
         lines += ["", bold("Linked from")]
-        lines += [
-            f"  {record.id} {dim(link.relation)}"
-            for record in linked
-            for link in record.links
-            if link.target == view.record.id
-        ]
-    if view.entry.home == "source":
-        from waypost.sources.adr.suggestions import suggested_pins
-
-        data["suggested_pins"] = [str(place) for place in suggested_pins(view.record, project.tree)]
-        lines += _suggestions(view, data["suggested_pins"])
-    if call.args.history:
-        steps = history(view.entry, project.journal, project.git)
-        data["history"] = [step._asdict() for step in steps]
-        lines += ["", bold("History"), *map(_step, steps)]
+        lines += [f"  {link.target} {dim(link.relation)}" for link in found.linked_from]
+    if found.suggested_pins is not None:
+        data["suggested_pins"] = [str(place) for place in found.suggested_pins]
+        lines += _suggestions(found.view, data["suggested_pins"])
+    if found.history is not None:
+        data["history"] = [step._asdict() for step in found.history]
+        lines += ["", bold("History"), *map(_step, found.history)]
     return Reply(data, lines)
 
 

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from waypost.privacy.display import count
+from waypost.operations import transfer
+from waypost.operations.work import Task
+from waypost.plural import count
 from waypost.privacy.secrets import redact
-from waypost.sources.imports.detection import JSON_LINES, read_source, read_stream
-from waypost.sources.imports.importer import Imported, Importer
-from waypost.sources.imports.jsonl import export_lines
-from waypost.work.state import Task
+from waypost.records.record import Status
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 from waypost_server.cli.terminal import dim, yellow
@@ -31,15 +30,11 @@ _SHOWN_WARNINGS = 20
 def import_(call: Call) -> Reply:
     """Reads JSON Lines, pmem, fluffy-context, CodeTour and legendary.
     The source is never changed, and importing it again adds nothing."""
-    args, project = call.args, call.project
-    if args.path == "-":
-        formats, batch = [JSON_LINES], read_stream(sys.stdin.buffer, "the input")
-    else:
-        formats, batch = read_source(call.folder / Path(args.path), project.tree)
-    importer = Importer(
-        project.catalog, project.recorder, project.tasks, project.tree, call.progress
+    args = call.args
+    source = sys.stdin.buffer if args.path == "-" else call.folder / Path(args.path)
+    formats, done = transfer.import_from(
+        call.project, source, keep_status=args.keep_status, dry_run=args.dry_run
     )
-    done = importer.run(batch, keep_status=args.keep_status, dry_run=args.dry_run)
     shown = done.doubts if call.json else done.doubts[:_SHOWN_WARNINGS]
     for doubt in shown:
         call.warn(str(doubt))
@@ -54,15 +49,21 @@ def import_(call: Call) -> Reply:
         "notes": len(done.work) - checkpoints,
         "known": done.known,
         "records": [
-            {"id": id, "kind": kind, "title": title, "status": status, "twin": done.twins.get(id)}
-            for id, kind, title, _, status, *_ in done.records
+            {
+                "id": r.id,
+                "kind": r.kind,
+                "title": r.title,
+                "status": r.status,
+                "twin": done.twins.get(r.id),
+            }
+            for r in done.records
         ],
         "skipped": [{"where": redact(where), "reason": redact(why)} for where, why in done.skipped],
     }
     return Reply(data, _report(done, checkpoints, dry_run=args.dry_run))
 
 
-def _report(done: Imported, checkpoints: int, *, dry_run: bool) -> Iterator[str]:
+def _report(done: transfer.Imported, checkpoints: int, *, dry_run: bool) -> Iterator[str]:
     notes = len(done.work) - checkpoints
     amounts = [(len(done.records), "record"), (checkpoints, "checkpoint"), (notes, "note")]
     what = ", ".join(count(*amount) for amount in amounts if amount[0]) or "nothing"
@@ -80,9 +81,9 @@ def _report(done: Imported, checkpoints: int, *, dry_run: bool) -> Iterator[str]
     statuses = Counter(record.status for record in done.records)
     if dry_run:
         yield "Nothing was changed."
-    elif statuses["candidate"]:
+    elif statuses[Status.CANDIDATE]:
         yield "Candidates show nowhere until you verify them: run `waypost review`."
-    elif statuses["verified"]:
+    elif statuses[Status.VERIFIED]:
         yield "Commit .waypost/cards to share them."
 
 
@@ -90,8 +91,7 @@ def _report(done: Imported, checkpoints: int, *, dry_run: bool) -> Iterator[str]
 def export(call: Call) -> Reply:
     """Candidates and private records are included. Checkpoints and notes are not: see `backup`."""
     sys.stdout.buffer.writelines(
-        f"{line}\n".encode(errors="replace")
-        for line in export_lines(call.project.catalog, call.project.tree)
+        f"{line}\n".encode(errors="replace") for line in transfer.export(call.project)
     )
     sys.stdout.buffer.flush()
     return Reply(None)

@@ -1,9 +1,9 @@
 """`checkpoint` and `note`."""
 
 from waypost.errors import InputError
+from waypost.operations import work
+from waypost.operations.work import NOTE_KINDS, Note, TaskUpdate
 from waypost.privacy.display import one_line
-from waypost.work.state import DEFAULT_CONTEXT, NOTE_KINDS, Note
-from waypost.work.tasks import Update
 from waypost_server.cli.command import Argument, Call, Reply, arg, command, flag
 from waypost_server.cli.terminal import bold, dim
 
@@ -35,7 +35,7 @@ def checkpoint(call: Call) -> Reply:
     """It changes only the fields that you give. A list replaces the old one, and '' empties it.
     It absorbs the open notes."""
     args = call.args
-    update = Update(
+    update = TaskUpdate(
         title=args.title,
         progress=args.progress,
         done=args.done,
@@ -46,9 +46,9 @@ def checkpoint(call: Call) -> Reply:
         files=args.file and [place.path for place in call.places(filter(None, args.file))],
         close=args.close,
     )
-    task, changed = call.project.tasks.checkpoint(update, args.context or DEFAULT_CONTEXT)
+    task, branch, changed = work.checkpoint(call.project, update, args.context)
     verb = "Closed" if task.closed else "Saved"
-    text = f"{verb} {bold(task.title or task.context)} on {call.project.branches.current().name}."
+    text = f"{verb} {bold(task.title or task.context)} on {branch}."
     return Reply(
         {"task": task.to_json(), "changed": changed},
         text if changed else "Nothing changed since the last checkpoint, so nothing was stored.",
@@ -63,21 +63,16 @@ def checkpoint(call: Call) -> Reply:
     examples=['waypost note "The sandbox drops the second POST" --kind problem', "waypost note"],
 )
 def note(call: Call) -> Reply:
-    args, tasks = call.args, call.project.tasks
+    args, project = call.args, call.project
     if args.text and args.resolve:
         raise InputError("usage", "Give a note's text or --resolve, not both.")
     if args.resolve:
-        resolved = tasks.resolve(args.resolve)
+        resolved = work.resolve_note(project, args.resolve)
         return Reply(resolved._asdict(), f"Resolved {_line(resolved)}")
     if args.text:
-        text, context = " ".join(args.text), args.context or DEFAULT_CONTEXT
-        taken = tasks.note(text, args.kind or "observation", context)
+        taken = work.add_note(project, " ".join(args.text), args.kind, args.context)
         return Reply(taken._asdict(), f"Noted {_line(taken)}")
-    notes = [
-        n
-        for n in tasks.notes()
-        if args.kind in (None, n.kind) and args.context in (None, n.context)
-    ]
+    notes = work.open_notes(project, args.kind, args.context)
     lines = map(_line, notes) if notes else "No open notes on this branch."
     return Reply({"notes": [found._asdict() for found in notes]}, lines)
 

@@ -8,22 +8,30 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from waypost.operations.buffers import allow_line
+from waypost.operations.review import Action, allowed_actions
+from waypost.operations.show import peek
 from waypost.privacy.display import one_line
-from waypost.project import Project
-from waypost.records.record import Record, View
+from waypost.records.record import FlagCode, Record, Status, View
 from waypost.repo.layout import card_id
 from waypost_server.lsp import diagnostics
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.marks import Marks, Returned
 from waypost_server.lsp.pages import called
+from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.text import Lines
-from waypost_server.lsp.workspace import real_path
 
 _TITLE_CHARS = 50
 _RECORDS_OFFERED = 5
 _QUICK_FIX = types.CodeActionKind.QuickFix
+_VERDICTS = {
+    Action.VERIFY: ("Verify {}", "verify"),
+    Action.REJECT: ("Reject {}", "reject"),
+    Action.CONFIRM: ("Confirm that {} is still true", "verify"),
+    Action.RETIRE: ("Retire {}", "retire"),
+}
 
 Actions = Iterator[types.CodeAction]
 
@@ -44,7 +52,7 @@ class Asked(NamedTuple):
 
     @property
     def has_selection(self) -> bool:
-        """Helix's cursor is a selection of one character."""
+        """Whether code is selected. Helix's cursor is a selection of one character."""
         start, end = self.params.range.start, self.params.range.end
         if start.line == end.line:
             return end.character - start.character > 1
@@ -73,7 +81,7 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
     if (file := real_path(uri)) in server.scratch.pages and file:
         session, page = server.scratch.pages[file]
         return await _on_record(Asked(session, params), page.id_at(params.range.start.line + 1))
-    if (found := server.sessions.find(uri)) is None:
+    if (found := server.projects.find(uri)) is None:
         return []
     session, buffer = found
     asked = Asked(session, params)
@@ -84,13 +92,11 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
         *(fix for mark in marks.returned for fix in _fixes(asked, buffer, marks, mark)),
         *_on_pins(asked, marks),
         *_moves(asked, marks),
-        *(_recording(asked, buffer, server.editor.prompts) if buffer.saved else ()),
+        *(_recording(asked, buffer, server.client.prompts) if buffer.saved else ()),
     ]
 
 
 def _fixes(asked: Asked, buffer: Buffer, marks: Marks, mark: Returned) -> Actions:
-    from waypost.tripwires.allow import allow_line
-
     if not mark.lines.touches(asked.lines):
         return
     record, row = mark.entry.record, mark.lines.start - 1
@@ -103,7 +109,7 @@ def _fixes(asked: Asked, buffer: Buffer, marks: Marks, mark: Returned) -> Action
         edit = types.TextEdit(types.Range(above, above), comment + marks.text.newline)
         changes = types.WorkspaceEdit({buffer.uri: [edit]})
         fixes.append(types.CodeAction(f"Allow {_named(record)} here", edit=changes))
-    fixes.append(asked.action(f"Retire {_named(record)}", "retire", id=record.id))
+    fixes += _verdicts(asked, View(mark.entry))
     about = [
         found
         for found in asked.params.context.diagnostics
@@ -128,18 +134,26 @@ def _on_pins(asked: Asked, marks: Marks) -> Actions:
 
 
 def _moves(asked: Asked, marks: Marks) -> Actions:
-    """A pin may move anywhere in its file; a lost one, to any open file too."""
+    """The actions that move a pin here.
+
+    A pin may move anywhere in its file; a lost one, to any open file too.
+    """
     if not (asked.by_a_person or asked.has_selection):
         return
-    views = [mark.view for mark in marks.pinned if _has_flag(mark.view, "pin-lost", "pin-changed")]
+    views = [mark.view for mark in marks.pinned if Action.MOVE_PIN in allowed_actions(mark.view)]
     for other in asked.session.buffers.values():
-        views += [mark.view for mark in other.marks.pinned if _has_flag(mark.view, "pin-lost")]
+        views += [
+            mark.view for mark in other.marks.pinned if _has_flag(mark.view, FlagCode.PIN_LOST)
+        ]
     for record in list({view.record.id: view.record for view in views}.values())[:_RECORDS_OFFERED]:
         yield asked.here(f"Move the pin of {_named(record)} here", "movePin", id=record.id)
 
 
 def _recording(asked: Asked, buffer: Buffer, has_own_commands: bool) -> Actions:
-    """An editor with commands of its own keeps these out of the menu until code is selected."""
+    """The actions that make a record.
+
+    An editor with commands of its own keeps these out of the menu until code is selected.
+    """
     if not (asked.has_selection or (asked.by_a_person and not has_own_commands)):
         return
     yield asked.here("Record a decision about this code", "add", kind="decision")
@@ -154,34 +168,27 @@ def _recording(asked: Asked, buffer: Buffer, has_own_commands: bool) -> Actions:
 
 
 async def _on_record(asked: Asked, id: str | None) -> list[types.CodeAction]:
-    """In a record's card or page."""
-
-    def look_up(project: Project) -> list[View]:
-        entry = project.catalog.get(id) if id else None
-        return project.views.of([entry] if entry else [], search=False)
-
-    views = await asked.session.display.answer(look_up) or []
-    wanted = (v for v in views if asked.by_a_person or v.flags or v.record.status == "candidate")
+    """The actions offered in a record's card or page."""
+    ids = [id] if id else []
+    views = await asked.session.display.answer(lambda project: peek(project, ids)) or []
+    wanted = (
+        v for v in views if asked.by_a_person or v.flags or v.record.status == Status.CANDIDATE
+    )
     return [action for view in wanted for action in _verdicts(asked, view)]
 
 
 def _verdicts(asked: Asked, view: View) -> Actions:
-    record, name = view.record, _named(view.record)
-    own_status = view.entry.home != "source"
-    if record.status == "candidate" and own_status:
-        yield asked.action(f"Verify {name}", "verify", id=record.id)
-        yield asked.action(f"Reject {name}", "reject", id=record.id)
-    if view.flags:
-        yield asked.action(f"Confirm that {name} is still true", "verify", id=record.id)
-    if record.status == "verified" and own_status:
-        yield asked.action(f"Retire {name}", "retire", id=record.id)
+    for action in allowed_actions(view):
+        if action in _VERDICTS:
+            title, command = _VERDICTS[action]
+            yield asked.action(title.format(_named(view.record)), command, id=view.record.id)
 
 
 def _opening(asked: Asked, record: Record) -> types.CodeAction:
     return asked.action(f"Open {called(record, _TITLE_CHARS)}", "open", ids=[record.id])
 
 
-def _has_flag(view: View, *codes: str) -> bool:
+def _has_flag(view: View, *codes: FlagCode) -> bool:
     return any(flag.code in codes for flag in view.flags)
 
 

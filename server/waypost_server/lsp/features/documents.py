@@ -19,18 +19,18 @@ def register(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         server.begin(params)
-        if not server.editor.has_lenses:
+        if not server.client.has_lenses:
             lenses.register_hints(server)
 
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         folders = [folder.uri for folder in server.workspace.folders.values()]
-        server.sessions.change_folders(folders or [server.workspace.root_uri or ""], [])
+        server.projects.change_folders(folders or [server.workspace.root_uri or ""], [])
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
         added, removed = params.event.added, params.event.removed
-        server.sessions.change_folders([f.uri for f in added], [f.uri for f in removed])
+        server.projects.change_folders([f.uri for f in added], [f.uri for f in removed])
 
     @server.feature(types.SHUTDOWN)
     def shutdown(_: None) -> None:
@@ -43,22 +43,22 @@ def _register_documents(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         document = params.text_document
-        server.sessions.open(document.uri, document.text, document.version)
+        server.projects.open(document.uri, document.text, document.version)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        if buffer := server.sessions.buffer(params.text_document.uri):
+        if buffer := server.projects.buffer(params.text_document.uri):
             for change in params.content_changes:
                 buffer.text = buffer.text.edited(change)
             buffer.version = params.text_document.version
-            if found := server.sessions.find(buffer.uri):
+            if found := server.projects.find(buffer.uri):
                 found[0].mark(buffer)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
-        if found := server.sessions.find(params.text_document.uri):
+        if found := server.projects.find(params.text_document.uri):
             found[0].notice([found[1].path])
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        server.sessions.close(params.text_document.uri)
+        server.projects.close(params.text_document.uri)

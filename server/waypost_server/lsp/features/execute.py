@@ -8,33 +8,11 @@ from pygls.exceptions import JsonRpcException
 
 from waypost.errors import WaypostError, io_failed
 from waypost.privacy.secrets import redact
-from waypost_server.lsp.call import Call
-from waypost_server.lsp.commands import governing, reading, recording, working
+from waypost_server.lsp.call import Call, Command
+from waypost_server.lsp.commands import all_commands
 from waypost_server.lsp.server import Server
 
-Command = Callable[[Call], Awaitable[object]]
-
-COMMANDS: dict[str, Command] = {
-    "compileContext": reading.compile_context,
-    "why": reading.why,
-    "search": reading.search,
-    "list": reading.list_,
-    "show": reading.show,
-    "graph": reading.graph,
-    "check": reading.check,
-    "status": reading.status,
-    "add": recording.add,
-    "abandon": recording.abandon,
-    "propose": recording.propose,
-    "open": governing.open_,
-    "review": governing.review,
-    "verify": governing.verify,
-    "reject": governing.reject,
-    "retire": governing.retire,
-    "movePin": governing.move_pin,
-    "checkpoint": working.checkpoint,
-    "resume": working.resume,
-}
+COMMANDS = all_commands()
 
 
 def register(server: Server) -> None:
@@ -47,14 +25,14 @@ def _handler(server: Server, command: Command) -> Callable[..., Awaitable[object
         call = None
         try:
             call = Call(server, arguments)
-            return await command(call)
+            return await command.run(call, call.arguments(command.arguments))
         except OSError as error:
             refusal: WaypostError = io_failed(error)
         except WaypostError as error:
             refusal = error
         message = redact(refusal.message)
         if call and call.show:  # some editors only log an error
-            server.editor.tell(message, types.MessageType.Error)
+            server.client.tell(message, types.MessageType.Error)
             return None
         data = {"code": refusal.code, "message": message}
         raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value, data)

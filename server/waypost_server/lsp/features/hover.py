@@ -21,16 +21,16 @@ _RECORDS_SHOWN = 5
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
-        found = server.sessions.find(params.text_document.uri)
+        found = server.projects.find(params.text_document.uri)
         if found is None:
             return None
         session, buffer = found
         views = _views_at(await session.marks_of(buffer), params.position.line + 1)
-        if server.editor.hovers_diagnostics:
+        if server.client.hovers_diagnostics:
             views = [view for view in views if not _is_said(view, buffer, params.position)]
         if not views:
             return None
-        markdown = server.editor.has_markdown
+        markdown = server.client.has_markdown
         parts = [
             pages.hover_text(view, _link(session.root, view))
             if markdown

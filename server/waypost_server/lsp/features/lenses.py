@@ -6,7 +6,7 @@ In an editor without lenses, the same words stand at the end of the line as an i
 from lsprotocol import types
 
 from waypost.privacy.display import one_line
-from waypost.records.record import View
+from waypost.records.record import FlagCode, View
 from waypost.records.text import headline
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import Lines
@@ -38,10 +38,10 @@ def register_hints(server: Server) -> None:
 
 
 async def _labelled_lines(server: Server, uri: str) -> list[tuple[types.Range, list[View]]]:
-    buffer = server.sessions.buffer(uri)
+    buffer = server.projects.buffer(uri)
     if buffer is None:
         return []
-    found = server.sessions.find(buffer.uri)
+    found = server.projects.find(buffer.uri)
     marks = await found[0].marks_of(buffer) if found else buffer.marks
     buffer.asked = buffer.text, marks
     return [(marks.text.range(Lines(line, line)), views) for line, views in marks.by_line().items()]
@@ -51,7 +51,7 @@ def _label(views: list[View]) -> str:
     first, *others = views
     parts = [one_line(headline(first.record), _TITLE_CHARS)]
     if first.flags:
-        is_gone = any(flag.code == "pin-lost" for flag in first.flags)
+        is_gone = any(flag.code == FlagCode.PIN_LOST for flag in first.flags)
         parts.append("needs review: its code is gone" if is_gone else "needs review")
     if others:
         flagged = sum(bool(view.flags) for view in others)
@@ -63,7 +63,8 @@ def _label(views: list[View]) -> str:
 def _hint(views: list[View]) -> str:
     """The window's edge often cuts a hint short, so the flag comes first."""
     first, *others = views
-    return "Needs review · " * bool(first.flags) + _label([first._replace(flags=()), *others])
+    label = _label([first._replace(flags=()), *others])
+    return f"Needs review · {label}" if first.flags else label
 
 
 def _ids(uri: str, views: list[View]) -> dict[str, object]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from lsprotocol import types
 
+from waypost.operations.search import search_as_typed
 from waypost.project import Project
 from waypost.records.text import headline
 from waypost_server.lsp.server import Server
@@ -19,18 +20,13 @@ def register(server: Server) -> None:
     @server.feature(types.WORKSPACE_SYMBOL)
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         find = partial(_symbols, params.query[:_QUERY_CHARS])
-        found = await asyncio.gather(*(s.display.answer(find) for s in server.sessions))
+        found = await asyncio.gather(*(s.display.answer(find) for s in server.projects))
         return [symbol for symbols in found for symbol in symbols or ()]
 
 
 def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:
-    from waypost.records.index.listing import titled
-
-    entries = titled(project.catalog, query, _SYMBOLS)
-    if query.strip() and len(entries) < _SYMBOLS:
-        entries += [hit.view.entry for hit in project.search.find(query, search=False)]
     symbols = []
-    for entry in list({entry.record.id: entry for entry in entries}.values())[:_SYMBOLS]:
+    for entry in search_as_typed(project, query, _SYMBOLS):
         # A private record has no card, so it is found at its code.
         if path := entry.path or next((pin.place.path for pin in entry.record.pins), None):
             location = types.Location((project.root / path).as_uri(), line_range(1))

@@ -9,8 +9,9 @@ from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place, parse_place
 from waypost.privacy.ignore import IgnoreRules
 from waypost.records import ids
-from waypost.records.record import Origin, Record
-from waypost.repo.worktree import Worktree, read_text
+from waypost.records.record import Kind, Origin, Record, Status
+from waypost.repo.files import read_text
+from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch
 from waypost.sources.imports.fluffy.items import Items
 from waypost.sources.imports.fluffy.work import read_work
@@ -18,9 +19,9 @@ from waypost.sources.imports.folder import Folder
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of, paragraphs, section, title_and_body
 
-_STATUSES = {
-    **{status: status for status in ("candidate", "verified", "rejected")},
-    **dict.fromkeys(("deprecated", "obsolete"), "retired"),
+_STATUSES: dict[str, Status] = {
+    **{status: status for status in (Status.CANDIDATE, Status.VERIFIED, Status.REJECTED)},
+    **dict.fromkeys(("deprecated", "obsolete"), Status.RETIRED),
 }
 
 
@@ -97,14 +98,14 @@ class _Reader:
 
     def knowledge(self, where: str, given: _Knowledge) -> None:
         word = given.kind.strip().lower()
-        kind = word if word in ("decision", "risk") else "knowledge"
+        kind = Kind(word) if word in (Kind.DECISION, Kind.RISK) else Kind.KNOWLEDGE
         title, body = title_and_body(given.statement)
         draft = Record(given.knowledge_id, kind, title, body, tags=() if word == kind else (word,))
         self._add(where, draft, given, given.supporting_evidence)
 
     def dead_end(self, where: str, given: _DeadEnd) -> None:
         title, attempt = title_and_body(given.attempt)
-        draft = Record(given.deadend_id, "deadend", title, paragraphs(given.reason, attempt))
+        draft = Record(given.deadend_id, Kind.DEADEND, title, paragraphs(given.reason, attempt))
         self._add(where, draft, given, given.observed_evidence)
 
     def _add(self, where: str, draft: Record, given: _Item, evidence: tuple[str, ...]) -> None:
@@ -132,18 +133,18 @@ class _Reader:
         )
         self._batch.arrivals.append(Arrival(where, record))
 
-    def _status(self, where: str, id: str, given: _Item) -> str:
+    def _status(self, where: str, id: str, given: _Item) -> Status:
         status = _STATUSES.get(given.status.strip().lower())
         if status is None:
             doubt = f'Unknown status "{given.status[:40]}"'
-        elif status == "verified" and id in self._in_review:
+        elif status == Status.VERIFIED and id in self._in_review:
             doubt = "fluffy-context lists it for review"
-        elif status == "verified" and given.applicability.branch_mode.lower() != "global":
+        elif status == Status.VERIFIED and given.applicability.branch_mode.lower() != "global":
             doubt = "It holds only on some branches"
         else:
             return status
         self._batch.doubt(where, f"{doubt}: it arrives as a candidate.")
-        return "candidate"
+        return Status.CANDIDATE
 
     def _place_named(self, text: str) -> Place | None:
         """Evidence is free text, and only sometimes a path. Its line numbers are of unknown age."""

@@ -8,7 +8,7 @@ import attrs
 from waypost.privacy.ignore import IgnoreRules
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.sources.imports.batch import Batch, Work, unreadable
+from waypost.sources.imports.batch import Batch, ImportedWork, unreadable
 from waypost.sources.imports.fluffy.items import Items
 from waypost.sources.imports.folder import Folder
 from waypost.sources.parsing.loose import structure
@@ -27,7 +27,10 @@ class _Context:
 
     @property
     def name(self) -> str:
-        """Its id may be long and its title shared with another, so the name has some of each."""
+        """A name for the task.
+
+        Its id may be long and its title shared with another, so the name has some of each.
+        """
         return ids.mint("task", ids.slug(validate.text(self.title), 24), self.id)
 
 
@@ -76,7 +79,7 @@ def read_work(folder: Folder, items: Items, ignore: IgnoreRules, batch: Batch) -
             state = _rebuilt(folder, name.rpartition("/")[0], context, batch)
             key = f"fluffy-context:{context.id}:{context.current_snapshot_id}"
             task = _task(context, state, ignore)
-            tasks.append((task.time, Work(where, key, task, context.branch)))
+            tasks.append((task.time, ImportedWork(where, key, task, context.branch)))
     batch.work += [work for _, work in sorted(tasks, key=lambda pair: pair[0])]
     for where, data in items.of("notes.json", "note"):
         with batch.item(where):
@@ -89,12 +92,12 @@ def _require_kept(context: _Context) -> None:
         raise unreadable("Its context was deleted.")
 
 
-def _rebuilt(folder: Folder, home: str, context: _Context, batch: Batch) -> _State:
+def _rebuilt(folder: Folder, task_folder: str, context: _Context, batch: Batch) -> _State:
     """The baseline with each later patch applied. A patch replaces whole fields."""
     chain: dict[str, _Snapshot] = {}
     id = context.current_snapshot_id
     while id:
-        name = f"{home}/snaps/{id}.json"
+        name = f"{task_folder}/snaps/{id}.json"
         if id in chain or not folder.has(name):
             fault = "its own ancestor" if id in chain else "missing"
             raise unreadable(f"Its snapshot {id[:80]} is {fault}.")
@@ -106,7 +109,7 @@ def _rebuilt(folder: Folder, home: str, context: _Context, batch: Batch) -> _Sta
     compact = json.dumps(state, ensure_ascii=False, separators=(",", ":"))
     stated = chain[context.current_snapshot_id].content_hash if chain else ""
     if stated not in ("", sha256(compact.encode(errors="replace")).hexdigest()):
-        batch.doubt(folder.where(home), "Its last snapshot does not match its hash.")
+        batch.doubt(folder.where(task_folder), "Its last snapshot does not match its hash.")
     return structure(state, _State)
 
 
@@ -126,7 +129,7 @@ def _task(context: _Context, state: _State, ignore: IgnoreRules) -> Task:
     )
 
 
-def _note(where: str, given: _Note, context: _Context | None) -> Work:
+def _note(where: str, given: _Note, context: _Context | None) -> ImportedWork:
     if context:
         _require_kept(context)
     still = "absorbed" if given.absorbed_by_snapshot_id else "open"
@@ -138,4 +141,6 @@ def _note(where: str, given: _Note, context: _Context | None) -> Work:
         time=utc_time(given.created_at),
         state="resolved" if given.status.lower() == "resolved" else still,
     )
-    return Work(where, f"fluffy-context:{given.note_id}", note, context.branch if context else None)
+    return ImportedWork(
+        where, f"fluffy-context:{given.note_id}", note, context.branch if context else None
+    )

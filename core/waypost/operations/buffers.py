@@ -1,0 +1,70 @@
+"""What an editor shows in an open file: pinned records, and dead ends that are back."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from waypost.operations.base import operation
+from waypost.pins.pin import PinState, Placement
+from waypost.project import Project
+from waypost.records.record import Entry, View
+from waypost.records.views import pins_in
+from waypost.repo.text.source import SourceText
+from waypost.tripwires.allow import allow_line
+from waypost.tripwires.finding import Finding
+
+__all__ = ["SavedState", "allow_line", "dead_ends_in", "find_moved_pins", "pins_of", "read_saved"]
+
+_SEVERITIES = ("deadend", "knowledge", "tripwire")
+
+
+class SavedState(NamedTuple):
+    """What is known of a file as it was saved. Typing changes none of it."""
+
+    path: str
+    views: tuple[View, ...]
+    baseline: SourceText | None  # the file at HEAD
+    severities: Mapping[str, str]
+
+
+@operation
+def read_saved(project: Project, path: str) -> SavedState:
+    """The records of a saved file. It searches no other file: `find_moved_pins` does."""
+    views = tuple(project.views.in_file(path, search=False))
+    severities = {name: project.settings[f"editor.{name}"] for name in _SEVERITIES}
+    watched = severities["tripwire"] != "off" and not project.tree.ignore.ignores(path)
+    return SavedState(path, views, project.guard.baseline(path) if watched else None, severities)
+
+
+def pins_of(
+    project: Project, saved: SavedState, buffer: SourceText | None
+) -> list[tuple[View, Placement]]:
+    """Each pin's place in the unsaved text. It runs at every keystroke, and refreshes nothing."""
+    if buffer is None or project.tree.ignore.ignores(saved.path):
+        return [(view, now) for view in saved.views for _, now in pins_in(view, saved.path)]
+    placed = project.views.in_buffer(saved.views, buffer)
+    # A pin is unavailable from when it leaves its file until the search for it ends.
+    return [(view, now) for view, now in placed if now.state != PinState.UNAVAILABLE]
+
+
+def dead_ends_in(
+    project: Project, saved: SavedState, buffer: SourceText | None
+) -> list[tuple[Entry, Finding]]:
+    """The dead ends that the unsaved text has and HEAD did not. It too runs at every keystroke."""
+    if buffer is None or saved.severities["tripwire"] == "off":
+        return []
+    if saved.baseline is not None and saved.baseline.text == buffer.text:
+        return []
+    findings = project.guard.scan(buffer, saved.baseline)
+    return [(entry, found) for found in findings if (entry := project.catalog.get(found.id))]
+
+
+@operation
+def find_moved_pins(
+    project: Project, touched: Iterable[str], open_paths: Iterable[str]
+) -> dict[str, tuple[View, ...]]:
+    """Search for pins that left their files, and return each open file's records.
+
+    Another process may have done the finding, so every open file is looked at again.
+    """
+    project.views.refresh_moved_pins(also=touched)
+    return {path: tuple(project.views.in_file(path, search=False)) for path in open_paths}

@@ -1,0 +1,136 @@
+"""Changing what a record says, what it is pinned to, and what it links to."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from waypost.errors import InputError
+from waypost.operations.base import operation
+from waypost.operations.places import text_of
+from waypost.pins.pin import Place
+from waypost.project import Project
+from waypost.records.card import reader, validate
+from waypost.records.card.frontmatter import Malformed, scalar
+from waypost.records.card.writer import render
+from waypost.records.record import Authority, Entry, Record, View
+from waypost.records.write.edit import in_its_source
+from waypost.records.write.transaction import Stored
+from waypost.repo.text.source import SourceText
+
+_DRAFT_HINT = "# Write a title here, and the reason under the second ---. Saving records it."
+_DRAFT_FIELDS = ("kind", "title", "body", "tags", "aliases", "scope", "links", "patterns", "errors")
+
+
+class NewValues(NamedTuple):
+    """What an edit sets. None leaves a field as it is, and a list replaces the old one."""
+
+    title: str | None = None
+    body: str | None = None
+    kind: str | None = None
+    scope: Sequence[str] | None = None
+    tags: Sequence[str] | None = None
+    aliases: Sequence[str] | None = None
+    patterns: Sequence[str] | None = None
+    errors: Sequence[str] | None = None
+
+
+class Edited(NamedTuple):
+    view: View
+    changed: bool
+
+
+class OpenCard(NamedTuple):
+    """A record's card, handed to a person to edit."""
+
+    id: str
+    text: str
+    stored: Stored  # what the text was made from, so that a later change is noticed
+
+
+@operation
+def edit(project: Project, id: str, values: NewValues) -> Edited:
+    """Set some of a record's fields."""
+    entry = project.catalog.find(id)
+    given: dict[str, Any] = {
+        name: value if isinstance(value, str) else tuple(value)
+        for name, value in values._asdict().items()
+        if value is not None
+    }
+    if values.kind:
+        given["kind"] = validate.known_kind(values.kind)
+    edited = project.editor.edit(entry, lambda record: record._replace(**given))
+    return _edited(project, entry, edited)
+
+
+@operation
+def open_card(project: Project, id: str) -> OpenCard:
+    """The text of a record's card, for `save_card` to take back."""
+    entry = project.catalog.find(id)
+    if entry.authority == Authority.SOURCE:
+        raise in_its_source(entry, "text")
+    stored = project.writer.load(entry)
+    return OpenCard(entry.record.id, render(stored.record), stored)
+
+
+@operation
+def save_card(project: Project, card: OpenCard, text: str) -> Edited:
+    """Save the edited text of a card, unless someone else has changed the record meanwhile."""
+    entry = project.catalog.find(card.id)
+    return _edited(project, entry, project.editor.replace_text(entry, card.stored, text))
+
+
+def blank_draft(kind: str, places: Sequence[Place]) -> str:
+    """The card for a person to fill in. Its third line is the empty title."""
+    at = ["at:", *(f"  - {scalar(str(place))}" for place in places)] if places else []
+    return "\n".join(["---", _DRAFT_HINT, "title: ", f"kind: {kind}", *at, "---"])
+
+
+def read_draft(data: bytes) -> Record:
+    """The record that a filled-in draft describes."""
+    try:
+        return reader.read("draft", data).record
+    except Malformed as fault:
+        raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
+
+
+@operation
+def apply_draft(project: Project, id: str, draft: Record, *, with_pins: bool) -> View:
+    """Give a record a draft's text, and if asked, its pins. Unchanged pins keep their anchors."""
+
+    def redrafted(record: Record) -> Record:
+        pins = record.pins
+        if with_pins:
+            known, capture = {pin.place: pin for pin in pins}, project.editor.capture
+            pins = tuple(known.get(pin.place) or capture(pin.place) for pin in draft.pins)
+        return record._replace(pins=pins, **{name: getattr(draft, name) for name in _DRAFT_FIELDS})
+
+    return project.views.one(project.editor.edit(project.catalog.find(id), redrafted))
+
+
+@operation
+def pin(
+    project: Project, id: str, place: Place, buffer: SourceText | None = None, *, move: bool = False
+) -> View:
+    """Pin a record to a place. With `move`, that replaces its lost or changed pins."""
+    text = text_of(project, place.path, buffer) if buffer else None
+    return project.views.one(project.editor.pin(project.catalog.find(id), place, text, move=move))
+
+
+@operation
+def unpin(project: Project, id: str, place: Place) -> View:
+    """Remove the pin at a place, or with a bare path, every pin in that file."""
+    return project.views.one(project.editor.unpin(project.catalog.find(id), place))
+
+
+@operation
+def link(project: Project, id: str, relation: str, target: str) -> View:
+    find = project.catalog.find
+    return project.views.one(project.editor.link(find(id), relation, find(target)))
+
+
+@operation
+def unlink(project: Project, id: str, relation: str, target: str) -> View:
+    return project.views.one(project.editor.unlink(project.catalog.find(id), relation, target))
+
+
+def _edited(project: Project, before: Entry, after: Entry) -> Edited:
+    return Edited(project.views.one(after), after != before)

@@ -1,0 +1,56 @@
+"""Changing a record's status, or who can see it. Only a person asks for these."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from waypost.operations.base import operation
+from waypost.project import Project
+from waypost.records.record import Entry, View
+
+
+class Verification(NamedTuple):
+    records: list[View]
+    notices: list[str]  # what became of pins that could not be captured again
+
+
+@operation
+def verify(project: Project, ids: Iterable[str]) -> Verification:
+    """Accept candidates, and confirm that verified records are still true."""
+    verified = project.lifecycle.verify(_found(project, ids))
+    return Verification(project.views.of(verified.entries), verified.notices)
+
+
+@operation
+def reject(project: Project, ids: Iterable[str], reason: str = "") -> list[View]:
+    """Turn down candidates."""
+    return project.views.of(project.lifecycle.reject(_found(project, ids), reason))
+
+
+@operation
+def supersede(project: Project, old: Iterable[str], new: Iterable[str]) -> list[View]:
+    """Put some records in the place of others."""
+    entries = project.lifecycle.supersede(_found(project, old), _found(project, new))
+    return project.views.of(entries)
+
+
+@operation
+def retire(project: Project, id: str, reason: str = "", *, archive: bool = False) -> View:
+    """Withdraw a record that no longer holds."""
+    entry = project.catalog.find(id)
+    return project.views.one(project.lifecycle.retire(entry, reason, archive=archive))
+
+
+@operation
+def revive(project: Project, id: str) -> View:
+    """Make a new candidate from a withdrawn record."""
+    return project.views.one(project.lifecycle.revive(project.catalog.find(id)))
+
+
+@operation
+def share(project: Project, id: str) -> View:
+    """Write the card of a private record, or of one that this checkout lacks."""
+    return project.views.one(project.editor.share(project.catalog.find(id)))
+
+
+def _found(project: Project, ids: Iterable[str]) -> list[Entry]:
+    return [project.catalog.find(id) for id in ids]

@@ -1,0 +1,41 @@
+"""Answering one event from a coding agent."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from waypost.agents.event import Answer, HookEvent
+from waypost.agents.hook import HookHandler
+from waypost.errors import StoreError
+from waypost.operations.base import operation
+from waypost.project import Project
+from waypost.store.lock import FileLock
+
+
+class Handled(NamedTuple):
+    answer: Answer
+    troubles: list[str]  # what went wrong, though an answer was still found
+    background_work: Callable[[], None] | None  # too slow for the answer; it helps later ones
+
+
+@operation
+def handle(project: Project, event: HookEvent, deadline: float) -> Handled:
+    """The answer to an event. Nothing is remembered after `deadline`, on the monotonic clock."""
+    handler = HookHandler(project, event, deadline)
+    answer = handler.answer()
+    work = handler.do_background_work if handler.has_background_work else None
+    return Handled(answer, handler.troubles, work)
+
+
+def claim_background_work(project: Project, held: ExitStack) -> bool:
+    """Whether this process may outlive its hook. One in a worktree may, until `held` is closed."""
+    layout = project.layout
+    with suppress(OSError, StoreError):
+        layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
+        layout.derived.mkdir(mode=0o700, exist_ok=True)
+        if os.access(layout.derived, os.W_OK):  # or nothing would come of staying
+            lock = FileLock(layout.derived / f"{layout.worktree_name}.hook.lock")
+            held.enter_context(lock.held(True, 0))
+            return True
+    return False

@@ -1,0 +1,50 @@
+"""Places as people and programs give them: text, paths and selections."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from waypost.pins.pin import Place, place_in
+from waypost.project import Project
+from waypost.repo.text.source import SourceText
+
+
+def parse(project: Project, texts: Iterable[str], base: Path | None = None) -> tuple[Place, ...]:
+    """Read places such as `pay.py:12`, each absolute or from `base` or the root."""
+    return tuple(place_in(project.tree, text, base) for text in texts)
+
+
+def path_of(project: Project, given: str, base: Path | None = None) -> str:
+    """A path from the root, for one that is absolute or from `base`."""
+    return project.tree.relative(given, base)
+
+
+def require_existing(project: Project, place: Place) -> None:
+    """Refuse a path that does not exist, naming the nearest that does."""
+    tree = project.tree
+    if not (tree.exists(place.path) or tree.ignore.ignores(place.path)):
+        raise tree.no_such_file(place.path)
+
+
+def text_of(project: Project, path: str, buffer: SourceText | None) -> SourceText | None:
+    """A file's unsaved text if there is one, or else its saved text. None if it is ignored."""
+    if buffer is None or project.tree.ignore.ignores(path):
+        return project.tree.read(path)
+    return buffer
+
+
+def of_selection(project: Project, selection: Place, buffer: SourceText | None = None) -> Place:
+    """The place to pin for some selected lines: their symbol, if they are one."""
+    from waypost.pins.selection import place_of
+
+    source = text_of(project, selection.path, buffer) if selection.start else None
+    return place_of(source, selection) if source else Place(selection.path)
+
+
+def as_saved(project: Project, place: Place, buffer: SourceText | None) -> Place:
+    """Lines of an unsaved buffer, as lines of the saved file."""
+    saved = project.tree.read(place.path) if buffer else None
+    if buffer is None or saved is None:
+        return place
+    from waypost.pins.buffer import saved_lines
+
+    return saved_lines(place, saved, buffer)

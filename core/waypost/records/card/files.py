@@ -1,0 +1,54 @@
+"""The cards' folder: listing its files, and reading one into a record or a problem."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost import limits
+from waypost.records.card import reader
+from waypost.records.card.frontmatter import Malformed
+from waypost.records.card.reader import Card
+from waypost.records.ids import is_id
+from waypost.records.record import Problem
+from waypost.repo.files import inside, read_regular
+from waypost.repo.layout import CARDS, card_id
+
+
+class CardFile(NamedTuple):
+    path: str
+    data: bytes | None
+    card: Card | None = None
+    problem: Problem | None = None
+
+
+def card_names(root: Path) -> list[str]:
+    """The files in the cards' folder that are meant as cards."""
+    if inside(root, CARDS) != root / CARDS:
+        return []  # a link: it could lead anywhere
+    try:
+        names = os.listdir(root / CARDS)
+    except OSError:
+        return []
+    return sorted(name for name in names if card_id(f"{CARDS}/{name}"))
+
+
+def id_of(name: str) -> str:
+    return name[:-3].lower()
+
+
+def read_card(root: Path, name: str) -> CardFile:
+    path = f"{CARDS}/{name}"
+    return parse_card(path, read_regular(os.path.join(root, path), limits.CARD_BYTES))
+
+
+def parse_card(path: str, data: bytes | None) -> CardFile:
+    """A card's record or its problem, from saved, unsaved or staged bytes."""
+    id = id_of(path.rpartition("/")[2])
+    try:
+        if not is_id(id):
+            raise Malformed(1, "Its name is not an id. Rename it, using only a-z, 0-9 and `-`.")
+        if data is None:
+            raise Malformed(1, "It is a link, a folder or unreadable. Make it an ordinary file.")
+        return CardFile(path, data, reader.read(id, data))
+    except Malformed as fault:
+        return CardFile(path, data, problem=Problem(path, fault.line, fault.message))

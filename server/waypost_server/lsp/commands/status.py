@@ -1,0 +1,23 @@
+"""`waypost.status`: how many records there are, and how many want attention."""
+
+from waypost.operations.status import status
+from waypost_server.lsp.call import Call, Json, NoArguments, command
+
+
+@command("status", NoArguments)
+async def status_(call: Call, _: NoArguments) -> Json:
+    found = await call.run(status)
+    counts = found.counts
+    call.say(
+        f"Verified: {counts.verified}. Candidates: {counts.candidates}.",
+        f"Need review: {counts.flagged}. Problems: {len(counts.problems)}.",
+        *found.degraded,
+    )
+    return {
+        "root": str(found.root),
+        "verified": counts.verified,
+        "candidates": counts.candidates,
+        "needs_review": counts.flagged,
+        "problems": len(counts.problems),
+        "degraded": found.degraded,
+    }

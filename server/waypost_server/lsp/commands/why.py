@@ -1,0 +1,11 @@
+"""`waypost.why`: why the code at the cursor is as it is."""
+
+from waypost.operations.why import why
+from waypost_server.lsp.call import Call, Json, NoArguments, command
+
+
+@command("why", NoArguments)
+async def why_(call: Call, _: NoArguments) -> Json:
+    place = call.required_selection()
+    found = await call.run(why, place, call.buffer)
+    return await call.listed(f"Why {place}", found.records, f"Nothing is recorded about {place}.")
