@@ -45,6 +45,7 @@ def test_reading_agrees_with_the_command_line(editor, shop, retry):
         "verified": 1,
         "candidates": 1,
         "needs_review": 1,
+        "needs_review_high": 1,
         "problems": 0,
         "degraded": [],
     }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from waypost.operations.base import operation
 from waypost.project import Project
-from waypost.records.record import Entry, View
+from waypost.records.record import Entry, Priority, View
 
 
 class Verification(NamedTuple):
@@ -18,6 +18,13 @@ def verify(project: Project, ids: Iterable[str]) -> Verification:
     """Accept candidates, and confirm that verified records are still true."""
     verified = project.lifecycle.verify(_found(project, ids))
     return Verification(project.views.of(verified.entries), verified.notices)
+
+
+@operation
+def confirm_low(project: Project) -> Verification:
+    """Confirm every record whose flags are all of low priority."""
+    low = [view for view in project.views.flagged() if view.priority == Priority.LOW]
+    return verify(project, [view.record.id for view in low])
 
 
 @operation

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Kind, Problem, Status
+from waypost.records.record import Kind, Priority, Problem, Status
 from waypost.records.review import is_waiting
 from waypost.records.views import Views
 
@@ -14,6 +14,7 @@ class Counts(NamedTuple):
     statuses: dict[str, int]
     candidates: int  # in the review queue
     flagged: int
+    flagged_high: int  # those of them with a high flag
     absent: list[str]
     problems: list[Problem]
 
@@ -31,6 +32,7 @@ class Counts(NamedTuple):
             "statuses": self.statuses,
             "candidates": self.candidates,
             "needs_review": self.flagged,
+            "needs_review_high": self.flagged_high,
             "not_in_this_checkout": self.absent,
             "problems": [problem._asdict() for problem in self.problems],
             "incomplete": not self.has_project,
@@ -41,7 +43,8 @@ def count_records(catalog: Catalog, views: Views) -> Counts:
     kinds: Counter[str] = Counter()
     statuses: Counter[str] = Counter()
     absent: list[str] = []
-    waiting = flagged = 0
+    priorities: Counter[Priority] = Counter()
+    waiting = 0
     for entries in catalog.batches():
         active = [entry for entry in entries if entry.active]
         kinds.update(entry.record.kind for entry in active)
@@ -50,6 +53,7 @@ def count_records(catalog: Catalog, views: Views) -> Counts:
             e.record.id for e in entries if not e.present and e.record.status == Status.VERIFIED
         ]
         waiting += sum(map(is_waiting, entries))
-        flagged += sum(bool(view.flags) for view in views.of(active))
+        priorities.update(view.priority for view in views.of(active) if view.priority)
     by_count = dict(kinds.most_common()), dict(statuses.most_common())
-    return Counts(*by_count, waiting, flagged, absent, catalog.problems())
+    flagged = priorities.total(), priorities[Priority.HIGH]
+    return Counts(*by_count, waiting, *flagged, absent, catalog.problems())

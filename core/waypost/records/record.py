@@ -53,6 +53,17 @@ class FlagCode(StrEnum):
     CONTRADICTION = "contradiction"
 
 
+class Priority(StrEnum):
+    """How likely it is that a flagged record is now wrong. Only high flags ask for attention."""
+
+    HIGH = "high"
+    LOW = "low"
+
+    @property
+    def label(self) -> str:
+        return "Needs review" if self == Priority.HIGH else "Minor change"
+
+
 KINDS = tuple(Kind)
 MAP_KINDS = (Kind.PROJECT, Kind.MODULE, Kind.FEATURE, Kind.TASK)
 STATUSES = tuple(Status)
@@ -114,6 +125,7 @@ class Flag(NamedTuple):
 
     code: FlagCode
     message: str
+    priority: Priority = Priority.HIGH
 
     @property
     def is_about_a_pin(self) -> bool:
@@ -163,6 +175,13 @@ class View(NamedTuple):
     @property
     def record(self) -> Record:
         return self.entry.record
+
+    @property
+    def priority(self) -> Priority | None:
+        """That of its most pressing flag. None if it has no flag."""
+        if any(flag.priority == Priority.HIGH for flag in self.flags):
+            return Priority.HIGH
+        return Priority.LOW if self.flags else None
 
 
 def kind_label(kind: str) -> str:

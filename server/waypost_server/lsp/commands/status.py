@@ -10,7 +10,7 @@ async def status_(call: Call, _: NoArguments) -> Json:
     counts = found.counts
     call.say(
         f"Verified: {counts.verified}. Candidates: {counts.candidates}.",
-        f"Need review: {counts.flagged}. Problems: {len(counts.problems)}.",
+        f"Need review: {counts.flagged_high}. Problems: {len(counts.problems)}.",
         *found.degraded,
     )
     return {
@@ -18,6 +18,7 @@ async def status_(call: Call, _: NoArguments) -> Json:
         "verified": counts.verified,
         "candidates": counts.candidates,
         "needs_review": counts.flagged,
+        "needs_review_high": counts.flagged_high,
         "problems": len(counts.problems),
         "degraded": found.degraded,
     }
