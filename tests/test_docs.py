@@ -50,7 +50,7 @@ def test_the_reference_names_every_flag_setting_and_public_name():
     text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     for name in menu.COMMANDS:
         usage = re.search(rf"(?:\| |<br>)`({name}\b[^`]*)`", text)[1]
-        flags = {flag for argument in app._command(name).arguments for flag in argument.names}
+        flags = {flag for argument in app.command_named(name).arguments for flag in argument.names}
         assert set(re.findall(r"--[\w-]+", usage)) == {f for f in flags if f.startswith("--")}
     assert [name for name in (*SETTINGS, *waypost.__all__) if name not in text] == []
 

@@ -8,6 +8,10 @@ _LONG_LIVED = (["lsp"], ["mcp"], ["watch"])
 
 
 def main() -> None:
+    if "_ARGCOMPLETE" in os.environ:  # a shell asks how a command line may go on
+        from waypost_server.cli.completion import complete
+
+        complete()
     words = sys.argv[1:]
     folder = "."
     while len(words) > 1 and words[0] == "-C":

@@ -12,7 +12,7 @@ from waypost_server.cli import app, menu
 
 @pytest.mark.parametrize("name", menu.COMMANDS)
 def test_every_command_has_examples_that_parse(name):
-    found = app._command(name)
+    found = app.command_named(name)
     uses = re.findall(rf"waypost {name}\b([^<>|\n]*)", "\n".join(found.examples))
     assert uses
     for arguments in uses:

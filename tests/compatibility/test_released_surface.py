@@ -71,7 +71,7 @@ def record_keys(story):
 
 
 def test_commands_flags_and_settings():
-    arguments = {name: app._command(name).arguments for name in menu.COMMANDS}
+    arguments = {name: app.command_named(name).arguments for name in menu.COMMANDS}
     flags = {
         name: [flag for argument in given for flag in argument.names if flag.startswith("--")]
         for name, given in arguments.items()

@@ -10,10 +10,11 @@ from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.graph import ACYCLIC
 from waypost.records.index.schema import plain_words
-from waypost.records.record import Authority, Entry, Kind, Record, View
+from waypost.records.record import Authority, Entry, Record, View
 from waypost.records.write.duplicates import duplicate_of
 from waypost.repo.files import read_regular
 from waypost.repo.text.source import decode
+from waypost.settings import SETTINGS, Settings
 
 
 class Symptom(NamedTuple):
@@ -23,11 +24,8 @@ class Symptom(NamedTuple):
     id: str | None = None
 
 
-_TOKEN_ADVICE = {Kind.DECISION: 800, Kind.MODULE: 1200, Kind.FEATURE: 1000, Kind.TASK: 600}
-_OTHER_TOKENS = 1200
 # Ordinary English. The compiler's estimate is a ceiling, and would nag about sound cards.
 _BYTES_PER_TOKEN = 4
-_MANY_LINKS = 12
 # Comparing costs a millisecond a record. In a larger store only equal titles are reported.
 _COMPARED_RECORDS = 2_000
 
@@ -45,14 +43,18 @@ def examine(project: Project) -> list[Symptom]:
         ),
         *(Symptom("bad-config", problem, fails=True) for problem in project.settings.problems),
         *(symptom for view in project.views.of(active) for symptom in _flags(view)),
-        *(symptom for entry in entries for symptom in _links(entry, by_id)),
+        *(
+            symptom
+            for entry in entries
+            for symptom in _links(entry, by_id, project.settings["cards.max_links"])
+        ),
         *_cycles(entries),
         *_duplicates(active, project),
         *(
             symptom
             for entry in active
             if entry.authority != Authority.SOURCE
-            for symptom in _size(entry.record)
+            for symptom in _size(entry.record, project.settings)
         ),
         *(symptom for entry in entries for symptom in _secrets(entry, project)),
     ]
@@ -64,7 +66,7 @@ def _flags(view: View) -> Iterator[Symptom]:
         yield Symptom(flag.code, f"{id}: {flag.message}. Run `waypost review`.", id=id)
 
 
-def _links(entry: Entry, by_id: dict[str, Entry]) -> Iterator[Symptom]:
+def _links(entry: Entry, by_id: dict[str, Entry], most: int) -> Iterator[Symptom]:
     id, links = entry.record.id, entry.record.links
     for relation, target in links:
         if target not in by_id:
@@ -75,8 +77,8 @@ def _links(entry: Entry, by_id: dict[str, Entry]) -> Iterator[Symptom]:
             advice = f"Run `waypost supersede {target} --by {id}`."
             message = f"{id} supersedes {target}, which is still verified. {advice}"
             yield Symptom("still-verified", message, id=target)
-    if len(links) > _MANY_LINKS:
-        message = f"{id} has {len(links)} links. Keep the {_MANY_LINKS} that matter, or split it."
+    if len(links) > most:
+        message = f"{id} has {len(links)} links. Keep the {most} that matter, or split it."
         yield Symptom("many-links", message, id=id)
 
 
@@ -106,9 +108,10 @@ def _duplicates(active: Sequence[Entry], project: Project) -> Iterator[Symptom]:
         yield Symptom("duplicate", f"{one} and {other} seem to say the same. {advice}", id=other)
 
 
-def _size(record: Record) -> Iterator[Symptom]:
+def _size(record: Record, settings: Settings) -> Iterator[Symptom]:
     tokens = len(record.body.encode()) // _BYTES_PER_TOKEN
-    if tokens > (advised := _TOKEN_ADVICE.get(record.kind, _OTHER_TOKENS)):
+    own = f"cards.{record.kind}_tokens"
+    if tokens > (advised := settings[own if own in SETTINGS else "cards.other_tokens"]):
         size = (
             f"{record.id} has about {tokens:,} tokens; {advised:,} is plenty for a {record.kind}."
         )

@@ -41,10 +41,17 @@ def supersede(project: Project, old: Iterable[str], new: Iterable[str]) -> list[
 
 
 @operation
-def retire(project: Project, id: str, reason: str = "", *, archive: bool = False) -> View:
-    """Withdraw a record that no longer holds."""
-    entry = project.catalog.find(id)
-    return project.views.one(project.lifecycle.retire(entry, reason, archive=archive))
+def retire_all(
+    project: Project, ids: Iterable[str], reason: str = "", *, archive: bool = False
+) -> list[View]:
+    """Withdraw records that no longer hold: all of them, or if one cannot be, none."""
+    return project.views.of(project.lifecycle.retire(_found(project, ids), reason, archive=archive))
+
+
+def retire(project: Project, id: str, reason: str = "") -> View:
+    """Withdraw one record."""
+    [view] = retire_all(project, [id], reason)
+    return view
 
 
 @operation

@@ -1,8 +1,9 @@
 """Reading records by their ids, and listing them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from waypost.errors import InputError
 from waypost.operations.base import operation
 from waypost.pins.pin import Place
 from waypost.project import Project
@@ -26,8 +27,18 @@ class Listing(NamedTuple):
 
 @operation
 def get(project: Project, id: str) -> View:
-    """A record by its id, an alias, or a unique start or end of its id."""
+    """A record by its id, an alias, a unique start or end of its id, or a phrase of its title."""
     return project.views.one(project.catalog.find(id))
+
+
+@operation
+def get_by_id(project: Project, id: str) -> View:
+    """A record as `get` finds it, but never by its title: for what cannot be undone."""
+    view = get(project, id)
+    if not project.catalog.ids_like(id):
+        message = f'This needs an id, and "{id[:200]}" is from a title. Give {view.record.id}.'
+        raise InputError("unknown-id", message)
+    return view
 
 
 @operation
@@ -62,9 +73,20 @@ def details(project: Project, id: str, *, with_history: bool = False) -> Details
 
 
 @operation
-def list_records(project: Project, kind: str | None = None, status: str | None = None) -> Listing:
-    """This checkout's records in every status, most important first."""
-    from waypost.records.index.listing import listed
+def list_records(
+    project: Project,
+    kind: str | None = None,
+    status: str | None = None,
+    tags: Sequence[str] = (),
+    at: Sequence[Place] = (),
+) -> Listing:
+    """This checkout's records in every status, most important first.
 
-    views = project.views.of(listed(project.catalog, kind, status))
+    A record must have all of the tags, and be about any of the places.
+    """
+    from waypost.records.index.listing import is_about, listed
+
+    views = project.views.of(listed(project.catalog, kind, status, tags))
+    if spans := [project.views.span(place) for place in at]:
+        views = [view for view in views if any(is_about(view, span) for span in spans)]
     return Listing(views, project.catalog.problems())

@@ -54,7 +54,7 @@ def _dispatch(words: list[str], folder: Path) -> int:
     if words[0] == "--version":
         terminal.say(f"waypost {__version__}")
         return 0
-    found = _command(words[0])
+    found = command_named(words[0])
     call = Call(_parser(words[0], found).parse_args(words[1:]), folder)
     try:
         reply = found.run(call)
@@ -65,7 +65,7 @@ def _dispatch(words: list[str], folder: Path) -> int:
     return reply.status
 
 
-def _command(name: str) -> Command:
+def command_named(name: str) -> Command:
     if name not in menu.COMMANDS:
         advice = did_you_mean(name, menu.COMMANDS, "`waypost --help` lists them.")
         raise InputError("usage", f'No command "{name}". {advice}')
@@ -89,11 +89,15 @@ def _parser(name: str, found: Command) -> _Parser:
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
         allow_abbrev=False,
     )
-    for argument in found.arguments:
-        parser.add_argument(*argument.names, **argument.options)
+    add_arguments(parser, found)
+    return parser
+
+
+def add_arguments(parser: argparse.ArgumentParser, found: Command) -> list[argparse.Action]:
+    actions = [parser.add_argument(*each.names, **each.options) for each in found.arguments]
     if found.takes_json:
         parser.add_argument("--json", action="store_true", help="ask nothing; print one JSON value")
-    return parser
+    return actions
 
 
 def _print(call: Call, reply: Reply) -> None:

@@ -103,6 +103,10 @@ def command(
     return lambda run: Command(run, arguments, tuple(examples), takes_json)
 
 
-RECORD = arg("id", metavar="ID", help="an id or alias, or a unique start or end of an id")
-RECORDS = arg("ids", metavar="ID", nargs="+", help="ids, or unique starts or ends of them")
+RECORD = arg(
+    "id", metavar="ID", help="an id, a unique start or end of one, or a phrase of the title"
+)
+RECORDS = arg(
+    "ids", metavar="ID", nargs="+", help="ids, unique starts or ends of them, or phrases of titles"
+)
 PLACE_HELP = "PATH, PATH:12, PATH:12-20 or PATH::Class.method"

@@ -6,6 +6,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
         "demo": ("demo", "Build a small example repository and show Waypost at work"),
         "status": ("status", "Show what is stored, and what wants attention"),
         "config": ("config", "Show or change settings"),
+        "completion": ("completion", "Print the script for bash, zsh or fish to complete commands"),
     },
     "Record": {
         "add": ("add", "Record a decision, knowledge, a dead end or a risk"),
@@ -38,7 +39,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
         "verify": ("govern", "Accept a candidate, or confirm that a record is still true"),
         "reject": ("govern", "Turn down a candidate"),
         "supersede": ("govern", "Replace, merge or split records"),
-        "retire": ("govern", "Withdraw a record that no longer holds"),
+        "retire": ("govern", "Withdraw records that no longer hold"),
         "revive": ("govern", "Make a new candidate from a withdrawn record"),
         "forget": ("forget", "Erase a record from every local store"),
     },

@@ -109,17 +109,24 @@ class Catalog:
             yield self.get_many(ids[start : start + _BATCH])
 
     def find(self, reference: str) -> Entry:
-        """The entry with this id or alias, or whose id alone starts or ends so."""
-        word = reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")[2]
-        if entry := self.get(reference.strip().lower()) or self.get(word):
-            return entry
-        ids = [entry.record.id for entry in self.having(schema.ALIAS + word)]
-        ids = ids or [
-            id for id in self.ids() if word and (id.startswith(word) or id.endswith(word))
-        ]
+        """The entry with this id or alias, or whose id alone starts or ends so.
+
+        Failing those, the one whose title alone has this phrase.
+        """
+        ids = self.ids_like(reference) or self._titled(reference)
         if len(ids) == 1 and (entry := self.get(ids[0])):
             return entry
-        raise self._not_found(reference, word, ids)
+        raise self._not_found(reference, ids)
+
+    def ids_like(self, reference: str) -> list[str]:
+        """The id that this is, else those that it is an alias of, or a start or an end of."""
+        word = _as_id(reference)
+        if entry := self.get(reference.strip().lower()) or self.get(word):
+            return [entry.record.id]
+        aliased = [entry.record.id for entry in self.having(schema.ALIAS + word)]
+        return aliased or [
+            id for id in self.ids() if word and (id.startswith(word) or id.endswith(word))
+        ]
 
     def pinned_to(self, paths: Iterable[str]) -> list[Entry]:
         """Entries whose cards name one of the paths, wherever that code is today."""
@@ -142,6 +149,20 @@ class Catalog:
         with self.reading() as index:
             by_owner = json.loads(index.note("problems") or b"{}")
         return sorted(Problem(*problem) for found in by_owner.values() for problem in found)
+
+    def _titled(self, phrase: str) -> list[str]:
+        """The ids of this checkout's records whose titles have these words in a row."""
+        words = schema.plain_words(phrase)
+        if not words:
+            return []
+        wanted = " ".join(words)
+        if wanted.isascii():
+            wanted = f" {wanted} "
+            near = self.having(min((schema.TITLE_WORD + word for word in words), key=self.count))
+        else:  # some scripts put no spaces between words
+            near = self.all()
+        titles = {e.record.id: schema.plain_words(e.record.title) for e in near if e.present}
+        return [id for id, title in titles.items() if wanted in f" {' '.join(title)} "]
 
     def _unchanged(self, name: str, known: int) -> bool:
         return known != UNSTABLE and stamp(self._cards + name) == known
@@ -180,16 +201,22 @@ class Catalog:
         self._faults["journal"] = f"{error.message} Until then only the cards are read."
         return self._inputs._replace(journal=None), Head()
 
-    def _not_found(self, reference: str, word: str, matches: list[str]) -> InputError:
+    def _not_found(self, reference: str, matches: list[str]) -> InputError:
+        word = _as_id(reference)
         if len(matches) > 1:
             some = ", ".join(matches[:5]) + (", …" if len(matches) > 5 else "")
-            message = f'"{reference}" matches {len(matches)} records: {some}. Give more of the id.'
+            message = f'"{reference}" matches {len(matches)} records: {some}. Give more of one.'
             return InputError("ambiguous-id", message)
         for problem in self.problems():
             if problem.fatal and problem.path.lower() == f"{CARDS}/{word}.md":
                 return InputError("invalid-card", str(problem))
         advice = did_you_mean(word[:200], self.ids(), "`waypost list` shows them all.")
         return InputError("unknown-id", f'No record "{reference[:200]}". {advice}')
+
+
+def _as_id(reference: str) -> str:
+    """A card's path stands for its id."""
+    return reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")[2]
 
 
 def in_scope(entry: Entry, path: str) -> bool:

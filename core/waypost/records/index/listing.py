@@ -1,15 +1,19 @@
-"""Records by kind, by status, or by the starts of their titles' words. Most important first."""
+"""Records by kind, status, tag or place, or by the starts of their titles' words."""
 
 from collections.abc import Iterable
 
+from waypost.pins.pin import Place
 from waypost.records.card import validate
 from waypost.records.index import schema
-from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, importance
+from waypost.records.index.catalog import Catalog, in_scope
+from waypost.records.record import Entry, View, importance
+from waypost.records.views import distance
 
 
-def listed(catalog: Catalog, kind: str | None, status: str | None) -> list[Entry]:
-    """This checkout's records of a kind and status.
+def listed(
+    catalog: Catalog, kind: str | None, status: str | None, tags: Iterable[str] = ()
+) -> list[Entry]:
+    """This checkout's records of a kind and status that have all of the tags, in any letter case.
 
     A later version's kind may be asked for if a card has it.
     """
@@ -17,7 +21,28 @@ def listed(catalog: Catalog, kind: str | None, status: str | None) -> list[Entry
         validate.known_kind(kind)
     wanted = validate.status(status) if status else None
     entries = catalog.having(schema.KIND + validate.kind(kind)) if kind else catalog.all()
-    return _in_order(e for e in entries if e.present and wanted in (None, e.record.status))
+    asked = {tag.strip().casefold() for tag in tags}
+    return _in_order(
+        entry
+        for entry in entries
+        if entry.present
+        and wanted in (None, entry.record.status)
+        and asked <= {tag.casefold() for tag in entry.record.tags}
+    )
+
+
+def is_about(view: View, span: Place) -> bool:
+    """Whether a record is pinned or scoped to the lines, the file, or anything in the folder."""
+    inside = "" if span.path == "." else f"{span.path}/"
+    pairs = zip(view.record.pins, view.placements, strict=True)
+    paths = [placed.path or pin.place.path for pin, placed in pairs]
+    scopes = [f"{schema.literal_folder(glob)}/" for glob in view.record.scope]
+    return (
+        distance(view, span) is not None
+        or in_scope(view.entry, span.path)
+        or any(path.startswith(inside) for path in (*paths, *scopes))
+        or any(span.path.startswith(f"{path}/") for path in paths)
+    )
 
 
 def titled(catalog: Catalog, typed: str, limit: int) -> list[Entry]:

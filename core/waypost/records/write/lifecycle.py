@@ -66,9 +66,12 @@ class Lifecycle:
         Dismissed(self._tree.root).add(entry.record for entry in rejected)
         return rejected
 
-    def retire(self, entry: Entry, reason: str = "", *, archive: bool = False) -> Entry:
+    def retire(
+        self, entries: Sequence[Entry], reason: str = "", *, archive: bool = False
+    ) -> list[Entry]:
         status = Status.ARCHIVED if archive else Status.RETIRED
-        return self._writer.save(self._moved(Action.RETIRE, entry, status, reason))[0]
+        changes = [self._moved(Action.RETIRE, e, status, reason) for e in _distinct(entries)]
+        return self._writer.save(*changes)
 
     def supersede(self, old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
         """One by one replaces, several by one merges, and one by several splits."""

@@ -2,14 +2,17 @@
 
 from waypost.operations import maintenance, show
 from waypost_server.cli import cards, terminal
-from waypost_server.cli.command import RECORD, Call, Reply, command
+from waypost_server.cli.command import Call, Reply, arg, command
 
 
-@command(RECORD, examples=["waypost forget k3f9"])
+@command(
+    arg("id", metavar="ID", help="an id or alias, or a unique start or end of an id"),
+    examples=["waypost forget k3f9"],
+)
 def forget(call: Call) -> Reply:
     """It deletes the card here too, and names the commits and backups that still hold it.
     To withdraw a record and keep its history, use `retire`."""
-    record = show.get(call.project, call.args.id).record
+    record = show.get_by_id(call.project, call.args.id).record
     if call.may_ask:
         terminal.say(cards.heading(record))
         if not terminal.confirm("Erase it for good?", default=False):

@@ -35,15 +35,16 @@ def supersede(call: Call) -> Reply:
 
 
 @command(
-    RECORD,
+    RECORDS,
     _REASON,
     flag("--archive", "it was true, and is now only of historical interest"),
     examples=['waypost retire k3f9 --reason "The gateway dedupes by itself now"'],
 )
 def retire(call: Call) -> Reply:
     args = call.args
-    view = govern.retire(call.project, args.id, args.reason, archive=args.archive)
-    return cards.done(view.record.status.capitalize(), view)
+    views = govern.retire_all(call.project, args.ids, args.reason, archive=args.archive)
+    verb = "Archived" if args.archive else "Retired"
+    return cards.done(verb, views[0]) if len(args.ids) == 1 else _changed(views, f"{verb} ")
 
 
 @command(RECORD, examples=["waypost revive k3f9"])
