@@ -15,6 +15,10 @@ class PastCommit(NamedTuple):
     revert: bool = False
     merge: str | None = None  # the merge whose message gave the reason, if the commit gave none
 
+    @property
+    def short_id(self) -> str:
+        return self.commit[:10]
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"issues": list(self.issues)}
 
