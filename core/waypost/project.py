@@ -275,9 +275,10 @@ class Project:
 
 def _describers() -> tuple[Callable[[Entry], Terms], ...]:
     from waypost.context.terms import search_terms
+    from waypost.sources.adr.terms import citation_terms
     from waypost.tripwires.terms import tripwire_terms
 
-    return search_terms, tripwire_terms
+    return search_terms, citation_terms, tripwire_terms
 
 
 def _check_patterns(record: Record) -> None:

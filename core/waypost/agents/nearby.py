@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from waypost.pins.pin import UNAVAILABLE, Place
 from waypost.project import Project
 from waypost.records.record import View, importance
-from waypost.records.views import distance
+from waypost.records.views import distance, distinct
 
 
 def records_at(project: Project, places: Iterable[Place]) -> list[View]:
@@ -17,12 +17,13 @@ def records_at(project: Project, places: Iterable[Place]) -> list[View]:
         spans.setdefault(place.path, []).append(place)
     ranked: list[tuple[int, View]] = []
     for path, here in spans.items():
-        for view in project.views.near_lines(path, here):
+        cited = project.views.cited_in(project.tree.read(path))
+        for view in (*cited, *project.views.near_lines(path, here)):
             if any(distance(view, span) is not None for span in here):
                 ranked.append((all(placed.start is None for placed in view.placements), view))
         ranked += [(2, view) for view in project.views.around(path, search=False)]
     ranked.sort(key=lambda pair: (pair[0], importance(pair[1].record)))
-    return list({view.record.id: view for _, view in ranked}.values())
+    return distinct(view for _, view in ranked)
 
 
 def with_lost_pins_confirmed(project: Project, views: list[View]) -> list[View]:

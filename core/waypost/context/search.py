@@ -56,6 +56,7 @@ class _Found:
         self.scores: Scores = {}
         self.reasons: dict[int, list[str]] = {}
         self.certain: set[int] = set()
+        self.cited: dict[str, View] = {}  # by comments at the places
 
     def add(self, entry: Entry, score: float, reason: str = "", *, certain: bool = True) -> None:
         key = key_of(entry.record.id)
@@ -107,6 +108,7 @@ class Search:
         while order and len(hits) < limit:
             batch, order = order[: limit - len(hits)], order[limit - len(hits) :]
             views = self._views.of(filter(wanted, self._catalog.entries(batch)), search=search)
+            views = [found.cited.get(view.record.id, view) for view in views]
             hits += [hit for view in views if (hit := _explained(view, found)).reasons]
         return hits
 
@@ -155,6 +157,10 @@ class Search:
 
     def _by_place(self, found: _Found, search: bool) -> None:
         for place in found.places:
+            for view in self._views.cited_in(self._tree.read(place.path)):
+                if distance(view, place) is not None:
+                    found.cited[view.record.id] = view
+                    found.add(view.entry, _ON_THE_LINES if place.start else _SCOPED)
             if place.start is not None:
                 for view in self._views.on_lines(place, search=search):
                     found.add(view.entry, _ON_THE_LINES)

@@ -7,7 +7,7 @@ from waypost.operations.base import operation
 from waypost.pins.pin import PinState, Placement
 from waypost.project import Project
 from waypost.records.record import Entry, View
-from waypost.records.views import pins_in
+from waypost.records.views import cited_pins, pins_in
 from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import allow_line
 from waypost.tripwires.finding import Finding
@@ -43,7 +43,8 @@ def pins_of(
         return [(view, now) for view in saved.views for _, now in pins_in(view, saved.path)]
     placed = project.views.in_buffer(saved.views, buffer)
     # A pin is unavailable from when it leaves its file until the search for it ends.
-    return [(view, now) for view, now in placed if now.state != PinState.UNAVAILABLE]
+    found = [(view, now) for view, now in placed if now.state != PinState.UNAVAILABLE]
+    return found + cited_pins(project.views.cited_in(buffer))
 
 
 def dead_ends_in(

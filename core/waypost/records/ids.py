@@ -16,6 +16,10 @@ def is_id(text: str) -> bool:
     return bool(re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,79}", text)) and not re.match(_DEVICES, text)
 
 
+def looks_minted(text: str) -> bool:
+    return bool(re.search(rf"-[{_ALPHABET}]{{{_SUFFIX_CHARS}}}$", text))
+
+
 def slug(text: str, width: int = _SLUG_CHARS) -> str:
     """The first words of the text in plain lower-case letters. Empty if it has no Latin ones."""
     import unicodedata

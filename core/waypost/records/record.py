@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from waypost.pins.pin import Pin, Placement
+from waypost.pins.pin import Pin, Place, Placement
 
 
 class Kind(StrEnum):
@@ -164,6 +164,14 @@ class Entry(NamedTuple):
         return self.present and self.record.status == Status.VERIFIED
 
 
+class Citation(NamedTuple):
+    """A comment that names a record, and so pins it."""
+
+    line: int
+    place: Place  # the code that the comment belongs to
+    superseded: str = ""  # the id that it cites, if that record has given way to this one
+
+
 class View(NamedTuple):
     """An entry with today's place for each of its pins, and its reasons for review."""
 
@@ -171,6 +179,7 @@ class View(NamedTuple):
     placements: tuple[Placement, ...] = ()  # one for each of `record.pins`
     flags: tuple[Flag, ...] = ()
     linked: bool = False  # whether it has a link, or is the target of one
+    citations: tuple[Citation, ...] = ()  # in the file asked about; their pins come first
 
     @property
     def record(self) -> Record:

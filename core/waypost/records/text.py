@@ -3,7 +3,7 @@
 import re
 
 from waypost.pins.pin import Pin, PinState, Place, Placement
-from waypost.records.record import Record
+from waypost.records.record import Record, View
 
 _SENTENCE_END = r"[.!?][\"')\]]?(?=\s|$)|(。)|(\uff01)|(\uff1f)"  # a class is slow to compile
 _ABBREVIATION = r"\b(?:e\.g|i\.e|vs|etc|cf|approx)\.$"
@@ -19,6 +19,15 @@ def place_text(pin: Pin, placed: Placement) -> str:
         return f"{pin.place} ({placed.state})"
     lines = Place(placed.path, None, placed.start, placed.end)
     return f"{lines} ({placed.symbol})" if placed.symbol else str(lines)
+
+
+def outdated_citations(view: View) -> list[str]:
+    """A sentence for each superseded record that a comment cites in this one's place."""
+    first = {cited.superseded: cited for cited in reversed(view.citations) if cited.superseded}
+    return [
+        f"The comment at {cited.place.path}:{cited.line} cites {id}, which this supersedes."
+        for id, cited in first.items()
+    ]
 
 
 def summary(body: str, width: int = 240) -> str:

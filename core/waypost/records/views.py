@@ -11,6 +11,7 @@ from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.line_cache import LineCache
 from waypost.records.record import Authority, Entry, View, importance
+from waypost.repo.layout import FOLDER
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
@@ -91,6 +92,22 @@ class Views:
         views += self.of((entry for entry, at in near if not at), search=False)
         return sorted(views, key=lambda view: importance(view.record))
 
+    def cited_in(self, source: SourceText | None) -> list[View]:
+        """Active records that the text's comments cite, each pinned to the code of its comment."""
+        if source is None or source.path.startswith(f"{FOLDER}/"):
+            return []
+        lines = (source.lines[at] for at in schema.lines_that_may_cite(source.text))
+        names = schema.cited_names("\n".join(lines))
+        with self._catalog.reading() as index:
+            terms = index.present(kind + n for n in names for kind in (schema.ID, schema.CITED_AS))
+        if not terms or self._tree.ignore.ignores(source.path):
+            return []
+        from waypost.records.citations import as_pinned, citations_in
+
+        cited = citations_in(source, {term.partition(":")[2] for term in terms}, self._catalog)
+        views = map(as_pinned, self.of(cited, search=False), cited.values())
+        return sorted(views, key=lambda view: importance(view.record))
+
     def around(self, path: str, *, search: bool = True) -> list[View]:
         """Active records scoped to the file, or pinned to a folder that holds it."""
         return self.of(self.covering([path]), search=search)
@@ -114,14 +131,18 @@ class Views:
         With a `buffer`, the place's lines are those of that unsaved text.
         """
         if buffer is None or place.start is None:
-            views = self.on_lines(self.span(place))
+            span, source = self.span(place), self._tree.read(place.path)
+            near = [(distance(view, span), view) for view in self.in_file(place.path)]
         else:
+            span, source = place, buffer
             placed = self.in_buffer(self.in_file(place.path), buffer)
-            views = _nearest_first((_distance(now, place), view) for view, now in placed)
+            near = [(_distance(now, place), view) for view, now in placed]
+        near += [(_distance(now, span), view) for view, now in cited_pins(self.cited_in(source))]
+        views = _nearest_first(near)
         if (self._tree.root / place.path).is_dir():
             views += self.of(self.under(place.path))
         views += self.around(place.path)
-        return list({view.record.id: view for view in views}.values())
+        return distinct(views)
 
     def span(self, place: Place) -> Place:
         """A symbol's place as lines."""
@@ -176,6 +197,24 @@ def pins_in(view: View, path: str) -> list[tuple[Pin, Placement]]:
     """The view's pins that are in the file today, or that were last seen there."""
     pairs = zip(view.record.pins, view.placements, strict=True)
     return [(pin, placed) for pin, placed in pairs if (placed.path or pin.place.path) == path]
+
+
+def cited_pins(views: Iterable[View]) -> list[tuple[View, Placement]]:
+    """The pins that comments give these views."""
+    return [
+        (view, placed)
+        for view in views
+        for placed in view.placements[: len({citation.place for citation in view.citations})]
+    ]
+
+
+def distinct(views: Iterable[View]) -> list[View]:
+    """One view of each record, where it first comes. One with citations says the most."""
+    found: dict[str, View] = {}
+    for view in views:
+        if view.citations or view.record.id not in found:
+            found[view.record.id] = view
+    return list(found.values())
 
 
 _WHOLE_FILE = 1 << 30

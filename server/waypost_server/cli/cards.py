@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from waypost.privacy.display import one_line
 from waypost.records.json import record_json
 from waypost.records.record import Authority, Entry, Kind, Record, Status, View
-from waypost.records.text import place_text
+from waypost.records.text import outdated_citations, place_text
 from waypost_server.cli.command import Reply
 from waypost_server.cli.terminal import bold, cyan, dim, green, red, yellow
 
@@ -32,7 +32,7 @@ def brief(view: View, *notes: str) -> Iterator[str]:
     yield heading(view.record)
     yield "  " + dim(" · ".join([view.record.id, *private, *at[:_SHOWN_PLACES], *more]))
     yield from (f"  {yellow('Needs review:')} {flag.message}" for flag in view.flags)
-    yield from (f"  {note}" for note in notes)
+    yield from (f"  {note}" for note in (*outdated_citations(view), *notes))
 
 
 def with_body(view: View) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from waypost.operations.add import Created
 from waypost.privacy.display import one_line
 from waypost.records.record import Record, View
-from waypost.records.text import headline, place_text
+from waypost.records.text import headline, outdated_citations, place_text
 from waypost_server.lsp.markdown import code, fenced, literal, safe
 from waypost_server.lsp.scratch import Page
 
@@ -31,6 +31,7 @@ def hover_text(view: View, link: str | None) -> str:
     return _paragraphs(
         f"**{literal(headline(record))}**",
         *_flags(view),
+        *map(literal, outdated_citations(view)),
         safe(body),
         "…" if body != record.body else "",
         f"[{literal(record.id)}]({link})" if link else code(record.id),
@@ -39,7 +40,9 @@ def hover_text(view: View, link: str | None) -> str:
 
 def plain_hover_text(view: View) -> str:
     flags = (f"Needs review: {flag.message}." for flag in view.flags)
-    return _paragraphs(headline(view.record), *flags, _shortened(view.record.body))
+    return _paragraphs(
+        headline(view.record), *flags, *outdated_citations(view), _shortened(view.record.body)
+    )
 
 
 def record_page(view: View, changes: Sequence[str] = ()) -> Page:

@@ -47,7 +47,8 @@ def _views_at(marks: Marks, line: int) -> list[View]:
     """The narrowest first."""
     views = [View(entry) for entry, (start, end), _ in marks.returned if start <= line <= end]
     for view, (start, end) in sorted(marks.pinned, key=lambda m: m.lines.end - m.lines.start):
-        if start <= line <= (end if end - start < _SHORT_PIN_LINES else start + _HEAD_LINES - 1):
+        last = end if end - start < _SHORT_PIN_LINES else start + _HEAD_LINES - 1
+        if start <= line <= last or any(cited.line == line for cited in view.citations):
             views.append(view)
     return list({view.record.id: view for view in views}.values())
 

@@ -53,6 +53,8 @@ def _label(views: list[View]) -> str:
     if first.flags:
         is_gone = any(flag.code == FlagCode.PIN_LOST for flag in first.flags)
         parts.append("needs review: its code is gone" if is_gone else "needs review")
+    if first.citations and all(citation.superseded for citation in first.citations):
+        parts.append("supersedes what the comment cites")
     if others:
         flagged = sum(bool(view.flags) for view in others)
         doubt = f" ({flagged} {'needs' if flagged == 1 else 'need'} review)" if flagged else ""

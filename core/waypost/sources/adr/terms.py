@@ -1,0 +1,18 @@
+"""The names by which a comment may cite a decision record."""
+
+import re
+
+from waypost.records.index.schema import CITED_AS, adr_name
+from waypost.records.record import Authority, Entry
+from waypost.sources.adr import names
+
+
+def citation_terms(entry: Entry) -> dict[str, int]:
+    """`ADR-7`, `0007-use-queue`, `adr/0007-use-queue.md`, and a label such as `OPS-ADR-0007`."""
+    if entry.authority != Authority.SOURCE or not entry.path:
+        return {}
+    name = names.name_of(entry.path).lower()
+    found = ["/".join(entry.path.lower().split("/")[-2:])]
+    if names.number_of(name) is not None and (label := re.match(r"\D*(\d+(?:-\d+\b)*)", name)):
+        found += [name, label[0], adr_name(label[1])]
+    return {CITED_AS + name: 1 for name in found}
