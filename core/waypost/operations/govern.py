@@ -1,11 +1,12 @@
 """Changing a record's status, or who can see it. Only a person asks for these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.record import Entry, Priority, View
+from waypost.repo.text.source import SourceText
 
 
 class Verification(NamedTuple):
@@ -14,17 +15,19 @@ class Verification(NamedTuple):
 
 
 @operation
-def verify(project: Project, ids: Iterable[str]) -> Verification:
+def verify(
+    project: Project, ids: Iterable[str], unsaved: Sequence[SourceText] = ()
+) -> Verification:
     """Accept candidates, and confirm that verified records are still true."""
-    verified = project.lifecycle.verify(_found(project, ids))
+    verified = project.lifecycle.verify(_found(project, ids), unsaved)
     return Verification(project.views.of(verified.entries), verified.notices)
 
 
 @operation
-def confirm_low(project: Project) -> Verification:
+def confirm_low(project: Project, unsaved: Sequence[SourceText] = ()) -> Verification:
     """Confirm every record whose flags are all of low priority."""
     low = [view for view in project.views.flagged() if view.priority == Priority.LOW]
-    return verify(project, [view.record.id for view in low])
+    return verify(project, [view.record.id for view in low], unsaved)
 
 
 @operation
@@ -52,6 +55,12 @@ def retire(project: Project, id: str, reason: str = "") -> View:
     """Withdraw one record."""
     [view] = retire_all(project, [id], reason)
     return view
+
+
+@operation
+def undo(project: Project, id: str) -> View:
+    """Take back a rejection or a retirement."""
+    return project.views.one(project.lifecycle.undo(project.catalog.find(id)))
 
 
 @operation

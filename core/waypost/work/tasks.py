@@ -102,6 +102,19 @@ class Tasks:
             self._append(state.CHECKPOINT, data)
             return Checkpointed(self.work().tasks[context], True)
 
+    def amend(self, context: str, change: Callable[[Task], TaskUpdate]) -> Checkpointed:
+        """Reword an open task. It is no new checkpoint, so what has changed since stays."""
+        with self._journal.writing():
+            work = self.work()
+            old = work.tasks.get(context)
+            if old is None or old.closed:
+                raise _no_task(context, work)
+            task = old._replace(**_cleaned(change(old)))
+            if task != old:
+                data = {"task": task.to_json(), "baseline": work.baselines[context], "absorbs": []}
+                self._append(state.CHECKPOINT, data)
+            return Checkpointed(task, task != old)
+
     def note(self, text: str, kind: str = "observation", context: str = DEFAULT_CONTEXT) -> Note:
         """The same open note is not taken twice."""
         note = _checked(Note("", kind, text, context))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from waypost.records.record import Record
-from waypost.repo.files import read_text, writable_path
+from waypost.repo.files import read_text, writable_path, write_atomically
 from waypost.repo.layout import DISMISSED
 
 # Their ids derive from the repository, so every teammate would be offered the same ones.
@@ -26,6 +26,17 @@ class Dismissed:
             gap = "\n" if self._text()[-1:] not in ("", "\n") else ""
             with writable_path(self._root, DISMISSED).open("ab") as file:
                 file.write((gap + "".join(f"{id}\n" for id in sorted(new))).encode())
+
+    def remove(self, id: str) -> None:
+        if id not in self.ids():
+            return
+        lines = self._text().splitlines(keepends=True)
+        kept = "".join(line for line in lines if line.lower().split()[:1] != [id])
+        file = writable_path(self._root, DISMISSED)
+        if kept:
+            write_atomically(file, kept.encode())
+        else:
+            file.unlink()
 
     def _text(self) -> str:
         return read_text(self._root, DISMISSED)

@@ -11,11 +11,14 @@ from waypost.records.actions import Action, is_left_to_its_source, transitions
 from waypost.records.card import validate
 from waypost.records.flags import link_causes, today
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
+from waypost.records.record import Authority, Entry, Kind, Link, Origin, Record, Status
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor, in_its_source
 from waypost.records.write.transaction import Change, RecordWriter
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
+
+_BEFORE = {Status.REJECTED: Status.CANDIDATE, Status.RETIRED: Status.VERIFIED}
 
 
 class Verified(NamedTuple):
@@ -40,8 +43,11 @@ class Lifecycle:
         self._locator = locator
         self._tree = tree
 
-    def verify(self, entries: Sequence[Entry]) -> Verified:
-        """Accept a candidate, or say that a verified record is still true of today's code."""
+    def verify(self, entries: Sequence[Entry], unsaved: Sequence[SourceText] = ()) -> Verified:
+        """Accept a candidate, or say that a verified record is still true of today's code.
+
+        Where an editor has `unsaved` text, that is the code which the person has seen.
+        """
         changes: list[Change] = []
         notices: list[str] = []
         for entry in _distinct(entries):
@@ -50,7 +56,7 @@ class Lifecycle:
             record = stored.record._replace(
                 status=Status.VERIFIED,
                 status_reason="",
-                pins=self._recaptured(stored.record, notices),
+                pins=self._recaptured(stored.record, unsaved, notices),
                 acknowledged=tuple(id for id, _ in link_causes(entry.record, self._catalog)),
             )
             if record != stored.record:
@@ -72,6 +78,17 @@ class Lifecycle:
         status = Status.ARCHIVED if archive else Status.RETIRED
         changes = [self._moved(Action.RETIRE, e, status, reason) for e in _distinct(entries)]
         return self._writer.save(*changes)
+
+    def undo(self, entry: Entry) -> Entry:
+        """Take back a rejection or a retirement. Unlike `revive`, it keeps the record's id."""
+        stored = self._writer.load(entry)
+        id, status = entry.record.id, stored.record.status
+        if status not in _BEFORE or entry.authority == Authority.SOURCE:
+            raise InputError("illegal-transition", f"There is nothing to undo: {id} is {status}.")
+        record = stored.record._replace(status=_BEFORE[status], status_reason="")
+        [restored] = self._writer.save(Change("restored", record, stored))
+        Dismissed(self._tree.root).remove(id)
+        return restored
 
     def supersede(self, old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
         """One by one replaces, several by one merges, and one by several splits."""
@@ -116,11 +133,15 @@ class Lifecycle:
         record = stored.record._replace(status=status, status_reason=validate.text(reason))
         return Change(status, record, stored)
 
-    def _recaptured(self, record: Record, notices: list[str]) -> tuple[Pin, ...]:
+    def _recaptured(
+        self, record: Record, unsaved: Sequence[SourceText], notices: list[str]
+    ) -> tuple[Pin, ...]:
         pins = []
         for pin, placed in zip(record.pins, self._locator.locate(record.pins), strict=True):
             if self._stays(record, pin, placed):
                 pins.append(pin)
+            elif on_screen := self._in_unsaved_text(pin, placed, unsaved):
+                pins.append(on_screen)
             elif placed.state != PinState.LOST:
                 pins.append(self._editor.capture(today(pin, placed)))
             elif not pin.anchor and record.origin.type != "import":
@@ -131,6 +152,15 @@ class Lifecycle:
             else:
                 notices.append(f"{pin.place.path} is gone: {record.id} no longer pins it.")
         return tuple(pins)
+
+    def _in_unsaved_text(
+        self, pin: Pin, placed: Placement, unsaved: Sequence[SourceText]
+    ) -> Pin | None:
+        for buffer in unsaved:
+            if buffer.path == (placed.path or pin.place.path) and not pin.place.is_whole_file:
+                [now] = self._locator.follow([pin], buffer)
+                return self._editor.capture(today(pin, now), buffer) if now.start else None
+        return None
 
     def _stays(self, record: Record, pin: Pin, placed: Placement) -> bool:
         """Whether verifying leaves the pin's bytes alone, so that teammates write the same card."""
