@@ -1,9 +1,11 @@
 import random
+import re
+from html import unescape
 
 import pytest
 from markdown_it import MarkdownIt
 
-from waypost_server.lsp.markdown import literal, safe
+from waypost_server.lsp.markdown import html, literal, safe
 
 PAY = "src/pay.py"
 
@@ -62,7 +64,10 @@ def test_a_cards_text_loads_nothing_and_runs_nothing(start, shop):
 
     *text, _own_link = editor.hover(PAY, 10).split("\n\n")
     assert active_parts("\n\n".join(text)) == []
-    assert text[1] == "[pixel](https://example.com/p.png) &lt;img src=x> run"
+    assert (
+        text[1]
+        == "[pixel](https://example.com/p.png) `<img` src=x> `[run](command:workbench.action.quit)`"
+    )
     assert active_parts(editor.command("show", id="loud")["markdown"]) == []
     editor.command("retire", id="loud", show=True)
     assert "](" not in editor.messages()[-1]
@@ -73,6 +78,7 @@ def test_a_cards_text_loads_nothing_and_runs_nothing(start, shop):
     [
         "Use **one** key: see `retry_with(key)` and [the docs](https://example.com/a?b=c).",
         "- a < b, and `List<int>` too\n- `items[0](x)`",
+        "## Options\n\n1. One\n   - or _two_\n2. Three\n\n> Quoted\n\n| a | b |\n| --- | --- |",
         "Before\n\n```html\n<img src=x>\n```\n\nAfter",
     ],
 )
@@ -80,14 +86,41 @@ def test_ordinary_markdown_is_left_as_it_is(text):
     assert safe(text) == text
 
 
-def test_no_mix_of_markup_gets_through():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Call handlers[kind](session) first.",
+        "So does table[row](app.state).",
+        "__init__ builds an <order>, or a List<int>.",
+        "It is a*b*c, or f(*args, **kwargs).",
+        r"Look in C:\temp for $(pwd) & _private.",
+        "limits[tenant]: 5",
+    ],
+)
+def test_code_in_prose_reads_as_it_was_written(text):
+    for markdown in (safe(text), literal(text)):
+        assert unescape(re.sub("<.*?>", "", html(markdown))).strip() == text
+        assert markdown.replace("`", "") == text, "an editor may show Markdown as it is"
+
+
+def test_links_keep_their_brackets_and_their_targets():
+    text = "[RFC [7231]](https://e.com/a_(b)?q[]=1), [the old one](0005-keys.md) and [this][1]"
+
+    assert html(safe(f"{text}\n\n[1]: https://e.com/1")).strip() == (
+        '<p><a href="https://e.com/a_%28b%29?q%5B%5D=1">RFC [7231]</a>, the old one '
+        '(<code>0005-keys.md</code>) and <a href="https://e.com/1">this</a></p>'
+    )
+
+
+def test_no_mix_of_markup_gets_through(rounds):
     pieces = [
         *("`", "``", "```", "~~~", "\\", "\n", "\n\n", " ", "    ", "> ", "- ", "|", "\n|-|-|\n"),
         *("!", "[", "]", "(", ")", ":", "<", ">", "*", '"', "a", "[a]", "[a]: command:x"),
         *("<img src=x>", "<command:x>", "![a](https://e.com)", "[a](command:x)", "(command:x)"),
+        *("&lt;", "&#96;", "img", "\\`", "\\<", "\\[", "\\]", "_", "1. ", "# ", "[a](b.md)"),
     ]
     chance = random.Random(7)
-    for _ in range(4000):
+    for _ in range(rounds(2000)):
         first, second = ("".join(chance.choices(pieces, k=chance.randint(1, 12))) for _ in range(2))
         title = literal(" ".join(first.split()))
         assert active_parts(f"**{title}**\n\n{safe(first)}\n\n{safe(second)}") == [], (

@@ -1,41 +1,61 @@
-"""A card's Markdown, made fit to render: no HTML, no images, and no links but to the web.
+"""People's Markdown, made fit to render: no HTML, no images, and no links but to the web.
 
-Renderers disagree about what is code, so nothing here relies on theirs: fences are written anew,
-and in a passage with anything to defuse, only code spans that none could misread are kept.
+It is parsed and written anew, so every renderer gets the same plain constructs. A word that would
+be taken for markup is written as code, since many editors show an escape's backslash.
 """
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-_FENCE = re.compile(r"( *)(`{3,}(?=[^`]*$)|~{3,}) *([\w+#.-]*)")
-_ACTIVE = re.compile(r"<(?![\s=])|\][(:]")
-_SPAN_OR_LINK = re.compile(
-    r"(?<!\S)[(\"*]{0,2}`[^`|\n]+`(?!`)"
-    r"|!?\[([^\[\]\n]{0,500})\]\(((?:[^()\n]|\([^()\n]{0,200}\)){0,2000})\)"
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode as Node
+
+_WEB = re.compile(r"https?://[^\s<>`|\\]+", re.IGNORECASE)
+_DOCUMENT = re.compile(r"[\w./%-]*(?:\.[A-Za-z]\w*|/)(?:#[\w-]*)?|#[\w-]+")
+_MARKUP = re.compile(
+    r"`|~~|\*[^\s*]|[^\s*]\*|(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])"
+    r"|<[^\s=\d]|\][(:]|&#?\w+;|\\(?:\W|_|$)"
 )
-_WEB = re.compile(r"https?://[\w./?=&%#~+:@,;-]+")
+_STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>|]|[#*+]+(?: |$)|[-=:]+(?:[ |]|$)))")
+_WORD = re.compile(r"(\S+?)([.,;:!?]*)(?=\s|$)")
 
 
-def safe(markdown: str) -> str:
-    parts = (
-        _prose(text) if language is None else fenced(text, language)
-        for language, text in _passages(markdown)
-    )
-    return "\n\n".join(filter(None, parts))
+@lru_cache(maxsize=256)
+def safe(markdown: str, below: int = 0) -> str:
+    """Its headings move down by `below` levels, to stand under a page's own."""
+    from markdown_it.tree import SyntaxTreeNode
+
+    tree = SyntaxTreeNode(_parser().parse(markdown))
+    for node in tree.walk():
+        if node.type == "heading" and node.nester_tokens:
+            node.nester_tokens.opening.tag = f"h{min(int(node.tag[1]) + below, 6)}"
+    return _blocks(tree.children)
+
+
+def html(safe_markdown: str) -> str:
+    rendered: str = _parser().render(safe_markdown)
+    return rendered
 
 
 def literal(text: str) -> str:
     """One line that reads as it was typed."""
-    escaped = re.sub(r"[\\`*\[\]~|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", without_links(text))
-    return escaped.replace("<", "&lt;")
+    return _line(_words(" ".join(text.split())))
 
 
 def code(text: str) -> str:
-    return literal(text) if "`" in text or "\n" in text else f"`{text}`"
+    text = " ".join(text.split("\n"))
+    ticks = "`" * (_longest_ticks(text) + 1)
+    padding = " " if "`" in text or text != text.strip() else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}" if text.strip() else text
 
 
 def fenced(text: str, language: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = "`" * max(3, _longest_ticks(text) + 1)
     return f"{fence}{language}\n{text}\n{fence}"
 
 
@@ -43,43 +63,137 @@ def without_links(text: str) -> str:
     return text.replace("](", "] (")
 
 
-def _passages(markdown: str) -> Iterator[tuple[str | None, str]]:
-    """Prose, with None, and the content of each code fence, with its language."""
-    lines = iter(markdown.split("\n"))
-    prose: list[str] = []
-    for line in lines:
-        if not (opening := _FENCE.match(line)):
-            prose.append(line)
-            continue
-        indent, fence, language = opening.groups()
-        content = []
-        for inner in lines:
-            if inner.strip().startswith(fence) and not inner.strip().strip(fence[0]):
-                break
-            content.append(inner.removeprefix(indent))
-        yield from ((None, "\n".join(prose).strip("\n")), (language, "\n".join(content)))
-        prose = []
-    yield None, "\n".join(prose).strip("\n")
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            """What has any other target, as in `handlers[kind](session)`, stays text."""
+            return bool(_WEB.fullmatch(url) or _DOCUMENT.fullmatch(url))
+
+    return Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
-def _prose(text: str) -> str:
-    if not _ACTIVE.search(text):
-        return text
-    parts, waiting, at = [], "", 0
-    for found in _SPAN_OR_LINK.finditer(text):
-        waiting, at = waiting + text[at : found.start()], found.end()
-        label, target = found.groups()
-        if target is not None and not _WEB.fullmatch(target):
-            waiting += label
-            continue
-        # An image becomes a link to it.
-        kept = found[0] if target is None else f"[{_defused(label) or 'link'}]({target})"
-        parts += [_defused(waiting), kept]
-        waiting = ""
-    return "".join([*parts, _defused(waiting + text[at:])])
+def _blocks(nodes: Sequence[Node]) -> str:
+    return "\n\n".join(filter(None, map(_block, nodes)))
 
 
-def _defused(text: str) -> str:
-    text = re.sub(r"<(?![\s=])", "&lt;", text).replace("`", "&#96;")
-    text = re.sub(r"\](?=[(:])", "] ", text)
-    return re.sub(r"!$", "&#33;", text)  # it would make an image of a link that follows
+def _block(node: Node) -> str:
+    match node.type:
+        case "fence" | "code_block":
+            language = re.match(r"[\w+#.-]*", node.info.strip())
+            return fenced(node.content.rstrip("\n"), language[0] if language else "")
+        case "heading":
+            return f"{'#' * int(node.tag[1])} {' '.join(_inline(node.children[0]).split())}"
+        case "blockquote":
+            return _prefixed(_blocks(node.children), "> ", "> ")
+        case "bullet_list" | "ordered_list":
+            return _list(node)
+        case "table":
+            return _table(node)
+        case "hr":
+            return "***"
+    lines = _inline(node.children[0]).split("\n")
+    return "\n".join(_line(line.lstrip()) for line in lines if line.strip())
+
+
+def _list(node: Node) -> str:
+    first, items = int(node.attrs.get("start", 1)), []
+    is_tight = all(p.hidden for item in node.children for p in item if p.type == "paragraph")
+    for number, item in enumerate(node.children, first):
+        mark = f"{number}{node.markup} " if node.type == "ordered_list" else f"{node.markup} "
+        text = _blocks(item.children)
+        if is_tight and [child.type for child in item.children][1:] == ["bullet_list"]:
+            text = "\n".join(map(_block, item.children))
+        items.append(_prefixed(text, mark, " " * len(mark)))
+    return ("\n" if is_tight else "\n\n").join(items)
+
+
+def _table(node: Node) -> str:
+    rows = [
+        [_inline(cell.children[0]).replace("|", "\\|") for cell in row.children]
+        for part in node.children
+        for row in part.children
+    ]
+    rows.insert(1, ["---"] * len(rows[0]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _inline(parent: Node) -> str:
+    written, text = "", ""
+    for node in parent.children:
+        if (as_typed := _as_text(node, text)) is not None:
+            text += as_typed
+        else:
+            written, text = _joined(_joined(written, _words(text)), _markup(node)), ""
+    return _joined(written, _words(text))
+
+
+def _as_text(node: Node, before: str) -> str | None:
+    """What the person meant as plain text, though Markdown may read more into it."""
+    if node.type in ("text", "text_special"):
+        return node.content
+    if any(child.type != "text" for child in node.children):
+        return None
+    inner = "".join(child.content for child in node.children)
+    is_in_a_word = bool(re.search(r"[\w)\]]$", before, re.ASCII))
+    if node.type in ("em", "strong"):
+        is_a_name = node.markup == "__" and inner.isidentifier()
+        return f"{node.markup}{inner}{node.markup}" if is_in_a_word or is_a_name else None
+    if node.type == "link" and is_in_a_word and not _WEB.fullmatch(str(node.attrs["href"])):
+        return f"[{inner}]({node.attrs['href']})"
+    return None
+
+
+def _markup(node: Node) -> str:
+    match node.type:
+        case "code_inline":
+            return code(node.content)
+        case "softbreak":
+            return "\n"
+        case "hardbreak":
+            return "  \n"
+        case "link" | "image":  # an image becomes a link to it
+            return _link(node, str(node.attrs.get("href") or node.attrs.get("src", "")))
+    return f"{node.markup}{_inline(node)}{node.markup}"
+
+
+def _link(node: Node, target: str) -> str:
+    parts = (n for n in node.walk(include_self=False) if not n.children)
+    label = " ".join("".join(part.content or " " for part in parts).split())
+    if _WEB.fullmatch(target):
+        label = re.sub(r"[\\`*\[\]<&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", label or target)
+        return f"[{label}]({target.replace('(', '%28').replace(')', '%29')})"
+    names_a_file = target[:1] not in ("", "#") and label != target
+    return _words(label) + (f" ({code(target)})" if names_a_file else "")
+
+
+def _joined(before: str, after: str) -> str:
+    """Two pieces, kept apart where together they would spell new markup."""
+    seam = before[-1:] + after[:1]
+    is_risky = seam in ("``", "![", "](", "]:") or (seam[:1] == "<" and seam[1:].strip())
+    return f"{before} {after}" if is_risky else before + after
+
+
+def _words(text: str) -> str:
+    def word(found: re.Match[str]) -> str:
+        if _MARKUP.search(found[1]):
+            return code(found[1]) + found[2]
+        return code(found[0]) if _MARKUP.search(found[0]) else found[0]
+
+    return _WORD.sub(word, text)
+
+
+def _line(line: str) -> str:
+    return _STARTS_A_BLOCK.sub(r"\1\\", line)
+
+
+def _prefixed(text: str, first: str, rest: str) -> str:
+    lines = text.split("\n")
+    marked = [first + lines[0], *(rest + line for line in lines[1:])]
+    return "\n".join(line if line.strip(" >") else line.rstrip() for line in marked)
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
