@@ -45,7 +45,7 @@ class Editor:
     """Paths are from the first folder. `answers` are what the person says, in order: a text, or a
     part of a choice. With `answers` set to None, the editor cannot ask at all."""
 
-    def __init__(self, *folders, capabilities=LENSES, options=None, process=None):
+    def __init__(self, *folders, capabilities=LENSES, options=None, process=None, initialize=True):
         self.root = folders[0]
         self.answers = []
         self.asked = []
@@ -58,6 +58,8 @@ class Editor:
             [*WAYPOST, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
         )
         threading.Thread(target=self._listen, daemon=True).start()
+        if not initialize:
+            return
         self.capabilities = self.request(
             "initialize",
             processId=process or os.getpid(),

@@ -8,14 +8,14 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from lsprotocol import types
-from pygls.exceptions import FeatureRequestError, JsonRpcException, JsonRpcInternalError
+from pygls.exceptions import FeatureRequestError, JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
 
 from waypost import __version__
 from waypost_server.lsp.client import Client
 from waypost_server.lsp.drafts import Drafts
 from waypost_server.lsp.projects import OpenProjects
+from waypost_server.lsp.protocol import Protocol, lenient_converter
 from waypost_server.lsp.scratch import Scratch
 
 _log = logging.getLogger(__name__)
@@ -24,29 +24,17 @@ _HEARTBEAT_SECONDS = 0.5
 _LAST_WRITE_SECONDS = 3
 
 
-class _Protocol(LanguageServerProtocol):
-    def structure_message(self, data: dict[str, Any]) -> Any:
-        """Parse a message, and answer a malformed request, which pygls would leave waiting for
-        ever.
-        """
-        if "method" not in data and "id" not in data:
-            return data
-        try:
-            return super().structure_message(data)
-        except JsonRpcException as error:
-            if "id" in data and "method" in data:
-                self._send_response(data["id"], error=error.to_response_error())
-            raise
-
-
 class Server(LanguageServer):
+    protocol: Protocol
     client: Client
     projects: OpenProjects
     drafts: Drafts
     _heartbeat: asyncio.Task[None]
 
     def __init__(self) -> None:
-        super().__init__("waypost", __version__, protocol_cls=_Protocol)
+        super().__init__(
+            "waypost", __version__, protocol_cls=Protocol, converter_factory=lenient_converter
+        )
         self.scratch = Scratch()
         self._is_serving = False
 
@@ -68,7 +56,7 @@ class Server(LanguageServer):
                     session.finish(self.drafts.last_look(session), _LAST_WRITE_SECONDS)
         self.scratch.remove()
 
-    def shutdown(self) -> NoReturn:
+    def shutdown(self, status: int = 0) -> NoReturn:
         """End the process now.
 
         Python would wait for threads that are indexing, or reading from a dead client.
@@ -76,7 +64,7 @@ class Server(LanguageServer):
         try:
             self.finish()
         finally:
-            os._exit(0)
+            os._exit(status)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log, and never as a pop-up."""

@@ -36,6 +36,10 @@ def register(server: Server) -> None:
     def shutdown(_: None) -> None:
         server.finish()
 
+    @server.feature(types.EXIT)
+    def exit_(_: None) -> None:
+        server.shutdown(server.protocol.exit_status)
+
     _register_documents(server)
 
 
