@@ -100,7 +100,8 @@ def _block(node: Node) -> str:
 
 def _list(node: Node) -> str:
     first, items = int(node.attrs.get("start", 1)), []
-    is_tight = all(p.hidden for item in node.children for p in item if p.type == "paragraph")
+    blocks = (block for item in node.children for block in item.children)
+    is_tight = all(block.hidden for block in blocks if block.type == "paragraph")
     for number, item in enumerate(node.children, first):
         mark = f"{number}{node.markup} " if node.type == "ordered_list" else f"{node.markup} "
         text = _blocks(item.children)
