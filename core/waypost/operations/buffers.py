@@ -9,10 +9,10 @@ from waypost.project import Project
 from waypost.records.record import Entry, View
 from waypost.records.views import cited_pins, pins_in
 from waypost.repo.text.source import SourceText
-from waypost.tripwires.allow import allow_line
+from waypost.tripwires.allow import allow_above
 from waypost.tripwires.finding import Finding
 
-__all__ = ["SavedState", "allow_line", "dead_ends_in", "find_moved_pins", "pins_of", "read_saved"]
+__all__ = ["SavedState", "allow_above", "dead_ends_in", "find_moved_pins", "pins_of", "read_saved"]
 
 _SEVERITIES = ("deadend", "knowledge", "tripwire")
 

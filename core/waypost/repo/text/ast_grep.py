@@ -24,9 +24,9 @@ _LONGEST_PATTERN = 2_000
 _MOST_LISTS = 6
 
 
-def parse(source: SourceText) -> Node | None:
+def parse(source: SourceText, grammar: str | None = None) -> Node | None:
     """The root of the file's tree, or None for a language with no grammar."""
-    grammar = language_of(source.path).grammar
+    grammar = grammar or language_of(source.path).grammar
     if grammar is None:
         return None
     from ast_grep_py import SgRoot

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from waypost.operations.buffers import allow_line
+from waypost.operations.buffers import allow_above
 from waypost.operations.review import Action, allowed_actions
 from waypost.operations.show import peek
 from waypost.privacy.display import one_line
@@ -21,7 +21,7 @@ from waypost_server.lsp.pages import called
 from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
-from waypost_server.lsp.text import Lines
+from waypost_server.lsp.text import Lines, line_range
 
 _TITLE_CHARS = 50
 _RECORDS_OFFERED = 5
@@ -99,14 +99,12 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
 def _fixes(asked: Asked, buffer: Buffer, marks: Marks, mark: Returned) -> Actions:
     if not mark.lines.touches(asked.lines):
         return
-    record, row = mark.entry.record, mark.lines.start - 1
-    line = marks.text.lines[row]
+    record, source = mark.entry.record, marks.text.source(buffer.path)
     fixes = [_opening(asked, record)]
-    indent = line[: len(line) - len(line.lstrip())]
-    comment = allow_line(buffer.path, record.id, "TODO: say why", indent)
-    if comment and marks.text is buffer.text:
-        above = types.Position(row, 0)
-        edit = types.TextEdit(types.Range(above, above), comment + marks.text.newline)
+    allowing = source and allow_above(source, record.id, "TODO: say why", mark.lines.start)
+    if allowing and marks.text is buffer.text:
+        line, comment = allowing
+        edit = types.TextEdit(line_range(line), comment + marks.text.newline)
         changes = types.WorkspaceEdit({buffer.uri: [edit]})
         fixes.append(types.CodeAction(f"Allow {_named(record)} here", edit=changes))
     fixes += _verdicts(asked, View(mark.entry))
