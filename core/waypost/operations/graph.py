@@ -2,9 +2,9 @@
 
 from waypost.operations.base import operation
 from waypost.project import Project
-from waypost.records.graph import MAX_NODES, Graph, graph_around, whole_graph
+from waypost.records.graph import MAX_NODES, Edge, Graph, graph_around, whole_graph
 
-__all__ = ["MAX_NODES", "Graph", "graph"]
+__all__ = ["MAX_NODES", "Edge", "Graph", "graph"]
 
 
 @operation

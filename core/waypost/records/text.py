@@ -8,6 +8,17 @@ from waypost.records.record import Record, View
 _SENTENCE_END = r"[.!?][\"')\]]?(?=\s|$)|(。)|(\uff01)|(\uff1f)"  # a class is slow to compile
 _ABBREVIATION = r"\b(?:e\.g|i\.e|vs|etc|cf|approx)\.$"
 
+# Each relation as it reads from the record that it points to.
+RELATION_BACKWARDS = {
+    "depends-on": "needed by",
+    "supersedes": "superseded by",
+    "contradicts": "contradicted by",
+    "supported-by": "supports",
+    "rejected-alternative": "rejected in favour of",
+    "implemented-by": "implements",
+    "related": "related",
+}
+
 
 def headline(record: Record) -> str:
     return f"{record.label}: {record.title}"

@@ -26,6 +26,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
         "show": ("show", "Show one record"),
         "list": ("listing", "List records in every status"),
         "graph": ("graph", "Show how records are linked"),
+        "site": ("site", "Write a static site of the team's memory"),
     },
     "Compile": {
         "compile": ("compile", "Compile a small context for an agent"),

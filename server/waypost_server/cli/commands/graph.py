@@ -6,20 +6,11 @@ from collections.abc import Iterator
 
 from waypost.operations.graph import MAX_NODES, Graph, graph
 from waypost.records.record import Status
-from waypost.records.text import headline
+from waypost.records.text import RELATION_BACKWARDS, headline
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, arg, command
 from waypost_server.cli.terminal import dim, red
 
-_BACKWARDS = {
-    "depends-on": "needed by",
-    "supersedes": "superseded by",
-    "contradicts": "contradicted by",
-    "supported-by": "supports",
-    "rejected-alternative": "rejected in favour of",
-    "implemented-by": "implements",
-    "related": "related",
-}
 _MAX_DEPTH = 40
 
 
@@ -52,7 +43,7 @@ class _Tree:
         for number, (source, relation, target) in enumerate(found.edges):
             self._edges[source].append((number, relation, target))
         for number, (source, relation, target) in enumerate(found.edges):
-            self._edges[target].append((number, _BACKWARDS[relation], source))
+            self._edges[target].append((number, RELATION_BACKWARDS[relation], source))
 
     def lines(self, *, rooted: bool) -> Iterator[str]:
         targets = set() if rooted else {edge.target for edge in self._graph.edges}

@@ -1,0 +1,115 @@
+"""The team's memory, arranged as the site shows it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from waypost.operations.graph import Edge
+from waypost.operations.publish import SharedRecord, TeamMemory
+from waypost.records.record import KINDS, Kind, Priority, Status
+from waypost.records.text import summary
+from waypost_server.site import prose
+from waypost_server.site.areas import WHOLE_PROJECT, areas_of
+
+# A picture with more links than this is no longer read at a glance. All are listed below it.
+_PICTURED_LINKS = 12
+_OVERVIEW_RECORDS = 6
+
+
+class Page:
+    """One record, with what the site has worked out about it."""
+
+    def __init__(self, shared: SharedRecord) -> None:
+        self.view, self.excerpts, self.commits = shared
+        self.record = self.view.record
+        self.file = f"{self.record.id}.html"
+        self.date = self.record.created or (self.commits[-1].date if self.commits else "")
+        self.areas: list[str] = []
+        self.edges: list[Edge] = []  # those that start or end at it
+
+    @cached_property
+    def summary(self) -> str:
+        return prose.plain(summary(self.record.body))
+
+    @property
+    def needs_review(self) -> bool:
+        return self.view.priority == Priority.HIGH
+
+    @property
+    def successors(self) -> list[str]:
+        replacing = (edge for edge in self.edges if edge.relation == "supersedes")
+        return [edge.source for edge in replacing if edge.target == self.record.id]
+
+    def search_words(self) -> str:
+        """Each word that finds the record, once."""
+        record = self.record
+        paths = [placed.path or "" for placed in self.view.placements]
+        places = [str(pin.place) for pin in record.pins]
+        texts = [record.title, record.id, *record.tags, *record.aliases, *paths, *places]
+        words = re.findall(r"\w+", " ".join([*texts, *record.scope, record.body]).lower())
+        return " ".join(dict.fromkeys(words))
+
+
+class Area(NamedTuple):
+    folder: str
+    about: Page | None  # the record that describes the module
+    pages: list[Page]  # the others that are in force, the most important first
+
+    @property
+    def shown(self) -> list[Page]:
+        return self.pages[:_OVERVIEW_RECORDS]
+
+
+class Contents:
+    def __init__(self, memory: TeamMemory, is_folder: Callable[[str], bool]) -> None:
+        self.memory = memory
+        pages = sorted(map(Page, memory.records), key=lambda page: page.date, reverse=True)
+        self.pages = {page.record.id: page for page in pages}  # newest first
+        self.in_force = [page for page in pages if page.record.status == Status.VERIFIED]
+        self.project = next((p for p in self.in_force if p.record.kind == Kind.PROJECT), None)
+        for page in pages:
+            for link in page.record.links:
+                edge = Edge(page.record.id, link.relation, link.target)
+                for id in dict.fromkeys((edge.source, edge.target)):
+                    self.pages[id].edges.append(edge)
+        for folder, ids in areas_of((page.view for page in pages), is_folder).items():
+            for id in ids:
+                self.pages[id].areas.append(folder)
+
+    def areas(self) -> list[Area]:
+        """The areas that have a record in force: the whole project's first, then by size."""
+        members: dict[str, list[Page]] = defaultdict(list)
+        for page in sorted(self.in_force, key=_rank):
+            for folder in page.areas if page is not self.project else ():
+                members[folder].append(page)
+        areas = []
+        for folder, pages in members.items():
+            modules = [page for page in pages if page.record.kind == Kind.MODULE]
+            about = modules[0] if len(modules) == 1 else None
+            areas.append(Area(folder, about, [page for page in pages if page is not about]))
+        return sorted(areas, key=lambda a: (a.folder != WHOLE_PROJECT, -len(a.pages), a.folder))
+
+    def years(self) -> list[tuple[str, list[Page]]]:
+        """The records of each year, newest first. Those without a date come last."""
+        by_year = groupby(self.pages.values(), key=lambda page: page.date[:4])
+        return [(year, list(pages)) for year, pages in by_year]
+
+    def counts(self, values_of: Callable[[Page], list[str]]) -> list[tuple[str, int]]:
+        """How many records have each value, the commonest first."""
+        found = Counter(value for page in self.pages.values() for value in values_of(page))
+        return sorted(found.items(), key=lambda pair: (-pair[1], pair[0]))
+
+    def pictured(self, page: Page) -> list[Edge]:
+        """A record's links, and while there is room, the successions that they belong to."""
+        edges = dict.fromkeys(page.edges)
+        for edge in page.edges:
+            further = (*self.pages[edge.source].edges, *self.pages[edge.target].edges)
+            edges |= dict.fromkeys(other for other in further if other.relation == "supersedes")
+        return [edge for edge in edges if edge.source != edge.target][:_PICTURED_LINKS]
+
+
+def _rank(page: Page) -> int:
+    return KINDS.index(page.record.kind) if page.record.kind in KINDS else len(KINDS)

@@ -1,0 +1,134 @@
+"""`site`: what it publishes, what it never does, and which folders it writes to."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+PAY = "src/pay.py"
+
+
+def built(repo, name="../site"):
+    repo.run("site", name)
+    folder = repo.root / name
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {f.relative_to(folder).as_posix(): f.read_text(encoding="utf-8") for f in files}
+
+
+def elements(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(html)
+    return found
+
+
+def text_of(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_data = found.append
+    parser.feed(html)
+    return " ".join("".join(found).split())
+
+
+def test_a_records_page_has_its_text_code_flag_links_and_history(shop):
+    shop.card("old", "kind: decision\ntitle: Never retry")
+    shop.card(
+        "retry", f"kind: decision\ntitle: Retry\nat: [{PAY}::Gateway.charge]", "Use **one** key."
+    )
+    shop.run("verify", "retry")
+    shop.run("supersede", "old", "--by", "retry")
+    shop.commit("Decide on retries")
+    shop.replace(PAY, "range(3)", "range(9)")
+
+    site = built(shop)
+    page = site["records/retry.html"]
+    assert "<strong>one</strong>" in page and "<foreignObject" in page
+    for said in ("range(9)", "src/pay.py:2-8", "Supersedes Never retry", "Decide on retries"):
+        assert said in text_of(page)
+    [flag] = shop.json("show", "retry")["needs_review"]
+    assert flag["message"] in text_of(page)
+    assert "It was replaced by Retry." in text_of(site["records/old.html"])
+    assert "src/" in text_of(site["index.html"]) and "Never retry" not in site["index.html"]
+
+
+def test_nothing_personal_is_published(shop):
+    shared = shop.add("decision", "Retry with one key", "--at", PAY)
+    private = shop.add("risk", "Zanzibar merger", "--private", "--at", PAY)
+    shop.run("link", shared, "related", private)
+    shop.run("link", private, "contradicts", shared)
+    shop.run("add", "risk", "Zanzibar candidate")
+    shop.card("waiting", "kind: risk\ntitle: Zanzibar in a card\nstatus: candidate")
+    shop.run("checkpoint", "Zanzibar task")
+    shop.run("note", "Zanzibar note")
+    shop.write(".gitignore", "mine.py\n")
+    shop.write("mine.py", "zanzibar = 1\n")
+    shop.card("local", "kind: risk\ntitle: Pinned to an ignored file\nat: [mine.py:1]")
+    shop.write("keys.py", f"KEY = 'ghp_{'Zanzibar9x' * 3}aB3dE6'\n")
+    shop.card("keys", "kind: risk\ntitle: Pinned to a secret\nat: [keys.py:1]")
+
+    site = built(shop)
+    assert [name for name, text in site.items() if "zanzibar" in (name + text).lower()] == []
+    assert sorted(name for name in site if name.startswith("records/")) == sorted(
+        f"records/{id}.html" for id in (shared, "local", "keys")
+    )
+
+
+def test_users_text_stays_text_and_nothing_is_loaded(shop):
+    title = '<script>alert(1)</script> & "x"'
+    body = (
+        "<img src=x onerror=alert(1)> handlers[kind](session)\n\n"
+        "![plot](https://example.com/a.png) [run](javascript:alert(1)) [web](https://example.com)"
+    )
+    shop.write("a.py", "x = '</pre><iframe>'\n")
+    shop.add("risk", title, "--body", body, "--tag", '"><b>', "--scope", "*.py", "--at", "a.py:1")
+
+    for name, html in built(shop).items():
+        if name.endswith(".html"):
+            assert title in text_of(html)
+            for tag, attributes in elements(html):
+                assert tag not in ("iframe", "b") or name == "index.html"
+                assert not any(key.startswith("on") for key in attributes)
+                assert re.match(r"(\.\./)?assets/", attributes.get("src", "assets/"))
+                assert not re.match(r"(?!https://example.com$)(\w+:|/)", attributes.get("href", ""))
+        if name.startswith("records/"):
+            assert "<img src=x onerror=alert(1)> handlers[kind](session)" in text_of(html)
+
+
+def test_adrs_are_included_and_link_to_each_other(shop):
+    adr = "# {}\n\n## Status\n\n{}\n\n## Decision\n\n{}\n"
+    shop.write("docs/adr/0001-queue.md", adr.format("1. Use a queue", "Accepted", "So."))
+    shop.write("docs/adr/0002-ack.md", adr.format("2. Ack", "Accepted", "See [it](0001-queue.md)."))
+    shop.write("docs/adr/0003-idea.md", adr.format("3. An idea", "Proposed", "Perhaps."))
+    shop.run("init", "--adr", "docs/adr")
+
+    pages = {name: html for name, html in built(shop).items() if name.startswith("records/")}
+    [queue, ack] = sorted(pages)
+    assert f'href="{queue.removeprefix("records/")}"' in pages[ack]
+
+
+def test_building_again_removes_only_its_own_stale_pages(shop):
+    shop.card("gone", "kind: risk\ntitle: Soon gone")
+    first = built(shop)
+    assert built(shop) == first
+    shop.write("../site/CNAME", "memory.example.com")
+    (shop.root / ".waypost/cards/gone.md").unlink()
+    assert first.keys() ^ built(shop).keys() == {"records/gone.html", "CNAME"}
+
+    shop.write("../site/records/new.html", "Someone's own")
+    shop.card("new", "kind: risk\ntitle: New")
+    assert shop.error("site", "../site")["code"] == "file-exists"
+    assert shop.read("../site/records/new.html") == "Someone's own"
+
+
+@pytest.mark.parametrize("target", [".", "src", PAY])
+def test_a_folder_that_it_did_not_make_is_refused(shop, target):
+    assert shop.error("site", target)["code"] == "not-empty"
+    assert shop.git("status", "--porcelain") == ""
+
+
+def test_a_cloned_listing_cannot_name_other_files(shop):
+    shop.write("site/.waypost-site", f"../{PAY}\nrecords/../../{PAY}\nnotes.txt\n")
+    shop.write("site/notes.txt", "Kept")
+    shop.run("site", "site")
+    assert shop.read("site/notes.txt") == "Kept" and "Gateway" in shop.read(PAY)
