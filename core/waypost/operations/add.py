@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from waypost.errors import InputError
 from waypost.operations.base import operation
 from waypost.operations.places import of_selection, text_of
 from waypost.pins.pin import Pin, Place
@@ -28,12 +29,16 @@ class NewRecord(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """An approach that failed: the changes since HEAD or `since`, within the places `at`."""
+    """An approach that failed: the changes since HEAD or `since`, within the places `at`.
+
+    With a `revision`, they are those of that commit, stash or branch.
+    """
 
     title: str
     reason: str
     at: Sequence[Place] = ()
     since: str | None = None
+    revision: str | None = None
     scope: Sequence[str] = ()
     patterns: Sequence[str] = ()
     errors: Sequence[str] = ()
@@ -54,9 +59,17 @@ def add(project: Project, new: NewRecord, *, verified: bool, private: bool = Fal
 
 
 @operation
-def propose(project: Project, new: NewRecord) -> Created:
-    """Make a candidate of what an agent says. What is already known adds nothing."""
+def propose(project: Project, new: NewRecord, code: str = "") -> Created:
+    """Make a candidate of what an agent says. What is already known adds nothing.
+
+    A dead end will recognise its failed `code`, or else the uncommitted change at its places.
+    """
     draft = _draft(new)._replace(origin=Origin("agent"))
+    if draft.kind == Kind.DEADEND:
+        added, note = project.abandoner.propose(draft, new.at, code)
+        return _created(project, added)._replace(note=note)
+    if code.strip():
+        raise InputError("usage", 'Only a dead end takes "code". Put an example in the body.')
     return _created(project, project.editor.propose(draft, new.at))
 
 

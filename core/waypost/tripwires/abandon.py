@@ -1,4 +1,4 @@
-"""`abandon`: record the current changes as a dead end. The code itself is never touched."""
+"""Recording an attempt as a dead end. The code itself is never touched."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -6,26 +6,26 @@ from typing import NamedTuple
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
 from waypost.plural import count
-from waypost.records.record import Kind, Record, Status
+from waypost.records.record import Kind, Origin, Record, Status
 from waypost.records.write.edit import Added, RecordEditor
-from waypost.repo.git.blobs import FileEdit, worktree_edits
-from waypost.repo.git.refs import commit_named, fork_point
-from waypost.repo.git.status import changed_paths
+from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
 from waypost.repo.text.symbols import named, symbols_of
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
-from waypost.tripwires import fingerprint
+from waypost.tripwires import attempt, fingerprint
+from waypost.tripwires.attempt import Attempted, FoundIn
 from waypost.tripwires.matching import passages
-from waypost.tripwires.noise import is_generated, is_product_path
+from waypost.tripwires.noise import is_product_path
 from waypost.tripwires.precedent import Precedent
-from waypost.tripwires.screen import is_watched
-from waypost.tripwires.selection import places_in, within
+from waypost.tripwires.selection import places_in
 from waypost.tripwires.sites import is_pinnable, sites
 from waypost.tripwires.sketching import Sketched, sketch
 
 _ADD_A_PATTERN = "A pattern would do, such as --pattern 'pickle.loads($X)'."
 _OUTSIDE_GIT = "Without git it cannot tell what changed. Name the attempt's files with --at."
+_NO_CODE = "It has no code to recognise: propose it again with the failed `code`."
+_IS_IT_THAT = "That is the uncommitted change. If it is not what failed, propose again with `code`."
 
 
 class Abandoned(NamedTuple):
@@ -45,28 +45,24 @@ class Abandoner:
         *,
         at: Sequence[Place] = (),
         since: str | None = None,
+        revision: str | None = None,
         text: SourceText | None = None,
         errors: Iterable[str] = (),
         patterns: Iterable[str] = (),
         scope: Iterable[str] = (),
         verified: bool = False,
     ) -> Abandoned:
-        """The attempt is what was added since HEAD or `since`, within the places `at`.
-
-        `text` is an unsaved buffer. Its lines in `at` are a selection: if nothing changed in
-        them, they are the attempt themselves.
-        """
+        """The attempt is the uncommitted change, or else a `revision`. See `attempt`."""
         if not reason.strip():
             raise InputError("no-reason", "A dead end needs a reason. Say why the attempt failed.")
-        git = self._tree.git
-        base = fork_point(git, since) if since else commit_named(git, "HEAD")
-        for place in at:  # refuses a place that is ignored or does not exist
-            self._editor.capture(place, text if text and text.path == place.path else None)
-        whole = self._edits(base, at, text)
-        edits = [within(edit, at, is_selected=edit.after is text) for edit in whole]
-        # Tests are often kept when the code is undone, so they count only if there is no other.
-        code = [e for e in edits if is_product_path(e.path) and e.before.tokens != e.after.tokens]
-        found = self._recognisable(code or edits, base)
+        if revision:
+            tried = attempt.in_revision(self._tree, at, revision, since)
+            unchanged = f"{revision} changes no code{' there' if at else ''}."
+        else:
+            tried = attempt.uncommitted(self._tree, at, since, text)
+            unchanged = _unchanged(since) if self._tree.git.present else _OUTSIDE_GIT
+        self._check_places(at, tried, text)
+        found = self._recognisable(tried)
         draft = Record(
             id="",
             kind=Kind.DEADEND,
@@ -74,32 +70,62 @@ class Abandoner:
             body=reason,
             status=Status.VERIFIED if verified else Status.CANDIDATE,
             scope=tuple(scope),
-            pins=self._pins(whole, edits, found) or self._places(at),
+            pins=self._pins(tried, found) or self._places(at),
+            origin=Origin(attempt=tried.commit),
             patterns=tuple(patterns),
             errors=tuple(errors),
             fingerprint=fingerprint.encode(sketched.part for sketched in found),
         )
-        unchanged = _unchanged(since) if git.present else _OUTSIDE_GIT
-        return Abandoned(self._editor.add(draft), _note(draft, found, edits, unchanged))
+        note = _note(draft, found, tried, unchanged, _ADD_A_PATTERN)
+        return Abandoned(self._editor.add(draft), note)
 
-    def _edits(
-        self, base: str | None, at: Sequence[Place], text: SourceText | None
-    ) -> list[FileEdit]:
-        tree = self._tree
-        paths = {*changed_paths(tree, base or "HEAD"), *([text.path] if text else [])}
-        if at and not tree.git.present:
-            paths.update(tree.paths())
-        wanted = [path for path in sorted(paths) if not at or places_in(path, at)]
-        wanted = [path for path in wanted if is_watched(path) and not tree.ignore.ignores(path)]
-        edits = (
-            edit._replace(after=text) if text and text.path == edit.path else edit
-            for edit in worktree_edits(tree, base, wanted)
+    def propose(self, draft: Record, at: Sequence[Place], code: str) -> Abandoned:
+        """An agent's dead end. The attempt is its `code`, or else the uncommitted change at `at`.
+
+        Proposing it again with code corrects a candidate that nobody has reviewed yet.
+        """
+        if code.strip():
+            tried = attempt.quoted(self._tree, at, code)
+        elif at and self._tree.git.present:
+            tried = attempt.uncommitted(self._tree, at)
+        else:
+            tried = Attempted(None, [], [])
+        found = self._recognisable(tried)
+        lasting = [place for place in at if not _goes_with(tried, place)]
+        draft = draft._replace(
+            pins=self._pins(tried, found) if lasting != list(at) else (),
+            fingerprint=fingerprint.encode(sketched.part for sketched in found),
         )
-        return [edit for edit in edits if not is_generated(edit)]
+        self._check_places(at, tried, None)
+        added = self._editor.propose(draft, lasting if draft.pins else at)
+        if not added.is_new:
+            known = added.entry.record
+            is_open = (known.kind, known.status) == (Kind.DEADEND, Status.CANDIDATE)
+            if not (found and code.strip() and is_open and known.origin == draft.origin):
+                return Abandoned(added, "")
+            entry = self._editor.edit(
+                added.entry, lambda record: record._replace(fingerprint=draft.fingerprint)
+            )
+            added = added._replace(entry=entry)
+        note = _note(draft, found, tried, _NO_CODE, "A `pattern` would do." if tried.edits else "")
+        return Abandoned(added, note if code.strip() or not found else f"{note} {_IS_IT_THAT}")
 
-    def _recognisable(self, edits: list[FileEdit], base: str | None) -> list[Sketched]:
+    def _check_places(self, at: Sequence[Place], tried: Attempted, text: SourceText | None) -> None:
+        """Refuse a place that is ignored, or is neither in the attempt nor in the project."""
+        texts = (
+            {edit.path: edit.after for edit in tried.whole} if tried.found_in == FoundIn.GIT else {}
+        )
+        for place in at:
+            if not (place.is_whole_file and any(places_in(path, [place]) for path in texts)):
+                own = text if text and text.path == place.path else texts.get(place.path)
+                self._editor.capture(place, own)
+
+    def _recognisable(self, tried: Attempted) -> list[Sketched]:
         """Without the parts that the repository has elsewhere as an idiom."""
-        precedent = Precedent(self._tree, Cache(), base)
+        # Tests are often kept when the code is undone, so they count only if there is no other.
+        edits = [e for e in tried.edits if is_product_path(e.path) and _changes_code(e)]
+        edits = edits or tried.edits
+        precedent = Precedent(self._tree, Cache(), tried.base)
         texts = {edit.path: edit.after for edit in edits}
 
         def is_idiom(found: Sketched) -> bool:
@@ -108,15 +134,14 @@ class Abandoner:
                 Record("", Kind.DEADEND, ""), found.part, text, passages(found.part, text)
             )
 
-        return [found for found in sketch(edits) if not is_idiom(found)]
+        parts = (found for found in sketch(edits) if tried.has_a_file or not found.part.only_in)
+        return [found for found in parts if not is_idiom(found)]
 
-    def _pins(
-        self, whole: list[FileEdit], edits: list[FileEdit], found: list[Sketched]
-    ) -> tuple[Pin, ...]:
+    def _pins(self, tried: Attempted, found: list[Sketched]) -> tuple[Pin, ...]:
         """On what will still be there once the attempt is undone, or else on its new file."""
-        texts = {edit.path: edit.before if edit.before.text else edit.after for edit in whole}
+        texts = {edit.path: edit.before if edit.before.text else edit.after for edit in tried.whole}
         paths = [sketched.path for sketched in found if is_pinnable(sketched.path)]
-        places = [place for place, _ in sites(edits, paths)] or map(Place, paths[:1])
+        places = [place for place, _ in sites(tried.edits, paths)] or map(Place, paths[:1])
         pins = []
         for place in places:
             text = texts[place.path]
@@ -128,21 +153,36 @@ class Abandoner:
         return tuple(self._editor.capture(p) for p in at if self._tree.exists(p.path))
 
 
+def _changes_code(edit: FileEdit) -> bool:
+    return edit.before.tokens != edit.after.tokens
+
+
+def _goes_with(tried: Attempted, place: Place) -> bool:
+    """Whether undoing an uncommitted attempt takes the place away, or moves its lines."""
+    for edit in tried.whole if tried.found_in == FoundIn.FILES else ():
+        if edit.path == place.path and _changes_code(edit):
+            is_new = place.symbol and not named(symbols_of(edit.before), place.symbol)
+            return bool(place.start or is_new)
+    return False
+
+
 def _unchanged(since: str | None) -> str:
     said = f"No code has changed since {since or 'HEAD'}, so there is none to recognise."
-    return said if since else f"{said} For a committed attempt, give --since REV."
+    return said if since else f"{said} For a committed attempt, give --from REV."
 
 
-def _note(draft: Record, found: list[Sketched], edits: list[FileEdit], unchanged: str) -> str:
+def _note(
+    draft: Record, found: list[Sketched], tried: Attempted, unchanged: str, advice: str
+) -> str:
     anywhere = [sketched for sketched in found if not sketched.part.only_in]
     paths = ", ".join(sketched.path for sketched in anywhere or found)
     if anywhere:
         lines = count(sum(sketched.part.lines for sketched in anywhere), "line")
         where = "in its scope" if draft.scope else "in any file"
-        said = f"It will recognise {lines} from {paths}, {where}."
+        said = f"It will recognise {lines}{f' from {paths}' if tried.has_a_file else ''}, {where}."
     elif found:
         said = f"The change is too small to recognise anywhere but in {paths}."
-    elif any(edit.before.tokens != edit.after.tokens for edit in edits):
+    elif any(map(_changes_code, tried.edits)):
         said = "The change is too small or too common to recognise."
     elif draft.patterns:
         said = ""
@@ -150,4 +190,4 @@ def _note(draft: Record, found: list[Sketched], edits: list[FileEdit], unchanged
         said = unchanged
     if draft.patterns:
         return f"{said} It will warn about {' and '.join(draft.patterns)}.".strip()
-    return said if anywhere else f"{said} {_ADD_A_PATTERN}"
+    return said if anywhere else f"{said} {advice}".strip()

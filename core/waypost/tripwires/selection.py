@@ -19,7 +19,7 @@ def within(edit: FileEdit, at: Sequence[Place], *, is_selected: bool) -> FileEdi
     places = places_in(edit.path, at)
     if not places or any(place.is_whole_file for place in places):
         return edit
-    chosen = {number - 1 for place in places for number in _lines_of(place, edit.after)}
+    chosen = {number - 1 for place in places for number in lines_of(place, edit.after)}
     narrowed = edit._replace(after=_text(edit.path, _applied(edit, chosen)))
     if is_selected and narrowed.after.tokens == edit.before.tokens:
         rest = [line for at, line in enumerate(edit.after.lines) if at not in chosen]
@@ -37,7 +37,7 @@ def _applied(edit: FileEdit, chosen: set[int]) -> list[str]:
     return lines
 
 
-def _lines_of(place: Place, text: SourceText) -> range:
+def lines_of(place: Place, text: SourceText) -> range:
     if place.symbol:
         found = named(symbols_of(text), place.symbol)
         return range(found[0].start, found[0].end + 1) if found else range(0)

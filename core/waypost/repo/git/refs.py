@@ -12,6 +12,7 @@ from waypost.errors import InputError
 from waypost.repo.git.command import Git
 from waypost.repo.layout import Layout
 
+MAINLINES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _HEADS = "refs/heads/"
 _TAG = r'(?m)^\[branch "((?:[^"\\\n]|\\.)*)"\]\s*\n(?:[^\[\n].*\n|\n)*?\s*waypost = (\w+)'
 
@@ -81,10 +82,15 @@ def commit_named(git: Git, revision: str) -> str | None:
     return git.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
 
-def fork_point(git: Git, revision: str) -> str:
-    """Where HEAD left the revision, so that what others did there since is not counted."""
+def existing_commit(git: Git, revision: str) -> str:
     commit = commit_named(git, revision)
     if commit is None:
         advice = "Check its name; in a shallow clone, fetch it first."
         raise InputError("unknown-revision", f'No commit "{revision[:200]}". {advice}')
+    return commit
+
+
+def fork_point(git: Git, revision: str) -> str:
+    """Where HEAD left the revision, so that what others did there since is not counted."""
+    commit = existing_commit(git, revision)
     return git.ask("merge-base", commit, "HEAD") or commit

@@ -8,12 +8,11 @@ import re
 from hashlib import new as new_hash
 
 from waypost.repo.git.command import Git, GitError
-from waypost.repo.git.refs import commit_named
+from waypost.repo.git.refs import MAINLINES, commit_named
 from waypost.repo.layout import FOLDER
 from waypost.repo.worktree import Worktree
 
 _RAW_ENTRY = rb":(\d+) \d+ (\w+) \w+ \w+\0([^\0]*)\0"
-_MAINLINES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 def changed_paths(tree: Worktree, since: str = "HEAD") -> list[str]:
@@ -39,7 +38,7 @@ def changed_code(tree: Worktree, since: str = "HEAD") -> list[str]:
 
 def branch_paths(tree: Worktree) -> set[str]:
     """What this branch has changed since it left the main line, committed or not."""
-    bases = (tree.git.ask("merge-base", "HEAD", name) for name in _MAINLINES)
+    bases = (tree.git.ask("merge-base", "HEAD", name) for name in MAINLINES)
     try:
         return set(changed_paths(tree, next(filter(None, bases), "HEAD")))
     except GitError:

@@ -41,6 +41,7 @@ class ProposeArguments:
     title: str
     body: str = ""
     at: Texts = ()
+    code: str = ""
 
 
 @command("add", AddArguments)
@@ -76,9 +77,9 @@ async def abandon(call: Call, given: AbandonArguments) -> Json | None:
 @command("propose", ProposeArguments)
 async def propose(call: Call, given: ProposeArguments) -> Json:
     new = add.NewRecord(given.kind, given.title, given.body, await call.places(given.at))
-    created = await call.write(add.propose, new)
+    created = await call.write(add.propose, new, given.code)
     call.say(f"{'Proposed' if created.is_new else 'Already known'}: {created.view.record.title}")
-    return _answer(created)
+    return _answer(created) | {"note": created.note}
 
 
 async def _ask_and_create(

@@ -29,6 +29,9 @@ class Arguments:
     title: str = field(metadata=described("One line that says it"))
     body: str = field(default="", metadata=described("The reason and the evidence"))
     at: Texts = field(default=(), metadata=described(PLACES))
+    code: str = field(
+        default="", metadata=described("Of a dead end: what failed. Default: the change at `at`")
+    )
     pattern: str = field(
         default="", metadata=described("Of a dead end: code to warn about, like pickle.loads($X)")
     )
@@ -53,10 +56,13 @@ def propose(project: Project, given: Arguments) -> str:
         patterns=[given.pattern] if given.pattern else [],
         errors=[given.error] if given.error else [],
     )
-    created = add.propose(project, new)
+    created = add.propose(project, new, given.code)
     record = created.view.record
     if created.is_new:
-        return f"Proposed {record.id} as a candidate. It applies once a person verifies it."
+        said = f"Proposed {record.id} as a candidate. It applies once a person verifies it."
+        return f"{said} {created.note}".strip()
+    if created.note:
+        return f"{record.id} was proposed already, and now has this code. {created.note}"
     standing = _DUPLICATE_IS.get(record.status, f"It was recorded, and then {record.status}.")
     duplicate = in_full(created.view, BRIEF_CHARS)
     return f"Nothing was added: {record.id} says the same. {standing}\n{duplicate}"

@@ -1,0 +1,138 @@
+"""The code of a failed attempt, wherever it is: on disk, in git, or quoted by an agent."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from posixpath import splitext
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from waypost import limits
+from waypost.pins.pin import Place
+from waypost.repo.git.blobs import FileEdit, worktree_edits
+from waypost.repo.git.refs import commit_named, fork_point
+from waypost.repo.git.revisions import revision_named
+from waypost.repo.git.status import changed_paths
+from waypost.repo.text.source import SourceText
+from waypost.repo.worktree import Worktree
+from waypost.tripwires.noise import is_generated, is_product_path
+from waypost.tripwires.screen import is_watched
+from waypost.tripwires.selection import lines_of, places_in, within
+
+# Quoted code this short is a changed line or two, which is known only among its neighbours.
+_FEW_LINES = 3
+# `range(3)` and `range(30)` in one line score 98; two unrelated statements under 60.
+_SAME_LINES = 70
+
+
+class FoundIn(Enum):
+    FILES = auto()
+    GIT = auto()
+    QUOTE = auto()
+
+
+class Attempted(NamedTuple):
+    base: str | None  # the commit that it started from
+    whole: list[FileEdit]  # its files, with all their changes
+    edits: list[FileEdit]  # the same, with only the changes that are the attempt
+    found_in: FoundIn = FoundIn.FILES
+    commit: str | None = None  # that holds it, if others may have that commit too
+    has_a_file: bool = True  # if not, its path only tells its language
+
+
+def uncommitted(
+    tree: Worktree, at: Sequence[Place], since: str | None = None, text: SourceText | None = None
+) -> Attempted:
+    """What was added since HEAD or `since`, within the places `at`.
+
+    `text` is an unsaved buffer. Its lines in `at` are a selection: if nothing changed in them,
+    they are the attempt themselves.
+    """
+    base = fork_point(tree.git, since) if since else commit_named(tree.git, "HEAD")
+    paths = {*changed_paths(tree, base or "HEAD"), *([text.path] if text else [])}
+    if at and not tree.git.present:
+        paths.update(tree.paths())
+    edits = (
+        edit._replace(after=text) if text and text.path == edit.path else edit
+        for edit in worktree_edits(tree, base, sorted(filter(_wanted(tree, at), paths)))
+    )
+    whole = [edit for edit in edits if not is_generated(edit)]
+    return Attempted(base, whole, [within(e, at, is_selected=e.after is text) for e in whole])
+
+
+def in_revision(tree: Worktree, at: Sequence[Place], name: str, since: str | None) -> Attempted:
+    """What a commit, a stash or a branch added, within the places `at` as it has them."""
+    revision = revision_named(tree.git, name, since)
+    whole = [e for e in revision.edits(tree.git, _wanted(tree, at)) if not is_generated(e)]
+    edits = [within(edit, at, is_selected=False) for edit in whole]
+    commit = None if revision.is_stash else revision.tip
+    return Attempted(revision.base, whole, edits, FoundIn.GIT, commit)
+
+
+def quoted(tree: Worktree, at: Sequence[Place], code: str) -> Attempted:
+    """Code that was written at one of the places, and may have been undone since."""
+    advice = "Give only the lines that failed."
+    limits.require_within("The code", len(code), limits.SOURCE_BYTES, "characters", advice)
+    lines = _bare_lines(code)
+    files = [text for text in map(tree.read, (place.path for place in at)) if text]
+    for text in files:
+        if span := _span_of(lines, text):
+            return uncommitted(tree, [span], text=text)
+    path = files[0].path if files else _likely_path(tree, at)
+    base = commit_named(tree.git, "HEAD")
+    before = files[0] if files else SourceText(path, "")
+    if files and len(lines) <= _FEW_LINES:
+        lines = _in_place(lines, before, at)
+    edits = [FileEdit(before, SourceText(path, "\n".join(lines) + "\n"))]
+    return Attempted(base, edits, edits, FoundIn.QUOTE, has_a_file=bool(files))
+
+
+def _wanted(tree: Worktree, at: Sequence[Place]) -> Callable[[str], bool]:
+    def is_wanted(path: str) -> bool:
+        is_at = not at or bool(places_in(path, at))
+        return is_at and is_watched(path) and not tree.ignore.ignores(path)
+
+    return is_wanted
+
+
+def _bare_lines(code: str) -> list[str]:
+    """The code without the fence of a chat. Of a diff, its new side."""
+    lines = [line for line in SourceText("", code).lines if not line.startswith("```")]
+    hunks = [line for line in lines if not re.match(r"diff |index |--- |\+\+\+ |@@ |\\ ", line)]
+    if any(line[:1] == "+" for line in hunks) and all(line[:1] in " +-" for line in hunks):
+        lines = [line[1:] for line in hunks if line[:1] != "-"]
+    return "\n".join(lines).strip("\n").split("\n")
+
+
+def _span_of(lines: list[str], text: SourceText) -> Place | None:
+    """Where the text has those very lines, whatever their indentation."""
+    wanted = [line.strip() for line in lines if line.strip()]
+    numbers = [number for number, line in enumerate(text.lines, 1) if line.strip()]
+    have = [text.lines[number - 1].strip() for number in numbers]
+    for at, line in enumerate(have if wanted else ()):
+        if line == wanted[0] and have[at : at + len(wanted)] == wanted:
+            return Place(text.path, None, numbers[at], numbers[at + len(wanted) - 1])
+    return None
+
+
+def _in_place(lines: list[str], file: SourceText, at: Sequence[Place]) -> list[str]:
+    """The file with the lines in place of those that they vary. If they vary none, the lines."""
+    near = [n - 1 for place in places_in(file.path, at) for n in lines_of(place, file)]
+    windows = {
+        first: " ".join(map(str.strip, file.lines[first : first + len(lines)]))
+        for first in near or range(len(file.lines))
+    }
+    code = " ".join(map(str.strip, lines))
+    best = process.extractOne(code, windows, scorer=fuzz.ratio, score_cutoff=_SAME_LINES)
+    if best is None:
+        return lines
+    return [*file.lines[: best[2]], *lines, *file.lines[best[2] + len(lines) :]]
+
+
+def _likely_path(tree: Worktree, at: Sequence[Place]) -> str:
+    """A name in the commonest language of the places, or of the project."""
+    paths = filter(is_product_path, filter(_wanted(tree, at), tree.paths()))
+    suffixes = Counter(splitext(path)[1] for path in paths)
+    return "attempt" + "".join(suffix for suffix, _ in suffixes.most_common(1))
