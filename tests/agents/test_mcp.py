@@ -9,6 +9,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from support.attempts import CACHING
 from support.repo import WAYPOST, wait_for
 from waypost.errors import WaypostError
 from waypost_server.mcp.connection import Connection
@@ -63,6 +64,9 @@ def test_an_agents_day(memory):
         twin = agent.call("propose", kind="decision", title="Retry with the same idempotency key.")
         assert twin.startswith("Nothing was added: same-key")
         assert memory.git("status", "--short") == ""
+
+        tried = {"kind": "deadend", "title": "Cache tokens", "at": [PAY], "code": CACHING}
+        assert "It will recognise 8 lines" in agent.call("propose", **tried)
 
         refusal = agent.call("show", refused=True, id="same-kye")
         assert 'Did you mean "same-key"?' in refusal and "Call context" in refusal
