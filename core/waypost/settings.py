@@ -8,7 +8,7 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.repo.files import inside, read_regular, writable_path, write_atomically
 from waypost.repo.layout import CONFIG, Layout
-from waypost.repo.text.source import decode
+from waypost.repo.text.source import decode, decode_exactly, encode_like
 
 Value = bool | int | str | tuple[str, ...]
 
@@ -71,13 +71,14 @@ class Settings:
         value = checked(key, given)
         file = self.personal_file if personal else writable_path(self._layout.root, CONFIG)
         try:
-            document = tomlkit.parse(_text(file))
+            data = _data(file)
+            document = tomlkit.parse(_spaced(decode_exactly(data, str(file))))
             section, _, name = key.partition(".")
             document.setdefault(section, {})[name] = value
         except (TOMLKitError, ValueError, TypeError) as error:
             message = f"{file} is not valid TOML: {error}. Correct it by hand, then try again."
             raise InputError("bad-config", message) from error
-        write_atomically(file, tomlkit.dumps(document).encode())
+        write_atomically(file, encode_like(data, tomlkit.dumps(document)))
         (self.personal if personal else self.team)[key] = value
 
     def _read(self, file: Path | None, name: str) -> dict[str, Value]:
@@ -123,12 +124,21 @@ def checked(key: str, given: object) -> Value:
     raise InputError("bad-setting", f'{key} cannot be "{str(given)[:60]}". Give {wanted}.')
 
 
-def _text(file: Path) -> str:
+def _data(file: Path) -> bytes:
     data = read_regular(file, limits.SETTINGS_BYTES) or b""
-    text = decode(data) if len(data) <= limits.SETTINGS_BYTES else None
-    if text is None:
+    if len(data) > limits.SETTINGS_BYTES or decode(data) is None:
         raise ValueError("it is binary or too large")
-    return text.replace("\xa0", " ")  # pasted from a web page
+    return data
+
+
+def _text(file: Path) -> str:
+    return _spaced(decode(_data(file)) or "")
+
+
+def _spaced(text: str) -> str:
+    """Text pasted from a web page has no-break spaces, which TOML allows only in comments."""
+    lines = (line.partition("#") for line in text.split("\n"))
+    return "\n".join(code.replace("\xa0", " ") + sign + comment for code, sign, comment in lines)
 
 
 def _parse(text: str) -> dict[str, Any]:

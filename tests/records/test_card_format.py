@@ -36,7 +36,7 @@ def fault(text):
     return raised.value
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_card_reads_the_same_however_it_was_saved(encoding, newline):
     assert reader.read("id", CARD.replace("\n", newline).encode(encoding)).record == read(CARD)

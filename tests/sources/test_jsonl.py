@@ -29,16 +29,18 @@ def test_export_then_import_loses_nothing(shop):
     shop.run("verify", base)
     shop.add("knowledge", "Only mine", "--private")
     shop.run("add", "deadend", "Pickle", "--pattern", "pickle.loads($X)", "--error", "Bad opcode")
+    was = shop.add("deadend", "Eval", "--pattern", "eval($X)", "--at", "src/pay.py:3")
+    shop.run("edit", was, "--kind", "risk", "--scope", "src/**")
     shop.card("later", "kind: policy\ntitle: 规则\nowner: {team: pay}\nfingerprint: f9 abc")
     shop.run("edit", "later", "--tag", "x")
     exported = shop.run("export").stdout
 
     empty.write("src/pay.py", "\n\n" + shop.read("src/pay.py"))
     done = empty.json("import", "-", "--keep-status", stdin=exported)
-    assert (done["imported"], done["skipped"]) == (5, [])
+    assert (done["imported"], done["skipped"]) == (6, [])
     assert empty.run("export").stdout == exported
-    assert cards(empty) == cards(shop)
-    assert empty.json("import", "-", stdin=exported)["known"] == 5
+    assert cards(empty) | {"later.md": b""} == cards(shop) | {"later.md": b""}  # it was typed
+    assert empty.json("import", "-", stdin=exported)["known"] == 6
 
 
 def test_an_adr_s_pins_survive_with_or_without_the_adr(shop):

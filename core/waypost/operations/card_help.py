@@ -10,18 +10,24 @@ from waypost.errors import InputError
 from waypost.operations.base import operation
 from waypost.pins.pin import Pin, parse_place
 from waypost.project import Project
-from waypost.records.card.files import parse_card
+from waypost.records.card.files import parse_card, read_card
 from waypost.records.record import Kind, Problem, Record
+from waypost.repo.text.source import decode
 from waypost.repo.text.symbols import Symbol, symbols_of
 
 
 @operation
 def problems_of(project: Project, path: str, text: str) -> tuple[Problem, ...]:
-    """Why the card cannot be read; else each pin and link that leads nowhere."""
+    """Why the card cannot be read; else its doubts, and each pin and link that leads nowhere."""
     file = parse_card(path, text.encode(errors="replace"))
+    problems = file.problems
     if file.card is None:
-        return (file.problem,) if file.problem else ()
-    problems = [p for p in project.catalog.problems() if p.path == path and not p.fatal]
+        return tuple(problems)
+    # The saved file's own fields may have been corrected since. Its other problems still hold.
+    saved = read_card(project.root, path.rpartition("/")[2])
+    stale = parse_card(path, (decode(saved.data or b"") or "").encode()).problems
+    known = (p for p in project.catalog.problems() if p.path == path and not p.fatal)
+    problems += [problem for problem in known if problem not in stale]
     for name, look_up in _references(project, file.card.record):
         try:
             look_up()

@@ -10,11 +10,10 @@ from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed, scalar
-from waypost.records.card.writer import render
 from waypost.records.record import Authority, Entry, Record, View
 from waypost.records.write.edit import in_its_source
 from waypost.records.write.transaction import Stored
-from waypost.repo.text.source import SourceText
+from waypost.repo.text.source import SourceText, decode_exactly
 
 _DRAFT_HINT = "# Write a title here, and the reason under the second ---. Saving records it."
 _DRAFT_FIELDS = ("kind", "title", "body", "tags", "aliases", "scope", "links", "patterns", "errors")
@@ -68,7 +67,7 @@ def open_card(project: Project, id: str) -> OpenCard:
     if entry.authority == Authority.SOURCE:
         raise in_its_source(entry, "text")
     stored = project.writer.load(entry)
-    return OpenCard(entry.record.id, render(stored.record), stored)
+    return OpenCard(entry.record.id, stored.text, stored)
 
 
 @operation
@@ -87,7 +86,7 @@ def blank_draft(kind: str, places: Sequence[Place]) -> str:
 def read_draft(data: bytes) -> Record:
     """The record that a filled-in draft describes."""
     try:
-        return reader.read("draft", data).record
+        return reader.parse("draft", decode_exactly(data, "The draft")).record
     except Malformed as fault:
         raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
 

@@ -1,6 +1,5 @@
 """The exact change that adds Waypost to a host's files, or takes it out."""
 
-import codecs
 import difflib
 import json
 import os
@@ -12,22 +11,16 @@ from typing import NamedTuple
 from waypost import limits
 from waypost.errors import InputError
 from waypost.repo.files import read_regular, writable_path, write_atomically
+from waypost.repo.text.source import decode_exactly, encode_like
 from waypost_server.integrations.hosts import INTEGRATIONS, LENIENT
-
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 class SettingsFile(NamedTuple):
-    """A host's file as clean text, and how to write it back the way it was saved."""
+    """A host's file as clean text, and its bytes, to write it back the way it was saved."""
 
     path: str
     text: str = ""
-    mark: bytes = b""
-    newline: str = "\n"
+    data: bytes = b""
 
     @classmethod
     def read(cls, root: Path, path: str) -> "SettingsFile":
@@ -38,16 +31,10 @@ class SettingsFile(NamedTuple):
             data = read_regular(file, limits.SETTINGS_BYTES)
             if data is None or len(data) > limits.SETTINGS_BYTES:
                 raise ValueError("it is unreadable, or is not a small text file")
-            mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-            text = data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+            text = decode_exactly(data, path)
             if path.endswith(".json") and text.strip() and not path.startswith(LENIENT):
                 json.loads(text)
-        newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
-        return cls(path, text.replace("\r\n", "\n"), mark, newline)
-
-    def encode(self, text: str) -> bytes:
-        encoding = _MARKS.get(self.mark, "utf-8")
-        return self.mark + text.replace("\n", self.newline).encode(encoding, "surrogateescape")
+        return cls(path, text, data)
 
 
 class SettingsChange(NamedTuple):
@@ -68,7 +55,7 @@ class SettingsChange(NamedTuple):
     def make(self, root: Path) -> None:
         file = writable_path(root, self.file.path)
         if self.text:
-            write_atomically(file, self.file.encode(self.text))
+            write_atomically(file, encode_like(self.file.data, self.text))
             return
         file.unlink()
         with suppress(OSError):

@@ -18,7 +18,14 @@ class CardFile(NamedTuple):
     path: str
     data: bytes | None
     card: Card | None = None
-    problem: Problem | None = None
+    problem: Problem | None = None  # why there is no card
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Why it cannot be read, or else what is doubtful in it."""
+        if self.card:
+            return [Problem(self.path, *doubt, fatal=False) for doubt in self.card.doubts]
+        return [self.problem] if self.problem else []
 
 
 def card_names(root: Path) -> list[str]:

@@ -6,7 +6,7 @@ keys and deep nesting are refused before they cost anything.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any, NamedTuple
 
 import yaml
@@ -18,6 +18,8 @@ _PLAIN = re.compile(r"[^\W\d][^\x00-\x1f#\x7f-\xa0\u2028\u2029\ufeff-\uffff]*|\.
 _ODD_SPACES = "\x85\xa0\u2028\u2029\ufeff"
 _OPENING = re.compile(r"\s*?^---[ \t]*\n", re.M)
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_TEXT_TAG = "tag:yaml.org,2002:str"
+_QUOTE = "Quote a value that holds `: ` or starts with punctuation."
 _NOT_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 
 
@@ -28,12 +30,28 @@ class Malformed(Exception):
         self.message = message
 
 
+class Node(NamedTuple):
+    """A value, and where it stands. Lines count from 1."""
+
+    value: Any
+    line: int
+    last_line: int
+    comment: str = ""  # what follows it on its last line, from the space before `#`
+    style: str = ""  # the quote, `|`, `>`, `[`, `{` or `-` that opens it; empty for plain text
+    items: tuple["Node", ...] = ()  # of a list
+
+
 class Field(NamedTuple):
     key: str
     value: Any  # a string, or a list or dict of the same
     line: int
-    written: str  # the field as it stands in the file
-    item_lines: tuple[int, ...] = ()
+    written: str  # the field as it stands in the file, or in block style if it does not
+    node: Node = Node("", 0, 0)
+
+
+def key_name(written: str) -> str:
+    """A key may be in any letter case, and have `_` for `-`."""
+    return written.lower().replace("_", "-")
 
 
 def split(text: str) -> tuple[str, str]:
@@ -50,9 +68,10 @@ def split(text: str) -> tuple[str, str]:
     return "\n" * opening[0].count("\n") + head, text[closing.end() :]
 
 
-def fields(head: str) -> list[Field]:
+def fields(head: str, prose: Container[str] = ()) -> list[Field]:
+    """Under the keys in `prose`, `Fix #12` is whole. YAML would read `Fix` and a comment."""
     try:
-        return list(_fields(_events(head), head.split("\n")))
+        return list(_Parser(head, prose).fields())
     except yaml.YAMLError as error:
         raise _explained(error, head) from None
 
@@ -74,62 +93,87 @@ def _escape(match: re.Match[str]) -> str:
     return f"\\u{ord(match[0]):04x}"
 
 
-def _events(head: str) -> Iterator[Any]:
-    loader: Any = _LOADER(head)
-    return iter(loader.get_event, None)
+class _Parser:
+    def __init__(self, head: str, prose: Container[str]) -> None:
+        loader: Any = _LOADER(head)
+        self._next: Callable[[], Any] = loader.get_event
+        self._lines = head.split("\n")
+        self._prose = prose
+        self._in_prose = False
 
+    def fields(self) -> Iterator[Field]:
+        self._next()
+        if isinstance(self._next(), yaml.StreamEndEvent):
+            return
+        if not isinstance(top := self._next(), yaml.MappingStartEvent):
+            raise Malformed(_line(top), "The frontmatter is not a list of `key: value` lines.")
+        seen: set[str] = set()
+        key: Any = self._next()
+        while not isinstance(key, yaml.MappingEndEvent):
+            name = _key(key, seen)
+            self._in_prose = key_name(name) in self._prose
+            node = self._node(self._next(), 1)
+            following = self._next()
+            if top.flow_style or key.start_mark.column:
+                written = f"{scalar(name)}: {json.dumps(node.value, ensure_ascii=False)}"
+            else:
+                lines = self._lines[key.start_mark.line : following.start_mark.line]
+                written = "\n".join(lines).rstrip()
+            yield Field(name, node.value, _line(key), written, node)
+            key = following
 
-def _fields(events: Iterator[Any], lines: list[str]) -> Iterator[Field]:
-    next(events)
-    if isinstance(next(events), yaml.StreamEndEvent):
-        return
-    if not isinstance(top := next(events), yaml.MappingStartEvent):
-        raise Malformed(_line(top), "The frontmatter is not a list of `key: value` lines.")
-    seen: set[str] = set()
-    key = next(events)
-    while not isinstance(key, yaml.MappingEndEvent):
-        name = _key(key, seen)
-        first = next(events)
-        item_lines: list[int] = []
-        value = _value(first, events, 1, item_lines)
-        following = next(events)
-        if top.flow_style or key.start_mark.column:
-            written = f"{scalar(name)}: {json.dumps(value, ensure_ascii=False)}"
-        else:
-            written = "\n".join(lines[key.start_mark.line : following.start_mark.line]).rstrip()
-        yield Field(name, value, _line(key), written, tuple(item_lines))
-        key = following
+    def _node(self, event: Any, depth: int) -> Node:
+        if event.anchor is not None:
+            advice = "Write the value out, and quote text that starts with & or *."
+            raise Malformed(_line(event), f"YAML anchors and aliases are not allowed. {advice}")
+        if isinstance(event, yaml.ScalarEvent):
+            return self._scalar(event)
+        if depth > _MAX_DEPTH:
+            raise Malformed(_line(event), f"Values nest more than {_MAX_DEPTH} deep. Flatten them.")
+        is_list = isinstance(event, yaml.SequenceStartEvent)
+        names: list[str] = []
+        nodes: list[Node] = []
+        seen: set[str] = set()
+        while not isinstance(inner := self._next(), yaml.CollectionEndEvent):
+            if not is_list:
+                names.append(_key(inner, seen))
+                inner = self._next()
+            nodes.append(self._node(inner, depth + 1))
+        values = [node.value for node in nodes]
+        value = values if is_list else dict(zip(names, values, strict=True))
+        items = tuple(nodes) if is_list else ()
+        if not event.flow_style:
+            return Node(value, _line(event), nodes[-1].last_line, "", "-", items)
+        end: Any = inner.end_mark
+        opening = "[" if is_list else "{"
+        return Node(value, _line(event), end.line + 1, self._comment(end), opening, items)
+
+    def _scalar(self, event: Any) -> Node:
+        start, end, style = event.start_mark, event.end_mark, event.style or ""
+        if style in ("|", ">"):  # it ends where the next line starts
+            return Node(event.value, start.line + 1, max(end.line, start.line + 1), "", style)
+        value, comment = event.value, self._comment(end)
+        if event.tag not in (None, _TEXT_TAG):  # in `!important fix`, the first word is no tag
+            lines = self._lines[start.line : end.line + 1]
+            lines[-1] = lines[-1][: end.column]
+            lines[0] = lines[0][start.column :]
+            value = " ".join(map(str.strip, lines))
+        if comment and self._in_prose and not style and re.match(r"\s*#\S", comment):
+            value, comment = (value + comment).strip(), ""
+        return Node(value, start.line + 1, end.line + 1, comment, style)
+
+    def _comment(self, end: Any) -> str:
+        rest: str = self._lines[end.line][end.column :]
+        return rest.rstrip() if rest.lstrip().startswith("#") else ""
 
 
 def _key(event: Any, seen: set[str]) -> str:
     if not isinstance(event, yaml.ScalarEvent):
-        raise Malformed(_line(event), "A key must be a plain word.")
+        raise Malformed(_line(event), f"A key must be a plain word. {_QUOTE}")
     if event.value.lower() in seen:
         raise Malformed(_line(event), f'"{event.value}" is given twice. Keep one of them.')
     seen.add(event.value.lower())
     return str(event.value)
-
-
-def _value(event: Any, events: Iterator[Any], depth: int, item_lines: list[int]) -> Any:
-    if event.anchor is not None:
-        advice = "Write the value out, and quote text that starts with & or *."
-        raise Malformed(_line(event), f"YAML anchors and aliases are not allowed. {advice}")
-    if isinstance(event, yaml.ScalarEvent):
-        return event.value
-    if depth > _MAX_DEPTH:
-        raise Malformed(_line(event), f"Values nest more than {_MAX_DEPTH} deep. Flatten them.")
-    if isinstance(event, yaml.SequenceStartEvent):
-        items = []
-        while not isinstance(item := next(events), yaml.SequenceEndEvent):
-            item_lines.append(_line(item))
-            items.append(_value(item, events, depth + 1, []))
-        return items
-    mapping: dict[str, Any] = {}
-    seen: set[str] = set()
-    while not isinstance(key := next(events), yaml.MappingEndEvent):
-        name = _key(key, seen)
-        mapping[name] = _value(next(events), events, depth + 1, [])
-    return mapping
 
 
 def _line(event: Any) -> int:
@@ -143,5 +187,5 @@ def _explained(error: yaml.YAMLError, head: str) -> Malformed:
     mark = getattr(error, "context_mark" if opened else "problem_mark", None)
     before = head.encode(errors="replace")[: getattr(error, "position", 0)]
     line = min(mark.line + 1, head.count("\n")) if mark else before.count(b"\n") + 1
-    advice = "Close every quote and bracket, and quote a value that holds `: `."
+    advice = f"Close every quote and bracket. {_QUOTE}"
     return Malformed(line, f"The frontmatter is not valid YAML: {problem}. {advice}")

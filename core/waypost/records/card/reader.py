@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
 from waypost import limits
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place, parse_place
 from waypost.privacy.globs import glob_regex
-from waypost.records.card import frontmatter, validate
-from waypost.records.card.frontmatter import Malformed
+from waypost.records.card import doubts, frontmatter, validate
+from waypost.records.card.doubts import Doubt
+from waypost.records.card.frontmatter import Malformed, key_name
 from waypost.records.record import RELATIONS, Link, Origin, Record, Status
 from waypost.repo.text.source import decode
 
@@ -19,25 +20,31 @@ SCHEMA = 1
 T = TypeVar("T")
 
 _TEXTS = ("schema", "kind", "title", "status", "created", "status-reason", "fingerprint")
-_WORD_LISTS = ("tags", "aliases", "acknowledged", *RELATIONS)  # `a, b` is two of these
+WORD_LISTS = ("tags", "aliases", "acknowledged", *RELATIONS)  # `a, b` is two of these
 _LISTS = ("scope", "at", "patterns", "errors", "anchors")
-KEYS = (*_TEXTS, *_WORD_LISTS, *_LISTS, "origin")
+KEYS = (*_TEXTS, *WORD_LISTS, *_LISTS, "origin")
 _KNOWN = frozenset(KEYS)
+PROSE = frozenset({"title", "status-reason", "patterns", "errors"})
 
 
 class Card(NamedTuple):
     record: Record
     schema: int = SCHEMA
+    doubts: tuple[Doubt, ...] = ()
 
 
 def read(id: str, data: bytes) -> Card:
     """The card that these bytes hold. Raises `Malformed`, with the faulty line."""
     if len(data) > limits.CARD_BYTES:
         raise Malformed(1, f"It is over {limits.CARD_BYTES // 1024} KB. Split it or shorten it.")
-    text = decode(data)
+    text, fault = decode(data), doubts.about_bytes(data)
     if text is None:
         raise Malformed(1, "It is not text. Save it as UTF-8.")
-    return parse(id, text)
+    try:
+        card = parse(id, text)
+    except Malformed as malformed:
+        raise Malformed(*fault) if fault and fault.line == malformed.line else malformed from None
+    return card._replace(doubts=(fault, *card.doubts)) if fault else card
 
 
 def parse(id: str, text: str) -> Card:
@@ -67,12 +74,23 @@ def parse(id: str, text: str) -> Card:
         acknowledged=given.items("acknowledged"),
         unknown=given.unknown,
     )
-    return Card(validate.safe(record), schema)
+    if schema > SCHEMA:
+        found = [doubts.newer_schema(given.known["schema"].line, schema)]
+    else:
+        found = sorted(doubts.about_fields(given.all, KEYS, PROSE))
+    return Card(validate.safe(record), schema, tuple(found))
 
 
 def place_digest(place: Place) -> str:
     """Ties an anchor to its place: edit the place by hand, and the old hashes no longer apply."""
     return f"x{crc32(str(place).encode(errors='replace')):08x}"
+
+
+def listed(key: str, value: Any) -> Any:
+    """A list's items. One item needs no brackets, and nor do words with commas between them."""
+    if not isinstance(value, str):
+        return value
+    return value.split(",") if key in WORD_LISTS else [value]
 
 
 class _Fields:
@@ -81,8 +99,9 @@ class _Fields:
     def __init__(self, head: str) -> None:
         self.known: dict[str, frontmatter.Field] = {}
         kept = []
-        for field in frontmatter.fields(head):
-            key = field.key.lower().replace("_", "-")
+        self.all = frontmatter.fields(head, PROSE)
+        for field in self.all:
+            key = key_name(field.key)
             if key in _KNOWN:
                 self.known[key] = field
             else:
@@ -94,8 +113,13 @@ class _Fields:
 
     def _blame(self, error: InputError, key: str, item: int = -1) -> Malformed:
         field = self.known.get(key)
-        lines = field.item_lines[item:] if field and item >= 0 else ()
-        return Malformed(lines[0] if lines else field.line if field else 1, error.message)
+        if field is None:
+            meant = (f for f in self.all if doubts.nearest(key_name(f.key), KEYS) == key)
+            if mistyped := next(meant, None):
+                return Malformed(*doubts.mistyped_key(mistyped, key))
+            return Malformed(1, error.message)
+        items = field.node.items[item:] if item >= 0 else ()
+        return Malformed(items[0].line if items else field.line, error.message)
 
     def text(self, key: str) -> str:
         field = self.known.get(key)
@@ -103,10 +127,6 @@ class _Fields:
             return ""
         if not isinstance(field.value, str):
             raise Malformed(field.line, f"`{key}` must be text. Put it in quotes.")
-        if key == "title" and "#" in field.written:
-            # YAML would read `Fix #12` as `Fix` and a comment.
-            whole = re.fullmatch(r"\w+: *([^\s\"'|>].* #\S.*)", field.written)
-            return whole[1] if whole else field.value
         return field.value.strip()
 
     def checked(self, key: str, check: Callable[[str], T]) -> T:
@@ -128,9 +148,7 @@ class _Fields:
         field = self.known.get(key)
         if field is None:
             return ()
-        items = field.value
-        if isinstance(items, str):
-            items = items.split(",") if key in _WORD_LISTS else [items]
+        items = listed(key, field.value)
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
             raise Malformed(
                 field.line, f"`{key}` must be a list of texts. Quote any that hold `: `."

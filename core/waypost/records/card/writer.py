@@ -1,51 +1,53 @@
 """Writing a card: one record as Markdown with YAML frontmatter."""
 
-from collections.abc import Sequence
-
 from waypost.records.card.frontmatter import scalar
-from waypost.records.card.reader import SCHEMA, place_digest
+from waypost.records.card.reader import SCHEMA, WORD_LISTS, place_digest
 from waypost.records.record import RELATIONS, Origin, Record
+
+Value = str | tuple[str, ...] | dict[str, str]
+
+# These come last, after anything that a person wrote.
+MACHINE_KEYS = ("anchors", "fingerprint")
 
 
 def render(record: Record) -> str:
-    """The text of a record's card.
-
-    Machine data comes last, one line each. A list of places has a line each, to merge well.
-    """
-    anchors = [f"{place_digest(pin.place)} {pin.anchor}" for pin in record.pins if pin.anchor]
-    origin = [
-        f"{key}: {_bracketed(value)}" for key, value in record.origin._asdict().items() if value
-    ]
-    lines = [
-        f"schema: {SCHEMA}",
-        f"kind: {scalar(record.kind)}",
-        f"title: {scalar(record.title)}",
-        f"status: {record.status}",
-        record.status_reason and f"status-reason: {scalar(record.status_reason)}",
-        record.created and f"created: {record.created}",
-        _inline("tags", record.tags),
-        _inline("aliases", record.aliases),
-        _block("scope", record.scope),
-        _block("at", [str(pin.place) for pin in record.pins]),
-        *(_inline(relation, record.targets(relation)) for relation in RELATIONS),
-        _inline("acknowledged", record.acknowledged),
-        _block("patterns", record.patterns),
-        _block("errors", record.errors),
-        f"origin: {{{', '.join(origin)}}}" if record.origin != Origin() else "",
-        record.unknown,
-        _block("anchors", anchors),
-        record.fingerprint and f"fingerprint: {scalar(record.fingerprint)}",
-    ]
+    """The text of a new card. `revision` changes one that exists."""
+    texts = {key: field_text(key, value) for key, value in values(record).items() if value}
+    machine = [texts.pop(key) for key in MACHINE_KEYS if key in texts]
+    lines = [f"schema: {SCHEMA}", *texts.values(), record.unknown, *machine]
     return "\n".join(["---", *filter(None, lines), "---", *filter(None, [record.body]), ""])
 
 
-def _bracketed(text: str) -> str:
-    return scalar(text, in_brackets=True)
+def values(record: Record) -> dict[str, Value]:
+    """What each key holds, in the order of a card. A key with an empty value is not written."""
+    origin = {key: value for key, value in record.origin._asdict().items() if value}
+    return {
+        "kind": record.kind,
+        "title": record.title,
+        "status": record.status,
+        "status-reason": record.status_reason,
+        "created": record.created,
+        "tags": record.tags,
+        "aliases": record.aliases,
+        "scope": record.scope,
+        "at": tuple(str(pin.place) for pin in record.pins),
+        **{relation: tuple(record.targets(relation)) for relation in RELATIONS},
+        "acknowledged": record.acknowledged,
+        "patterns": record.patterns,
+        "errors": record.errors,
+        "origin": origin if record.origin != Origin() else {},
+        "anchors": tuple(f"{place_digest(p.place)} {p.anchor}" for p in record.pins if p.anchor),
+        "fingerprint": record.fingerprint,
+    }
 
 
-def _inline(key: str, items: Sequence[str]) -> str:
-    return f"{key}: [{', '.join(map(_bracketed, items))}]" if items else ""
-
-
-def _block(key: str, items: Sequence[str]) -> str:
-    return "\n".join([f"{key}:", *(f"  - {scalar(item)}" for item in items)]) if items else ""
+def field_text(key: str, value: Value) -> str:
+    """One field as YAML. A list of anything but words has a line for each item, to merge well."""
+    if isinstance(value, str):
+        return f"{key}: {value if key == 'created' else scalar(value)}"
+    if isinstance(value, dict):
+        pairs = (f"{name}: {scalar(text, in_brackets=True)}" for name, text in value.items())
+        return f"{key}: {{{', '.join(pairs)}}}"
+    if key in WORD_LISTS:
+        return f"{key}: [{', '.join(scalar(item, in_brackets=True) for item in value)}]"
+    return "\n".join([f"{key}:", *(f"  - {scalar(item)}" for item in value)])

@@ -134,9 +134,8 @@ class Indexer:
         file = files.read_card(self._in.root, names[-1]) if names else None
         twin = f"Its name differs from {names[-1] if names else ''} only in case. Rename one."
         problems = [Problem(f"{CARDS}/{name}", 1, twin) for name in names[:-1]]
-        if file and file.problem:
-            problems.append(file.problem)
-        elif file and file.card and source is None and authority.is_overlay(file.card.record):
+        problems += file.problems if file else []
+        if file and file.card and source is None and authority.is_overlay(file.card.record):
             message = "The ADR that it adds to is gone. Delete this card, or restore the ADR."
             problems.append(Problem(file.path, 1, message, fatal=False))
         self._report(id, problems)

@@ -7,15 +7,16 @@ from typing import NamedTuple
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, PinState, Place
+from waypost.privacy.secrets import REDACTED, redact
 from waypost.records import graph, ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.flags import today
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
-from waypost.records.record import Authority, Entry, Link, Record, Status
+from waypost.records.record import Authority, Entry, Kind, Link, Record, Status
 from waypost.records.write.duplicates import duplicate_of
-from waypost.records.write.transaction import Change, RecordWriter, Stored
+from waypost.records.write.transaction import Change, RecordWriter, Stored, card_text
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
@@ -98,7 +99,11 @@ class RecordEditor:
             advice = "Use `verify`, `reject`, `supersede` or `retire` for that."
             raise InputError("illegal-transition", f"Editing cannot change a status. {advice}")
         pins = tuple(pin if pin.anchor else self.capture(pin.place) for pin in record.pins)
-        return self._rewrite(entry, stored, record._replace(pins=pins), "edited")
+        record = record._replace(pins=pins)
+        # A secret can only be taken out of the fields, since its marker would break the YAML.
+        brings_a_secret = redact(text).count(REDACTED) > redact(stored.text).count(REDACTED)
+        retyped = card_text(record) if brings_a_secret else text
+        return self._rewrite(entry, stored, record, "edited", retyped)
 
     def pin(
         self, entry: Entry, place: Place, text: SourceText | None = None, *, move: bool = False
@@ -166,15 +171,22 @@ class RecordEditor:
         stored = self._writer.load(entry)
         return self._writer.save(Change("shared", stored.record, stored, share=True))[0]
 
-    def _rewrite(self, entry: Entry, stored: Stored, record: Record, action: str) -> Entry:
+    def _rewrite(
+        self, entry: Entry, stored: Stored, record: Record, action: str, retyped: str = ""
+    ) -> Entry:
         record = validate.storable(record)
-        if record == stored.record:
+        if record == stored.record and retyped in ("", stored.text):
             return entry
         if stored.authority == Authority.SOURCE and _text_of(record) != _text_of(stored.record):
             raise in_its_source(entry, "text")
-        if (record.patterns, record.scope) != (stored.record.patterns, stored.record.scope):
+        old = stored.record
+        warns_anew = record.kind == Kind.DEADEND and (record.kind, record.scope) != (
+            old.kind,
+            old.scope,
+        )
+        if record.patterns != old.patterns or warns_anew:
             self._check_patterns(record)
-        return self._writer.save(Change(action, record, stored))[0]
+        return self._writer.save(Change(action, record, stored, text=retyped))[0]
 
     def _completed(self, draft: Record, at: Iterable[Place]) -> Record:
         record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))

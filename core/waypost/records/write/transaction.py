@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, StoreError
-from waypost.records.card import files, validate
+from waypost.records.card import doubts, files, validate
 from waypost.records.card.reader import SCHEMA
+from waypost.records.card.revision import revised
 from waypost.records.card.writer import render
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Authority, Entry, Record, Status
 from waypost.repo.files import read_regular, writable_path, write_atomically
 from waypost.repo.layout import CARDS
+from waypost.repo.text.source import decode, encode_like
 from waypost.store.chain import NewEvent
 from waypost.store.journal import Journal
 
@@ -31,6 +33,7 @@ class Stored(NamedTuple):
     card_path: str | None = None
     card_bytes: bytes | None = None
     seq: int = 0  # of its last journal event
+    text: str = ""  # its card as written. `record` is that text made safe to show
 
 
 class Change(NamedTuple):
@@ -39,6 +42,7 @@ class Change(NamedTuple):
     stored: Stored | None = None  # None for a new record
     private: bool = False  # for a new record
     share: bool = False
+    text: str = ""  # the card as a person retyped it, to take the place of the stored text
 
 
 class RecordWriter:
@@ -64,11 +68,14 @@ class RecordWriter:
         if file.card and file.card.schema > SCHEMA:
             message = f"{file.path} has schema {file.card.schema}, which this Waypost only reads."
             raise InputError("card-too-new", f"{message} Upgrade Waypost to change it.")
-        if file.card:
+        if file.card and file.data:
+            if fault := doubts.about_bytes(file.data):
+                raise InputError("invalid-card", f"{file.path}:{fault.line}: {fault.message}")
             kept_in: Authority = (
                 Authority.SOURCE if entry.authority == Authority.SOURCE else Authority.CARD
             )
-            return Stored(file.card.record, kept_in, False, file.path, file.data)
+            text = decode(file.data) or ""
+            return Stored(file.card.record, kept_in, False, file.path, file.data, text=text)
         if entry.authority == Authority.SOURCE:
             adr = entry.record
             return Stored(Record(id, adr.kind, adr.title, origin=adr.origin), Authority.SOURCE)
@@ -76,7 +83,8 @@ class RecordWriter:
         saved = authority.entry_for(id, None, None, lambda: event)
         if event is None or saved is None:
             raise _changed_meanwhile(id)
-        return Stored(saved.record, saved.authority, saved.private, seq=event.seq)
+        text = event.data["card"]
+        return Stored(saved.record, saved.authority, saved.private, seq=event.seq, text=text)
 
     def save(self, *changes: Change) -> list[Entry]:
         """Write the changes, all or none, and return the records as they now stand."""
@@ -86,7 +94,7 @@ class RecordWriter:
         return [entry for entry in entries if entry]
 
     def write(self, changes: Sequence[Change]) -> None:
-        texts = [card_text(change.record) for change in changes]
+        texts = [card_text(change.record, _earlier_text(change)) for change in changes]
         branch, sync = self._branch(), len(changes) <= _SYNCED_CARDS
         with ExitStack() as undo:
             with self._journal.writing():
@@ -109,10 +117,10 @@ class RecordWriter:
         file = writable_path(self._root, stored.card_path or f"{CARDS}/{record.id}.md")
         if read_regular(file, limits.CARD_BYTES) != stored.card_bytes:
             raise _changed_meanwhile(record.id)
-        if stored.authority in (Authority.JOURNAL, Authority.ABSENT):
-            latest = self._journal.latest(authority.subject(record.id))
-            if (latest.seq if latest else 0) != stored.seq:
-                raise _changed_meanwhile(record.id)
+        latest = self._journal.latest(authority.subject(record.id))
+        in_journal = stored.authority in (Authority.JOURNAL, Authority.ABSENT)
+        if in_journal and (latest.seq if latest else 0) != stored.seq:
+            raise _changed_meanwhile(record.id)
         private = stored.private and not change.share
         is_judged = stored.authority == Authority.JOURNAL and record.status not in (
             Status.CANDIDATE,
@@ -124,14 +132,19 @@ class RecordWriter:
             or (is_judged and not private)
         )
         shared = as_card or stored.authority == Authority.ABSENT
-        data = {"action": change.action, "card": text, "private": private, "shared": shared}
+        # A secret that someone wrote into a card stays there, and goes no further.
+        kept = card_text(record) if stored.card_bytes else text
+        data = {"action": change.action, "card": kept, "private": private, "shared": shared}
+        if stored.card_bytes:
+            before = render(stored.record)
+            if latest is None or latest.data.get("card") != before:  # it was changed by hand
+                data["before"] = before
         self._journal.append(
             NewEvent(authority.SAVED, authority.subject(record.id), data | {"branch": branch})
         )
         if as_card:
-            newline = "\r\n" if b"\r\n" in (stored.card_bytes or b"") else "\n"
             try:
-                write_atomically(file, text.replace("\n", newline).encode(), sync=sync)
+                write_atomically(file, encode_like(stored.card_bytes or b"", text), sync=sync)
             except OSError as error:
                 message = f"Cannot write {file}: {error.strerror}. Nothing was changed."
                 advice = "Free some space or make the folder writable, then try again."
@@ -139,12 +152,17 @@ class RecordWriter:
             undo.callback(_restore, file, stored.card_bytes)
 
 
-def card_text(record: Record) -> str:
-    """The card for a record, or a refusal if none could hold it."""
-    text = render(validate.storable(record))
+def card_text(record: Record, earlier: str = "") -> str:
+    """The card for a record, or a refusal if none could hold it. An `earlier` one is revised."""
+    record = validate.storable(record)
+    text = revised(earlier, record) if earlier else render(record)
     size, advice = len(text.encode()) + text.count("\n"), "Shorten it, or split the record."
     limits.require_within(f"The card for {record.id}", size, limits.CARD_BYTES, "bytes", advice)
     return text
+
+
+def _earlier_text(change: Change) -> str:
+    return change.text or (change.stored.text if change.stored else "")
 
 
 def _restore(file: Path, data: bytes | None) -> None:

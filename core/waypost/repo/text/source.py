@@ -1,52 +1,59 @@
 """Text as people really save it, read as clean lines."""
 
-import codecs
+import re
 from functools import cached_property
+from json import detect_encoding
 
+from waypost.errors import InputError
 from waypost.repo.digests import digest
 from waypost.repo.text.tokens import TokenLine, tokenize
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Git calls a file binary if it has a NUL this near its start.
+_SNIFFED_CHARS = 8000
+
+
+class NotText(InputError):
+    """Bytes that are neither UTF-8 nor UTF-16, with the line of the first."""
+
+    def __init__(self, name: str, error: UnicodeDecodeError) -> None:
+        self.line = (decode(error.object[: error.start]) or "").count("\n") + 1
+        self.cause = f"Byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()}."
+        message = f"{name}, line {self.line}: {self.cause} Save it as UTF-8, then try again."
+        super().__init__("not-text", message)
 
 
 def decode(data: bytes) -> str | None:
-    """The text of a file with `\\n` line ends, or None if it is binary."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:8000]:
-        encoding = _unmarked_utf16(data[:200])
-        if encoding is None:
-            return None
+    """Text to read, with `\\n` line ends and U+FFFD for each faulty byte. None if it is binary."""
+    text = data.decode(detect_encoding(data), "replace")
+    return None if "\0" in text[:_SNIFFED_CHARS] else unix_lines(text)
+
+
+def decode_exactly(data: bytes, name: str) -> str:
+    """Text that will be stored or saved again, and so may lose nothing. Raises `NotText`."""
     try:
-        text = data.decode(encoding or "utf-8", errors="replace" if encoding else "strict")
-    except UnicodeDecodeError:
-        text = _legacy(data)
-    return unix_lines(text)
+        return unix_lines(data.decode(detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        raise NotText(name, error) from None
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """The changed text of a file, with the encoding, mark and line ends that the file had."""
+    encoding = detect_encoding(original)
+    parts = re.split(r"(\r\n?|\n)", original.decode(encoding))
+    usual = max(("\n", "\r\n", "\r"), key=parts.count)
+    ends: dict[str, list[str]] = {}
+    for line, end in zip(parts[::2], parts[1::2], strict=False):
+        ends.setdefault(line, []).append(end)
+    *lines, last = text.split("\n")
+    text = "".join(line + (ends[line].pop(0) if ends.get(line) else usual) for line in lines) + last
+    if original.startswith(b"\xfe\xff"):  # Python would write the machine's own byte order
+        return f"\ufeff{text}".encode("utf-16-be")
+    return text.encode(encoding)
 
 
 def unix_lines(text: str) -> str:
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _unmarked_utf16(head: bytes) -> str | None:
-    for encoding, high, low in (("le", head[1::2], head[::2]), ("be", head[::2], head[1::2])):
-        if high.count(0) > 0.8 * len(high) > 1 and min(low) >= ord("\t"):
-            return f"utf-16-{encoding}"
-    return None
-
-
-def _legacy(data: bytes) -> str:
-    """Windows' Western code page, which agrees with Latin-1 on every letter."""
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
 
 
 class SourceText:

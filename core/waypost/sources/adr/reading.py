@@ -12,6 +12,7 @@ from waypost.records.card import validate
 from waypost.records.record import Kind, Link, Origin, Problem, Record, Sourced, Status
 from waypost.repo.files import stable_stamp
 from waypost.repo.layout import CONFIG
+from waypost.repo.text.guess import Guessed, guessed
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr import fields, names
 from waypost.sources.adr.document import Document
@@ -83,13 +84,17 @@ class Reading:
                 yield path, is_folder
 
     def _document(self, path: str) -> Document | None:
-        text = self._tree.read(path)
+        data = self._tree.read_bytes(path)
+        is_readable = data is not None and len(data) <= limits.SOURCE_BYTES
+        text, line, doubt = guessed(data or b"") if is_readable else Guessed(None)
+        if doubt:
+            self._doubt(path, line, doubt)
         if text is None:
             size = limits.SOURCE_BYTES // 1024**2
             self._doubt(
                 path, 1, f"It is unreadable, not text, or over {size} MB, so it is left out."
             )
-        return None if text is None else Document(path, text.text)
+        return None if text is None else Document(path, text)
 
     def _status(self, document: Document) -> AdrStatus:
         status = status_of(document)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import IO
 
 from waypost import limits
-from waypost.repo.text.source import decode
+from waypost.repo.text.guess import guessed
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.imports.codetour import read_named_tours, read_tours
@@ -36,7 +36,7 @@ def read_source(path: Path, tree: Worktree) -> tuple[list[str], Batch]:
     if os.path.isdir(real):
         return _read_stores(real, tree, batch), batch
     if path.suffix.lower() == ".tour" and os.path.isfile(real):
-        folder = Folder(real.parent, ".tours")
+        folder = Folder(real.parent, ".tours", batch)
         read_named_tours(folder, [real.name], tree, batch)
         return ["codetour"], _usable(batch, path.name)
     try:
@@ -50,10 +50,13 @@ def read_stream(stream: IO[bytes], name: str) -> Batch:
     if (size := os.fstat(stream.fileno()).st_size) <= limits.IMPORT_BYTES:
         size = len(data := stream.read(limits.IMPORT_BYTES + 1))  # a pipe tells no size
     limits.require_within(name, size, limits.IMPORT_BYTES, "bytes", "Import it in parts.")
-    text = decode(data)
+    text, line, doubt = guessed(data)
     if text is None:
         raise unreadable(f"{name} is not text. {_FORMATS}")
-    read_lines(text, batch := Batch())
+    batch = Batch()
+    if doubt:
+        batch.doubt(f"line {line}", doubt)
+    read_lines(text, batch)
     return _usable(batch, name)
 
 
@@ -62,7 +65,7 @@ def _read_stores(path: Path, tree: Worktree, batch: Batch) -> list[str]:
     if not stores:
         raise unreadable(f"{path} holds no store that Waypost knows. {_FORMATS}")
     for store in stores:
-        _READERS[store.tool](Folder(store.path, store.name), tree, batch)
+        _READERS[store.tool](Folder(store.path, store.name, batch), tree, batch)
     return list(dict.fromkeys(store.tool for store in stores))
 
 

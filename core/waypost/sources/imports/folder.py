@@ -7,17 +7,18 @@ from typing import Any
 
 from waypost import limits
 from waypost.repo.files import inside, read_regular
-from waypost.repo.text.source import decode
-from waypost.sources.imports.batch import unreadable
+from waypost.repo.text.guess import guessed
+from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.parsing.loose import not_json, parse_json
 
 
 class Folder:
     """Another tool's folder. Names are from the folder, with forward slashes."""
 
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, path: Path, name: str, batch: Batch) -> None:
         self.path = path
         self.name = name
+        self._batch = batch
         self._bytes_read = 0
 
     def where(self, name: str) -> str:
@@ -52,7 +53,9 @@ class Folder:
         limits.require_within("The source", self._bytes_read, limits.IMPORT_BYTES, "bytes", advice)
 
     def text(self, name: str) -> str:
-        text = decode(self.data(name))
+        text, line, doubt = guessed(self.data(name))
+        if doubt:
+            self._batch.doubt(f"{self.where(name)}, line {line}", doubt)
         if text is None:
             raise unreadable("It is not text.")
         if "\n<<<<<<< " in text and "\n>>>>>>> " in text:

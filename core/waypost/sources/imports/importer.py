@@ -9,7 +9,7 @@ from waypost.records.card.frontmatter import Malformed
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
-from waypost.records.record import Authority, Entry, Record, Status
+from waypost.records.record import Authority, Entry, Kind, Record, Status
 from waypost.records.write.edit import RecordEditor
 from waypost.records.write.transaction import card_text
 from waypost.repo.worktree import Worktree
@@ -142,7 +142,8 @@ def _checked(arrival: Arrival, keep_status: bool) -> Arrival:
         withdrawn = was not in (Status.CANDIDATE, Status.VERIFIED)
         record = record._replace(status=Status.CANDIDATE, status_reason=reason if withdrawn else "")
     record = validate.storable(record)
-    if record.patterns:
+    # A record that was once a dead end keeps its patterns, which do nothing.
+    if record.patterns and record.kind == Kind.DEADEND:
         from waypost.tripwires.patterns import check_patterns
 
         check_patterns(record)

@@ -6,7 +6,7 @@ from waypost import limits
 from waypost.operations import govern
 from waypost.operations.add import Created, NewRecord, add
 from waypost.records.record import KINDS, Status
-from waypost.repo.text.source import decode
+from waypost.repo.text.source import decode_exactly
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
 
@@ -48,7 +48,7 @@ def add_(call: Call) -> Reply:
 def body_text(given: str) -> str:
     if given != "-":
         return given
-    return decode(sys.stdin.buffer.read(4 * limits.CARD_BYTES + 4)) or ""
+    return decode_exactly(sys.stdin.buffer.read(4 * limits.CARD_BYTES + 4), "Standard input")
 
 
 def added(call: Call, result: Created, *notes: str) -> Reply:

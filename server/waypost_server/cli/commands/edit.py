@@ -9,7 +9,7 @@ from pathlib import Path
 
 from waypost.errors import InputError, WaypostError
 from waypost.operations import edit
-from waypost.repo.text.source import decode
+from waypost.repo.text.source import decode_exactly
 from waypost_server.cli import cards
 from waypost_server.cli.command import RECORD, Call, Reply, arg, command
 from waypost_server.cli.commands.add import BODY, body_text
@@ -55,7 +55,7 @@ def _in_editor(call: Call) -> edit.Edited:
     draft.write_bytes(card.text.encode())
     try:
         _run(editor or ("notepad" if os.name == "nt" else "vi"), draft)
-        edited = edit.save_card(call.project, card, decode(draft.read_bytes()) or "")
+        edited = edit.save_card(call.project, card, decode_exactly(draft.read_bytes(), "The card"))
     except WaypostError as error:
         raise type(error)(error.code, f"{error.message} Your text is kept in {draft}.") from None
     draft.unlink()

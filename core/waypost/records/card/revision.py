@@ -1,0 +1,112 @@
+"""Changing a card that exists. Only the lines of what changed are written; the rest stay as typed.
+
+A record is its card made safe to show, so it is compared with the card's own record and never
+with the card's text. That way nothing that was redacted or repaired for display is saved back.
+"""
+
+import re
+
+from waypost.errors import InputError
+from waypost.pins.pin import parse_place
+from waypost.privacy.display import one_line
+from waypost.records.card import frontmatter, reader, validate, writer
+from waypost.records.card.frontmatter import Field, Malformed, key_name, scalar
+from waypost.records.card.writer import MACHINE_KEYS, Value
+from waypost.records.record import RELATIONS, Record
+
+
+def revised(text: str, record: Record) -> str:
+    """The card `text`, changed just enough to hold the record, which must be storable."""
+    old = _read(record.id, text)
+    before, after = writer.values(old), writer.values(record)
+    for key, value in after.items():
+        if value != before[key]:
+            text = _with_field(text, key, value, list(after))
+    if record.body != old.body:
+        text = _with_body(text, record.body)
+    try:
+        if writer.values(_read(record.id, text)) == after:
+            return text
+    except Malformed:
+        pass
+    message = f"Cannot change {record.id} without rewriting the rest of its frontmatter."
+    raise InputError("invalid-card", f"{message} Write that as plain `key: value` lines.")
+
+
+def _read(id: str, text: str) -> Record:
+    return validate.storable(reader.parse(id, text).record)
+
+
+def _with_body(text: str, body: str) -> str:
+    old = frontmatter.split(text)[1]
+    gap = old[: len(old) - len(old.lstrip("\n"))]
+    head = text.removesuffix(old).removesuffix("\n")
+    return f"{head}\n{gap}{body}\n" if body else f"{head}\n"
+
+
+def _with_field(text: str, key: str, value: Value, order: list[str]) -> str:
+    head = frontmatter.split(text)[0]
+    found = frontmatter.fields(head, reader.PROSE)
+    lines, end = text.split("\n"), head.count("\n")
+    if start := re.search(r"(?m)\A(?:\s*(?:#.*)?\n)*\s*\{", head):
+        # Fields that share a pair of braces have no lines of their own.
+        lines[start[0].count("\n") : end] = [field.written for field in found]
+        return _with_field("\n".join(lines), key, value, order)
+    fields = {key_name(field.key): field for field in found}
+    indent = _indent(lines[found[0].line - 1])
+    if field := fields.get(key):
+        span = slice(field.line - 1, field.node.last_line)
+        lines[span] = _changed(key, field, lines[span], value, indent)
+    elif value:
+        earlier = [fields[name] for name in order[: order.index(key)] if name in fields]
+        at = end if key in MACHINE_KEYS else earlier[-1].node.last_line
+        lines[at:at] = [indent + line for line in writer.field_text(key, value).split("\n")]
+    return "\n".join(lines)
+
+
+def _changed(key: str, field: Field, lines: list[str], value: Value, indent: str) -> list[str]:
+    """The lines that take the place of a field's own. Its comments stay."""
+    node = field.node
+    if isinstance(value, tuple) and value and node.style == "-" and node.items:
+        return _changed_items(key, field, lines, value)
+    is_text = node.style in ("|", ">", "'", '"')
+    comments = [] if is_text else [line for line in lines if line.lstrip().startswith("#")]
+    if not value:
+        return comments
+    if isinstance(value, tuple):
+        items = reader.listed(key, field.value)
+        written = {_as_read(key, item): item.strip() for item in items if item.strip()}
+        value = tuple(written.get(item, item) for item in value)
+    first, *rest = (field.key + writer.field_text(key, value).removeprefix(key)).split("\n")
+    return [indent + first + node.comment, *(indent + line for line in rest), *comments]
+
+
+def _changed_items(key: str, field: Field, lines: list[str], value: tuple[str, ...]) -> list[str]:
+    """A list with an item on each line. Each that stays keeps its lines, and the comment above."""
+    above: list[str] = []
+    kept: dict[str, list[str]] = {}
+    start = 1
+    for item in field.node.items:
+        end = item.last_line - field.line + 1
+        own, start = lines[start:end], end
+        read = _as_read(key, item.value) if item.value.strip() else ""
+        if read in value:
+            kept.setdefault(read, []).extend(own)
+        else:
+            above += [line for line in own if line.lstrip().startswith("#")]
+    dash = _indent(lines[field.node.line - field.line]) + "- "
+    return [lines[0], *above, *(line for v in value for line in kept.get(v, [dash + scalar(v)]))]
+
+
+def _as_read(key: str, item: str) -> str:
+    """What a record holds for this item of a list."""
+    item = item.strip()
+    if key == "at":
+        return str(parse_place(item))
+    if key in RELATIONS:
+        return item.lower()
+    return validate.text(item) if key in reader.PROSE else one_line(validate.text(item))
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
