@@ -97,7 +97,10 @@ def test_users_text_stays_text_and_nothing_is_loaded(shop):
 
 def test_adrs_are_included_and_link_to_each_other(shop):
     adr = "# {}\n\n## Status\n\n{}\n\n## Decision\n\n{}\n"
-    shop.write("docs/adr/0001-queue.md", adr.format("1. Use a queue", "Accepted", "So."))
+    shop.write(
+        "docs/adr/0001-queue.md",
+        adr.format("1. Use a queue", "Accepted", "So.\n\n" * 4000 + "End."),
+    )
     shop.write("docs/adr/0002-ack.md", adr.format("2. Ack", "Accepted", "See [it](0001-queue.md)."))
     shop.write("docs/adr/0003-idea.md", adr.format("3. An idea", "Proposed", "Perhaps."))
     shop.run("init", "--adr", "docs/adr")
@@ -105,6 +108,7 @@ def test_adrs_are_included_and_link_to_each_other(shop):
     pages = {name: html for name, html in built(shop).items() if name.startswith("records/")}
     [queue, ack] = sorted(pages)
     assert f'href="{queue.removeprefix("records/")}"' in pages[ack]
+    assert "<p>End.</p>" in pages[queue]
 
 
 def test_building_again_removes_only_its_own_stale_pages(shop):
@@ -132,3 +136,14 @@ def test_a_cloned_listing_cannot_name_other_files(shop):
     shop.write("site/notes.txt", "Kept")
     shop.run("site", "site")
     assert shop.read("site/notes.txt") == "Kept" and "Gateway" in shop.read(PAY)
+
+
+def test_history_follows_a_folder_that_moved(shop):
+    for name in ("queue", "ack", "log"):
+        shop.write(f"old/{name}.md", f"---\nkind: risk\ntitle: About the {name}\n---\n")
+    shop.commit("Write them down")
+    for name in ("queue", "ack", "log"):
+        shop.git("mv", f"old/{name}.md", ".waypost/cards")
+    shop.commit("Move them")
+    page = text_of(built(shop)["records/ack.html"])
+    assert re.search(r"Move them \w+Changed by Tester.* Write them down \w+Added by Tester", page)

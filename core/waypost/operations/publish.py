@@ -13,6 +13,8 @@ from waypost.records.flags import link_causes
 from waypost.records.record import Authority, Entry, Status, View
 from waypost.repo.git.file_history import FileCommit, file_histories
 from waypost.repo.git.log import is_shallow
+from waypost.sources.adr.document import Document
+from waypost.sources.adr.fields import body_of
 
 # Of a pin on lines or a symbol, and of a pin on a whole file.
 _EXCERPT_LINES, _OPENING_LINES = 150, 30
@@ -30,6 +32,7 @@ class Excerpt(NamedTuple):
 
 class SharedRecord(NamedTuple):
     view: View  # without links to, or flags about, records that are not shared
+    text: str  # its body, and of a long ADR, the rest too
     excerpts: list[Excerpt]
     commits: list[FileCommit]  # of its card or source, newest first
 
@@ -52,6 +55,7 @@ def team_memory(project: Project) -> TeamMemory:
     records = [
         SharedRecord(
             view,
+            _whole_text(project, view.entry),
             list(_excerpts(view, lines_of)),
             [_safe(commit) for commit in histories.get(view.entry.path or "", ())],
         )
@@ -77,6 +81,17 @@ def _without_others(project: Project, view: View, shared: Collection[str]) -> Vi
         entry=view.entry._replace(record=view.record._replace(links=links)),
         flags=tuple(flag for flag in view.flags if flag not in hidden),
     )
+
+
+def _whole_text(project: Project, entry: Entry) -> str:
+    """The index holds only the start of a long ADR."""
+    body, path = entry.record.body, entry.path or ""
+    is_cut = entry.authority == Authority.SOURCE and body.endswith(f" {path}.")
+    if is_cut and (source := project.tree.read(path)):
+        document = Document(path, source.text)
+        if body_of(document) == body:  # and not one entry of a log
+            return printable(redact(body_of(document, len(source.text))))
+    return body
 
 
 def _reader(project: Project) -> Callable[[str], list[str]]:

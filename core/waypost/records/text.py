@@ -6,7 +6,7 @@ from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.records.record import Record, View
 
 _SENTENCE_END = r"[.!?][\"')\]]?(?=\s|$)|(。)|(\uff01)|(\uff1f)"  # a class is slow to compile
-_ABBREVIATION = r"\b(?:e\.g|i\.e|vs|etc|cf|approx)\.$"
+_ABBREVIATION = r"\b(?:e\.?g|i\.?e|vs|etc|cf|approx)\.$"
 
 # Each relation as it reads from the record that it points to.
 RELATION_BACKWARDS = {

@@ -11,6 +11,7 @@ WHOLE_PROJECT = ""
 # An area with more records than this is split into its folders, if that leaves a few together.
 _ROOMY, _FEWEST_TOGETHER = 12, 2
 _MAX_DEPTH = 4
+_HOLDS_PACKAGES = ("apps", "crates", "packages", "services")
 _DOCUMENTS = re.compile(r"(?i)(?:^|/)[\w.-]*(?:docs?|adrs?|decisions?|architecture|rfcs?)\b.*")
 
 Folders = Mapping[str, set[str]]  # by record id
@@ -31,7 +32,7 @@ def _folders(view: View, is_folder: Callable[[str], bool]) -> set[str]:
         found.add(literal if is_folder(literal) else literal.rpartition("/")[0])
     if not found and view.entry.authority == Authority.SOURCE and view.entry.path:
         found.add(_DOCUMENTS.sub("", view.entry.path.rpartition("/")[0]))
-    return {folder.strip("/") for folder in found} or {WHOLE_PROJECT}
+    return {folder.strip("/") for folder in found} - {WHOLE_PROJECT} or {WHOLE_PROJECT}
 
 
 def _split(area: str, folders: Folders) -> dict[str, list[str]]:
@@ -40,7 +41,7 @@ def _split(area: str, folders: Folders) -> dict[str, list[str]]:
     for id, own in folders.items():
         for folder in own:
             inner["/".join(folder.split("/")[: depth + 1])][id].add(folder)
-    is_only_a_way_through = len(inner) == 1 and area not in inner
+    is_only_a_way_through = area not in inner and (len(inner) == 1 or area in _HOLDS_PACKAGES)
     if area and not is_only_a_way_through and (len(folders) <= _ROOMY or depth >= _MAX_DEPTH):
         return {area: list(folders)}
     areas: dict[str, list[str]] = {}

@@ -72,7 +72,7 @@ def _environment(contents: Contents) -> Environment:
     page_of_file = {page.view.entry.path: page.file for page in pages if page.view.entry.path}
 
     def body(page: Page) -> str:
-        return prose.render(page.record.body, page.view.entry.path or "", page_of_file)
+        return prose.render(page.text, page.view.entry.path or "", page_of_file)
 
     environment.globals |= {
         "site": contents,

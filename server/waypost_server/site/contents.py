@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from waypost.operations.graph import Edge
 from waypost.operations.publish import SharedRecord, TeamMemory
-from waypost.records.record import KINDS, Kind, Priority, Status
+from waypost.records.record import KINDS, Authority, Kind, Priority, Status
 from waypost.records.text import summary
 from waypost_server.site import prose
 from waypost_server.site.areas import WHOLE_PROJECT, areas_of
@@ -23,7 +23,7 @@ class Page:
     """One record, with what the site has worked out about it."""
 
     def __init__(self, shared: SharedRecord) -> None:
-        self.view, self.excerpts, self.commits = shared
+        self.view, self.text, self.excerpts, self.commits = shared
         self.record = self.view.record
         self.file = f"{self.record.id}.html"
         self.date = self.record.created or (self.commits[-1].date if self.commits else "")
@@ -32,7 +32,14 @@ class Page:
 
     @cached_property
     def summary(self) -> str:
-        return prose.plain(summary(self.record.body))
+        return re.sub(r":$", " …", prose.plain(summary(self.record.body)))
+
+    @property
+    def label(self) -> str:
+        """Its kind, or for an ADR that has one, its number."""
+        number = re.match(r"adr-0*(\d{1,4})-(?!\d\d-\d\d-)", self.record.id)
+        is_adr = self.view.entry.authority == Authority.SOURCE
+        return f"ADR {number[1]}" if number and is_adr else self.record.label
 
     @property
     def needs_review(self) -> bool:
@@ -49,7 +56,7 @@ class Page:
         paths = [placed.path or "" for placed in self.view.placements]
         places = [str(pin.place) for pin in record.pins]
         texts = [record.title, record.id, *record.tags, *record.aliases, *paths, *places]
-        words = re.findall(r"\w+", " ".join([*texts, *record.scope, record.body]).lower())
+        words = re.findall(r"\w+", " ".join([*texts, *record.scope, self.text]).lower())
         return " ".join(dict.fromkeys(words))
 
 

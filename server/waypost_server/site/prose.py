@@ -4,7 +4,9 @@ HTML in it is escaped, no image is loaded, and a link leads to the web or to ano
 """
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -42,21 +44,29 @@ def plain(text: str) -> str:
 
 
 def _relinked(tokens: list[Token], folder: str, pages: Mapping[str, str]) -> Iterator[Token]:
-    """What looks like any other link stays as it was written: `handlers[kind](name)` is code."""
-    written = None  # the target of the open link, if that is not kept
-    for token in tokens:
+    closing = _text("")
+    for previous, token in pairwise([closing, *tokens]):
         if token.type == "link_open":
             href = str(token.attrs["href"])
-            target = _target(href, folder, pages)
-            written = None if target else unquote(href)
-            attributes: dict[str, str | int | float] = {"href": target or "", "rel": "noreferrer"}
-            yield Token("link_open", "a", 1, attrs=attributes) if target else _text("[")
-        elif token.type == "link_close" and written is not None:
-            yield _text(f"]({written})")
+            opening, closing = _link(href, _target(href, folder, pages), previous.content)
+            yield opening
+        elif token.type == "link_close":
+            yield closing
         elif token.type == "image":
             yield _text(f"[Image: {token.content or token.attrs['src']}]")
         else:
             yield token
+
+
+def _link(href: str, target: str | None, before: str) -> tuple[Token, Token]:
+    """What opens a link and what closes it. One that cannot be followed names its target."""
+    if target:
+        opening = Token("link_open", "a", 1, attrs={"href": target, "rel": "noreferrer"})
+        return opening, Token("link_close", "a", -1)
+    if re.search(r"[\w)\]]$", before):  # `handlers[kind](session)` is code
+        return _text("["), _text(f"]({unquote(href)})")
+    opening = Token("link_open", "abbr", 1, attrs={"title": unquote(href)})
+    return opening, Token("link_close", "abbr", -1)
 
 
 def _text(content: str) -> Token:

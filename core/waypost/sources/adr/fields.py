@@ -57,7 +57,7 @@ def tags_of(document: Document) -> tuple[str, ...]:
     ]
 
 
-def body_of(document: Document) -> str:
+def body_of(document: Document, most_chars: int = BODY_CHARS) -> str:
     """Markdown without the paperwork. The decision leads, since a budget cuts from the end."""
     preamble, *sections = document.sections
     leading, rest, depth = [], [_introduction(document, preamble)], 0
@@ -70,7 +70,7 @@ def body_of(document: Document) -> str:
         elif not words.is_one_of(_PAPERWORK, heading.text.partition(":")[0]):
             rest.append(_markdown(section))
     body = re.sub(r"\n{3,}", "\n\n", "\n\n".join(filter(None, leading + rest)))
-    return _bounded(validate.text(body[: 2 * BODY_CHARS]).strip(), document.path)
+    return _bounded(validate.text(body[: 2 * most_chars]).strip(), document.path, most_chars)
 
 
 def _is_the_decision(heading: str) -> bool:
@@ -101,9 +101,9 @@ def _markdown(section: DocumentSection) -> str:
     return f"{heading}\n\n{text}".rstrip()
 
 
-def _bounded(body: str, path: str) -> str:
-    if len(body) <= BODY_CHARS:
+def _bounded(body: str, path: str, most_chars: int) -> str:
+    if len(body) <= most_chars:
         return body
-    kept = body[:BODY_CHARS].rpartition("\n\n")[0] or body[:BODY_CHARS]
+    kept = body[:most_chars].rpartition("\n\n")[0] or body[:most_chars]
     fence = "\n```" if len(re.findall(r"(?m)^ *```", kept)) % 2 else ""
     return f"{kept}{fence}\n\nThe rest is in {one_line(validate.text(path))}."
