@@ -12,8 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import bad_days
 import corpus
-from measure import McpServer, beside, footprint, interleaved, run, spread, timed
+from measure import McpServer, beside_python, footprint, interleaved, run, spread, timed
 from peers import Peers
 from stores import WAYPOST, edit_event, flask, waypost_store
 
@@ -45,7 +46,7 @@ class Bench:
             jobs |= self._commands(f"waypost {size}", root)
         for size in self.peer_sizes:
             jobs |= self._peer_commands(size)
-        return self._beside_python(jobs)
+        return beside_python(jobs)
 
     def large_repository(self) -> Any:
         root = waypost_store(self.work, 10_000, other_files=50_000)
@@ -53,7 +54,7 @@ class Bench:
         jobs = self._commands("waypost 10000, 50000 files", root)
         jobs["waypost 10000, 50000 files: check"] = lambda _: run([WAYPOST, "check"], root).ms
         jobs["git status, 50000 files"] = lambda _: run(["git", "status"], root).ms
-        return self._beside_python(jobs)
+        return beside_python(jobs)
 
     def mcp(self) -> Any:
         with ExitStack() as running:
@@ -105,11 +106,6 @@ class Bench:
         finally:
             shutil.rmtree(root)
 
-    def _beside_python(self, jobs: dict[str, Job]) -> Any:
-        floor = {"python": lambda _: run([sys.executable, "-c", "pass"], self.work).ms}
-        samples = interleaved(floor | jobs, 21)
-        return {name: beside(found, samples["python"]) for name, found in samples.items()}
-
     def _commands(self, label: str, root: Path) -> dict[str, Job]:
         def ask(command: str, number: int) -> float:
             return run([WAYPOST, command, self.word(number)], root).ms
@@ -156,7 +152,7 @@ class Bench:
 
 def _hook(command: list[object], root: Path, number: int, **env: str) -> float:
     """In a new conversation each time, so that records are really delivered."""
-    cost = run(command, root, edit_event(root, os.urandom(8).hex()), **env)
+    cost = footprint(command, root, edit_event(root, os.urandom(8).hex()), **env)
     if number >= 0 and "additionalContext" not in cost.output:
         raise SystemExit(f"{command} delivered nothing: {cost.output[:300]}")
     return cost.ms
@@ -164,6 +160,7 @@ def _hook(command: list[object], root: Path, number: int, **env: str) -> float:
 
 def main() -> None:
     parts = ("one_shot", "mcp", "in_process", "rebuild", "editing", "large_repository")
+    parts += tuple(bad_days.CASES)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--sizes", nargs="+", type=int, default=[1_000, 10_000, 100_000])
@@ -173,7 +170,8 @@ def main() -> None:
     bench = Bench(args.work.resolve(), args.sizes, with_peers=not args.no_peers)
     for part in args.only:
         print(f"{part}:")
-        for name, figures in getattr(bench, part)().items():
+        case = bad_days.CASES.get(part)
+        for name, figures in (case(bench.work) if case else getattr(bench, part)()).items():
             print(f"  {name:42} {json.dumps(figures)}", flush=True)
 
 

@@ -8,8 +8,11 @@ import ast
 import random
 import re
 import sysconfig
+import textwrap
 from collections import Counter
+from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -74,3 +77,15 @@ def common_words(made: list[Note], how_many: int = 40) -> list[str]:
     for word in ("should", "before", "because", "change", "another", "without"):
         del shares[word]
     return sorted(shares, key=lambda word: (abs(shares[word] - 75), word))[:how_many]
+
+
+def function_spans(source: str) -> list[tuple[int, int]]:
+    """The lines of each function of 4 to 40 lines, in text that may end in the middle of one."""
+    starts = [found.start() for found in re.finditer(r"(?m)^ *def ", source)]
+    spans = []
+    for start, end in pairwise(starts):
+        first, text = source.count("\n", 0, start) + 1, source[start:end]
+        with suppress(SyntaxError):
+            lines = ast.parse(textwrap.dedent(text)).body[0].end_lineno or 0
+            spans += [(first, first + lines - 1)] if 4 <= lines <= 40 else []
+    return spans

@@ -10,10 +10,16 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-# Linux starts a child's peak memory at its parent's, so the parent has to be small.
+# Linux starts a child's peak memory at its parent's, so the parent has to be small. As a
+# subreaper it also inherits, and waits for, any worker that outlives the command.
 _SMALL_PARENT = """
-import os, sys
-_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+import contextlib, ctypes, os, resource, sys
+ctypes.CDLL(None).prctl(36, 1)
+_, status = os.waitpid(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+with contextlib.suppress(ChildProcessError):
+    while os.wait():
+        pass
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 print("", 1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
@@ -27,6 +33,7 @@ class Cost(NamedTuple):
 class Footprint(NamedTuple):
     ms: float
     megabytes: float
+    output: str
 
 
 def run(command: Sequence[object], cwd: Path, stdin: str = "", **env: str) -> Cost:
@@ -43,9 +50,11 @@ def run(command: Sequence[object], cwd: Path, stdin: str = "", **env: str) -> Co
     return Cost(1000 * (usage.ru_utime + usage.ru_stime), output)
 
 
-def footprint(command: Sequence[object], cwd: Path, **env: str) -> Footprint:
-    output = run([sys.executable, "-S", "-c", _SMALL_PARENT, *command], cwd, **env).output
-    return Footprint(*map(float, output.split()[-2:]))
+def footprint(command: Sequence[object], cwd: Path, stdin: str = "", **env: str) -> Footprint:
+    """The process and everything that it starts, however long that lives."""
+    printed = run([sys.executable, "-S", "-c", _SMALL_PARENT, *command], cwd, stdin, **env).output
+    output, ms, megabytes = printed.rsplit(" ", 2)
+    return Footprint(float(ms), float(megabytes), output)
 
 
 def interleaved(jobs: Mapping[str, Callable[[int], float]], rounds: int) -> dict[str, list[float]]:
@@ -74,6 +83,13 @@ def spread(samples: list[float]) -> dict[str, float]:
 def beside(samples: list[float], floor: list[float]) -> dict[str, float]:
     ratio = statistics.median(ours / base for ours, base in zip(samples, floor, strict=True))
     return {"ms": round(statistics.median(samples), 1), "times_python": round(ratio, 1)}
+
+
+def beside_python(jobs: Mapping[str, Callable[[int], float]]) -> dict[str, dict[str, float]]:
+    """Each job's cost, and its ratio to the start of Python in the same round."""
+    floor = {"python": lambda _: run([sys.executable, "-c", "pass"], Path.cwd()).ms}
+    samples = interleaved({**floor, **jobs}, 21)
+    return {name: beside(found, samples["python"]) for name, found in samples.items()}
 
 
 class McpServer:

@@ -19,6 +19,14 @@ from waypost.tripwires.sketching import sketch
 
 WAYPOST = Path(sys.executable).with_name("waypost")
 
+_OLD = "        for key in dir(obj):\n"
+_NEW = (
+    "        names = sorted(name for name in dir(obj) if not name.startswith('_'))\n"
+    "        if not names:\n"
+    "            raise ValueError(f'{obj!r} has no settings')\n"
+    "        for key in names:\n"
+)
+
 
 def once(folder: Path, build: Callable[[Path], object]) -> Path:
     done = folder.with_name(f"{folder.name}.done")
@@ -78,15 +86,10 @@ def _record(note: corpus.Note, project: Project) -> Record:
     return record._replace(fingerprint=encode(found.part for found in sketch([attempt])))
 
 
-def edit_event(root: Path, conversation: str) -> str:
-    """Claude Code's payload for a four-line edit to a file that has records."""
-    old = "        for key in dir(obj):\n"
-    new = (
-        "        names = sorted(name for name in dir(obj) if not name.startswith('_'))\n"
-        "        if not names:\n"
-        "            raise ValueError(f'{obj!r} has no settings')\n"
-        "        for key in names:\n"
-    )
-    edit = {"file_path": str(root / corpus.HOT_FILE), "old_string": old, "new_string": new}
+def edit_event(
+    root: Path, conversation: str, path: str = corpus.HOT_FILE, old: str = _OLD, new: str = _NEW
+) -> str:
+    """Claude Code's payload for an edit. By default, of four lines in a file that has records."""
+    edit = {"file_path": str(root / path), "old_string": old, "new_string": new}
     event = {"session_id": conversation, "hook_event_name": "PreToolUse", "cwd": str(root)}
     return json.dumps({**event, "tool_name": "Edit", "tool_input": edit, "tool_use_id": "t1"})

@@ -32,7 +32,7 @@ class Page:
 
     @cached_property
     def summary(self) -> str:
-        return re.sub(r":$", " …", prose.plain(summary(self.record.body)))
+        return re.sub(r":$", " …", prose.plain(summary(self.record.body), self.text))
 
     @property
     def label(self) -> str:

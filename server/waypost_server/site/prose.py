@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from typing import Any
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -37,9 +38,12 @@ def render(text: str, path: str, pages: Mapping[str, str]) -> Markup:
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def plain(text: str) -> str:
-    """One paragraph of Markdown without its markup."""
-    children = _MARKDOWN.parseInline(text)[0].children if text else None
+def plain(paragraph: str, whole: str) -> str:
+    """One paragraph of a text without its markup. The whole text may define its links."""
+    definitions: dict[str, Any] = {}
+    if "[" in paragraph:
+        _MARKDOWN.parse(whole, definitions)
+    children = _MARKDOWN.parseInline(paragraph, definitions)[0].children
     return "".join(token.content for token in children or ())
 
 
