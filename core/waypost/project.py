@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from functools import cached_property
 from math import inf
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from waypost.privacy.ignore import IgnoreRules
@@ -18,12 +19,12 @@ from waypost.records.index.freshness import ChildIndexer, Inputs, Progress
 from waypost.records.index.schema import FORMAT
 from waypost.repo.files import read_text, stamp
 from waypost.repo.git.command import Git
-from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
+from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout, has_journal
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
 from waypost.store.index import Index, Terms
-from waypost.store.journal import Journal
+from waypost.store.journal import Journal, JournalDatabase, stray_warning
 
 if TYPE_CHECKING:
     from waypost.context.compiler import Compiler
@@ -80,6 +81,8 @@ class Project:
         self.progress = progress
         self._index_in_child = index_in_child
         self.git = Git(layout.root, present=layout.git_dir is not None)
+        self.stray_journals = self._follow_repository() if layout.may_have_moved else []
+        self._notices: list[str] = []
         self._configured = self._configuration()
         self._sweep_at = 0.0 if auto_sweep else inf
 
@@ -115,7 +118,10 @@ class Project:
         """What is wrong with the stores and the settings, of those that have been used so far."""
         degraded = self.catalog.degraded if "catalog" in vars(self) else []
         problems = self.settings.problems if "settings" in vars(self) else []
-        return [*(f"Degraded. {why}" for why in degraded), *problems]
+        if "log" in vars(self) and self.log.is_incomplete:
+            degraded.append("Some activity is lost: its log was damaged, or changed from outside.")
+        degraded += map(stray_warning, self.stray_journals)
+        return [*(f"Degraded. {why}" for why in degraded), *problems, *self._notices]
 
     @cached_property
     def settings(self) -> Settings:
@@ -129,12 +135,16 @@ class Project:
 
     @cached_property
     def journal(self) -> Journal:
+        layout = self.layout
+        database = JournalDatabase(
+            layout.local / "journal",
+            self.lock_timeout,
+            seal=layout.journal_seal,
+            before_write=self._before_journal_write,
+        )
+        database.refusal = layout.broken_link() if layout.has_broken_link else None
         return Journal(
-            self.layout.local / "journal",
-            self.layout.journal_seal,
-            channel=self.channel,
-            actor=lambda: self.git.ask("config", "user.name") or "",
-            lock_timeout=self.lock_timeout,
+            database, channel=self.channel, actor=lambda: self.git.ask("config", "user.name") or ""
         )
 
     @cached_property
@@ -211,9 +221,10 @@ class Project:
 
     @cached_property
     def log(self) -> Log:
-        from waypost.store.log import Log
+        from waypost.store.log import Log, LogDatabase
 
-        return Log(Database(self.layout.local / "activity", self.lock_timeout))
+        folder = self.layout.local / "activity"
+        return Log(LogDatabase(folder, self.lock_timeout, before_write=self.layout.make_local))
 
     @cached_property
     def activity(self) -> Activity:
@@ -256,9 +267,20 @@ class Project:
         )
 
     def _derived(self, name: str) -> Database:
-        return Database(
-            self.layout.derived / f"{self.layout.worktree_name}.{name}", self.lock_timeout
-        )
+        folder = self.layout.derived / f"{self.layout.worktree_name}.{name}"
+        return Database(folder, self.lock_timeout, before_write=self.layout.make_local)
+
+    def _follow_repository(self) -> list[Path]:
+        from waypost.store.relocation import follow
+
+        return follow(self.layout, self.git, self.lock_timeout)
+
+    def _before_journal_write(self) -> None:
+        self.layout.make_local()
+        if not has_journal(self.layout.local):
+            from waypost.store.relocation import elsewhere
+
+            self._notices = elsewhere(self.layout)
 
     def _configuration(self) -> list[int]:
         files = (self.root / CONFIG, self.root / IGNORE, self.layout.local / "config.toml")

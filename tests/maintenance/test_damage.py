@@ -93,12 +93,20 @@ def test_a_truncated_index_is_rebuilt_unasked(stored):
     assert stored.json("list") == before
 
 
-def test_doctor_finds_a_rotten_index_and_rebuild_gives_the_same_answers(stored):
+def test_a_rotten_index_is_rebuilt_in_the_middle_of_a_read(stored):
     before = stored.json("list")
     rot(
         stored.open().index.database.data_file,
         lambda data: data.replace(b"On a card", b"On a cart"),
     )
+    stored.open().index.database.seal.renew()  # as in a file too large to be summed whole
+    assert stored.json("list") == before
+
+
+def test_doctor_finds_an_index_that_differs_from_the_cards_and_rebuilds_it(stored):
+    before = stored.json("list")
+    with stored.open().index.database.writing() as table:
+        table.delete(b"tactive")
     assert stored.json("doctor", status=1)["findings"][0]["code"] == "index-damaged"
     stored.run("doctor", "--rebuild")
     assert stored.json("list") == before
@@ -133,7 +141,8 @@ def full_disk():
     resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
 
 
-def test_a_full_disk_still_reads_and_a_failed_write_changes_nothing(stored):
+def test_a_full_disk_still_reads_and_a_failed_write_changes_nothing(stored, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would cache half a module
     stored.card("fresh", "kind: risk\ntitle: Not yet indexed")
     listed = stored.json("list", before=full_disk)
     assert (len(listed["records"]), listed["warnings"][0][:9]) == (4, "Degraded.")

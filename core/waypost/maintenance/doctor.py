@@ -1,6 +1,6 @@
 """Check the local stores, and repair them. It never changes a card or a status."""
 
-import shutil
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -9,16 +9,29 @@ from typing import NamedTuple
 from waypost.errors import StoreError
 from waypost.maintenance import health
 from waypost.maintenance.health import Symptom
+from waypost.maintenance.strays import take_in
 from waypost.plural import count
 from waypost.project import Project
 from waypost.records.counts import Counts, count_records
+from waypost.records.index.authority import SAVED
 from waypost.repo.layout import CARDS
 from waypost.store import chain, probe
 from waypost.store.database import Database
+from waypost.store.journal import JournalDatabase, stray_warning
+from waypost.store.relocation import elsewhere
+from waypost.store.salvage import Lost, salvage
 from waypost.store.seal import MISSING, TRUNCATED
 from waypost.store.table import Table
+from waypost.work import state
 
 _ABANDONED_SECONDS = 600
+_NAMED_LOSSES = 20
+_KINDS_OF_EVENT = {
+    SAVED: "a change to a record",
+    state.CHECKPOINT: "a checkpoint",
+    state.NOTE: "a note",
+    state.RESOLVED: "that a note was resolved",
+}
 
 
 class Report(NamedTuple):
@@ -35,15 +48,21 @@ class Report(NamedTuple):
 def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> Report:
     """The stores are read in child processes first, and here only if those survive."""
     repairs, symptoms = [], []
-    events, fault = _check_journal(project)
+    events, fault, _ = _check_journal(project)
     if fault and fix:
-        repairs.append(_salvage(project))
-        events, fault = _check_journal(project)
+        repairs += _salvage(project)
+        events, fault, _ = _check_journal(project)
     if fault:
         advice = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
         message = f"The journal is damaged: {fault}. {advice}"
         return Report(events, None, [Symptom("journal-damaged", message, fails=True)], repairs)
     project.journal.head()  # refuses a newer format
+    if fix:
+        repairs += [
+            said for folder in [*project.stray_journals] for said in _take_in(project, folder)
+        ]
+    symptoms += [Symptom("stray-journal", stray_warning(f), True) for f in project.stray_journals]
+    symptoms += [Symptom("other-journal", why) for why in elsewhere(project.layout)]
     sound = not (rebuild or repairs) and _index_is_sound(project)
     if not sound and (fix or rebuild):
         discard_derived(project)
@@ -53,17 +72,17 @@ def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> R
         return Report(events, None, [Symptom("index-damaged", message, fails=True)], repairs)
     if fix:
         repairs += _remove_leftovers(project.root / CARDS)
+        repairs += _remove_stores_of_removed_worktrees(project)
     symptoms += health.examine(project)
     symptoms += [Symptom("degraded", why, fails=True) for why in project.catalog.degraded]
     return Report(events, count_records(project.catalog, project.views), symptoms, repairs)
 
 
 def discard_derived(project: Project, *, every_worktree: bool = False) -> None:
-    own = f"{project.layout.worktree_name}."
-    folders = project.layout.derived.glob("*")
-    for folder in [f for f in folders if f.is_dir() and (every_worktree or f.name.startswith(own))]:
-        Database(folder, project.lock_timeout).discard()
-        shutil.rmtree(folder, ignore_errors=True)
+    own = project.layout.worktree_name
+    for folder in project.layout.derived.glob("*"):
+        if folder.is_dir() and (every_worktree or _worktree_of(folder) == own):
+            Database(folder, project.lock_timeout).discard()
 
 
 def spare_path(project: Project, name: str, suffix: str) -> Path:
@@ -84,32 +103,57 @@ def _check_journal(project: Project) -> probe.Verdict:
         return _probed(database)
 
 
-def _probed(database: Database) -> probe.Verdict:
+def _probed(database: JournalDatabase) -> probe.Verdict:
     cause = database.seal.broken()
     if not database.data_file.exists():
         return probe.Verdict(0, "its file was deleted" if cause == MISSING else None)
-    verdict = probe.probe(database.data_file, database.seal.note)
+    verdict = database.probe()
+    if not (cause or verdict.checksums_hold):
+        with suppress(OSError):  # read-only
+            database.seal.announce_damage()  # so that the next read renews them
     if cause == TRUNCATED:
         return verdict._replace(fault=f"its file was truncated; {verdict.fault or 'it is short'}")
     return verdict
 
 
-def _salvage(project: Project) -> str:
+def _salvage(project: Project) -> list[str]:
     database = project.journal.database
-    written = int("0" + database.seal.note.partition(" ")[0])
-    kept = spare_path(project, "journal-damaged", ".mdb") if database.data_file.exists() else None
-    events = probe.salvage(database.data_file, written) if kept else []
+    if not database.data_file.exists():
+        project.journal.replace(lambda _: None)
+        return ["Started an empty journal. Cards are intact; candidates and work state are gone."]
+    events, lost = salvage(database.data_file.read_bytes(), database.sealed_head)
 
     def fill(table: Table) -> None:
         for event in events:
-            if event.type != chain.ERASED:  # it lists numbers of the old chain
-                chain.append(table, event)
+            chain.append(table, event)
 
+    kept = spare_path(project, "journal-damaged", ".mdb")
     project.journal.replace(fill, keep_as=kept)
-    if kept is None:
-        return "Started an empty journal. Cards are intact; candidates and work state are gone."
-    saved = f"Salvaged {count(len(events), 'event')}" + (f" of {written:,}" if written else "")
-    return f"{saved} into a new journal. The damaged one is kept as {kept}."
+    saved = f"Salvaged {count(len(events), 'event')} of {len(events) + len(lost):,}"
+    return [f"{saved} into a new journal. The damaged one is kept as {kept}.", *_losses(lost)]
+
+
+def _take_in(project: Project, folder: Path) -> list[str]:
+    kept = spare_path(project, "journal-taken-in", ".mdb")
+    events, lost = take_in(project, folder, kept)
+    taken = f"Took in {count(len(events), 'event')} from the journal in {folder}"
+    return [f"{taken}, which is kept as {kept}.", *_losses(lost)]
+
+
+def _losses(lost: list[Lost]) -> list[str]:
+    said = [_loss(event) for event in lost[:_NAMED_LOSSES]]
+    if len(lost) > _NAMED_LOSSES:
+        said.append(f"Lost {count(len(lost) - _NAMED_LOSSES, 'later event')} too.")
+    return said
+
+
+def _loss(lost: Lost) -> str:
+    kind, _, id = lost.subject.partition(":")
+    if kind == "record":
+        what = f"a change to {id}. Check it with `waypost show {id}`"
+    else:
+        what = _KINDS_OF_EVENT.get(lost.type, "what it held is not known")
+    return f"Lost event {lost.seq}{f' of {lost.time}' if lost.time else ''}: {what}."
 
 
 def _index_is_sound(project: Project) -> bool:
@@ -125,3 +169,20 @@ def _remove_leftovers(cards: Path) -> list[str]:
                 file.unlink()
                 removed += 1
     return [f"Removed {count(removed, 'unfinished temporary file')}."] if removed else []
+
+
+def _remove_stores_of_removed_worktrees(project: Project) -> list[str]:
+    live, linked = project.layout.worktree_names(), project.layout.derived.glob("linked-*")
+    left = [path for path in linked if _worktree_of(path) not in live]
+    for folder in filter(Path.is_dir, left):
+        Database(folder, project.lock_timeout).discard()
+    for path in left:
+        with suppress(OSError):
+            path.unlink()  # its locks
+    removed = {_worktree_of(path) for path in left}
+    return [f"Removed the stores of {count(len(removed), 'removed worktree')}."] if left else []
+
+
+def _worktree_of(derived: Path) -> str:
+    """A store, its seal and its locks are named `WORKTREE.STORE`, and either may have dots."""
+    return re.sub(r"\.[^.]+?(\.(seal|lock|lock-turn))?$", "", derived.name, count=1)

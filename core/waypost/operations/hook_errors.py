@@ -29,7 +29,7 @@ def note_failure(layout: Layout, host: str, cause: str) -> None:
     with suppress(OSError, WaypostError):
         if layout.initialized:
             layout.hide_local()
-            layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
+            layout.make_local()
             data = json.dumps(failure._asdict()).encode()
             write_atomically(layout.local / _FILE, data, sync=False)
 

@@ -18,6 +18,9 @@ _COARSE_TICK_NS = 2_000_000_000
 MISSING = 0
 UNSTABLE = -1  # which no hash is
 
+IN_USE = (5, 32)  # Windows' errors for a file that is open: access denied, and sharing violation
+_IN_USE_SECONDS = 2.0
+
 _SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
@@ -88,11 +91,23 @@ def write_atomically(path: Path, data: bytes, *, sync: bool = True, mode: int = 
                 os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(temporary, path)
+        replace_file(temporary, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, and readers and scanners do so briefly."""
+    deadline = time.monotonic() + _IN_USE_SECONDS
+    while True:
+        try:
+            return os.replace(source, target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in IN_USE or time.monotonic() > deadline:
+                raise
+        time.sleep(0.02)
 
 
 def inside(root: Path, path: str) -> Path | None:

@@ -5,13 +5,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from waypost.errors import InputError
+from waypost.errors import InputError, StoreError
 
 FOLDER = ".waypost"
 CARDS = ".waypost/cards"
 CONFIG = ".waypost/config.toml"
 DISMISSED = ".waypost/dismissed"
 IGNORE = ".waypostignore"
+LOCAL = ".waypost/local"  # the local stores of a project outside git
+
+
+class Pointer(NamedTuple):
+    """What a repository notes of its stores in `WAYPOST_HOME`, to find them after a move."""
+
+    local: Path
+    repository: Path  # where it was then
+
+    def encode(self) -> bytes:
+        return b"\0".join(map(os.fsencode, self))
 
 
 class Layout(NamedTuple):
@@ -19,6 +30,9 @@ class Layout(NamedTuple):
     git_dir: Path | None  # this worktree's own
     common_dir: Path | None  # shared by all worktrees
     local: Path  # one person's stores, shared by all worktrees
+    home: Path | None = None  # WAYPOST_HOME
+    has_broken_link: bool = False  # a worktree whose repository is out of reach
+    inner: Path | None = None  # a project with a journal, around which git has since been set up
 
     @property
     def initialized(self) -> bool:
@@ -26,6 +40,11 @@ class Layout(NamedTuple):
 
     def not_initialized(self) -> InputError:
         advice = "Run `waypost init` there first."
+        if self.inner:
+            advice = (
+                f"{self.inner} has one, with your journal, but a project is a whole repository. "
+                f"Run `git init` in {self.inner}, or move its {FOLDER} to {self.root}."
+            )
         if self.git_dir and (self.git_dir / "info/sparse-checkout").exists():
             advice += f" If the sparse checkout hides it, run `git sparse-checkout add {FOLDER}`."
         return InputError("not-initialized", f"{self.root} has no {FOLDER} folder. {advice}")
@@ -34,6 +53,65 @@ class Layout(NamedTuple):
     def derived(self) -> Path:
         """The indexes and caches of every worktree. Deleting them loses nothing."""
         return self.local / "derived"
+
+    @property
+    def repository(self) -> Path:
+        return self.common_dir or self.root
+
+    @property
+    def local_without_home(self) -> Path:
+        return self.common_dir / "waypost" if self.common_dir else self.root / LOCAL
+
+    @property
+    def pointer(self) -> Pointer:
+        return Pointer(self.local, self.repository)
+
+    @property
+    def home_pointer(self) -> Path:
+        if self.common_dir:
+            return self.common_dir / "info/waypost-home"
+        return self.root / LOCAL / "home"
+
+    @property
+    def has_stores_from_before_git(self) -> bool:
+        folder = f"{self.root}/{LOCAL}"
+        if self.git_dir is None or not os.path.isdir(folder):
+            return False
+        return (
+            not os.path.isdir(self.local) or has_journal(folder) or os.path.isfile(f"{folder}/home")
+        )
+
+    @property
+    def may_have_moved(self) -> bool:
+        """Whether this repository's stores may be in another folder than `local`."""
+        if self.has_broken_link:
+            return False
+        is_unnoted = self.home is not None and read_pointer(self.home_pointer) != self.pointer
+        return is_unnoted or self.has_stores_from_before_git
+
+    @property
+    def is_current(self) -> bool:
+        """False once the folder is deleted or moved, or has gained or lost its repository."""
+        try:
+            now = find_layout(self.root)
+        except InputError:
+            return False
+        return now[:3] == self[:3] and (self.git_dir is not None or self.initialized)
+
+    def make_local(self) -> None:
+        """Make the folders of the local stores, and never the project's own."""
+        if not self.is_current:
+            message = f"{self.root} was moved, deleted or given another repository while open."
+            raise StoreError("project-moved", f"{message} Open it again where it is now.")
+        self.local.mkdir(mode=0o700, parents=self.home is not None, exist_ok=True)
+        self.derived.mkdir(mode=0o700, exist_ok=True)
+
+    def broken_link(self) -> StoreError:
+        message = (
+            f"{self.root / '.git'} leads to a repository that is out of reach, with your journal."
+        )
+        advice = "Mount it, or if it has moved, run `git worktree repair` in its main checkout."
+        return StoreError("repository-unreachable", f"{message} {advice}")
 
     def hide_local(self) -> None:
         """Outside git the stores sit under `.waypost/`: keep them out of a later `git add`."""
@@ -59,6 +137,23 @@ class Layout(NamedTuple):
         linked = self.git_dir is not None and self.git_dir != self.common_dir
         return f"linked-{self.git_dir.name}" if self.git_dir and linked else "main"
 
+    def worktree_names(self) -> set[str]:
+        """Of every worktree that git still knows."""
+        linked = (self.repository / "worktrees").glob("*") if self.common_dir else ()
+        return {"main", *(self._replace(git_dir=folder).worktree_name for folder in linked)}
+
+
+def has_journal(local: str | Path) -> bool:
+    return os.path.isfile(os.path.join(local, "journal", "data.mdb"))
+
+
+def read_pointer(file: Path) -> Pointer | None:
+    try:
+        local, repository = os.fsdecode(file.read_bytes()).split("\0")
+    except (OSError, ValueError):
+        return None
+    return Pointer(Path(local), Path(repository))
+
 
 def card_id(path: str) -> str | None:
     """The id of the card at a path from the root. None for a file that is not meant as one."""
@@ -73,12 +168,25 @@ def find_layout(start: str | os.PathLike[str]) -> Layout:
     if not os.path.isdir(here):
         raise InputError("no-folder", f'No folder "{start}". Check the path.')
     folders = (here, *here.parents)
-    for root in folders:
+    for depth, root in enumerate(folders):
         if git_dir := _git_dir(root):
             common = _pointer(git_dir / "commondir", git_dir) or git_dir
-            return Layout(root, git_dir, common, _local(common, common / "waypost"))
-    root = next((folder for folder in folders if _is_project(folder)), here)
-    return Layout(root, None, None, _local(root, root / FOLDER / "local"))
+            layout = _layout(root, git_dir, common)
+            if depth and not layout.initialized:
+                inner = (f for f in folders[:depth] if has_journal(_layout(f).local))
+                return layout._replace(inner=next(inner, None))
+            return layout
+        if os.path.isfile(root / ".git") and _is_project(root):
+            return _layout(root)._replace(has_broken_link=True)
+    return _layout(next((folder for folder in folders if _is_project(folder)), here))
+
+
+def _layout(root: Path, git_dir: Path | None = None, common: Path | None = None) -> Layout:
+    layout = Layout(root, git_dir, common, root)
+    if home := os.environ.get("WAYPOST_HOME"):
+        folder = Path(home).expanduser().absolute()
+        return layout._replace(local=home_folder(folder, layout.repository), home=folder)
+    return layout._replace(local=layout.local_without_home)
 
 
 def _is_project(folder: Path) -> bool:
@@ -99,12 +207,8 @@ def _pointer(file: Path, base: Path, prefix: str = "") -> Path | None:
         return None
 
 
-def _local(repository: Path, default: Path) -> Path:
-    home = os.environ.get("WAYPOST_HOME")
-    if not home:
-        return default
+def home_folder(home: Path, repository: Path) -> Path:
     from hashlib import sha256
 
     name = repository.parent.name if repository.name == ".git" else repository.name
-    digest = sha256(os.fsencode(repository)).hexdigest()[:12]
-    return Path(home).expanduser().absolute() / f"{name}-{digest}"
+    return home / f"{name}-{sha256(os.fsencode(repository)).hexdigest()[:12]}"

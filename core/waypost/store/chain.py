@@ -46,7 +46,11 @@ class Event(NamedTuple):
     key: str | None = None
 
 
-class BadEvent(StoreError):
+class JournalDamaged(StoreError):
+    pass
+
+
+class BadEvent(JournalDamaged):
     def __init__(self, seq: int, cause: str) -> None:
         message = f"Event {seq} of the journal is damaged: {cause}. Run `waypost doctor --fix`."
         super().__init__("store-damaged", message)
@@ -76,6 +80,7 @@ def append(table: Table, event: Event) -> Event:
     """Chain the event onto the head. It is given the next number."""
     last = head(table)
     event = event._replace(seq=last.seq + 1)
+    _require_last(table, last)
     content = event._asdict() | {"salt": os.urandom(16).hex()}
     payload = _encode({k: v for k, v in content.items() if k not in ("seq", "time", "type")})
     envelope = _encode(
@@ -104,11 +109,13 @@ def read(table: Table, seq: int) -> Event | None:
         return None
     if _sha256(payload).hex() != envelope["digest"]:
         raise BadEvent(seq, "its payload does not match its digest")
+    return event_from(seq, envelope["time"], envelope["type"], payload)
+
+
+def event_from(seq: int, time: str, type: str, payload: bytes) -> Event:
     content = json.loads(payload)
     by, subject = (content["channel"], content["actor"]), content["subject"]
-    return Event(
-        seq, envelope["time"], *by, envelope["type"], subject, content["data"], content["key"]
-    )
+    return Event(seq, time, *by, type, subject, content["data"], content["key"])
 
 
 def hash_at(table: Table, seq: int) -> str:
@@ -137,8 +144,7 @@ def verified(table: Table) -> Iterator[Event]:
         if event.type == ERASED:
             unexplained -= set(event.data["events"])
         yield event
-    if previous != last.hash:
-        raise BadEvent(last.seq, "it is not the recorded head")
+    _require_last(table, last)
     if unexplained:
         raise BadEvent(min(unexplained), "its payload is missing")
 
@@ -165,6 +171,13 @@ def load(table: Table, dumped: Iterable[tuple[str, str | None]]) -> None:
 def stored_format(table: Table) -> int:
     stored = table.get(FORMAT_KEY) or b""
     return int(stored) if stored.isdigit() else FORMAT
+
+
+def _require_last(table: Table, last: Head) -> None:
+    if hash_at(table, last.seq) != last.hash:
+        raise BadEvent(last.seq, "it is not the recorded head")
+    if hash_at(table, last.seq + 1):
+        raise BadEvent(last.seq + 1, "it lies beyond the recorded head")
 
 
 def _lookups(event: Event) -> list[bytes]:

@@ -9,15 +9,18 @@ import os
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from threading import RLock
 from typing import Any, NamedTuple
 
+import lmdb
+
 from waypost.errors import StoreError
 from waypost.repo.digests import digest
-from waypost.store.database import Database
-from waypost.store.table import MemoryTable, Table, copy_table
+from waypost.store.database import Damaged, Database
+from waypost.store.lock import HolderSuspended
+from waypost.store.table import MemoryTable, Readable, Table, copy_table
 
 Terms = Mapping[str, int]  # each term of a document, with a weight from 1 to 255
 
@@ -44,7 +47,7 @@ def key_of(name: str) -> int:
 
 
 class Reader:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Readable) -> None:
         self._table = table
 
     def document(self, key: int) -> Any:
@@ -133,7 +136,7 @@ class Index:
     """With no database, it lives in this process's memory."""
 
     def __init__(self, database: Database | None = None) -> None:
-        self.database = database
+        self.database = self._stored = database
         self._memory = MemoryTable()
         self._turn = RLock()
 
@@ -147,10 +150,20 @@ class Index:
             copy = MemoryTable()
         self._memory, self.database = copy, None
 
+    def move_back(self) -> None:
+        """Return from memory to the stored index. Raises if that still cannot be written."""
+        if self._stored is not None:
+            with self._stored.alone():
+                self.database, self._memory = self._stored, MemoryTable()
+
     @contextmanager
-    def reading(self) -> Iterator[Reader]:
-        with self._table(write=False) as table:
-            yield Reader(table)
+    def reading(self, rebuild: Callable[[], object] | None = None) -> Iterator[Reader]:
+        """With `rebuild`, a read goes on in a new index if this one proves damaged or gone."""
+        with ExitStack() as held:
+            if rebuild is None:
+                yield Reader(held.enter_context(self._table(write=False)))
+            else:
+                yield Reader(_Rebuilding(lambda: self._table(write=False), held, rebuild))
 
     def apply(self, update: IndexUpdate, revision: bytes) -> bool:
         """Write the update unless another has been written since that revision was read."""
@@ -170,6 +183,47 @@ class Index:
     def _in_memory(self) -> Iterator[Table]:
         with self._turn:
             yield self._memory
+
+
+class _Rebuilding:
+    """A reader cannot tell that the index was rebuilt under it, since it has the same bytes."""
+
+    def __init__(
+        self,
+        begin: Callable[[], AbstractContextManager[Table]],
+        held: ExitStack,
+        rebuild: Callable[[], object],
+    ) -> None:
+        self._begin = begin
+        self._held = held
+        self._rebuild = rebuild
+        try:
+            self._table = held.enter_context(begin())
+        except (Damaged, HolderSuspended):
+            self._begin_again()
+        if self.get(_REVISION) is None:  # another process has just started it over
+            self._begin_again()
+
+    def get(self, key: bytes) -> bytes | None:
+        try:
+            return self._table.get(key)
+        except lmdb.Error as error:
+            self._begin_again(error)
+            return self._table.get(key)
+
+    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
+        try:
+            return iter(list(self._table.scan(prefix, start)))
+        except lmdb.Error as error:
+            self._begin_again(error)
+            return self._table.scan(prefix, start)
+
+    def _begin_again(self, failure: Exception | None = None) -> None:
+        with suppress(Damaged), self._held:
+            if failure:
+                raise failure  # through the transaction, which marks the store as damaged
+        self._rebuild()
+        self._table = self._held.enter_context(self._begin())
 
 
 def _term_key(term: str) -> bytes:

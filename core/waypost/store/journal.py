@@ -2,17 +2,24 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import lmdb
 
 from waypost.errors import StoreError
 from waypost.repo.files import stamp
 from waypost.store import chain
-from waypost.store.chain import Event, Head, NewEvent
-from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
-from waypost.store.seal import MISSING, TRUNCATED
+from waypost.store.chain import Event, Head, JournalDamaged, NewEvent
+from waypost.store.checked import UncheckedTable
+from waypost.store.database import Database
+from waypost.store.seal import MISSING, ROTTEN, TRUNCATED
 from waypost.store.table import Table
+
+if TYPE_CHECKING:
+    from waypost.store.probe import Verdict
 
 _RECOVER = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
 
@@ -22,43 +29,68 @@ def timestamp(seconds: float | None = None) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
+def stray_warning(folder: Path) -> str:
+    found = f"An earlier journal of this repository is in {folder}, and is not being read."
+    return f"{found} Run `waypost doctor --fix` to take it in."
+
+
 class JournalDatabase(Database):
     """Unlike the other stores, it is never started over unasked."""
 
-    _checked: tuple[int, str | None] | None = None  # a stamp of the file, and its fault
+    fault: str | None = None  # the last damage that was met, for those who go on without it
+    _probed: tuple[int, "Verdict"] | None = None  # with the stamp that the file had
+    _trusted: int | None = None  # the stamp of a sound file that could not be given checksums
 
-    def on_tampering(self, cause: str) -> None:
+    @property
+    def sealed_head(self) -> Head:
+        seq, _, hash = self.seal.note.partition(" ")
+        return Head(int(seq), hash) if seq.isdecimal() else Head()
+
+    def probe(self) -> "Verdict":
+        """Verify the file as it is now. Hold the lock."""
+        from waypost.store.probe import probe
+
+        return probe(self.data_file, self.sealed_head)
+
+    def on_tampering(self, cause: str, *, write: bool) -> None:
+        """The chain decides. If it holds, whatever else was wrong is left behind in a copy."""
         if cause in (MISSING, TRUNCATED):
             raise self.damaged("was deleted" if cause == MISSING else "was truncated")
-        if self._checked is None or self._checked[0] != stamp(self.data_file):
-            from waypost.store.probe import probe
-
-            self._checked = stamp(self.data_file), probe(self.data_file, self.seal.note).fault
-        if fault := self._checked[1]:
-            raise self.damaged(f"is damaged: {fault}")
-        with suppress(OSError):  # read-only: this process remembers the check
-            self.seal.renew()
+        now = stamp(self.data_file)
+        if self._trusted == now and not write:
+            return
+        if self._probed is None or self._probed[0] != now:
+            self._probed = now, self.probe()
+        verdict = self._probed[1]
+        if verdict.fault:
+            raise self.damaged(f"is damaged: {verdict.fault}")
+        try:
+            self.seal.renew() if verdict.checksums_hold and cause != ROTTEN else self._rewrite()
+        except (OSError, lmdb.Error):  # read-only, or full
+            if write:
+                raise
+            self._trusted = now
 
     def on_commit(self, table: Table) -> str:
         return "{} {}".format(*chain.head(table))
 
     def damaged(self, what: str) -> StoreError:
-        return StoreError("store-damaged", f"The journal in {self.folder} {what}. {_RECOVER}")
+        self.fault = f"The journal in {self.folder} {what}. {_RECOVER}"
+        return JournalDamaged("store-damaged", self.fault)
+
+    def _readable(self, transaction: "lmdb.Transaction[bytes]") -> Table:
+        if self._trusted is not None and self._trusted == stamp(self.data_file):
+            return UncheckedTable(transaction)
+        return super()._readable(transaction)
 
 
 class Journal:
     """Events are filed under a subject, such as `record:ID`, and read back by it."""
 
     def __init__(
-        self,
-        folder: Path,
-        seal: Path,
-        *,
-        channel: str = "api",
-        actor: Callable[[], str] = str,
-        lock_timeout: float = DEFAULT_LOCK_TIMEOUT,
+        self, database: JournalDatabase, *, channel: str = "api", actor: Callable[[], str] = str
     ) -> None:
-        self.database = JournalDatabase(folder, lock_timeout, seal)
+        self.database = database
         self._channel = channel
         self._find_actor = actor
         self._had_events = False
@@ -104,11 +136,12 @@ class Journal:
                 batch = [chain.read(table, n) for n in range(start, min(start + 1000, last + 1))]
             yield from filter(None, batch)
 
-    def about(self, subject: str, last: int | None = None) -> list[Event]:
-        """The subject's events, or only its `last` few, oldest first."""
+    def about(self, subject: str, last: int | None = None, *, after: int = 0) -> list[Event]:
+        """The subject's events, oldest first: all, the `last` few, or those `after` a number."""
+        prefix = chain.SUBJECTS + chain.name_digest(subject)
         with self.database.reading() as table:
             chain.head(table)
-            found = [at for _, at in table.scan(chain.SUBJECTS + chain.name_digest(subject))]
+            found = [at for _, at in table.scan(prefix, chain.position(after + 1))]
             events = (chain.read(table, int.from_bytes(at)) for at in found[-(last or 0) :])
             return list(filter(None, events))
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from waypost.errors import StoreError
@@ -18,6 +19,14 @@ else:
 
     def _try_lock(descriptor: int, exclusive: bool) -> None:
         fcntl.flock(descriptor, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+
+
+# Other processes hold a lock for milliseconds. After this long, see whether the holder still runs.
+_LOOK_SECONDS = 0.2
+
+
+class HolderSuspended(StoreError):
+    """Waiting would not help."""
 
 
 class Holding:
@@ -38,12 +47,17 @@ class FileLock:
     def __init__(self, file: Path) -> None:
         self._file = str(file)
         self._turnstile = f"{file}-turn"
+        self._look_after = _LOOK_SECONDS
 
     def held(self, exclusive: bool, lock_timeout: float) -> Holding:
         """Takes the lock now. Use it in a `with`, which releases it."""
         deadline = time.monotonic() + lock_timeout
         with self._take(self._turnstile, True, deadline):
-            return self._take(self._file, exclusive, deadline)
+            holding = self._take(self._file, exclusive, deadline)
+        self._look_after = _LOOK_SECONDS
+        if exclusive:
+            self._sign()
+        return holding
 
     def _take(self, file: str, exclusive: bool, deadline: float) -> Holding:
         try:
@@ -60,16 +74,38 @@ class FileLock:
         return Holding(descriptor)
 
     def _wait(self, descriptor: int, exclusive: bool, deadline: float) -> None:
-        pause = 0.0005
+        pause, look_at = 0.0005, time.monotonic() + self._look_after
         while True:
             try:
                 return _try_lock(descriptor, exclusive)
             except (BlockingIOError, PermissionError):
-                if time.monotonic() >= deadline:
-                    raise self._busy() from None
+                now = time.monotonic()
+            if now >= deadline:
+                raise self._busy()
+            if now >= look_at:
+                if isinstance(error := self._busy(), HolderSuspended):
+                    self._look_after = 0  # one command may come back many times
+                    raise error
+                look_at = now + _LOOK_SECONDS
             time.sleep(pause)
             pause = min(2 * pause, 0.01)
 
+    def _sign(self) -> None:
+        """Leave this process's id for those who wait, after the byte that Windows locks."""
+        if sys.platform != "linux":
+            with suppress(OSError), open(self._file, "r+b", buffering=0) as file:
+                file.seek(1)
+                file.write(b"%10d" % os.getpid())
+
     def _busy(self) -> StoreError:
+        from waypost.store.holders import holders_of, is_suspended
+
+        holders = [*holders_of(self._file), *holders_of(self._turnstile)]
+        if pid := next(filter(is_suspended, holders), None):
+            message = f"Waypost process {pid} is suspended, and holds {self._file}."
+            advice = f"Resume it with `fg` or `kill -CONT {pid}`, or end it."
+            return HolderSuspended("store-busy", f"{message} {advice}")
+        which = f" (process {holders[0]})" if holders else ""
+        message = f"Another Waypost process holds {self._file}{which}."
         advice = "Try again when it has finished, or stop that process."
-        return StoreError("store-busy", f"Another Waypost process holds {self._file}. {advice}")
+        return StoreError("store-busy", f"{message} {advice}")

@@ -7,22 +7,36 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from waypost.repo.digests import digest
-from waypost.store.database import Database
+from waypost.store.database import Damaged, Database
+from waypost.store.seal import INTERRUPTED, MISSING, OLDER
 from waypost.store.table import Table
 
 MAX_ENTRIES = 5_000
 
-_ENTRIES, _VALUES, _SWEPT = b"e/", b"v/", b"swept"
+_ENTRIES, _VALUES, _SWEPT, _LOST = b"e/", b"v/", b"swept", b"lost"
 _FIRST = (1 << 64) - 1  # keys count down, so that a scan starts with the newest
 _SWEEP_EVERY_SECONDS = 3600
 DAY = 86_400
 
 
+class LogDatabase(Database):
+    """Nothing can rebuild it, so when it has to start over it remembers that it did."""
+
+    def on_tampering(self, cause: str, *, write: bool) -> None:
+        if cause == OLDER:
+            self._rewrite()
+        elif cause in (INTERRUPTED, MISSING):
+            super().on_tampering(cause, write=write)
+        else:
+            self.replace(lambda table: table.put(_LOST, _pack(True, DAY)))
+
+
 class Log:
     """Things expire when something is written, so reading never depends on the clock."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: LogDatabase) -> None:
         self.database = database
+        self.is_incomplete = False  # whether the entries last read lack some that were damaged
 
     def writing(self) -> AbstractContextManager[Table]:
         """Make several reads and writes one transaction."""
@@ -41,8 +55,12 @@ class Log:
         """The store is not held between batches."""
         start = b""
         while True:
-            with self.database.reading() as table:
-                batch = list(zip(range(100), table.scan(_ENTRIES, start), strict=False))
+            try:
+                with self.database.reading() as table:
+                    batch = list(zip(range(100), table.scan(_ENTRIES, start), strict=False))
+                    self.is_incomplete = _unpack(table.get(_LOST))[0] > time.time()
+            except Damaged:
+                batch, self.is_incomplete = [], True
             yield from filter(None, (_unpack(packed)[1] for _, (_, packed) in batch))
             if len(batch) < 100:
                 return

@@ -4,46 +4,37 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import lmdb
 
 from waypost.errors import StoreError
 from waypost.store import chain
-from waypost.store.chain import Event
-from waypost.store.database import open_file
-from waypost.store.table import LmdbTable, Table
+from waypost.store.chain import Head
+from waypost.store.checked import CheckedTable, UncheckedTable, has_checksums
+from waypost.store.environment import open_file
+
+_CHAIN_HOLDS, _CHECKSUMS_HOLD = ["chain"], ["checksums"]
 
 
 class Verdict(NamedTuple):
     events: int  # how many were read before any fault
     fault: str | None = None
+    checksums_hold: bool = True  # if only they do not, a sound journal needs new ones
 
 
-def probe(data_file: Path, sealed_head: str = "") -> Verdict:
+def probe(data_file: Path, sealed: Head) -> Verdict:
     """Verify the whole chain, and that it still holds the head that the seal noted."""
-    lines, crashed = _run("verify", str(data_file), sealed_head)
+    done = run_child(__name__, str(data_file), str(sealed.seq), sealed.hash)
+    lines = [json.loads(line) for line in done.stdout.split(b"\n")[:-1]]
     events = max((line for line in lines if isinstance(line, int)), default=0)
+    if _CHAIN_HOLDS in lines:
+        return Verdict(events, None, _CHECKSUMS_HOLD in lines)
     faults = [line for line in lines if isinstance(line, str)]
-    if crashed:
+    if done.returncode:
         faults.append(f"reading event {events + 1} crashes LMDB")
     return Verdict(events, next(iter(faults), None))
-
-
-def salvage(data_file: Path, last_seq: int) -> list[Event]:
-    """Every event that can still be read and matches its digest, stepping over those that crash."""
-    events: list[Event] = []
-    start, crashes = 1, 0
-    while crashes < 200:
-        lines, crashed = _run("salvage", str(data_file), str(start), str(last_seq))
-        events += [Event(*line) for line in lines if isinstance(line, list)]
-        tried = [line for line in lines if isinstance(line, int)]
-        if not (crashed and tried):
-            break
-        start, crashes = tried[-1] + 1, crashes + 1
-    return events
 
 
 def child_command(module: str, *args: str) -> list[str]:
@@ -56,34 +47,27 @@ def run_child(module: str, *args: str) -> "subprocess.CompletedProcess[bytes]":
     return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
 
 
-def _run(*args: str) -> tuple[list[Any], bool]:
-    done = run_child(__name__, *args)
-    return [json.loads(line) for line in done.stdout.split(b"\n")[:-1]], done.returncode != 0
-
-
-def _verify(table: Table, sealed_head: str) -> Iterator[object]:
+def _findings(transaction: "lmdb.Transaction[bytes]", sealed: Head) -> Iterator[object]:
+    table, checked = UncheckedTable(transaction), CheckedTable(transaction)
+    if has_checksums(transaction):
+        chain.stored_format(checked)  # the one value that the chain does not cover
     for event in chain.verified(table):
         yield event.seq
-    seq, _, digest = sealed_head.partition(" ")
-    if seq.isdigit() and chain.hash_at(table, int(seq)) != digest:
-        yield f"it no longer holds event {seq}, which was written to it"
+    if chain.hash_at(table, sealed.seq) != sealed.hash:
+        yield f"it no longer holds event {sealed.seq}, which was written to it"
+        return
+    if any(table.get(key) != value for key, value in table.scan(b"")):
+        yield "its keys are out of order"
+        return
+    yield _CHAIN_HOLDS
+    if has_checksums(transaction) and all(checked.get(key) for key, _ in checked.scan(b"")):
+        yield _CHECKSUMS_HOLD
 
 
-def _salvage(table: Table, start: int, last: int) -> Iterator[object]:
-    if not last:
-        last = chain.head(table).seq
-    for seq in range(start, last + 1):
-        yield seq
-        with suppress(StoreError, lmdb.Error):
-            yield chain.read(table, seq)
-
-
-def _main(job: str, data_file: str, *args: str) -> None:
+def _main(data_file: str, seq: str, hash: str) -> None:
     try:
-        with open_file(Path(data_file), writable=False).begin() as transaction:
-            table = LmdbTable(transaction)
-            lines = _verify(table, *args) if job == "verify" else _salvage(table, *map(int, args))
-            for line in lines:
+        with open_file(Path(data_file), writable=False) as env, env.begin() as transaction:
+            for line in _findings(transaction, Head(int(seq), hash)):
                 print(json.dumps(line), flush=True)
     except chain.BadEvent as error:
         print(json.dumps(f"event {error.seq} is the first bad one ({error.cause})"))

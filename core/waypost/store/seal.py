@@ -1,72 +1,119 @@
 """How the last writer left a store's file, noted outside the store.
 
-LMDB trusts its file: a truncated one kills the process, and an emptied or deleted one silently
-starts a new store. One `stat` against the seal notices each of these before LMDB looks.
+LMDB trusts its file: a truncated one kills the process, an emptied or deleted one silently starts
+a new store, and a bad header does either. The seal notices each of these before LMDB looks.
 """
 
 import os
+from binascii import crc32
 from pathlib import Path
+from typing import NamedTuple
 
 MISSING = "missing"
 TRUNCATED = "truncated"
 CHANGED = "changed"  # by a copy, or by damage: only a check can tell
-INTERRUPTED = "interrupted"  # a writer died while committing, which LMDB survives
+ROTTEN = "rotten"  # its bytes have changed, though its size and time have not
+OLDER = "older"  # as it was left by a release that kept no checksums
+INTERRUPTED = "interrupted"  # a writer died, which LMDB survives
 
-# One write of a fixed size, so a seal is never torn and never needs more disk.
-_SEAL_BYTES = 160
-_COMMITTING = -1
+# One write of a fixed size, so a seal is never torn and never needs more disk. The checksums
+# follow the line, where the first release neither reads nor writes.
+_LINE_BYTES, _SEAL_BYTES = 160, 176
+# In place of the file's time.
+_WRITING, _SUSPECT = -1, -2
+
+# A bad bit in a page's own structure can kill the reader before any checksum is looked at. A file
+# of up to this size is summed whole, which takes a fifth of a millisecond.
+_SMALL_FILE_BYTES = 512 << 10
+_HEADER_BYTES = 32 << 10  # LMDB's two header pages, on any system
+
+
+class _Sealed(NamedTuple):
+    size: int = 0
+    modified: int = 0
+    note: str = ""
+    checksum: int | None = None
 
 
 class Seal:
     def __init__(self, file: Path, data_file: Path) -> None:
         self._file = str(file)
         self._data_file = str(data_file)
+        self._summed: _Sealed | None = None  # each state of the file is summed once
 
     @property
     def note(self) -> str:
-        return self._read()[2]
+        return self._read().note
 
     def broken(self) -> str | None:
-        size, modified, _ = self._read()
+        sealed = self._read()
         try:
             status = os.stat(self._data_file)
         except (FileNotFoundError, NotADirectoryError):
-            return MISSING if size else None
-        if status.st_size < size:
+            return MISSING if sealed.size else None
+        if status.st_size < sealed.size:
             return TRUNCATED
-        if modified == _COMMITTING:
-            return INTERRUPTED
-        return None if (status.st_size, status.st_mtime_ns) == (size, modified) else CHANGED
+        if (status.st_size, status.st_mtime_ns) != (sealed.size, sealed.modified):
+            return {_WRITING: INTERRUPTED, _SUSPECT: ROTTEN}.get(sealed.modified, CHANGED)
+        if sealed.checksum is None:
+            return OLDER
+        if sealed != self._summed and sealed.checksum != self._checksum(status.st_size):
+            return ROTTEN
+        self._summed = sealed
+        return None
 
     def renew(self, note: str | None = None) -> None:
         status = os.stat(self._data_file)
-        self._write(f"{status.st_size} {status.st_mtime_ns} {self.note if note is None else note}")
+        note = self.note if note is None else note
+        self._summed = _Sealed(
+            status.st_size, status.st_mtime_ns, note, self._checksum(status.st_size)
+        )
+        self._write(self._summed)
 
-    def announce_commit(self) -> None:
-        size, _, note = self._read()
-        self._write(f"{size} {_COMMITTING} {note}")
+    def announce_write(self) -> None:
+        self._write(self._read()._replace(modified=_WRITING))
+
+    def announce_damage(self) -> None:
+        """So that no process reads the file again before it has been dealt with."""
+        self._write(self._read()._replace(modified=_SUSPECT))
 
     def loosen(self) -> None:
         """Before the file is replaced: if that is cut short, either file passes after a check."""
-        self._write("1 0 ")
-
-    def _write(self, line: str) -> None:
-        descriptor = os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600)
-        try:
-            os.write(descriptor, line.ljust(_SEAL_BYTES).encode())
-        finally:
-            os.close(descriptor)
+        self._write(_Sealed(size=1))
 
     def remove(self) -> None:
         Path(self._file).unlink(missing_ok=True)
 
-    def _read(self) -> tuple[int, int, str]:
+    def _checksum(self, size: int) -> int:
+        return crc32(
+            _start_of(self._data_file, size if size <= _SMALL_FILE_BYTES else _HEADER_BYTES)
+        )
+
+    def _write(self, sealed: _Sealed) -> None:
+        line = f"{sealed.size} {sealed.modified} {sealed.note}".ljust(_LINE_BYTES).encode()
+        data = line + b"%08x" % (sealed.checksum or 0)
+        descriptor = os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600)
         try:
-            descriptor = os.open(self._file, os.O_RDONLY)
-            try:
-                size, modified, note = os.read(descriptor, _SEAL_BYTES).decode().split(" ", 2)
-            finally:
-                os.close(descriptor)
-            return int(size), int(modified), note.strip()
-        except (OSError, ValueError):
-            return 0, 0, ""
+            os.write(descriptor, data + b"%08x" % crc32(data))
+        finally:
+            os.close(descriptor)
+
+    def _read(self) -> _Sealed:
+        try:
+            data = _start_of(self._file, _SEAL_BYTES)
+        except OSError:
+            return _Sealed()
+        try:
+            size, modified, note = data[:_LINE_BYTES].decode().split(" ", 2)
+            if len(data) == _LINE_BYTES:
+                return _Sealed(int(size), int(modified), note.strip())
+            if data[-8:] == b"%08x" % crc32(data[:-8]):
+                return _Sealed(int(size), int(modified), note.strip(), int(data[-16:-8], 16))
+        except ValueError:
+            pass
+        return _Sealed(size=1 if data else 0)  # a damaged seal still says that there was a file
+
+
+def _start_of(file: str, size: int) -> bytes:
+    with open(file, "rb", buffering=0) as opened:
+        return opened.read(size)

@@ -6,13 +6,16 @@ from typing import Protocol
 import lmdb
 
 
-class Table(Protocol):
-    """Sorted keys of 1 to 511 bytes, as seen by one transaction."""
+class Readable(Protocol):
+    """Sorted keys, as seen by one transaction. A key has up to 510 bytes; its first is ASCII."""
 
     def get(self, key: bytes) -> bytes | None: ...
+    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]: ...
+
+
+class Table(Readable, Protocol):
     def put(self, key: bytes, value: bytes) -> None: ...
     def delete(self, key: bytes) -> None: ...
-    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]: ...
 
 
 class MemoryTable:

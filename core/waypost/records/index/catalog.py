@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import RLock
 
 from waypost.errors import InputError, StoreError, did_you_mean
@@ -13,8 +13,10 @@ from waypost.records.index.freshness import STATE, Inputs, State, is_fresh
 from waypost.records.record import Entry, Problem
 from waypost.repo.files import UNSTABLE, stamp
 from waypost.repo.layout import CARDS
-from waypost.store.chain import BadEvent, Head
+from waypost.store.chain import Head, JournalDamaged
+from waypost.store.database import Damaged
 from waypost.store.index import Reader, key_of
+from waypost.store.lock import HolderSuspended
 
 _BATCH = 1_000
 
@@ -32,11 +34,14 @@ class Catalog:
         self._state: State | None = None
         self._refreshing = RLock()
         self._faults: dict[str, str] = {}
+        self._avoids_holder = False  # whether the index is in memory only until a process resumes
 
     @property
     def degraded(self) -> list[str]:
         """Why answers may be incomplete or slow. Empty when all is well."""
-        return list(self._faults.values())
+        journal = self._inputs.journal
+        since_refresh = {"journal": journal.database.fault} if journal else {}
+        return list(dict.fromkeys(filter(None, (since_refresh | self._faults).values())))
 
     @property
     def version(self) -> str:
@@ -46,13 +51,15 @@ class Catalog:
     def refresh(self, *, sweep: bool = True) -> str:
         """Catch up with other processes. Only a sweep sees an edit in place in a large store."""
         with self._refreshing:
+            if self._avoids_holder:
+                self._move_back()
             try:
-                self._state = self._catch_up(sweep)
+                self._state = self._catch_up_or_start_over(sweep)
             except StoreError as error:
-                if error.code == "store-busy" or self._inputs.store.database is None:
+                if _is_passing(error) or self._inputs.store.database is None:
                     raise
                 self._faults["index"] = f"{error.message} Reads go on from the cards, more slowly."
-                self._inputs.store.move_to_memory()
+                self._move_to_memory(avoids_holder=isinstance(error, HolderSuspended))
                 self._state = self._catch_up(sweep)
             return self._state.version
 
@@ -61,7 +68,7 @@ class Catalog:
         """The raw index. Call nothing else on the catalog inside the block."""
         if self._state is None:
             self.refresh()
-        with self._inputs.store.reading() as index:
+        with self._inputs.store.reading(rebuild=self.refresh) as index:
             yield index
 
     def entries(self, keys: Iterable[int]) -> list[Entry]:
@@ -167,39 +174,65 @@ class Catalog:
     def _unchanged(self, name: str, known: int) -> bool:
         return known != UNSTABLE and stamp(self._cards + name) == known
 
+    def _catch_up_or_start_over(self, sweep: bool) -> State:
+        try:
+            return self._catch_up(sweep)
+        except Damaged:
+            return self._catch_up(sweep)
+
     def _catch_up(self, sweep: bool) -> State:
         inputs, head = self._readable_inputs()
         indexed = False
         while True:
             with inputs.store.reading() as index:
                 state = State.decode(index.note(STATE))
-                if indexed or is_fresh(index, state, inputs.root, head, sweep=sweep):
+                if indexed or is_fresh(
+                    index, state, inputs.root, head or state.journal, sweep=sweep
+                ):
                     return state
             from waypost.records.index.indexer import Indexer
 
-            inputs, head = self._readable_inputs(inputs)
+            if inputs.journal is not None:
+                inputs, head = self._readable_inputs(inputs)
+            if head is None and inputs.store.database is not None:
+                self._move_to_memory(avoids_holder=True)  # nobody else may get this partial index
             try:
-                indexed = Indexer(inputs).run(head)
-            except BadEvent as error:
-                inputs, head = self._without_journal(error)
+                indexed = Indexer(inputs).run(head or state.journal)
+            except JournalDamaged as error:
+                inputs, head = self._without_journal(error), Head()
             inputs = inputs._replace(index_in_child=None)  # it has had its one try
 
-    def _readable_inputs(self, inputs: Inputs | None = None) -> tuple[Inputs, Head]:
+    def _readable_inputs(self, inputs: Inputs | None = None) -> tuple[Inputs, Head | None]:
+        """No head, while a suspended process holds the journal: what is indexed of it will do."""
         inputs = inputs or self._inputs
         if inputs.journal is None:
             return inputs, Head()
         try:
             head = inputs.journal.head()
+        except HolderSuspended as error:
+            return self._without_journal(error), None
         except StoreError as error:
-            if error.code == "store-busy":
+            if _is_passing(error):
                 raise
-            return self._without_journal(error)
+            return self._without_journal(error), Head()
         self._faults.pop("journal", None)
+        inputs.journal.database.fault = None
         return inputs, head
 
-    def _without_journal(self, error: StoreError) -> tuple[Inputs, Head]:
+    def _without_journal(self, error: StoreError) -> Inputs:
         self._faults["journal"] = f"{error.message} Until then only the cards are read."
-        return self._inputs._replace(journal=None), Head()
+        return self._inputs._replace(journal=None)
+
+    def _move_to_memory(self, *, avoids_holder: bool) -> None:
+        self._inputs.store.move_to_memory()
+        self._avoids_holder = avoids_holder
+
+    def _move_back(self) -> None:
+        with suppress(StoreError):
+            if self._readable_inputs()[1] is not None:
+                self._inputs.store.move_back()
+                self._avoids_holder = False
+                self._faults.pop("index", None)
 
     def _not_found(self, reference: str, matches: list[str]) -> InputError:
         word = _as_id(reference)
@@ -217,6 +250,11 @@ class Catalog:
 def _as_id(reference: str) -> str:
     """A card's path stands for its id."""
     return reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")[2]
+
+
+def _is_passing(error: StoreError) -> bool:
+    """Whether another process is at work, so that trying again is better than doing without."""
+    return error.code == "store-busy" and not isinstance(error, HolderSuspended)
 
 
 def in_scope(entry: Entry, path: str) -> bool:
