@@ -1,6 +1,7 @@
 """Text as people really save it, read as clean lines."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from json import detect_encoding
 
@@ -41,14 +42,25 @@ def encode_like(original: bytes, text: str) -> bytes:
     encoding = detect_encoding(original)
     parts = re.split(r"(\r\n?|\n)", original.decode(encoding))
     usual = max(("\n", "\r\n", "\r"), key=parts.count)
-    ends: dict[str, list[str]] = {}
-    for line, end in zip(parts[::2], parts[1::2], strict=False):
-        ends.setdefault(line, []).append(end)
+    old_lines, old_ends = parts[:-1:2], parts[1::2]
     *lines, last = text.split("\n")
-    text = "".join(line + (ends[line].pop(0) if ends.get(line) else usual) for line in lines) + last
+    ends = [usual] * len(lines)
+    for old, new in _same_lines(old_lines, lines) if len(set(old_ends)) > 1 else ():
+        ends[new] = old_ends[old]
+    text = "".join(line + end for line, end in zip(lines, ends, strict=True)) + last
     if original.startswith(b"\xfe\xff"):  # Python would write the machine's own byte order
         return f"\ufeff{text}".encode("utf-16-be")
     return text.encode(encoding)
+
+
+def _same_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    """The number on both sides of each line that was kept or changed where it stands."""
+    from difflib import SequenceMatcher
+
+    # The last item of a list gains a comma when another follows it.
+    before, after = ([line.replace(",", "") for line in lines] for lines in (old, new))
+    for _, *span in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        yield from zip(range(*span[:2]), range(*span[2:]), strict=False)
 
 
 def unix_lines(text: str) -> str:
