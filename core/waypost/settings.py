@@ -39,6 +39,7 @@ SETTINGS = {
     "hooks.deadends": Setting(
         "deny", "Deny once, or only advise, when an edit brings one back", ("deny", "advise")
     ),
+    "hooks.fix_hint": Setting(True, "Tell an agent that committed a fix to consider proposing"),
 }
 
 

@@ -50,13 +50,14 @@ def quick(memory):
     def make(host, *args, repo=memory, **extra):
         class Quick(host):
             def run(self, data):
-                name, event = event_of(self.name, payload_of(data))
+                payload = payload_of(data)
+                event = event_of(self.name, payload)
                 if event is None:
                     return b""
                 rules = HookHandler(self.repo.open(), event, time.monotonic() + 600)
                 answer = rules.answer()
                 assert rules.troubles == []
-                return answer_json(self.name, name, answer)
+                return answer_json(self.name, payload, answer)
 
         return Quick(repo, *args, **extra)
 

@@ -146,6 +146,10 @@ class Claude(Host):
             "PreToolUse", "Write", {"file_path": self.absolute(path), "content": content}
         )
 
+    def shell(self, command, output=""):
+        result = {"stdout": output, "stderr": "", "interrupted": False}
+        return self.tool("PostToolUse", "Bash", {"command": command}, tool_response=result)
+
     def fail(self, output):
         error = f"Exit code 1\n{output}"
         return self.tool("PostToolUseFailure", "Bash", {"command": "pytest"}, error=error)
@@ -332,4 +336,47 @@ class Copilot(Host):
         return SILENCE  # VS Code has no such event
 
 
-HOSTS = (Claude, Codex, Cursor, Gemini, Copilot)
+class CopilotCli(Host):
+    """Its payloads are those of version 1.0.102."""
+
+    name = "copilot"
+
+    def common(self):
+        time = f"2026-01-01T00:00:00.{len(self.sent):03}Z"
+        return {"session_id": self.conversation, "timestamp": time, "cwd": str(self.repo.root)}
+
+    def understand(self, event, output):
+        context = output.pop("additionalContext", "")
+        heard = super().understand(event, output)
+        return heard if event == "PreToolUse" else heard._replace(context=context)
+
+    def tool(self, event, name, input, said=None):
+        result = {"result_type": "success", "text_result_for_llm": said}
+        after = {"tool_result": result} if said else {}
+        return self.send(event, tool_name=name, tool_input=input, **after)
+
+    def compact(self):
+        return self.send("PreCompact", trigger="auto")
+
+    def read(self, path, start=None, end=None):
+        lines = {"view_range": [start, end]} if start else {}
+        return self.tool("PostToolUse", "Read", {"path": self.absolute(path), **lines}, "…")
+
+    def editing(self, path, old, new):
+        return "Edit", {"path": self.absolute(path), "old_str": old, "new_str": new}
+
+    def edited(self, name, input):
+        return self.tool("PostToolUse", name, input, "Done")
+
+    def write(self, path, content):
+        return self.tool("PreToolUse", "Write", {"path": self.absolute(path), "file_text": content})
+
+    def fail(self, output, status=1):
+        said = f"{output}\n<shellId: 0 completed with exit code {status}>"
+        return self.tool("PostToolUse", "Bash", {"command": "pytest"}, said)
+
+    def end(self):
+        return SILENCE  # our file is VS Code's too, so it does not ask for this event
+
+
+HOSTS = (Claude, Codex, Cursor, Gemini, Copilot, CopilotCli)

@@ -78,6 +78,12 @@ def test_a_repository_without_waypost_is_not_written_to(plain_repo):
     assert set(plain_repo.root.rglob("*")) == before
 
 
+def test_the_rest_of_the_command_line_as_cmd_exe_passes_it(memory, patient_hooks):
+    agent = Claude(memory)
+    agent.name = "claude; exit 0"
+    assert "[same-key]" in agent.read(PAY).context
+
+
 def test_claudes_hook_is_silent_when_another_host_runs_it(memory, patient_hooks):
     cursor = Cursor(memory)
     cursor.name = "claude"

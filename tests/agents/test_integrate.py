@@ -28,6 +28,7 @@ THEIRS = {
     ".codex/config.toml": '# Ours\n[mcp_servers.db]\ncommand = "db"  # keep\n\n[tui]\nx = 1\n',
     ".cursor/hooks.json": '{\n  "version": 1,\n  "hooks": {"stop": [{"command": "x"}]}\n}\n',
     ".gemini/settings.json": '{\n    // Ours\n    "theme": "dark" // at night\n}\n',
+    "opencode.json": '{\n  // Ours\n  "permission": {"bash": "deny"}\n}\n',
     ".vscode/settings.json": '{\n  "a.b": "http://x", /* c */\n  "c": [1,],\n}\n',
     ".vscode/mcp.json": '{\n  "servers": {\n    // none yet\n  }\n}\n',
 }
@@ -52,7 +53,9 @@ def test_show_apply_repeat_and_remove(repo):
     repo.write("CLAUDE.md", "Ours")
     before = files(repo)
     shown = repo.run("integrate", "claude").stdout
-    assert '+            "command": "waypost hook claude",' in shown and "AGENTS.md" in shown
+    assert (
+        '+            "command": "waypost hook claude; exit 0",' in shown and "AGENTS.md" in shown
+    )
     assert files(repo) == before
 
     applied = repo.json("integrate", "claude", "--apply")["changes"]
@@ -82,6 +85,26 @@ def test_removing_gives_back_every_byte(repo, host, saved):
 
 
 @pytest.mark.parametrize("host", HOSTS)
+def test_mixed_line_ends_are_kept(repo, host, rounds):
+    chance = random.Random(host)
+    for _ in range(rounds(5)):
+        for path, text in THEIRS.items():
+            repo.write(path, re.sub("\n", lambda _: chance.choice(["\n", "\r\n"]), text).encode())
+        before = files(repo)
+        make(repo, host)
+        make(repo, host, remove=True)
+        assert files(repo) == before
+
+
+def test_a_server_entry_that_two_hosts_read_stays_until_both_are_removed(repo):
+    make(repo, "claude"), make(repo, "copilot")
+    make(repo, "claude", remove=True)
+    assert installed(repo.root) == [Installed("copilot", True, True, None)]
+    make(repo, "copilot", remove=True)
+    assert not (repo.root / ".mcp.json").exists()
+
+
+@pytest.mark.parametrize("host", HOSTS)
 def test_the_diff_is_the_exact_change(repo, host):
     for path, text in THEIRS.items():
         repo.write(path, text.encode())
@@ -106,23 +129,29 @@ def test_each_host_gets_its_own_shape_and_timeout_unit(repo):
 
     theirs, ours = json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"]
     assert [theirs] == json.loads(THEIR_HOOKS)["PreToolUse"]
-    assert ours["matcher"] == "Edit|MultiEdit|Write" and ours["hooks"][0]["timeout"] == 3
+    assert (
+        ours["matcher"] == "Edit|MultiEdit|Write|NotebookEdit" and ours["hooks"][0]["timeout"] == 3
+    )
     assert read(".gemini/settings.json")["hooks"]["BeforeTool"][0]["hooks"][0]["timeout"] == 3000
-    assert read(".cursor/hooks.json")["hooks"]["stop"][1]["command"] == "waypost hook cursor"
+    assert read(".cursor/hooks.json")["hooks"]["stop"][1]["command"].startswith(
+        "waypost hook cursor"
+    )
     assert read(".github/hooks/waypost.json")["hooks"]["Stop"][0]["type"] == "command"
     assert read(".vscode/mcp.json")["servers"]["waypost"]["args"][-1] == "mcp"
     servers = tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]
-    assert servers == {"db": {"command": "db"}, "waypost": {"command": "waypost", "args": ["mcp"]}}
+    server = {"command": "waypost", "args": ["mcp"], "env_vars": ["WAYPOST_HOME"]}
+    assert servers == {"db": {"command": "db"}, "waypost": server}
     [(rule, approved)] = read(".vscode/settings.json")["chat.tools.terminal.autoApprove"].items()
     assert approved is False and re.search(rule[1:-1], "waypost -C x add risk R --verified")
-    assert not re.search(rule[1:-1], "waypost why a.py")
+    assert re.search(rule[1:-1], "waypost edit x") and re.search(rule[1:-1], "waypost --json pin")
+    assert not re.search(rule[1:-1], "waypost why config.py")
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-def test_gemini_is_not_blocked_where_waypost_is_not_installed(repo):
-    make(repo, "gemini")
-    [group] = json.loads(repo.read(".gemini/settings.json"))["hooks"]["BeforeTool"]
-    command = [shutil.which("bash"), "-c", group["hooks"][0]["command"]]
+@pytest.mark.parametrize("host", sorted(HOSTS.keys() - {"opencode"}))
+def test_no_hook_fails_where_waypost_is_not_installed(repo, host):
+    [hook] = set(re.findall(r'"command": "(waypost hook .*)"', plan(repo.root, host)[0].text))
+    command = [shutil.which("bash"), "-c", hook]
     done = subprocess.run(command, env={"PATH": str(repo.root)}, capture_output=True)
     assert b"not found" in done.stderr and done.returncode == 0
 
@@ -170,10 +199,11 @@ def test_other_ways_to_write_toml(repo, text):
         ),
         ("gemini", ".gemini/settings.json", '{"a": 1,, }', "line 1"),
         ("gemini", ".gemini/settings.json", '{"a": ' + "[" * 50_000, "nested too deeply"),
+        ("opencode", ".opencode/plugins/waypost.js", "// Mine", "Waypost did not write it"),
         ("codex", ".codex/config.toml", "model = ", "Invalid value"),
         ("codex", ".codex/config.toml", "mcp_servers = 3", "not a table"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_malformed_file_is_refused(repo, host, path, text, said):
     repo.write(path, text)

@@ -13,7 +13,7 @@ from waypost.agents.event import Edit
 from waypost.agents.hook import HookHandler
 from waypost.errors import InputError
 from waypost_server.hooks.patches import edits_in
-from waypost_server.hooks.shell import reading_of
+from waypost_server.hooks.shell import ShellCommand
 from waypost_server.hooks.translation import answer_json, event_of, payload_of
 
 TEXT = "def a():\n    return 1\n\n\ndef b():\n    return 1\n"
@@ -72,13 +72,22 @@ def test_a_patch_of_several_files():
         ("nl -ba a.py | sed -n '10,20p'", ["a.py:10-20"], True),
         ("sed -n 3,4p a.py; head -n 5 b.py", ["a.py:3-4", "b.py:1-5"], True),
         ("cat a.py && pytest", ["a.py"], False),
-        ("cd src && cat a.py", [], True),
+        ("cd src && cat a.py", ["src/a.py"], True),
+        ("cd lib && cat a.py", ["a.py"], True),
+        ("cd /other; cat a.py", ["/other/a.py"], True),
+        ("cd $OUT && cat a.py", [], True),
+        ("# Look first\ncat a.py 2>/dev/null \\\n | jq .", ["a.py"], True),
+        (r"type src\a.py", [r"src\a.py"], True),
+        (r"Get-Content C:\repo\.ci\a.py", [r"C:\repo\.ci\a.py"], True),
+        (r"""cat 'x\a.py' "y\b.py" \\host\c.py""", [r"x\a.py", r"y\b.py", r"\\host\c.py"], True),
+        (r"cat my\ file.py", ["my file.py"], True),
         ("cat > a.py", [], True),
         ("git commit -m 'unclosed", [], False),
     ],
 )
 def test_what_a_command_reads(command, read, only_looks):
-    places, looks = reading_of(command)
+    parsed = ShellCommand(command)
+    places, looks = parsed.reads("/repo/lib"), parsed.only_looks
     assert ([str(p) for p in places if p.path.endswith(".py")], looks) == (read, only_looks)
 
 
@@ -143,12 +152,13 @@ def test_no_payload_breaks_a_hook(quick, memory, rounds, host):
         if chance.random() < 0.1:
             data[chance.randrange(len(data))] = chance.randrange(256)
         try:
-            name, event = event_of(host.name, payload_of(bytes(data)))
+            payload = payload_of(bytes(data))
+            event = event_of(host.name, payload)
         except InputError:
             continue
         if event:
             answer = HookHandler(project, event, time.monotonic() + 600).answer()
             assert max(map(len, answer)) <= host.cap, data
-            if output := answer_json(host.name, name, answer):
-                answered += any(agent.understand(name, json.loads(output)))
+            if output := answer_json(host.name, payload, answer):
+                answered += bool(json.loads(output))
     assert answered > 5

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from agents.stand_ins import HOSTS, SILENCE, Claude, Codex, Copilot, Cursor, Gemini
+from agents.stand_ins import HOSTS, SILENCE, Claude, Codex, Copilot, CopilotCli, Cursor, Gemini
 from support.repo import wait_for
 from waypost.operations import add
 from waypost.repo.files import UNSTABLE, stable_stamp
@@ -46,7 +46,7 @@ def test_small_talk_adds_nothing(quick, talk):
     assert quick(Claude).prompt(talk) == SILENCE
 
 
-@pytest.mark.parametrize("host", [Claude, Codex, Gemini, Copilot])
+@pytest.mark.parametrize("host", [Claude, Codex, Gemini, Copilot, CopilotCli])
 def test_reading_some_lines_gives_only_their_records(quick, host):
     agent = quick(host)
     told = agent.read(PAY, 10, 11).context
@@ -54,7 +54,7 @@ def test_reading_some_lines_gives_only_their_records(quick, host):
     assert agent.read(PAY, 9, 9) == SILENCE
 
 
-@pytest.mark.parametrize("host", [Claude, Codex, Gemini, Copilot])
+@pytest.mark.parametrize("host", [Claude, Codex, Gemini, Copilot, CopilotCli])
 def test_an_edit_gives_the_records_of_its_lines_and_its_scope(quick, memory, host):
     memory.card("no-floats", "kind: decision\ntitle: Money is never a float\nscope: ['src/**']")
     told = quick(host).edit(PAY, '"/refunds"', '"/v2/refunds"').context
@@ -156,7 +156,9 @@ def test_a_record_retired_in_place_in_a_large_store_is_not_served(quick, memory)
     for n in range(320):
         memory.card(f"r{n}", f"kind: risk\ntitle: Risk {n}")
     assert "[same-key]" in quick(Claude).read(PAY).context
-    memory.replace(".waypost/cards/same-key.md", "status: verified", "status: retired")
+    memory.replace(
+        ".waypost/cards/same-key.md", "kind: decision", "kind: decision\nstatus: retired"
+    )
     assert "[same-key]" not in quick(Claude, "c2").read(PAY).context
 
 
@@ -205,6 +207,7 @@ def test_only_a_failed_commands_error_counts(quick):
     assert quick(Gemini).fail(ERROR, status="") == SILENCE
     assert quick(Codex).shell("rg Unpickling && git log -p", ERROR) == SILENCE
     assert quick(Codex).shell("pytest", f"Exit code: 0\n{ERROR}") == SILENCE
+    assert quick(CopilotCli).fail(ERROR, status=0) == SILENCE
     assert quick(Claude).fail("KeyError: 'load'") == SILENCE
     assert "[no-pickle]" in quick(Claude).fail(ERROR).context
 

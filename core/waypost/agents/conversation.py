@@ -35,7 +35,9 @@ class Conversation:
         # Digests of what is done only once: events, denials and notices.
         self._done: list[str] = list(state.get("done", ()))
         self.briefing: str = state.get("briefing", "")  # a digest of the work state it was given
-        self.owes_briefing: bool = state.get("owes_briefing", False)
+        # Owed from the outset, since the hook for its start may never have finished.
+        self.owes_briefing: bool = state.get("owes_briefing", True)
+        self.restarted: float = state.get("restarted", 0)  # when, if nothing has happened since
         self.version: str = state.get(
             "version", ""
         )  # of the records, when `delivered` was compared
@@ -81,5 +83,6 @@ class Conversation:
             "done": self._done[-_MAX_ITEMS:],
             "briefing": self.briefing,
             "owes_briefing": self.owes_briefing,
+            "restarted": self.restarted,
             "version": self.version if self.delivered else "",
         }

@@ -27,7 +27,7 @@ class Delivery:
         self._room = room
         self._parts: list[str] = []
 
-    def deliver(self, views: list[View], opening: str = "") -> str:
+    def deliver(self, views: list[View], opening: str = "", *, may_brief: bool = True) -> str:
         """The context to give the agent. With no room, the records are owed until there is some."""
         conversation = self._conversation
         if not self._room:
@@ -43,7 +43,7 @@ class Delivery:
             conversation.version = self._project.catalog.version
         if conversation.owed:
             self._add_owed()
-        if conversation.owes_briefing:
+        if conversation.owes_briefing and may_brief:
             with suppress(StoreError):  # the catalog reports a journal that cannot be read
                 self._add_briefing()
         self._add_records(self._undelivered(views))

@@ -111,10 +111,18 @@ class EditedFile(NamedTuple):
     edits: list[Edit]
     text: SourceText | None  # as it is on disk
 
-    def result(self) -> SourceText:
-        return SourceText(self.path, applied(self.text.text if self.text else "", self.edits))
+    def change(self) -> tuple[SourceText, SourceText | None]:
+        """The code after the edits, and before them."""
+        text = self.text.text if self.text else ""
+        if self.edits[0].cell is None:
+            return SourceText(self.path, applied(text, self.edits)), self.text
+        from waypost.agents.notebooks import cell_change
+
+        return cell_change(self.path, text, self.edits[0])
 
     def places(self, *, made: bool) -> list[Place]:
+        if self.edits[0].cell is not None:
+            return [Place(self.path)]
         text = self.text.text if self.text else ""
         found = (place for edit in self.edits for place in touched(text, edit, made=made))
         return [place._replace(path=self.path) for place in found]

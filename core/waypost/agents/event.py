@@ -9,7 +9,7 @@ Moment = Literal["start", "restart", "prompt", "before-edit", "after-tool", "sto
 
 
 class Edit(NamedTuple):
-    """A change to one file: its whole new text, a replacement, or one hunk of a patch."""
+    """A change to one file: its whole new text, a replacement, one hunk of a patch, or a cell."""
 
     path: str
     new: str
@@ -17,6 +17,7 @@ class Edit(NamedTuple):
     every: bool = False  # replace each occurrence, not only the first
     below: tuple[str, ...] | None = None  # of a hunk: the lines to pass before looking for `old`
     moved_to: str | None = None
+    cell: str | None = None  # in a notebook: the id of the cell that `new` replaces, or "" to add
 
 
 class HookEvent(NamedTuple):
@@ -34,6 +35,7 @@ class HookEvent(NamedTuple):
     text: str = ""  # a prompt, or what a failed command printed
     reads: tuple[Place, ...] = ()
     edits: tuple[Edit, ...] = ()
+    commits: bool = False  # whether the command ran `git commit`, and is not known to have failed
     room: int = 0  # characters of context that the answer can carry; at some moments, none
 
 

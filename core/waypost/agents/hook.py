@@ -1,5 +1,6 @@
 """What an agent is told at each moment: little, once, and only what bears on what it is doing."""
 
+import os
 import time
 from functools import cached_property
 
@@ -13,10 +14,14 @@ from waypost.errors import StoreError
 from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.record import View
+from waypost.repo.layout import find_layout
 
 _DENIAL_CHARS = 2_200
 # Placing the pins of a changed file takes up to 2 ms for each 1,000 characters.
 _LARGE_FILE_CHARS = 20_000
+# A host that loads two of our files reports a compaction twice, and gives it no id. Two real ones
+# take a model longer than this.
+_SAME_RESTART_SECONDS = 10
 _GOES_THROUGH = "\nThe edit was stopped this once. The same edit again will go through."
 
 
@@ -37,10 +42,7 @@ class HookHandler:
         while True:
             answer = self._attempt()
             if time.monotonic() > self._deadline:
-                self.troubles.append(
-                    "Its answer came too late. If this repeats, run `waypost doctor`."
-                )
-                return Answer()
+                return self._too_late()
             if self._remembered():
                 self.troubles += self._project.catalog.degraded
                 return answer
@@ -56,6 +58,16 @@ class HookHandler:
         if not self._large_files:
             self._project.views.refresh_moved_pins()
 
+    def _too_late(self) -> Answer:
+        """Nobody hears this answer. What a start or restart would have said is owed."""
+        self.troubles.append("Its answer came too late. If this repeats, run `waypost doctor`.")
+        if self._event.moment in ("start", "restart"):
+            self._event = self._event._replace(room=0)
+            self._attempt()
+            while not self._remembered():
+                self._attempt()
+        return Answer()
+
     def _attempt(self) -> Answer:
         event = self._event
         self._conversation = conversation = self._recall()
@@ -64,6 +76,8 @@ class HookHandler:
         repeatable = not event.id or event.moment in ("restart", "stop")
         if not repeatable and conversation.has_done(key):
             return Answer()
+        if event.moment != "restart":
+            conversation.restarted = 0
         answer = self._decide()
         if conversation.changed and not repeatable:
             conversation.first_time(key)
@@ -72,10 +86,7 @@ class HookHandler:
     def _decide(self) -> Answer:
         match self._event.moment:
             case "start" | "restart":
-                if self._event.moment == "restart":
-                    self._conversation.forget_context()
-                self._conversation.owes_briefing = True
-                return self._deliver([])
+                return self._on_start()
             case "prompt":
                 return self._on_prompt()
             case "before-edit":
@@ -86,6 +97,14 @@ class HookHandler:
                 return self._on_stop()
             case "end":
                 return Answer()
+
+    def _on_start(self) -> Answer:
+        conversation, now = self._conversation, time.time()
+        if self._event.moment == "restart" and now - conversation.restarted > _SAME_RESTART_SECONDS:
+            conversation.forget_context()
+            conversation.restarted = now
+        conversation.owes_briefing = True
+        return self._deliver([])
 
     def _on_prompt(self) -> Answer:
         from waypost.agents.updates import latest_delivered
@@ -116,7 +135,7 @@ class HookHandler:
         conversation, project = self._conversation, self._project
         findings = []
         for file in self._files:
-            found = project.guard.scan(file.result(), file.text)
+            found = [f._replace(path=file.path) for f in project.guard.scan(*file.change())]
             edits = [(edit.old, edit.new) for edit in file.edits]
             ids = {finding.id for finding in found}
             new = {id for id in ids if conversation.first_time(digest(id, file.path, edits))}
@@ -144,7 +163,18 @@ class HookHandler:
         places = read_places(project.tree, event)
         small = (file for file in self._files if file not in self._large_files)
         places += [place for file in small for place in file.places(made=True)]
-        return self._deliver(with_lost_pins_confirmed(project, records_at(project, places)))
+        views = with_lost_pins_confirmed(project, records_at(project, places))
+        return self._deliver(views, self._fix_hint() if event.commits and event.room else "")
+
+    def _fix_hint(self) -> str:
+        from waypost.agents.fixes import HINT, has_just_fixed
+
+        project, conversation = self._project, self._conversation
+        wanted = self._can_remember and project.settings["hooks.fix_hint"]
+        if wanted and not conversation.has_done("fix") and has_just_fixed(project.git):
+            conversation.first_time("fix")
+            return HINT
+        return ""
 
     def _on_stop(self) -> Answer:
         from waypost.agents.reminder import reminder
@@ -155,7 +185,14 @@ class HookHandler:
 
     def _deliver(self, views: list[View], opening: str = "") -> Answer:
         delivery = Delivery(self._project, self._conversation, self._event.room)
-        return Answer(context=delivery.deliver(views, opening))
+        return Answer(context=delivery.deliver(views, opening, may_brief=self._may_brief()))
+
+    def _may_brief(self) -> bool:
+        """Not before an edit, which must be quick, nor for a file of some other checkout."""
+        event = self._event
+        if event.moment == "after-tool" and self._conversation.owes_briefing:
+            return not os.path.isdir(event.cwd) or find_layout(event.cwd).root == self._project.root
+        return event.moment != "before-edit"
 
     @cached_property
     def _files(self) -> list[EditedFile]:

@@ -41,6 +41,14 @@ def _copilot_shape(name: str, answer: Answer) -> dict[str, Any]:
     return _claude_shape(name, answer._replace(context=answer.denial or answer.context))
 
 
+def _copilot_cli_shape(name: str, answer: Answer) -> dict[str, Any]:
+    """Before a tool it reads Claude Code's shape, and at other times only the top level."""
+    shape = _claude_shape(name, answer)
+    if answer.context and name != "PreToolUse":
+        shape["additionalContext"] = answer.context
+    return shape
+
+
 def _gemini_shape(name: str, answer: Answer) -> dict[str, Any]:
     if answer.denial:
         return {"decision": "deny", "reason": answer.denial}
@@ -54,6 +62,13 @@ def _cursor_shape(_name: str, answer: Answer) -> dict[str, Any]:
 
 
 _STOP, _END = Hook("stop", hears=False), Hook("end", hears=False)
+_CLAUDE_EDITS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_CLAUDE_SHELLS = ("Bash", "PowerShell")
+_CLAUDE_TOOLS: dict[str, Tool] = (
+    {"Read": tools.read, "NotebookEdit": tools.notebook}
+    | dict.fromkeys(("Edit", "MultiEdit", "Write"), tools.edit)
+    | dict.fromkeys(_CLAUDE_SHELLS, tools.shell)
+)
 
 HOSTS = {
     "claude": Host(
@@ -61,14 +76,13 @@ HOSTS = {
             "SessionStart": Hook("start"),
             "SubagentStart": Hook("start"),
             "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before-edit", matches=("Edit", "MultiEdit", "Write")),
-            "PostToolUse": Hook("after-tool", matches=("Read", "Edit", "MultiEdit", "Write")),
-            "PostToolUseFailure": Hook("after-tool", matches=("Bash", "PowerShell")),
+            "PreToolUse": Hook("before-edit", matches=_CLAUDE_EDITS),
+            "PostToolUse": Hook("after-tool", matches=("Read", *_CLAUDE_EDITS, *_CLAUDE_SHELLS)),
+            "PostToolUseFailure": Hook("after-tool", matches=_CLAUDE_SHELLS),
             "Stop": _STOP,
             "SessionEnd": _END,
         },
-        {"Read": tools.read, "Bash": tools.shell, "PowerShell": tools.shell}
-        | dict.fromkeys(("Edit", "MultiEdit", "Write"), tools.edit),
+        _CLAUDE_TOOLS,
         _claude_shape,
     ),
     "codex": Host(
@@ -127,9 +141,29 @@ HOSTS = {
             "PreCompact": Hook("restart", hears=False),
             "Stop": _STOP,
         },
-        {"read_file": tools.read, "run_in_terminal": tools.shell, "apply_patch": tools.patch}
+        _CLAUDE_TOOLS
+        | {"read_file": tools.read, "run_in_terminal": tools.shell, "apply_patch": tools.patch}
         | dict.fromkeys(("create_file", "insert_edit_into_file"), tools.edit)
         | dict.fromkeys(("replace_string_in_file", "multi_replace_string_in_file"), tools.edit),
         _copilot_shape,
     ),
+    # The events are those of our own plugin, `integrations/opencode.js`.
+    "opencode": Host(
+        {
+            "SessionStart": Hook("start"),
+            "UserPromptSubmit": Hook("prompt"),
+            "PreToolUse": Hook("before-edit", hears=False),
+            "PostToolUse": Hook("after-tool"),
+            "PostCompact": Hook("restart", hears=False),
+            "Stop": _STOP,
+        },
+        {"read": tools.read, "bash": tools.shell, "apply_patch": tools.patch}
+        | dict.fromkeys(("edit", "multiedit", "write"), tools.edit),
+        _claude_shape,
+    ),
 }
+
+# It shares a settings file, and so a name, with VS Code's agent mode.
+COPILOT_CLI = HOSTS["copilot"]._replace(
+    hooks=HOSTS["copilot"].hooks | {"UserPromptSubmit": Hook("prompt")}, shape=_copilot_cli_shape
+)

@@ -1,13 +1,14 @@
 """From a host's payload to an event, and from an answer to the host's JSON."""
 
 import json
+import os
 
 from waypost import limits
 from waypost.agents.event import Answer, HookEvent, Moment
 from waypost.errors import InputError
 from waypost.repo.text.source import decode
 from waypost_server.hooks.fields import Fields, first, path, text
-from waypost_server.hooks.hosts import HOSTS, Hook
+from waypost_server.hooks.hosts import COPILOT_CLI, HOSTS, Hook, Host
 
 # An edit's payload can hold the largest file that Waypost reads several times over.
 MAX_PAYLOAD_BYTES = 8 * limits.SOURCE_BYTES
@@ -26,39 +27,58 @@ def payload_of(data: bytes) -> Fields:
     return payload
 
 
-def event_of(host: str, payload: Fields) -> tuple[str, HookEvent | None]:
-    """The host's name for the event, and the event unless it is of no interest."""
-    if host not in HOSTS:
-        raise InputError("usage", f'No host "{host}". Give one of {", ".join(HOSTS)}.')
-    name = text(payload, "hook_event_name", "hookEventName") or ""
-    if (hook := HOSTS[host].hooks.get(name)) is None:
-        message = f'"{name[:40]}" is not an event of {host} that Waypost uses. {_CHECK}'
+def event_of(named: str, payload: Fields) -> HookEvent | None:
+    """The event, unless it is of no interest. `named` is the host that the hook's command names."""
+    if named not in HOSTS:
+        raise InputError("usage", f'No host "{named}". Give one of {", ".join(HOSTS)}.')
+    if (name := _event_name(payload)) not in HOSTS[named].hooks:
+        message = f'"{name[:40]}" is not an event of {named} that Waypost uses. {_CHECK}'
         raise InputError("bad-event", message)
+    sender, host = _sender(named, payload)
+    if (hook := host.hooks.get(name)) is None:
+        return None
     if hook.moment == "restart" and hook.matches and payload.get("trigger") not in hook.matches:
-        return name, None
+        return None
     roots = first(payload, list, "workspace_roots") or [None]
     event = HookEvent(
         _moment(hook, payload),
-        host,
+        sender,
         conversation=text(payload, "conversation_id", "session_id", "sessionId") or "",
         subagent=text(payload, "agent_id") or "",
         id=text(payload, *_IDS) or "",
         cwd=path(payload, "cwd") or path({"root": roots[0]}, "root"),
         text=_prompt(payload) if hook.moment == "prompt" else "",
-        room=HOSTS[host].room if hook.hears else 0,
+        room=host.room if hook.hears else 0,
     )
     if hook.moment not in ("before-edit", "after-tool"):
-        return name, event
-    return name, _with_tool(event, payload)
+        return event
+    return _with_tool(host, event, payload)
 
 
-def answer_json(host: str, name: str, answer: Answer) -> bytes:
+def answer_json(named: str, payload: Fields, answer: Answer) -> bytes:
     """Nothing at all when there is nothing to say."""
-    shape = HOSTS[host].shape(name, answer)
+    _, host = _sender(named, payload)
+    shape = host.shape(_event_name(payload), answer)
     return json.dumps(shape).encode() + b"\n" if shape else b""
 
 
 _CHECK = "Check that the hook names the host that runs it."
+
+
+def _event_name(payload: Fields) -> str:
+    return text(payload, "hook_event_name", "hookEventName") or ""
+
+
+def _sender(named: str, payload: Fields) -> tuple[str, Host]:
+    """The name and contract of the host that really sent the event.
+
+    Both Copilots also run Claude Code's hooks, and unlike it they give the time. An answer in the
+    wrong shape would count as delivered and never be heard.
+    """
+    if named == "copilot" or (named == "claude" and "timestamp" in payload):
+        is_cli = "transcript_path" not in payload or "COPILOT_CLI" in os.environ
+        return "copilot", COPILOT_CLI if is_cli else HOSTS["copilot"]
+    return named, HOSTS[named]
 
 
 def _moment(hook: Hook, payload: Fields) -> Moment:
@@ -74,11 +94,13 @@ def _prompt(payload: Fields) -> str:
     )
 
 
-def _with_tool(event: HookEvent, payload: Fields) -> HookEvent | None:
-    tool = HOSTS[event.host].tools.get(text(payload, "tool_name") or "")
+def _with_tool(host: Host, event: HookEvent, payload: Fields) -> HookEvent | None:
+    tool = host.tools.get(text(payload, "tool_name") or "")
     if tool is None:
         return None
-    event = tool(event, first(payload, dict, "tool_input") or {}, payload)
+    # Copilot CLI gives a patch as the whole input.
+    given = first(payload, dict, "tool_input") or {"patch": payload.get("tool_input")}
+    event = tool(event, given, payload)
     if event.moment == "before-edit" and not event.edits:
         return None
     result = first(payload, dict, "tool_response") or {}

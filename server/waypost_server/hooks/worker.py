@@ -36,7 +36,7 @@ class _Worker:
     """Of a worktree's workers, one at a time may outlive its hook, to finish a long job."""
 
     def __init__(self, host: str, folder: str, deadline: float) -> None:
-        self._host = host
+        self._host = host.partition(";")[0]  # cmd.exe passes on the `; exit 0` that follows it
         self._folder = folder
         self._deadline = deadline
         self._may_stay = False
@@ -54,7 +54,7 @@ class _Worker:
         try:
             if event and (project := self._open()):
                 handled = hook.handle(project, event, self._deadline - _MARGIN_SECONDS)
-                answer = answer_json(self._host, self._name, handled.answer)
+                answer = answer_json(self._host, self._payload, handled.answer)
                 for trouble in handled.troubles[:1]:
                     self._note(trouble)
                 background_work = handled.background_work if self._may_stay else None
@@ -70,8 +70,8 @@ class _Worker:
             with open(0, "rb", closefd=False) as input:
                 data = input.read(MAX_PAYLOAD_BYTES + 1)
             os.dup2(self._nowhere, 0)
-            payload = payload_of(data)
-            self._name, event = event_of(self._host, payload)
+            self._payload = payload_of(data)
+            event = event_of(self._host, self._payload)
             if event and self._folder == ".":
                 self._folder = _folder_of(event)
             return event

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError
-from waypost.repo.files import read_regular, writable_path, write_atomically
+from waypost.repo.files import read_regular, read_text, writable_path, write_atomically
 from waypost.repo.text.source import decode_exactly, encode_like
-from waypost_server.integrations.hosts import INTEGRATIONS, LENIENT
+from waypost_server.integrations.hosts import INTEGRATIONS, LENIENT, PartInFile
 
 
 class SettingsFile(NamedTuple):
@@ -67,17 +67,28 @@ def plan(root: Path, host: str, *, remove: bool = False) -> list[SettingsChange]
     """Every file is read first, so that one malformed file leaves them all untouched."""
     changes: dict[str, SettingsChange] = {}
     pieces = INTEGRATIONS[host].pieces
-    for _, path, parts in reversed(pieces) if remove else pieces:
-        if path not in changes:
+    if remove:
+        pieces = tuple(p for p in reversed(pieces) if not is_needed_by_another(root, host, p))
+    for piece in pieces:
+        if (path := piece.path) not in changes:
             file = SettingsFile.read(root, path)
             changes[path] = SettingsChange(file, file.text)
-        text = changes[path].text
         with explained(path):
-            for part in reversed(parts) if remove else parts:
+            text = piece.upgraded(changes[path].text)
+            for part in reversed(piece.parts) if remove else piece.parts:
                 if part.is_in(text) == remove:
                     text = part.removed_from(text) if remove else part.added_to(text)
         changes[path] = changes[path]._replace(text=text)
     return [change for change in changes.values() if change.text != change.file.text]
+
+
+def is_needed_by_another(root: Path, host: str, piece: PartInFile) -> bool:
+    """Whether a second host that has our hooks reads the same entry, as with `.mcp.json`."""
+    return any(
+        f" hook {name}" in read_text(root, other.pieces[0].path)
+        for name, other in INTEGRATIONS.items()
+        if name != host and piece in other.pieces
+    )
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """What each host needs in its project settings. No path is absolute, so every worktree works."""
 
 import json
+from pathlib import Path
+from string import Template
 from typing import Any, Literal, NamedTuple
 
 from waypost_server.hooks.hosts import HOSTS
@@ -11,16 +13,27 @@ from waypost_server.integrations.parts import (
     Member,
     SettingsPart,
     TextLines,
+    TomlSetting,
     TomlTable,
+    WholeFile,
 )
+from waypost_server.integrations.upgrades import Upgrade, completing, dropping, rewording
 
 # Waypost keeps its own deadline of one second. This one leaves room for a slow shell. Codex
 # allows the hook at the end of a session no more.
 _TIMEOUT_SECONDS = 3
 
-# What changes a status, or erases or replaces what is stored.
-GOVERNING = ("review", "verify", "reject", "supersede", "retire", "revive", "forget", "restore")
+# What changes a status, or erases or replaces what is stored. Version 0.1 asked about these only.
+_FIRST_ASKED = ("review", "verify", "reject", "supersede", "retire", "revive", "forget", "restore")
+# The others change what a verified record says or where it applies, or turn its warnings off.
+GOVERNING = (*_FIRST_ASKED, "edit", "pin", "unpin", "link", "unlink", "config")
 _GOVERNING_FLAGS = ("--verified", "--keep-status")
+# Any command may follow `-C` or `--json`, where a rule about first words would not see it.
+_ASKING_WORDS = (*GOVERNING, "-C", "--json")
+_ASKING_GLOBS = (
+    *(f"waypost {word} *" for word in _ASKING_WORDS),
+    *(f"waypost * {flag}*" for flag in _GOVERNING_FLAGS),
+)
 
 _SERVER = {"command": "waypost", "args": ["mcp"]}
 # An editor may start its servers anywhere.
@@ -35,68 +48,84 @@ class PartInFile(NamedTuple):
     purpose: Literal["hooks", "mcp", "permissions"]
     path: str
     parts: tuple[SettingsPart, ...]
+    upgrades: tuple[Upgrade, ...] = ()
+
+    def upgraded(self, text: str) -> str:
+        for upgrade in self.upgrades:
+            text = upgrade(text)
+        return text
 
 
 class Integration(NamedTuple):
-    pieces: tuple[PartInFile, ...]
+    pieces: tuple[PartInFile, ...]  # the hooks first
     notes: tuple[str, ...]  # what a person should do or know next
 
 
-def _hooks(host: str, handler: dict[str, Any], *, grouped: bool) -> tuple[HookEntry, ...]:
+# Claude Code and Copilot CLI both read it.
+_MCP_JSON = PartInFile("mcp", ".mcp.json", (Member(("mcpServers", "waypost"), _SERVER),))
+
+
+def _hooks(host: str, path: str, *, grouped: bool, **fields: Any) -> PartInFile:
+    # Copilot CLI and Gemini CLI take "command not found" for a denial, which would stop a teammate
+    # who has no Waypost, and hosts read each other's files. This works in bash and PowerShell.
+    command = f"waypost hook {host}; exit 0"
+    handler = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS, **fields}
     hooks = []
     for event, hook in HOSTS[host].hooks.items():
         matcher = {"matcher": "|".join(hook.matches)} if hook.matches else {}
         value = {**matcher, "hooks": [handler]} if grouped else {**handler, **matcher}
         hooks.append(HookEntry(host, event, value))
-    return tuple(hooks)
-
-
-def _handler(host: str) -> dict[str, Any]:
-    return {"type": "command", "command": f"waypost hook {host}", "timeout": _TIMEOUT_SECONDS}
+    return PartInFile("hooks", path, tuple(hooks), tuple(rewording(h, command) for h in hooks))
 
 
 def _claude() -> Integration:
-    rules = [f"waypost {command} *" for command in (*GOVERNING, "-C")]
-    rules += [f"waypost * {flag}*" for flag in _GOVERNING_FLAGS]
-    asking = tuple(ArrayItem(("permissions", "ask"), f"Bash({rule})") for rule in rules)
+    asking = tuple(ArrayItem(("permissions", "ask"), f"Bash({glob})") for glob in _ASKING_GLOBS)
     settings = ".claude/settings.json"
     return Integration(
         (
-            PartInFile("hooks", settings, _hooks("claude", _handler("claude"), grouped=True)),
+            _hooks("claude", settings, grouped=True),
             PartInFile("permissions", settings, asking),
-            PartInFile("mcp", ".mcp.json", (Member(("mcpServers", "waypost"), _SERVER),)),
+            _MCP_JSON,
         ),
         ("Start a new Claude Code session, and approve the waypost MCP server when it asks.",),
     )
 
 
 def _codex() -> Integration:
-    rule = (
-        "prefix_rule(\n"
-        f'    pattern = ["waypost", {json.dumps(GOVERNING)}],\n'
-        '    decision = "prompt",\n'
-        '    justification = "Only a person changes the status of a Waypost record",\n'
-        ")\n"
-    )
+    rule = _codex_rule(_ASKING_WORDS, "a verified Waypost record")
+    old_rule = _codex_rule(_FIRST_ASKED, "the status of a Waypost record")
+    # A server gets only the variables that are named, while hooks get them all.
+    server = TomlTable("mcp_servers", "waypost", {**_SERVER, "env_vars": ["WAYPOST_HOME"]})
+    # By default the first turn waits one second for a server, and the MCP library takes longer to
+    # import. `required` would wait too, but stops Codex where Waypost is not installed.
+    wait = TomlSetting("mcp_optional_startup_grace_ms", 10_000, "Wait for Waypost's tools")
     return Integration(
         (
+            _hooks("codex", ".codex/hooks.json", grouped=True),
+            PartInFile("permissions", ".codex/rules/waypost.rules", (rule,), (dropping(old_rule),)),
             PartInFile(
-                "hooks", ".codex/hooks.json", _hooks("codex", _handler("codex"), grouped=True)
-            ),
-            PartInFile("permissions", ".codex/rules/waypost.rules", (TextLines(rule),)),
-            PartInFile(
-                "mcp", ".codex/config.toml", (TomlTable("mcp_servers", "waypost", _SERVER),)
+                "mcp", ".codex/config.toml", (server, wait), (completing(server, "env_vars"),)
             ),
         ),
-        ("Codex skips a hook until you trust it: trust the project, then run /hooks in Codex.",),
+        ("Codex skips a new or changed hook: trust the project, then run /hooks in Codex.",),
+    )
+
+
+def _codex_rule(words: tuple[str, ...], what: str) -> TextLines:
+    return TextLines(
+        "prefix_rule(\n"
+        f'    pattern = ["waypost", {json.dumps(words)}],\n'
+        '    decision = "prompt",\n'
+        f'    justification = "Only a person changes {what}",\n'
+        ")\n"
     )
 
 
 def _cursor() -> Integration:
-    hooks = _hooks("cursor", _handler("cursor"), grouped=False)
+    hooks = _hooks("cursor", ".cursor/hooks.json", grouped=False)
     return Integration(
         (
-            PartInFile("hooks", ".cursor/hooks.json", (FormatVersion(("version",), 1), *hooks)),
+            hooks._replace(parts=(FormatVersion(("version",), 1), *hooks.parts)),
             PartInFile(
                 "mcp", ".cursor/mcp.json", (Member(("mcpServers", "waypost"), _EDITOR_SERVER),)
             ),
@@ -106,40 +135,49 @@ def _cursor() -> Integration:
 
 
 def _gemini() -> Integration:
-    handler = {
-        "name": "waypost",
-        "type": "command",
-        # Gemini CLI takes "command not found" for a denial, which would stop a teammate who has
-        # no Waypost. This reads the same in bash and PowerShell.
-        "command": "waypost hook gemini; exit 0",
-        "timeout": _TIMEOUT_SECONDS * 1000,
-    }
     settings = ".gemini/settings.json"
+    milliseconds = _TIMEOUT_SECONDS * 1000
     return Integration(
         (
-            PartInFile("hooks", settings, _hooks("gemini", handler, grouped=True)),
-            PartInFile("mcp", settings, (Member(("mcpServers", "waypost"), _SERVER),)),
+            _hooks("gemini", settings, grouped=True, timeout=milliseconds, name="waypost"),
+            _MCP_JSON._replace(path=settings),
         ),
         ("Gemini CLI has no project rule that asks first: do not always allow `waypost`.",),
     )
 
 
 def _copilot() -> Integration:
-    # VS Code ignores matchers.
-    hooks = tuple(
-        HookEntry("copilot", event, _handler("copilot")) for event in HOSTS["copilot"].hooks
-    )
-    rule = rf"/^waypost\b.* ({'|'.join((*GOVERNING, *_GOVERNING_FLAGS))})\b/"
-    asking = Member(("chat.tools.terminal.autoApprove", rule), False)
+    approval, flags = "chat.tools.terminal.autoApprove", "|".join(_GOVERNING_FLAGS)
+    words, old_words = "|".join(_ASKING_WORDS), "|".join(_FIRST_ASKED)
+    rule = Member((approval, rf"/^waypost\S*( ({words})|.* ({flags}))\b/"), False)
+    old_rule = Member((approval, rf"/^waypost\b.* ({old_words}|{flags})\b/"), False)
     return Integration(
         (
-            PartInFile("hooks", ".github/hooks/waypost.json", hooks),
-            PartInFile("permissions", ".vscode/settings.json", (asking,)),
+            _hooks("copilot", ".github/hooks/waypost.json", grouped=False),
+            PartInFile("permissions", ".vscode/settings.json", (rule,), (dropping(old_rule),)),
             PartInFile(
                 "mcp", ".vscode/mcp.json", (Member(("servers", "waypost"), _EDITOR_SERVER),)
             ),
+            _MCP_JSON,
         ),
-        ("Start a new chat in VS Code, and trust the waypost MCP server when it asks.",),
+        (
+            "Start a new chat, and trust the folder and the waypost MCP server when asked.",
+            "Copilot CLI has no project rule that asks first: do not always allow `waypost`.",
+        ),
+    )
+
+
+def _opencode() -> Integration:
+    template = Template(Path(__file__).with_name("opencode.js").read_text(encoding="utf-8"))
+    asking = json.dumps(_ASKING_GLOBS, indent=2)
+    plugin = WholeFile(template.safe_substitute(timeout=_TIMEOUT_SECONDS * 1000, asking=asking))
+    server = Member(("mcp", "waypost"), {"type": "local", "command": ["waypost", "mcp"]})
+    return Integration(
+        (
+            PartInFile("hooks", ".opencode/plugins/waypost.js", (plugin,), (plugin.upgraded,)),
+            PartInFile("mcp", "opencode.json", (server,)),
+        ),
+        ("Start OpenCode again.",),
     )
 
 
@@ -149,10 +187,11 @@ INTEGRATIONS = {
     "cursor": _cursor(),
     "gemini": _gemini(),
     "copilot": _copilot(),
+    "opencode": _opencode(),
 }
 
 # The files whose hosts read comments and trailing commas. Any other JSON file must be plain.
-LENIENT = (".vscode/", ".gemini/")
+LENIENT = (".vscode/", ".gemini/", "opencode.json")
 
 INSTRUCTIONS = """\
 This repository keeps its decisions and dead ends in Waypost.

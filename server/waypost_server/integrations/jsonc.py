@@ -6,6 +6,8 @@ Some hosts allow comments and trailing commas, which `json` can neither read nor
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 from waypost.repo.text.jsonc import TOKEN, as_plain_json
@@ -67,6 +69,13 @@ class JsonDocument:
         elif "\n" in text[len(head) : node.start] and not tail.startswith("\n"):
             head += "\n"  # a comment may end that line
         self._read(head + tail)
+
+    def replace(self, path: KeyPath, value: str) -> None:
+        node = self._node(path)
+        self._read(self.text[: node.opening] + json.dumps(value) + self.text[node.end :])
+
+    def at(self, path: KeyPath) -> Any:
+        return reduce(getitem, path, self.value)
 
     def is_bare(self, path: KeyPath) -> bool:
         """Whether the value there is an object or array without even a comment in it."""

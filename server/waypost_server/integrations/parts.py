@@ -63,17 +63,17 @@ class HookEntry(NamedTuple):
     value: dict[str, Any]
 
     def is_in(self, text: str) -> bool:
-        return any(self._places(text))
+        return any(self.places(text))
 
     def added_to(self, text: str) -> str:
         return _added(text, ("hooks", self.event), None, self.value)
 
     def removed_from(self, text: str) -> str:
-        for path in reversed(list(self._places(text))):
+        for path in reversed(list(self.places(text))):
             text = _removed(text, path)
         return text
 
-    def _places(self, text: str) -> Iterator[KeyPath]:
+    def places(self, text: str) -> Iterator[KeyPath]:
         """Each handler of ours, or its whole group if nothing else is in that."""
         for at, group in enumerate(_container(JsonDocument(text), ("hooks", self.event), list)):
             handlers = group.get("hooks") if isinstance(group, dict) else None
@@ -127,6 +127,50 @@ class TomlTable(NamedTuple):
         import tomlkit
 
         return f"[{self.outer}.{self.name}]\n{tomlkit.dumps(self.value)}"
+
+
+class TomlSetting(NamedTuple):
+    """A key at the top of a TOML file. One that is already there is its owner's, and stays."""
+
+    key: str
+    value: int
+    comment: str  # which marks the line as ours
+
+    def is_in(self, text: str) -> bool:
+        import tomllib
+
+        return self.key in tomllib.loads(text)
+
+    def added_to(self, text: str) -> str:
+        return self._line() + text
+
+    def removed_from(self, text: str) -> str:
+        return text.replace(self._line(), "")
+
+    def _line(self) -> str:
+        return f"{self.key} = {self.value}  # {self.comment}\n"
+
+
+class WholeFile(NamedTuple):
+    """A file that is all ours, and is known by its first line."""
+
+    text: str
+
+    def is_in(self, text: str) -> bool:
+        return text.startswith(self.text.partition("\n")[0])
+
+    def added_to(self, text: str) -> str:
+        if text.strip():
+            raise ValueError("Waypost did not write it, and needs its name")
+        return self.text
+
+    def removed_from(self, text: str) -> str:
+        return ""
+
+    def upgraded(self, text: str) -> str:
+        """What a formatter does to spaces, quotes and commas does not make it out of date."""
+        is_current = re.findall(r"\w+", text) == re.findall(r"\w+", self.text)
+        return self.text if self.is_in(text) and not is_current else text
 
 
 class TextLines(NamedTuple):

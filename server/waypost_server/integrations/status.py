@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from waypost.errors import InputError
 from waypost.repo.files import read_text
-from waypost_server.integrations.changes import SettingsFile, explained
-from waypost_server.integrations.hosts import INTEGRATIONS
+from waypost_server.integrations.changes import SettingsFile, explained, is_needed_by_another
+from waypost_server.integrations.hosts import INTEGRATIONS, PartInFile
 from waypost_server.integrations.parts import FormatVersion
+
+_PLURALS = {"hooks": "hooks", "mcp": "MCP settings", "permissions": "rules that ask first"}
 
 
 class Installed(NamedTuple):
@@ -31,19 +33,37 @@ def path_problem() -> str | None:
 
 
 def _status(root: Path, host: str) -> Installed:
-    present: dict[str, list[bool]] = {"hooks": [], "mcp": []}
-    problem = None
-    for purpose, path, parts in INTEGRATIONS[host].pieces:
-        if purpose in present and "waypost" in read_text(root, path):
-            try:
-                text = SettingsFile.read(root, path).text
-                with explained(path):
-                    present[purpose] = [
-                        p.is_in(text) for p in parts if not isinstance(p, FormatVersion)
-                    ]
-            except InputError as error:
-                problem = error.message
+    present: dict[str, list[bool]] = {"hooks": [], "mcp": [], "permissions": []}
+    problem, is_outdated = None, False
+    for piece in INTEGRATIONS[host].pieces:
+        if not any(present["hooks"]) and _is_anothers(root, host, piece):
+            continue
+        try:
+            found, needs_upgrade = _look(root, piece)
+            present[piece.purpose] += found
+            is_outdated |= needs_upgrade
+        except InputError as error:
+            problem = error.message
     hooks, mcp = any(present["hooks"]), any(present["mcp"])
-    if hooks and not all(present["hooks"]):
-        problem = f"Some hooks are missing. Run `waypost integrate {host} --apply`."
+    apply = f"Run `waypost integrate {host} --apply`"
+    partly = [name for name, found in present.items() if any(found) and not all(found)]
+    if is_outdated and not problem:
+        problem = f"An older Waypost wrote its settings. {apply} to upgrade them, and commit that."
+    elif partly and not problem:
+        problem = f"Some {_PLURALS[partly[0]]} are missing. {apply}."
     return Installed(host, hooks, mcp, problem or (path_problem() if hooks or mcp else None))
+
+
+def _look(root: Path, piece: PartInFile) -> tuple[list[bool], bool]:
+    """Whether each part is in its file, and whether the file needs an upgrade."""
+    is_mentioned = "waypost" in read_text(root, piece.path)
+    text = SettingsFile.read(root, piece.path).text if is_mentioned else ""
+    with explained(piece.path):
+        found = [part.is_in(text) for part in piece.parts if not isinstance(part, FormatVersion)]
+        return found, piece.upgraded(text) != text
+
+
+def _is_anothers(root: Path, host: str, piece: PartInFile) -> bool:
+    """An entry that two hosts read is that of the one with hooks, or else of the first."""
+    first = next(name for name, other in INTEGRATIONS.items() if piece in other.pieces)
+    return host != first or is_needed_by_another(root, host, piece)

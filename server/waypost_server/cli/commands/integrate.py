@@ -19,7 +19,7 @@ from waypost_server.integrations.status import path_problem
     examples=["waypost integrate claude", "waypost integrate claude --apply"],
 )
 def integrate(call: Call) -> Reply:
-    """Shows the change as a diff. Everything else in the host's settings is kept."""
+    """Shows the change as a diff. It upgrades what an older Waypost wrote, and keeps the rest."""
     host, apply, remove = call.args.host.lower(), call.args.apply, call.args.remove
     if host not in INTEGRATIONS:
         advice = did_you_mean(host, INTEGRATIONS, f"Give one of {', '.join(INTEGRATIONS)}.")

@@ -32,7 +32,7 @@ def mcp(call: Call) -> Reply:
 
 
 @command(
-    arg("host", metavar="HOST", help="claude, codex, cursor, gemini or copilot"),
+    arg("host", metavar="HOST", help="claude, codex, cursor, gemini, copilot or opencode"),
     examples=["waypost hook claude < event.json"],
     takes_json=False,
 )
