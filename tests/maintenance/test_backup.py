@@ -1,11 +1,15 @@
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from support.repo import Repo
 from waypost.maintenance import archive, migration
+from waypost.pins.pin import Place
+from waypost.records.record import Record
+from waypost.repo.text.source import SourceText
 from waypost.store import chain
 
 WRITER = """
@@ -27,12 +31,84 @@ def test_restore_brings_everything_back_and_first_saves_what_it_replaces(repo, t
     repo.run("edit", card, "--title", "Edited since")
     repo.run("add", "risk", "Added since")
 
-    saved = repo.json("restore", tmp_path / "b.zip")["saved"][0]
+    assert (
+        f"Would overwrite:\n  .waypost/cards/{card}.md"
+        in repo.run("restore", tmp_path / "b.zip", "--dry-run").stdout
+    )
+    restored = repo.json("restore", tmp_path / "b.zip")
+    assert (restored["overwritten"], "warnings" in restored) == (
+        [f".waypost/cards/{card}.md"],
+        False,
+    )
+    saved = restored["saved"][0]
     assert repo.titles("list") == ["On a card", "Private"]
     assert repo.json("resume")["task"]["title"] == "The task"
     repo.run("restore", saved)
     assert repo.titles("list") == ["Edited since", "Added since", "Private"]
     assert repo.json("doctor")["healthy"]
+
+
+def test_restore_brings_back_nothing_withdrawn_unless_asked(repo, tmp_path):
+    ids = [repo.add("decision", "Mine", "--private"), repo.add("decision", "Ours")]
+    ids.append(repo.json("add", "risk", "Proposed")["id"])
+    repo.run("backup", tmp_path / "b.zip")
+    repo.run("retire", *ids[:2])
+    repo.run("reject", ids[2])
+
+    def statuses():
+        return [record["status"] for record in repo.json("list")["records"]]
+
+    assert repo.json("restore", tmp_path / "b.zip")["withdrawn"] == ids
+    assert statuses() == ["retired", "retired", "rejected"]
+    repo.run("restore", tmp_path / "b.zip", "--reinstate")
+    assert statuses() == ["verified", "verified", "candidate"]
+
+
+def test_restore_warns_of_another_projects_backup_but_not_of_a_clones(repo, tmp_path):
+    repo.run("backup", tmp_path / "b.zip")
+    assert repo.clone("copy").run("restore", tmp_path / "b.zip").stderr == ""
+    other = Repo(tmp_path / "other")
+    other.git("init", "--quiet")
+    other.write(".waypost/config.toml", "")
+    other.commit("Another start")
+    assert 'another project, "repo"' in other.run("restore", tmp_path / "b.zip").stderr
+
+
+def test_migrate_converts_what_the_first_release_guessed_and_leaves_damage_alone(repo):
+    text = "---\r\nkind: risk\r\ntitle: Café “x”\r\n---\r\n"
+    old = {name: text.encode(name) for name in ("cp1252", "utf-16-le", "utf-16-be")}
+    left = {"stray": text.encode() + b"\xe9", "russian": "---\nжизнь".encode("cp1251")}
+    files = {id: repo.write(f".waypost/cards/{id}.md", data) for id, data in (old | left).items()}
+    assert len(repo.json("migrate", "--dry-run")["cards"]) == 3
+    assert files["cp1252"].read_bytes() == old["cp1252"]
+
+    done = repo.json("migrate")
+    assert {id: f.read_bytes() for id, f in files.items()} == dict.fromkeys(
+        old, text.encode()
+    ) | left
+    assert [warning.split(": ")[0] for warning in done["warnings"]] == [
+        ".waypost/cards/russian.md:2",
+        ".waypost/cards/stray.md:5",
+    ]
+    assert archive.unpack(Path(done["backup"])).files[".waypost/cards/cp1252.md"] == old["cp1252"]
+
+
+def test_pins_that_the_first_release_made_in_legacy_files_are_found(repo):
+    code = 'def greet(name):\n    text = "{}" + name\n    return text.upper()\n'
+    project = repo.open()
+    for id, word in {"cp1252": "Grüße", "utf-16-le": "Café", "cp1251": "жизнь и люди"}.items():
+        data = repo.write(f"{id}.py", code.format(word).encode(id)).read_bytes()
+        as_it_read = SourceText(f"{id}.py", data.decode(id.replace("1251", "1252")))
+        pin = project.editor.capture(Place(f"{id}.py", "greet"), as_it_read)
+        project.editor.add(Record(id, "risk", id, pins=(pin,)))
+
+    def states():
+        return [record["pins"][0]["state"] for record in repo.json("list")["records"]]
+
+    assert states()[1:] == ["intact", "intact"]
+    assert "waypost migrate" in repo.run("doctor").stdout
+    assert repo.json("migrate")["repinned"] == ["cp1251"]
+    assert states() == ["intact"] * 3
 
 
 def test_restore_replaces_a_damaged_journal(repo, tmp_path):
@@ -102,12 +178,12 @@ def test_backup_never_overwrites_another_kind_of_file(shop):
 
 def test_migrate_has_a_dry_run_and_backs_up_first(repo):
     repo.run("add", "risk", "Kept")
-    assert repo.json("migrate") == {"from": 1, "to": 1, "backup": None}
+    assert repo.json("migrate") == {"from": 1, "to": 1, "backup": None, "cards": [], "repinned": []}
     project = repo.open()
     with project.journal.database.writing() as table:
         table.put(chain.FORMAT_KEY, b"0")
     taken = []
-    assert migration.migrate(project, dry_run=True, steps={0: taken.append}) == (0, 1, None)
+    assert migration.migrate(project, dry_run=True, steps={0: taken.append})[:3] == (0, 1, None)
     assert taken == []
     backup = migration.migrate(project, dry_run=False, steps={0: taken.append}).backup
     assert (len(taken), archive.unpack(backup).journal_format) == (1, 0)

@@ -180,3 +180,30 @@ def test_doubts_reach_doctor_and_follow_an_editors_unsaved_text(repo):
     project = repo.open()
     assert [problem.line for problem in card_help.problems_of(project, PATH, text)] == [3]
     assert card_help.problems_of(project, PATH, text.replace("decison", "decision")) == ()
+
+
+def test_history_has_the_text_that_each_edit_replaced(repo):
+    repo.card("c", "kind: risk\ntitle: Limits", "Typed by hand.")
+    repo.run("edit", "c", "--body", "Second.")
+    repo.run("edit", "c", "--body", "Third.", "--title", "Quotas", "--tag", "new")
+    steps = repo.json("show", "c", "--history")["history"]
+    assert [step["replaced"] for step in steps] == [
+        {"body": "Typed by hand."},
+        {"title": "Limits", "body": "Second."},
+    ]
+    assert "Typed by hand." in repo.run("show", "c", "--history").stdout
+
+
+def test_a_stale_view_never_undoes_a_rejection(repo):
+    old, id = repo.add("risk", "Old"), repo.json("add", "risk", "Doubtful")["id"]
+    project = repo.open()
+    project.refresh()
+    stale, standing = project.catalog.find(id), project.catalog.find(old)
+    repo.run("reject", id)
+    with pytest.raises(InputError, match="its status is rejected"):
+        project.lifecycle.verify([stale])
+    other = repo.add("risk", "Other")
+    repo.run("retire", old)
+    project.refresh()
+    with pytest.raises(InputError, match="is retired and so can replace nothing"):
+        project.lifecycle.supersede([project.catalog.find(other)], [standing])

@@ -22,11 +22,19 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Ru
 _MISSHAPEN = (ValueError, KeyError, TypeError, AttributeError)
 
 
+class Owner(NamedTuple):
+    """The project that a backup was made of."""
+
+    name: str  # of its folder
+    first_commits: list[str]
+
+
 class Archive(NamedTuple):
     events: list[tuple[str, str | None]]  # as `chain.dump` gives them
     head: chain.Head
     files: dict[str, bytes]  # by path from the root
     journal_format: int = chain.FORMAT
+    owner: Owner | None = None  # the first release named none
 
     def mentions(self, id: str) -> bool:
         named = json.dumps(f"record:{id}")
@@ -36,6 +44,8 @@ class Archive(NamedTuple):
 
 def pack(archive: Archive) -> bytes:
     manifest = {"format": FORMAT, "journal_format": archive.journal_format, "head": archive.head}
+    if archive.owner:
+        manifest["project"] = archive.owner._asdict()
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as zipped:
         zipped.writestr(_MANIFEST, json.dumps(manifest))
@@ -77,7 +87,9 @@ def _read(zipped: zipfile.ZipFile) -> Archive:
     if not all(path in SETTINGS_FILES or re.fullmatch(card, path) for path in paths):
         raise ValueError("a path that no backup has")
     files = {path: zipped.read(_FILES + path) for path in paths}
-    return Archive(events, head, files, manifest["journal_format"])
+    named = manifest.get("project")
+    owner = Owner(str(named["name"]), list(map(str, named["first_commits"]))) if named else None
+    return Archive(events, head, files, manifest["journal_format"], owner)
 
 
 def _bad(file: Path, cause: str) -> InputError:

@@ -8,6 +8,7 @@ from waypost import limits
 from waypost.errors import InputError, StoreError
 from waypost.maintenance.archive import SETTINGS_FILES, Archive, pack, unpack
 from waypost.maintenance.doctor import spare_path
+from waypost.maintenance.restoring import Plan, owner_of, plan
 from waypost.project import Project
 from waypost.records.card.files import card_names
 from waypost.repo.files import inside, read_regular, writable_path, write_atomically
@@ -20,7 +21,7 @@ _BACKUPS = "backups"
 
 class Restored(NamedTuple):
     events: int
-    files: list[str]  # those that were missing or different
+    plan: Plan
     saved: list[Path]  # where what was replaced now is
 
 
@@ -30,11 +31,12 @@ def back_up(project: Project, file: Path) -> Archive:
         raise InputError("no-folder", f"No folder {file.parent}. Create it, or choose another.")
     if file.exists() and not (file.is_file() and _is_replaceable(file)):
         raise InputError("file-exists", f"{file} exists and is not a backup. Choose another name.")
+    owner = owner_of(project)
     with project.journal.database.reading() as table:
         for _ in chain.verified(table):
             pass
         events, head, found = list(chain.dump(table)), chain.head(table), chain.stored_format(table)
-        archive = Archive(events, head, _files(project.root), found)
+        archive = Archive(events, head, _files(project.root), found, owner)
     write_atomically(file, pack(archive), mode=0o600)
     return archive
 
@@ -49,11 +51,16 @@ def known_backups(project: Project) -> list[Path]:
     return sorted(filter(Path.is_file, made | {*project.layout.local.glob("*.zip")}))
 
 
-def restore(project: Project, file: Path) -> Restored:
-    """Cards made since the backup stay."""
-    archive = unpack(file)
-    targets = {path: writable_path(project.root, path) for path in archive.files}
-    current, saved = _files(project.root), [spare_path(project, "before-restore", ".zip")]
+def restore(
+    project: Project, file: Path, *, reinstate: bool = False, dry_run: bool = False
+) -> Restored:
+    """Cards made since the backup stay, and records withdrawn since stay withdrawn."""
+    archive, current = unpack(file), _files(project.root)
+    changes = plan(project, archive, current, reinstate=reinstate)
+    targets = {path: writable_path(project.root, path) for path in changes.files}
+    if dry_run:
+        return Restored(len(archive.events), changes, [])
+    saved = [spare_path(project, "before-restore", ".zip")]
     project.layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         earlier = known_backups(project)
@@ -67,12 +74,13 @@ def restore(project: Project, file: Path) -> Restored:
     if project.journal.database.data_file.exists():
         saved.append(spare_path(project, "journal-replaced", ".mdb"))
     project.journal.replace(lambda table: chain.load(table, archive.events), *saved[1:])
-    differing = [path for path, content in archive.files.items() if current.get(path) != content]
-    for path in differing:
-        write_atomically(targets[path], archive.files[path])
+    for event in changes.withdrawals:
+        project.journal.append(NewEvent(event.type, event.subject, event.data))
+    for path, content in changes.files.items():
+        write_atomically(targets[path], content)
     for backup in {file, *earlier}:
         remember(project, backup)
-    return Restored(len(archive.events), differing, saved)
+    return Restored(len(archive.events), changes, saved)
 
 
 def _files(root: Path) -> dict[str, bytes]:

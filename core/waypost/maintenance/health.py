@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from waypost import limits
+from waypost.maintenance.legacy_pins import renewals
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.graph import ACYCLIC
@@ -34,6 +35,7 @@ def examine(project: Project) -> list[Symptom]:
     entries = [entry for entry in project.catalog.all() if entry.present]
     active = [entry for entry in entries if entry.active]
     by_id = {entry.record.id: entry for entry in entries}
+    views = project.views.of(active)
     return [
         *(
             Symptom(
@@ -42,7 +44,8 @@ def examine(project: Project) -> list[Symptom]:
             for problem in project.catalog.problems()
         ),
         *(Symptom("bad-config", problem, fails=True) for problem in project.settings.problems),
-        *(symptom for view in project.views.of(active) for symptom in _flags(view)),
+        *(symptom for view in views for symptom in _flags(view)),
+        *(_old_anchors(entry.record.id) for entry in renewals(project, views)),
         *(
             symptom
             for entry in entries
@@ -64,6 +67,11 @@ def _flags(view: View) -> Iterator[Symptom]:
     id = view.record.id
     for flag in view.flags:
         yield Symptom(flag.code, f"{id}: {flag.message}. Run `waypost review`.", id=id)
+
+
+def _old_anchors(id: str) -> Symptom:
+    message = f"{id} pins a file that is not UTF-8, and its code has not really changed."
+    return Symptom("old-anchor", f"{message} Run `waypost migrate`.", id=id)
 
 
 def _links(entry: Entry, by_id: dict[str, Entry], most: int) -> Iterator[Symptom]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from waypost.errors import StoreError
 from waypost.maintenance import backup, erase
 from waypost.maintenance.archive import Archive
-from waypost.maintenance.backup import restore
+from waypost.maintenance.backup import Restored, restore
 from waypost.maintenance.doctor import Report, diagnose
 from waypost.maintenance.erase import Forgotten
 from waypost.maintenance.health import Symptom
@@ -14,7 +14,7 @@ from waypost.maintenance.migration import migrate
 from waypost.operations.base import operation
 from waypost.project import Project
 
-__all__ = ["Report", "Symptom", "back_up", "diagnose", "forget", "migrate", "restore"]
+__all__ = ["Report", "Restored", "Symptom", "back_up", "diagnose", "forget", "migrate", "restore"]
 
 
 def back_up(project: Project, file: Path) -> Archive:

@@ -1,12 +1,19 @@
 """Who did what to a record, and through which channel: from the journal and the card's commits."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from waypost.privacy.secrets import redact
+from waypost.records.card import reader
 from waypost.records.index import authority
 from waypost.records.record import Entry
 from waypost.repo.git.command import Git
 from waypost.repo.layout import CARDS
+from waypost.store.chain import Event
 from waypost.store.journal import Journal, timestamp
+
+# What a person wrote. A step's action already tells of a status, a pin or a link.
+_WRITTEN = ("kind", "title", "body", "tags", "aliases", "scope", "patterns", "errors")
 
 
 class Step(NamedTuple):
@@ -15,6 +22,7 @@ class Step(NamedTuple):
     channel: str  # an adapter, or git
     action: str
     commit: str | None = None
+    replaced: dict[str, str] | None = None  # what each field held before, if it held anything
 
 
 def history(entry: Entry, journal: Journal, git: Git) -> list[Step]:
@@ -23,10 +31,29 @@ def history(entry: Entry, journal: Journal, git: Git) -> list[Step]:
     The journal knows only this person's; git knows the team's.
     """
     events = journal.about(authority.subject(entry.record.id))
-    steps = [Step(e.time, e.actor, e.channel, e.data.get("action", e.type)) for e in events]
+    steps = list(_own_steps(entry.record.id, events))
     paths = {f"{CARDS}/{entry.record.id}.md", *filter(None, [entry.path])}
     log = git.ask("log", "--reverse", "--format=%at%x00%an%x00%H%x00%s", "--", *paths)
     for line in log.split("\n") if log else ():
         seconds, author, commit, subject = line.split("\0", 3)
-        steps.append(Step(timestamp(int(seconds)), author, "git", f"committed: {subject}", commit))
+        steps.append(
+            Step(timestamp(int(seconds)), author, "git", f"committed: {redact(subject)}", commit)
+        )
     return sorted(steps, key=lambda step: step.time)
+
+
+def _own_steps(id: str, events: Iterable[Event]) -> Iterator[Step]:
+    last = ""
+    for event in events:
+        card = event.data.get("card", "")
+        before = event.data.get("before", last)
+        replaced = _replaced(id, before, card) if before and card else None
+        action = event.data.get("action", event.type)
+        yield Step(event.time, event.actor, event.channel, action, replaced=replaced)
+        last = card or last
+
+
+def _replaced(id: str, before: str, after: str) -> dict[str, str] | None:
+    old, new = (reader.parse(id, card).record._asdict() for card in (before, after))
+    gone = {name: old[name] for name in _WRITTEN if old[name] and old[name] != new[name]}
+    return {name: v if isinstance(v, str) else "\n".join(v) for name, v in gone.items()} or None

@@ -14,7 +14,7 @@ from waypost.records.index.catalog import Catalog
 from waypost.records.record import Authority, Entry, Kind, Link, Origin, Record, Status
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor, in_its_source
-from waypost.records.write.transaction import Change, RecordWriter
+from waypost.records.write.transaction import Change, RecordWriter, Stored
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
@@ -51,8 +51,7 @@ class Lifecycle:
         changes: list[Change] = []
         notices: list[str] = []
         for entry in _distinct(entries):
-            _require(Action.VERIFY, entry)
-            stored = self._writer.load(entry)
+            stored = self._load_for(Action.VERIFY, entry)
             record = stored.record._replace(
                 status=Status.VERIFIED,
                 status_reason="",
@@ -97,14 +96,15 @@ class Lifecycle:
         ]
         links = [Link("supersedes", change.record.id) for change in changes]
         for entry in _distinct(new):
-            id, status = entry.record.id, entry.record.status
-            if not entry.active:
+            stored = self._writer.load(entry)
+            current = entry.record if entry.authority == Authority.SOURCE else stored.record
+            id, status = current.id, current.status
+            if not entry.present or status != Status.VERIFIED:
                 advice = f"Run `waypost verify {id}` first." if status == Status.CANDIDATE else ""
                 message = f"{id} is {status} and so can replace nothing here. {advice}"
                 raise InputError("illegal-transition", message.strip())
             for link in links:
                 graph.refuse_cycle(id, link, self._catalog)
-            stored = self._writer.load(entry)
             linked = stored.record._replace(links=(*stored.record.links, *links))
             changes.append(Change("linked", linked, stored))
         return self._writer.save(*changes)
@@ -126,10 +126,15 @@ class Lifecycle:
         )
         return self._editor.add(draft, private=entry.private).entry
 
-    def _moved(self, command: Action, entry: Entry, status: Status, reason: str = "") -> Change:
+    def _load_for(self, command: Action, entry: Entry) -> Stored:
+        """The entry may be stale, so the status that counts is the stored one."""
         _require(command, entry)
         stored = self._writer.load(entry)
         _require(command, entry._replace(record=stored.record))
+        return stored
+
+    def _moved(self, command: Action, entry: Entry, status: Status, reason: str = "") -> Change:
+        stored = self._load_for(command, entry)
         record = stored.record._replace(status=status, status_reason=validate.text(reason))
         return Change(status, record, stored)
 

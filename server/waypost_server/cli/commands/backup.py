@@ -1,10 +1,14 @@
 """`backup`, `restore` and `migrate`."""
 
+from collections.abc import Iterator, Sequence
+
 from waypost.operations import maintenance
 from waypost.plural import count
+from waypost_server.cli import terminal
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 
 _FILE = arg("file", metavar="FILE", help="a zip file")
+_DRY_RUN = flag("--dry-run", "only say what it would do")
 
 
 @command(_FILE, examples=["waypost backup ~/waypost.zip"])
@@ -17,26 +21,75 @@ def backup(call: Call) -> Reply:
     return Reply({"file": str(file), "events": events, "files": files}, text)
 
 
-@command(_FILE, examples=["waypost restore ~/waypost.zip"])
+@command(
+    _FILE,
+    _DRY_RUN,
+    flag("--reinstate", "also bring back what was retired, superseded or rejected since"),
+    examples=["waypost restore ~/waypost.zip --dry-run", "waypost restore ~/waypost.zip"],
+)
 def restore(call: Call) -> Reply:
     """It checks the backup, saves what it replaces, and keeps cards that were added since."""
-    restored = maintenance.restore(call.project, (call.folder / call.args.file).resolve())
-    saved = [str(file) for file in restored.saved]
-    lines = [
-        f"Restored {count(restored.events, 'event')} and {count(len(restored.files), 'file')}.",
-        f"What they replaced is in {saved[0]}.",
-    ]
-    return Reply({"events": restored.events, "files": restored.files, "saved": saved}, lines)
+    args, file = call.args, (call.folder / call.args.file).resolve()
+    if call.may_ask and not args.dry_run:
+        trial = maintenance.restore(call.project, file, reinstate=args.reinstate, dry_run=True)
+        if risks := [*_foreign(trial), *_overwritten(trial, "Would overwrite")]:
+            terminal.say("\n".join(risks))
+            if not terminal.confirm("Restore it?", default=False):
+                return Reply(None, "Nothing was changed.")
+    restored = maintenance.restore(
+        call.project, file, reinstate=args.reinstate, dry_run=args.dry_run
+    )
+    for warning in _foreign(restored):
+        call.warn(warning)
+    data = {
+        "events": restored.events,
+        "files": list(restored.plan.files),
+        "overwritten": restored.plan.overwritten,
+        "withdrawn": restored.plan.withdrawn,
+        "saved": [str(file) for file in restored.saved],
+    }
+    return Reply(data, _restored(restored))
 
 
-@command(flag("--dry-run", "only say what it would do"), examples=["waypost migrate --dry-run"])
+def _restored(restored: maintenance.Restored) -> Iterator[str]:
+    what = f"{count(restored.events, 'event')} and {count(len(restored.plan.files), 'file')}"
+    yield f"Restored {what}." if restored.saved else f"Would restore {what}."
+    yield from _overwritten(restored, "Overwrote" if restored.saved else "Would overwrite")
+    heading = "Withdrawn since the backup, and left so (--reinstate brings them back)"
+    yield from _listed(heading, restored.plan.withdrawn)
+    if restored.saved:
+        yield f"What they replaced is in {restored.saved[0]}."
+
+
+def _overwritten(restored: maintenance.Restored, verb: str) -> list[str]:
+    return _listed(verb, restored.plan.overwritten)
+
+
+def _foreign(restored: maintenance.Restored) -> Iterator[str]:
+    if (name := restored.plan.other_project) is not None:
+        undo = f" To undo, run `waypost restore {restored.saved[0]}`." if restored.saved else ""
+        yield f'This is a backup of another project, "{name}". It replaces your journal here.{undo}'
+
+
+def _listed(heading: str, items: Sequence[str]) -> list[str]:
+    return [f"{heading}:", *(f"  {item}" for item in items)] if items else []
+
+
+@command(_DRY_RUN, examples=["waypost migrate --dry-run"])
 def migrate(call: Call) -> Reply:
-    """It makes a backup first."""
-    found, current, saved = maintenance.migrate(call.project, dry_run=call.args.dry_run)
-    if found == current:
-        text = f"The journal has the current format, {current}. There is nothing to migrate."
-    elif saved:
-        text = f"Migrated the journal from format {found} to {current}. The old one is in {saved}."
-    else:
-        text = f"Would back up the journal, then migrate it from format {found} to {current}."
-    return Reply({"from": found, "to": current, "backup": saved and str(saved)}, text)
+    """It makes a backup first. Cards in Windows-1252 or unmarked UTF-16 become UTF-8."""
+    done = maintenance.migrate(call.project, dry_run=call.args.dry_run)
+    found, current, saved = done.found, done.current, done.backup
+    lines = _listed("Converted to UTF-8" if saved else "Would convert to UTF-8", done.cards)
+    lines += _listed("Pinned again" if saved else "Would pin again", done.repinned)
+    if found != current:
+        verb = "Migrated" if saved else "Would migrate"
+        lines.append(f"{verb} the journal from format {found} to {current}.")
+    if saved:
+        lines.append(f"What was there before is in {saved}.")
+    for reason in done.left:
+        call.warn(reason)
+    data: dict[str, object] = {"from": found, "to": current, "backup": saved and str(saved)}
+    data |= {"cards": done.cards, "repinned": done.repinned}
+    nothing = f"The journal has the current format, {current}. There is nothing to migrate."
+    return Reply(data, lines or nothing)

@@ -12,7 +12,7 @@ from waypost_server.cli.terminal import bold, dim
 
 @command(
     RECORD,
-    flag("--history", "who did what, and through which channel"),
+    flag("--history", "who did what, and the text that each edit replaced"),
     examples=["waypost show k3f9", "waypost show k3f9 --history"],
 )
 def show(call: Call) -> Reply:
@@ -26,7 +26,7 @@ def show(call: Call) -> Reply:
         lines += _suggestions(found.view, data["suggested_pins"])
     if found.history is not None:
         data["history"] = [step._asdict() for step in found.history]
-        lines += ["", bold("History"), *map(_step, found.history)]
+        lines += ["", bold("History"), *(line for step in found.history for line in _step(step))]
     return Reply(data, lines)
 
 
@@ -36,6 +36,9 @@ def _suggestions(view: View, places: list[str]) -> Iterator[str]:
         yield from (f"  {place}" for place in places)
 
 
-def _step(step: Step) -> str:
+def _step(step: Step) -> Iterator[str]:
     through = f"{step.channel} {step.commit[:10]}" if step.commit else step.channel
-    return f"  {dim(step.time)}  {step.actor or 'someone'} {step.action} {dim(f'({through})')}"
+    yield f"  {dim(step.time)}  {step.actor or 'someone'} {step.action} {dim(f'({through})')}"
+    for field, text in (step.replaced or {}).items():
+        yield dim(f"      the {field} had been:")
+        yield from (f"        {line}".rstrip() for line in text.split("\n"))

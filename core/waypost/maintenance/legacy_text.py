@@ -1,0 +1,38 @@
+"""Cards that the first release read by guessing: Windows-1252, and UTF-16 without its mark."""
+
+import re
+from json import detect_encoding
+from pathlib import Path
+from typing import NamedTuple
+
+from waypost.records.card import doubts, files
+
+# Western text has an accent here and there. A run of such bytes is Cyrillic, Greek or Chinese.
+_ANOTHER_SCRIPT = rb"[\x80-\xff]{4}"
+
+
+class Conversions(NamedTuple):
+    converted: dict[str, bytes]  # each card's new bytes, by its path
+    left: dict[str, str]  # why each other card that is not valid text stays as it is
+
+
+def conversions(root: Path) -> Conversions:
+    found = Conversions({}, {})
+    for name in files.card_names(root):
+        file = files.read_card(root, name)
+        if file.data and (fault := doubts.about_bytes(file.data)):
+            try:
+                found.converted[file.path] = _legacy_text(file.data).encode()
+            except ValueError:
+                cause = "It is damaged, or is not Windows-1252, so converting would garble it."
+                found.left[file.path] = f"{file.path}:{fault.line}: {cause} Correct it by hand."
+    return found
+
+
+def _legacy_text(data: bytes) -> str:
+    if b"\0" in data:
+        return data.decode(detect_encoding(data))
+    has_utf8 = not data.decode("utf-8", "ignore").isascii()
+    if has_utf8 or re.search(_ANOTHER_SCRIPT, data):
+        raise ValueError("not Windows-1252")
+    return data.decode("cp1252")
