@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from waypost.context import layout, relevance, work_pieces
 from waypost.context.budget import Piece
+from waypost.context.filler import telling
 from waypost.context.gathering import Gatherer
 from waypost.context.manifest import Intent, Manifest
 from waypost.context.request import Request, limits_of, scenario_of, shares
 from waypost.context.rule_files import rule_files
 from waypost.context.search import Query
-from waypost.context.words import words
 from waypost.errors import InputError, StoreError
 from waypost.pins.pin import Place
 from waypost.privacy.display import one_line
@@ -31,6 +31,7 @@ _IMPLIED_PLACES = 40
 # More hits than this could only be listed by title, at the cost of the better ones' reasons.
 _CHARS_PER_RECORD, _FEWEST_HITS = 200, 20
 _INCOMPLETE = "This project's memory is incomplete: no project record has been verified yet."
+_PLACE_ALONE = "No record matches the task. These are tied to its place only."
 
 
 class Compiler:
@@ -60,6 +61,7 @@ class Compiler:
         incomplete = scenario == "exploration" and not (
             request.strict or self._gatherer.has_project
         )
+        is_off_topic = gathered.by_place_alone and gathered.hits and request.query == query.text
         has_content = bool(gathered.hits or work) and not request.strict
         places = tuple(map(str, query.places))
         return layout.lay_out(
@@ -70,7 +72,7 @@ class Compiler:
                 gathered=gathered,
                 work=work,
                 near=paths,
-                notice=_INCOMPLETE if incomplete else "",
+                notice=_INCOMPLETE if incomplete else _PLACE_ALONE if is_off_topic else "",
                 rule_files=rule_files(self._tree, paths) if has_content else (),
             ),
             limits,
@@ -107,7 +109,7 @@ class Compiler:
             places += self._gatherer.places_in(request.scope)[:200] if request.scope else ()
             text = " ".join([text, *map(work_pieces.task_words, tasks[:1])])[:20_000]
         allowed = [place for place in places if not self._tree.ignore.ignores(place.path)]
-        return Query(text if relevance.significant(words(text)) else "", allowed, request.strict)
+        return Query(text if telling(text) else "", allowed)
 
     def _work_pieces(
         self, request: Request, scenario: str, tasks: list[Task], notes: list[Note], groups: int
@@ -116,21 +118,20 @@ class Compiler:
         if request.strict:
             return []
         wanted = not request.query.strip() or scenario in ("resume", "handoff")
-        asked = dict.fromkeys(relevance.significant(words(request.query)), 1.0)
         paths = {place.path for place in request.at}
 
-        def concerns(text: str, title: str = "") -> bool:
-            return relevance.is_clear(asked, words(text), words(title), strict=False)
+        def concerns(title: str, text: str = "") -> bool:
+            return relevance.matches(request.query, [(title, text)])[0].is_likely
 
         if not wanted:
             tasks = [
                 task
                 for task in tasks
                 if paths.intersection(task.files)
-                or concerns(work_pieces.task_words(task), task.title)
+                or concerns(task.title, work_pieces.task_words(task))
             ]
             contexts = {task.context for task in tasks}
-            notes = [n for n in notes if n.context in contexts or concerns(n.text, n.text)]
+            notes = [n for n in notes if n.context in contexts or concerns(n.text)]
         pieces = [*map(work_pieces.task_piece, tasks), *map(work_pieces.note_piece, notes)]
         if wanted and shares(scenario)["activity"] and not (request.at and scenario == "unknown"):
             recent = islice(self._activity().recent(), groups)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from waypost.context import choosing
 from waypost.context.manifest import Excluded
 from waypost.context.request import Request
 from waypost.context.search import Hit, Query, Search
@@ -20,8 +21,6 @@ from waypost.repo.worktree import Worktree
 # In a store this small, every match is looked at, so the count of those left out is exact.
 _SMALL_STORE = 100
 _OVERVIEW = 40
-# Words alone must earn this share of the best hit's score.
-_WORTH_SAYING = 0.3
 # A decision brings what it rests on and what it turned down: this many records, two links deep.
 _NEEDED = ("depends-on", "supported-by", "rejected-alternative")
 _SUBGRAPH, _SUBGRAPH_DEPTH = 4, 2
@@ -31,6 +30,7 @@ class Gathered(NamedTuple):
     hits: list[Hit]  # the most relevant first
     excluded: list[Excluded]
     cut_short: bool = False  # whether more records may match than were looked at
+    by_place_alone: bool = False  # whether places found records, and words found none
 
 
 class Gatherer:
@@ -52,15 +52,22 @@ class Gatherer:
         if self._catalog.count(BORN) <= _SMALL_STORE:
             most = _SMALL_STORE + 1
         hits = self._search.hits(query, most, _is_searchable, search=False)
-        floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
-        found = Gathered([], [], cut_short=len(hits) == most and hits[-1].clear)
-        for hit in hits:
-            by_words_alone = all(reason.startswith("words") for reason in hit.reasons)
-            if not hit.clear or (by_words_alone and hit.score < floor):
-                if hit.view.entry.active:
-                    found.excluded.append(Excluded(hit.view.record.id, "weak-match"))
-            else:
-                self._admit(hit, found)
+        topic = self._search.topic(query.text)
+        chosen, matches_task = (
+            choosing.unasked(hits, topic)
+            if request.strict
+            else choosing.asked(hits, topic, query.text)
+        )
+        ids = {hit.view.record.id for hit in chosen}
+        weak = (hit.view for hit in hits if hit.view.record.id not in ids)
+        found = Gathered(
+            [],
+            [Excluded(view.record.id, "weak-match") for view in weak if view.entry.active],
+            cut_short=len(hits) == most and hits[-1].view.record.id in ids,
+            by_place_alone=bool(chosen and query.text) and not matches_task,
+        )
+        for hit in chosen:
+            self._admit(hit, found)
         if scenario in ("exploration", "handoff") and not request.strict:
             found.hits.extend(self._overview(scenario, asked=bool(query.text or query.places)))
         found = self._filtered(found, request)

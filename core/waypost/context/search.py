@@ -1,15 +1,17 @@
 """Search: an exact id first; then words, places, errors and graph neighbours together."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from math import log
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.context import ranking, relevance
+from waypost.context import ranking
+from waypost.context.filler import telling
 from waypost.context.ranking import Clue, Scores
-from waypost.context.terms import BORN, FULL_WEIGHT, WORD, heading
+from waypost.context.relevance import Topic
+from waypost.context.terms import BORN, FULL_WEIGHT, WORD, word_weights
 from waypost.context.words import spellings, words
 from waypost.errors import StoreError
 from waypost.pins.locator import Locator
@@ -35,13 +37,14 @@ class Hit(NamedTuple):
     view: View
     reasons: tuple[str, ...]
     score: float = 0.0
-    clear: bool = True  # false if it only shares a word or two, or a link
+    weights: Mapping[str, int] = {}  # in the record, of the query's words that it has
+    named: bool = False  # by its id or its error
+    placed: bool = False  # tied to one of the query's places
 
 
 class Query(NamedTuple):
     text: str = ""
     places: Sequence[Place] = ()
-    strict: bool = False  # for context that nobody asked for
 
 
 class _Found:
@@ -52,18 +55,18 @@ class _Found:
         self.places = places
         self.as_typed = spellings(query.text)
         self.postings: dict[str, Postings] = {}
-        self.rarities: dict[str, float] = {}  # of the query's telling words
+        self.renamed: dict[int, dict[str, int]] = {}  # weights of the words of pins' new names
         self.scores: Scores = {}
         self.reasons: dict[int, list[str]] = {}
-        self.certain: set[int] = set()
+        self.named: set[int] = set()
+        self.in_folder: set[int] = set()
         self.cited: dict[str, View] = {}  # by comments at the places
 
-    def add(self, entry: Entry, score: float, reason: str = "", *, certain: bool = True) -> None:
+    def add(self, entry: Entry, score: float, reason: str = "") -> int:
         key = key_of(entry.record.id)
         self.scores[key] = self.scores.get(key, 0) + score
         self.reasons.setdefault(key, []).extend(filter(None, [reason]))
-        if certain and reason:
-            self.certain.add(key)
+        return key
 
 
 class Search:
@@ -112,6 +115,13 @@ class Search:
             hits += [hit for view in views if (hit := _explained(view, found)).reasons]
         return hits
 
+    def topic(self, text: str) -> Topic:
+        """What a query is about, as this store's records would tell it."""
+        asked = telling(text)
+        with self._catalog.reading() as index:
+            having = {word: len(index.postings(WORD + word).keys) for word in asked}
+            return Topic(having, len(index.postings(BORN).keys))
+
     def mark_used(self, entry: Entry) -> None:
         """It lifts the record a little among those that match, and changes nothing else."""
         self._journal.append(NewEvent("record.used", _FEEDBACK, {"id": entry.record.id}))
@@ -126,8 +136,6 @@ class Search:
         total = len(born.keys)
         found.postings = {term.removeprefix(WORD): lists for term, lists in by_word.items()}
         rarities = {w: ranking.rarity(len(p.keys), total) for w, p in found.postings.items()}
-        having = {word: len(postings.keys) for word, postings in found.postings.items()}
-        found.rarities = relevance.rarities(found.as_typed, having, total)
         found.scores = ranking.rank(
             (Clue(found.postings[word], rarity) for word, rarity in rarities.items()),
             (Clue(p, FULL_WEIGHT * log(1 + total / len(p.keys))) for p in by_path.values()),
@@ -143,17 +151,20 @@ class Search:
         for entry in self._catalog.having(
             *(p + n for n in names for p in (schema.ID, schema.ALIAS))
         ):
-            found.add(entry, _EXACT, "exact id" if entry.record.id in names else "exact alias")
+            reason = "exact id" if entry.record.id in names else "exact alias"
+            found.named.add(found.add(entry, _EXACT, reason))
         for entry in self._for_error(text) if " " in text else ():
-            found.add(entry, _ERROR, "has the error that this attempt caused")
+            found.named.add(found.add(entry, _ERROR, "has the error that this attempt caused"))
 
     def _by_new_name(self, found: _Found) -> None:
         """The index has the names that cards have; code may have moved or been renamed since."""
-        for name, paths in self._locator.new_names().items() if found.rarities else ():
-            if found.rarities.keys() & (set(words(name)) - set(words(" ".join(paths)))):
+        for name, paths in self._locator.new_names().items() if found.as_typed else ():
+            if found.as_typed.keys() & (set(words(name)) - set(words(" ".join(paths)))):
                 for view in self._views.of(self._catalog.pinned_to(paths), search=False):
                     if any(name in (placed.path, placed.symbol) for placed in view.placements):
-                        found.add(view.entry, _RENAMED, f"its code is now {name}")
+                        key = found.add(view.entry, _RENAMED, f"its code is now {name}")
+                        weights = word_weights(view.record.title, view.record.body, name)
+                        found.renamed.setdefault(key, {}).update(weights)
 
     def _by_place(self, found: _Found, search: bool) -> None:
         for place in found.places:
@@ -166,7 +177,7 @@ class Search:
                     found.add(view.entry, _ON_THE_LINES)
             elif (self._tree.root / place.path).is_dir():
                 for entry in self._views.under(place.path)[:200]:
-                    found.add(entry, _SCOPED, f"pinned in {place.path}/")
+                    found.in_folder.add(found.add(entry, _SCOPED, f"pinned in {place.path}/"))
         for entry in self._views.covering(place.path for place in found.places):
             found.add(entry, _SCOPED)
 
@@ -180,7 +191,7 @@ class Search:
             new = [key for key in dict.fromkeys(keys) if key not in found.scores]
             for other in self._catalog.entries(new[:_NEIGHBOURS]):
                 score = _NEIGHBOUR * min(found.scores[key_of(record.id)], 1)
-                found.add(other, score, f"linked with {record.id}", certain=False)
+                found.add(other, score, f"linked with {record.id}")
 
     def _by_use(self, found: _Found) -> None:
         with suppress(StoreError):
@@ -192,26 +203,23 @@ class Search:
 
 def _explained(view: View, found: _Found) -> Hit:
     key = key_of(view.record.id)
-    shared = [word for word, postings in found.postings.items() if postings.weight(key)]
+    shared = {w: weight for w, lists in found.postings.items() if (weight := lists.weight(key))}
     placed = list(dict.fromkeys(_place_reasons(view, found)))
     reasons = [*found.reasons.get(key, ()), *placed[:3]]
     if shared:
         rarest = sorted(shared, key=lambda word: len(found.postings[word].keys))
         as_typed = list(dict.fromkeys(found.as_typed[word] for word in rarest))
         reasons.append(f"words: {', '.join(as_typed[:_SHOWN_WORDS])}")
-    clear = key in found.certain or bool(placed)
-    if shared and not clear:
-        symbols = " ".join(pin.place.symbol or "" for pin in view.record.pins)
-        headed = set(words(f"{heading(view.record)} {symbols}"))
-        clear = relevance.is_clear(found.rarities, shared, headed, strict=found.query.strict)
-    return Hit(view, tuple(reasons), found.scores[key], clear)
+    weights = found.renamed.get(key, {}) | shared
+    is_placed = bool(placed) or key in found.in_folder
+    return Hit(view, tuple(reasons), found.scores[key], weights, key in found.named, is_placed)
 
 
 def _place_reasons(view: View, found: _Found) -> Iterable[str]:
     for place in found.places:
         if distance(view, place) is not None:
             yield f"pinned at {place}"
-        elif pins_in(view, place.path) and not found.query.strict:
+        elif pins_in(view, place.path):
             yield f"pinned elsewhere in {place.path}"
         elif in_scope(view.entry, place.path):
             yield f"scoped to {place.path}"

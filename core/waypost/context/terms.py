@@ -22,14 +22,20 @@ def search_terms(entry: Entry) -> dict[str, int]:
     record = entry.record
     if record.status not in (Status.VERIFIED, Status.SUPERSEDED):
         return {}
-    top, text = heading(record), " ".join((record.body, *record.errors, *record.patterns))
-    counts = Counter(words(top) * _HEADING_COUNTS + words(text) + characters(top + text))
+    text = " ".join((record.body, *record.errors, *record.patterns))
+    names = " ".join(f"{pin.place.path} {pin.place.symbol or ''}" for pin in record.pins)
+    weights = word_weights(heading(record), text, names)
+    return {WORD + word: weight for word, weight in weights.items()} | {BORN: _age(record.created)}
+
+
+def word_weights(title: str, text: str, names: str = "") -> dict[str, int]:
+    """How much a text is about each of its words. The `names` of its code add no length."""
+    counts = Counter(words(title) * _HEADING_COUNTS + words(text) + characters(title + text))
     damping = _SATURATION * (1 - _LENGTH_PENALTY * (1 - counts.total() / _TYPICAL_LENGTH))
-    for word in words(" ".join(f"{p.place.path} {p.place.symbol or ''}" for p in record.pins)):
+    for word in words(names):
         counts.setdefault(word, _HEADING_COUNTS)
     weights = {n: round(FULL_WEIGHT * n / (n + damping)) or 1 for n in set(counts.values())}
-    terms = {WORD + word: weights[n] for word, n in counts.items()}
-    return terms | {BORN: _age(record.created)}
+    return {word: weights[n] for word, n in counts.items()}
 
 
 def heading(record: Record) -> str:

@@ -5,9 +5,18 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
-# Kana, Han and Hangul. They are written without spaces, so they match by pairs of characters.
-_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
-_NAME = r"\w+(?:\+\+|#(?!\w)|(?:\.\w+)*)"
+# Kana, Han and Hangul are written without spaces, so they match by pairs of characters.
+_PAIRED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+# So are Thai, Lao, Myanmar and Khmer. They are alphabets, in which it takes three to say as much.
+_TRIPLED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3"
+UNSPACED = _PAIRED + _TRIPLED
+# What people leave out when they type: accents, Hebrew and Arabic vowels, and strokes.
+_MARKS = "[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]"
+_UNSTROKED = str.maketrans("łŁøØđĐðÐħĦŧŦ\u0131", "lLoOdDdDhHtTi") | str.maketrans(
+    {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ß": "ss", "þ": "th", "Þ": "Th"}
+)
+# The vowel signs of India's scripts are part of a word, though `\w` leaves them out.
+_NAME = r"\w[\w\u0900-\u0963\u0970-\u0dff]*(?:\+\+|#(?!\w)|(?:\.\w+)*)"
 _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 _LONGEST_WORD = 60
 
@@ -27,16 +36,18 @@ def words(text: str) -> list[str]:
         import unicodedata
 
         text = unicodedata.normalize("NFKC", text)
-        for run in re.findall(f"[{_UNSPACED}]+", text):
-            found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
-        apart = unicodedata.normalize("NFD", re.sub(f"[{_UNSPACED}]+", " ", text))
-        text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", apart))
+        for script, size in ((_PAIRED, 2), (_TRIPLED, 3)):
+            for run in re.findall(f"[{script}]+", text):
+                found += [run[at : at + size] for at in range(max(len(run) - size + 1, 1))]
+        apart = unicodedata.normalize("NFD", re.sub(f"[{UNSPACED}]+", " ", text))
+        text = unicodedata.normalize("NFC", re.sub(_MARKS, "", apart)).translate(_UNSTROKED)
     found += chain.from_iterable(map(_words_in, text.split()))
     return found
 
 
-def stems(plain: list[str]) -> list[str]:
-    return list(_stemmer().stemWords(plain))
+def is_fragment(word: str) -> bool:
+    """Whether it is one of the several overlapping pieces of a word in kana or in Thai."""
+    return not word.isascii() and bool(re.search(f"[\u3040-\u30ff{_TRIPLED}]", word))
 
 
 def characters(text: str) -> list[str]:
@@ -65,7 +76,7 @@ def _forms(name: str) -> tuple[str, ...]:
         return (dotted, *(form for part in name.split(".") for form in _forms(part)))
     parts = re.findall(_PART, name) if name.isascii() else list(filter(None, name.split("_")))
     forms = [part.casefold() for part in (["".join(parts), *parts] if len(parts) > 1 else parts)]
-    return tuple(stems([form for form in forms if form not in _STOP_WORDS]))
+    return tuple(_stemmer().stemWords([form for form in forms if form not in _STOP_WORDS]))
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from waypost.context import choosing
 from waypost.operations.base import operation
 from waypost.pins.pin import Place
 from waypost.project import Project
@@ -19,7 +20,8 @@ class DistilledRecords(NamedTuple):
 def distill(project: Project) -> DistilledRecords:
     def nearest(text: str, places: Sequence[Place]) -> Entry | None:
         hits = project.search.find(text, places)
-        return next((hit.view.entry for hit in hits if hit.clear), None)
+        chosen = choosing.asked(hits, project.search.topic(text), text).hits
+        return chosen[0].view.entry if chosen else None
 
     done = distilling.distill(project.tasks, project.catalog, project.editor, project.tree, nearest)
     views = project.views.of(proposal.entry for proposal in done.proposals)
