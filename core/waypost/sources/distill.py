@@ -6,8 +6,9 @@ from typing import NamedTuple
 from waypost.pins.pin import Place
 from waypost.records import ids
 from waypost.records.index.catalog import Catalog
+from waypost.records.index.freshness import Progress
 from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
-from waypost.records.write.duplicates import duplicate_of
+from waypost.records.write.duplicates import duplicate_of, duplicates_among
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.worktree import Worktree
 from waypost.sources.parsing.prose import title_and_body
@@ -37,23 +38,41 @@ class _Remark(NamedTuple):
 
 
 def distill(
-    tasks: Tasks, catalog: Catalog, editor: RecordEditor, tree: Worktree, nearest: Nearest
+    tasks: Tasks,
+    catalog: Catalog,
+    editor: RecordEditor,
+    tree: Worktree,
+    nearest: Nearest,
+    progress: Progress,
 ) -> Distilled:
-    """The id comes from the text, so what was proposed once, or rejected, is not offered again."""
-    distilled = Distilled([], [])
-    for remark in {remark.text: remark for remark in _remarks(tasks)}.values():
-        title, body = title_and_body(remark.text)
-        id = ids.mint(remark.kind, title, f"distill:{remark.text}")
-        draft = Record(id, remark.kind, title, body, Status.CANDIDATE, origin=Origin("distill"))
-        if known := catalog.get(id) or duplicate_of(draft, catalog):
-            distilled.known.append((title, known))
+    """Propose a record for each remark that no record makes yet.
+
+    The id comes from the text, so what was proposed once, or rejected, is not offered again.
+    """
+    remarks = {_draft(remark): remark for remark in {r.text: r for r in _remarks(tasks)}.values()}
+    stored = {entry.record.id: entry for entry in catalog.get_many(d.id for d in remarks)}
+    repeats = duplicates_among(list(remarks), [])
+    known, records, belongs_to = [], [], {}
+    for done, (draft, remark) in enumerate(remarks.items()):
+        progress("Reading notes", done, len(remarks))
+        if draft.id in repeats and draft.id not in stored:
+            continue
+        if same := stored.get(draft.id) or duplicate_of(draft, catalog):
+            known.append((draft.title, same))
             continue
         named = [Place(path) for path in remark.files if _names(remark.text, path, tree)]
-        belongs_to = nearest(remark.text, named)
-        links = (Link("related", belongs_to.record.id),) if belongs_to else ()
-        added = editor.add(draft._replace(links=links), named)
-        distilled.proposals.append(Proposal(added.entry, belongs_to))
-    return distilled
+        near = belongs_to[draft.id] = nearest(remark.text, named)
+        links = (Link("related", near.record.id),) if near else ()
+        records.append(editor.completed(draft._replace(links=links), named))
+    editor.add_many(records, "added", progress)
+    added = catalog.get_many(belongs_to)
+    return Distilled([Proposal(entry, belongs_to[entry.record.id]) for entry in added], known)
+
+
+def _draft(remark: _Remark) -> Record:
+    title, body = title_and_body(remark.text)
+    id = ids.mint(remark.kind, title, f"distill:{remark.text}")
+    return Record(id, remark.kind, title, body, Status.CANDIDATE, origin=Origin("distill"))
 
 
 def _remarks(tasks: Tasks) -> Iterator[_Remark]:

@@ -1,6 +1,7 @@
 """Near-duplicates: records that say what another already says."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
@@ -13,6 +14,10 @@ _SAME_TITLE = 85
 _SAME_WORDS = 0.85
 _ENOUGH_WORDS = 6
 _CANDIDATES = 12
+# Comparing this many pairs of titles takes about half a second. Past it, only equal words count.
+_CLOSE_COMPARISONS = 5_000_000
+# Only narrows the search: `says_the_same` decides.
+_WORTH_A_LOOK = 75
 _NEGATIONS = frozenset({"no", "not", "never", "t", "without", "avoid", "stop", "disable"})
 
 
@@ -51,3 +56,26 @@ def says_the_same(new: Record, old: Record) -> bool:
 def _decisive(words: list[str]) -> tuple[bool, set[str]]:
     """What turns a like sentence into another claim: a negation, or a number."""
     return not _NEGATIONS.isdisjoint(words), {word for word in words if not word.isalpha()}
+
+
+def duplicates_among(new: Sequence[Record], old: Sequence[Record]) -> dict[str, str]:
+    """For each new record that has one, the id of its duplicate: an old or an earlier one."""
+    from rapidfuzz import fuzz, process
+
+    records = [*old, *new] if new else []
+    titles = [" ".join(sorted(plain_words(record.title))) for record in records]
+    close = len(new) * len(records) <= _CLOSE_COMPARISONS
+    first: dict[str, int] = {}
+    found = {}
+    for number, (record, title) in enumerate(zip(records, titles, strict=True)):
+        near = [first.setdefault(title, number)]
+        if number < len(old) or not title:
+            continue
+        if close:
+            best = process.extract(
+                title, titles[:number], scorer=fuzz.ratio, score_cutoff=_WORTH_A_LOOK, limit=3
+            )
+            near += [index for _, _, index in best]
+        if same := next((records[n] for n in near if says_the_same(record, records[n])), None):
+            found[record.id] = same.id
+    return found

@@ -56,14 +56,14 @@ class RecordEditor:
 
         A draft with no id gets one. A near-duplicate is still added, with its twin named.
         """
-        record = self._completed(draft, at)
+        record = self.completed(draft, at)
         duplicate = duplicate_of(record, self._catalog)
         [entry] = self._writer.save(Change("added", record, private=private))
         return Added(entry, duplicate)
 
     def propose(self, draft: Record, at: Iterable[Place] = ()) -> Added:
         """A candidate from an agent or a detector. What is already known adds nothing."""
-        record = self._completed(draft._replace(status=Status.CANDIDATE), at)
+        record = self.completed(draft._replace(status=Status.CANDIDATE), at)
         if duplicate := self._catalog.get(record.id) or duplicate_of(record, self._catalog):
             return Added(duplicate, duplicate, is_new=False)
         return Added(self._writer.save(Change("proposed", record))[0])
@@ -188,7 +188,8 @@ class RecordEditor:
             self._check_patterns(record)
         return self._writer.save(Change(action, record, stored, text=retyped))[0]
 
-    def _completed(self, draft: Record, at: Iterable[Place]) -> Record:
+    def completed(self, draft: Record, at: Iterable[Place]) -> Record:
+        """A draft as it would be written: checked, with an id, a date and its pins."""
         record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))
         record = record._replace(
             id=record.id or ids.mint(record.kind, record.title),

@@ -10,6 +10,7 @@ from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
 from waypost.records.record import Authority, Entry, Kind, Record, Status
+from waypost.records.write.duplicates import duplicates_among
 from waypost.records.write.edit import RecordEditor
 from waypost.records.write.transaction import card_text
 from waypost.repo.worktree import Worktree
@@ -69,7 +70,7 @@ class Importer:
                 if dry_run or self._tasks.adopt(key, item, branch):
                     adopted.append(item)
         already = len(known) + len(batch.work) - len(new_work)
-        twins = relations.twins(records, old)
+        twins = duplicates_among(records, old)
         return Imported(records, twins, adopted, already, batch.skipped, batch.doubts)
 
     def _sorted_out(
