@@ -29,7 +29,7 @@ def test_edits_commits_and_switches_are_recorded_once_with_two_windows(shop):
     with watching(shop, windows=2):
         for path in (".env", "run.log", "node_modules/x/a.js", "new/deep/b.py", "src/pay.py"):
             shop.write(path, "content = 'never stored'\n")
-        wait_for(lambda: told(shop) == ["Changed new/deep/b.py, src/pay.py"])
+        wait_for(lambda: told(shop) == ["Created new/deep/b.py; changed src/pay.py"])
         commit = shop.commit("Rework payments")
         wait_for(lambda: len(told(shop)) > 1)
         on_main = told(shop)
@@ -38,6 +38,25 @@ def test_edits_commits_and_switches_are_recorded_once_with_two_windows(shop):
     assert on_main[1:] == [f"Commit {commit[:10]}: Rework payments"]
     assert told(shop) == ["Switched from main to next"]
     assert b"never stored" not in shop.open().activity.log.database.data_file.read_bytes()
+
+
+def test_created_changed_and_deleted_files_are_told_apart(repo):
+    for path in ("kept.py", "gone.py", "replaced.py"):
+        repo.write(path, "x = 1\n")
+    repo.commit()
+    with watching(repo):
+        repo.write("new.py", "x = 1\n")
+        for path in ("gone.py", "replaced.py"):
+            (repo.root / path).unlink()
+        wait_for(lambda: told(repo) == ["Created new.py; deleted gone.py, replaced.py"])
+        for path in ("new.py", "kept.py", "replaced.py"):
+            repo.write(path, "x = 22\n")
+        wait_for(
+            lambda: told(repo) == ["Created new.py; changed kept.py, replaced.py; deleted gone.py"]
+        )
+    repo.write(".waypostignore", "gone.py\n")
+    [event] = repo.json("activity")["events"]
+    assert (event["created"], event["deleted"]) == (["new.py"], [])
 
 
 def test_a_large_checkout_is_one_event(repo, monkeypatch):

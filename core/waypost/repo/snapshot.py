@@ -2,10 +2,18 @@
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from waypost.repo.files import MISSING, stamp
 from waypost.repo.layout import FOLDER
 from waypost.repo.worktree import Worktree
+
+
+class Change(NamedTuple):
+    """A file's stamp before and after. Either is `MISSING` where there was no file."""
+
+    before: int
+    now: int
 
 
 class Snapshot:
@@ -17,8 +25,8 @@ class Snapshot:
         self.folders: frozenset[str] = frozenset()
         self.reconcile()
 
-    def reconcile(self) -> dict[str, int]:
-        """List the tree again. Returns each changed path with its stamp."""
+    def reconcile(self) -> dict[str, Change]:
+        """List the tree again. Returns the change of each path that has one."""
         before = self._stamps
         self._stamps = {path: stamp(self._prefix + path) for path in self._tree.paths()}
         folders = {""}
@@ -26,11 +34,11 @@ class Snapshot:
             while (path := path.rpartition("/")[0]) not in folders:
                 folders.add(path)
         self.folders = frozenset(os.path.normpath(self._prefix + folder) for folder in folders)
-        gone = {p: MISSING for p in before.keys() - self._stamps.keys() if before[p] != MISSING}
-        gone = {p: now for p, now in gone.items() if not os.path.lexists(self._prefix + p)}
-        return gone | {p: now for p, now in self._stamps.items() if before.get(p, MISSING) != now}
+        unlisted = before.keys() - self._stamps.keys()
+        gone = {path: MISSING for path in unlisted if not os.path.lexists(self._prefix + path)}
+        return _changes(before, gone | self._stamps)
 
-    def look_at(self, files: Iterable[str]) -> dict[str, int]:
+    def look_at(self, files: Iterable[str]) -> dict[str, Change]:
         """The same for absolute paths that had events. One that is new means listing again."""
         paths = {file.removeprefix(self._prefix).replace(os.sep, "/") for file in files}
         unknown = set(filter(self._may_be_new, paths))
@@ -40,8 +48,8 @@ class Snapshot:
             self._untracked |= set(files_only) - self._stamps.keys()
             return changed
         now = {path: stamp(self._prefix + path) for path in paths & self._stamps.keys()}
-        changed = {path: found for path, found in now.items() if self._stamps[path] != found}
-        self._stamps |= changed
+        changed = _changes(self._stamps, now)
+        self._stamps |= now
         return changed
 
     def _may_be_new(self, path: str) -> bool:
@@ -52,3 +60,11 @@ class Snapshot:
             return not os.path.isdir(file)  # moved away, and its files with it
         name = f"{path}/" if os.path.isdir(file) else path
         return os.path.lexists(file) and not self._tree.ignore.ignores(name)
+
+
+def _changes(before: dict[str, int], now: dict[str, int]) -> dict[str, Change]:
+    return {
+        path: Change(old, new)
+        for path, new in now.items()
+        if (old := before.get(path, MISSING)) != new
+    }

@@ -1,7 +1,7 @@
 """What happened on a branch: paths, switches, commits and agents' spans. Never content."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +9,7 @@ from waypost.errors import StoreError
 from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
+from waypost.repo.files import MISSING
 from waypost.repo.worktree import Worktree
 from waypost.store.journal import timestamp
 from waypost.store.log import DAY, Log
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from waypost.settings import Settings
 
 EDITS, BRANCH, COMMIT = "edits", "branch", "commit"
+# Lists in a group of edits, beside its `paths`. A path that is in neither was changed.
+_CREATED, _DELETED = "created", "deleted"
 GROUP_PATHS = 100
 _GROUP_SECONDS = 600
 _NAMED_PATHS = 5
@@ -33,17 +36,32 @@ class Happening(NamedTuple):
 
     def __str__(self) -> str:
         paths = self.data.get("paths", [])
-        more = max(len(paths), self.data.get("count", 0)) - _NAMED_PATHS
-        named = ", ".join(paths[:_NAMED_PATHS]) + (f" and {more:,} more" if more > 0 else "")
+        unlisted = max(self.data.get("count", 0) - len(paths), 0)
         if self.type == EDITS:
-            return f"Changed {named}"
+            return _edits_text(
+                paths, self.data.get(_CREATED, []), self.data.get(_DELETED, []), unlisted
+            )
         if self.type == BRANCH:
             return f"Switched from {self.data['from']} to {self.data['to']}"
         if self.type == COMMIT:
             others = self.data.get("count", 1) - 1
             before = f" (after {count(others, 'other')})" if others else ""
             return f"Commit {self.data['commit'][:10]}: {self.data['subject']}{before}"
-        return ": ".join(filter(None, (self.data.get("summary") or self.type.capitalize(), named)))
+        summary = self.data.get("summary") or self.type.capitalize()
+        return f"{summary}: {_named(paths, unlisted)}" if paths else str(summary)
+
+
+def _edits_text(paths: list[str], created: list[str], deleted: list[str], unlisted: int) -> str:
+    changed = [path for path in paths if path not in created and path not in deleted]
+    groups = {"created": created, "changed": changed, "deleted": deleted}
+    parts = [f"{verb} {_named(group)}" for verb, group in groups.items() if group]
+    text = "; ".join([*parts, f"and {count(unlisted, 'other file')}"] if unlisted else parts)
+    return text[:1].upper() + text[1:]
+
+
+def _named(paths: list[str], unlisted: int = 0) -> str:
+    more = len(paths) + unlisted - _NAMED_PATHS
+    return ", ".join(paths[:_NAMED_PATHS]) + (f" and {more:,} more" if more > 0 else "")
 
 
 class Activity:
@@ -80,7 +98,7 @@ class Activity:
                 self.log.set(f"seen:{key}", True, self.kept_seconds)
             self.log.append(self._entry(type, data), self.kept_seconds)
 
-    def record_edits(self, changed: dict[str, int]) -> None:
+    def record_edits(self, changed: dict[str, int], created: Collection[str] = ()) -> None:
         """Paths with their stamps. A change that another window has recorded is passed over."""
         if not (self.enabled and self._allowed(changed)):
             return
@@ -90,7 +108,14 @@ class Activity:
             if not paths:
                 return
             self.log.set(name, {path: changed[path] for path in self._allowed(changed)}, DAY)
-            entry = self._entry(EDITS, {"paths": paths[:GROUP_PATHS], "count": len(paths)})
+            listed = paths[:GROUP_PATHS]
+            data = {
+                "paths": listed,
+                "count": len(paths),
+                _CREATED: [path for path in listed if path in created],
+                _DELETED: [path for path in listed if changed[path] == MISSING],
+            }
+            entry = self._entry(EDITS, data)
             last = next(self.log.newest_first(), None)
             group = last and _merged(last, entry)
             self.log.append(group or entry, self.kept_seconds, replace_last=bool(group))
@@ -109,6 +134,8 @@ class Activity:
                         "paths": paths,
                         "count": data["count"] - len(data["paths"]) + len(paths),
                     }
+                if entry["type"] == EDITS:
+                    data |= {key: self._allowed(data.get(key, ())) for key in (_CREATED, _DELETED)}
                 if entry["type"] != EDITS or data["paths"]:
                     yield Happening(entry["time"], entry["type"], data)
 
@@ -133,4 +160,8 @@ def _merged(last: dict[str, Any], new: dict[str, Any]) -> dict[str, Any] | None:
     whole = max(len(paths), last["data"]["count"], new["data"]["count"]) <= GROUP_PATHS
     if not whole or last["time"] < timestamp(time.time() - _GROUP_SECONDS):
         return None
-    return last | {"data": {"paths": paths, "count": len(paths)}}
+    was_created, was_deleted = (set(last["data"].get(key, ())) for key in (_CREATED, _DELETED))
+    deleted = was_deleted.difference(new["data"]["paths"]).union(new["data"][_DELETED])
+    created = was_created.union(set(new["data"][_CREATED]) - was_deleted) - deleted
+    lists = {"paths": paths, _CREATED: sorted(created), _DELETED: sorted(deleted)}
+    return last | {"data": {**lists, "count": len(paths)}}

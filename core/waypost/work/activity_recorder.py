@@ -5,10 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from waypost.errors import StoreError
+from waypost.repo.files import MISSING
 from waypost.repo.git import refs
 from waypost.repo.git.log import CommitSummary, commits_between
 from waypost.repo.git.status import changed_code
 from waypost.repo.layout import Layout
+from waypost.repo.snapshot import Change
 from waypost.repo.worktree import Worktree
 from waypost.store.log import DAY
 from waypost.work.activity import BRANCH, COMMIT, Activity
@@ -41,7 +43,7 @@ class ActivityRecorder:
             if activity.enabled:
                 activity.log.set(self._shared, self._head, DAY)
 
-    def record(self, changed: dict[str, int]) -> None:
+    def record(self, changed: dict[str, Change]) -> None:
         if not self._activity.enabled:
             self._head = self._read_head()
             return
@@ -49,7 +51,10 @@ class ActivityRecorder:
         by_git = refs.is_rewriting(self._layout) or self._follow_head() or len(changed) > _BULK
         if by_git and changed and self._tree.git.present:
             changed = {p: changed[p] for p in changed.keys() & set(changed_code(self._tree))}
-        self._activity.record_edits(changed)
+        # A file that came and went between two records was some tool's temporary file.
+        stamps = {path: now for path, (before, now) in changed.items() if before != now}
+        created = [path for path, change in changed.items() if change.before == MISSING]
+        self._activity.record_edits(stamps, created)
 
     def _follow_head(self) -> bool:
         old, new = self._head, self._read_head()

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from waypost.errors import WaypostError
 from waypost.repo.files import stamp
 from waypost.repo.layout import CARDS, CONFIG, IGNORE, Layout
-from waypost.repo.snapshot import Snapshot
+from waypost.repo.snapshot import Change, Snapshot
 from waypost.repo.watch import look_again
 from waypost.repo.worktree import Worktree
 from waypost.work.activity import Activity
@@ -48,7 +48,7 @@ class Observer:
         self._snapshot: Snapshot | None = None
         self._recorder: ActivityRecorder | None = None
         self._folders = frozenset({self._cards, str(layout.root)})
-        self._pending: dict[str, int] = {}
+        self._pending: dict[str, Change] = {}
         self._changed_at: tuple[float, float] | None = None  # first and last, since the last record
         self._reconcile_at = 0.0
         self._stop = threading.Event()
@@ -93,7 +93,8 @@ class Observer:
         if files or unsure or store or git:
             self._choose_folders()
         if changed or git:
-            self._pending |= changed
+            for path, change in changed.items():
+                self._pending[path] = self._pending.get(path, change)._replace(now=change.now)
             self._changed_at = (self._changed_at[0] if self._changed_at else now), time.monotonic()
         if self._is_quiet():
             self._flush()
@@ -102,7 +103,7 @@ class Observer:
         """Capped, because the first look may have included building the index."""
         return min(time.monotonic() - since, 0.3)
 
-    def _changed(self, files: set[str], *, everything: bool) -> dict[str, int]:
+    def _changed(self, files: set[str], *, everything: bool) -> dict[str, Change]:
         if self._snapshot is None:
             return {}
         return self._snapshot.reconcile() if everything else self._snapshot.look_at(files)
