@@ -7,6 +7,7 @@ from typing import NamedTuple
 from waypost.errors import StoreError
 from waypost.repo.files import MISSING
 from waypost.repo.git import refs
+from waypost.repo.git.blobs import committed
 from waypost.repo.git.log import CommitSummary, commits_between
 from waypost.repo.git.status import changed_code
 from waypost.repo.layout import Layout
@@ -49,11 +50,12 @@ class ActivityRecorder:
             return
         # Whatever git wrote, in a rebase or by moving HEAD, is no edit.
         by_git = refs.is_rewriting(self._layout) or self._follow_head() or len(changed) > _BULK
+        created = {path for path, change in changed.items() if change.before == MISSING}
         if by_git and changed and self._tree.git.present:
             changed = {p: changed[p] for p in changed.keys() & set(changed_code(self._tree))}
+            created -= committed(self._tree.git, "HEAD", sorted(created & changed.keys())).keys()
         # A file that came and went between two records was some tool's temporary file.
         stamps = {path: now for path, (before, now) in changed.items() if before != now}
-        created = [path for path, change in changed.items() if change.before == MISSING]
         self._activity.record_edits(stamps, created)
 
     def _follow_head(self) -> bool:
