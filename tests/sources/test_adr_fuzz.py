@@ -13,6 +13,10 @@ SEEDS = {
     "rst": "0001 Use a queue\n================\n\n:Status: Accepted\n\nContext\n-------\n\nLoad.\n",
     "adoc": "= 1. Queue\n:status: rejected\n\n== Decision\n\n|===\n|Date\n|2024-13-45\n|===\n",
 }
+LOG = (
+    "# Log\n\n## D-1: Poll (rejected)\n\nSlow.\n\n## 2024-01-02\n\n- **Use a queue** now.\n- B.\n\n"
+    "## Decisions\n\n| # | Decision | Status |\n|-|-|-|\n| 2 | Push | Done |\n"
+)
 PIECES = [
     *("\n", "\n\n", "#", "## ", "=", "---\n", "+++\n", "|", "```\n", "<!--", "<table>", "* ", ":"),
     *(
@@ -50,6 +54,7 @@ def test_mangled_documents_are_read_or_passed_over(repo, rounds):
     for _ in range(rounds(40)):
         for number, suffix in enumerate([*SEEDS] * 3, 1):
             repo.write(f"adr/000{number}-x.{suffix}", mangled(rng, SEEDS[suffix]).encode())
+        repo.write("adr/decisions.md", mangled(rng, LOG).encode())
         for record in Reading(tree).run(["adr"]).records:
             assert is_id(record.id)
             assert record.status in STATUSES

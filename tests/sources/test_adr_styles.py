@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 
+from waypost.records.text import summary
 from waypost.sources.adr import fields
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.mentions import named_paths
@@ -11,7 +12,7 @@ from waypost.sources.adr.status import status_of
 
 
 def document(text, path="docs/adr/0007-queue.md"):
-    return Document(path, dedent(text).removeprefix("\n"))
+    return Document.parse(path, dedent(text).removeprefix("\n"))
 
 
 @pytest.mark.parametrize(
@@ -96,6 +97,29 @@ def test_title_and_status_are_found_in_any_layout(suffix, text):
         ("承認待ち", "candidate"),
         ("已被 ADR 9 取代", "superseded"),
         ("채택됨", "verified"),
+        ("Proposed\n\nApproved by: TBD", "candidate"),
+        ("Proposed\n\nApproved by: Kim", "candidate"),
+        ("Proposed\n\nAccepted: YYYY-MM-DD", "candidate"),
+        ("Proposed\n\nAccepted: 2024-02-03", "verified"),
+        ("Proposed\n\nFinal review pending", "candidate"),
+        ("Proposed\n\nSteps:\n\n- Done\n- Approved", "candidate"),
+        ("Proposed\n\n- [x] Implemented in a branch\n- [ ] Tested", "candidate"),
+        ("Proposed\n\nPartially implemented", "candidate"),
+        ("Approved by: TBD", "candidate"),
+        ("Final draft", "candidate"),
+        ("Accepted?", "candidate"),
+        ("Accepted (pending security review)", "candidate"),
+        ("Accepted, pending implementation", "verified"),
+        ("Accepted; review in a year", "verified"),
+        ("Accepted\n\nSuperseded by: N/A", "verified"),
+        ("Accepted (Kafka was rejected)", "verified"),
+        ("Accepted in 2021, later deprecated", "retired"),
+        ("Accepted by the team; superseded by ADR 9", "superseded"),
+        ("Deprecated (2024-05-01)\n\nAccepted (2021-01-01)", "retired"),
+        ("Rejected\n\nAccepted", "rejected"),
+        ("Rejected 2021-01-01\n\nAccepted 2024-05-01", "verified"),
+        ("Superseded by ADR 9, partly because of cost", "superseded"),
+        ("Superseded partly by 9 and partly by 10", "superseded"),
     ],
 )
 def test_status_words(written, status):
@@ -141,6 +165,18 @@ def test_a_folder_named_for_a_status_speaks_only_for_a_silent_record():
     ("heading", "title"),
     [
         ("# PAY-ADR-DB-0007 - Keep `__init__` and snake_case", "Keep __init__ and snake_case"),
+        ("# ADR-7 · Use a queue", "Use a queue"),
+        ("# ADR 7 / Use a queue", "Use a queue"),
+        ("# ADR_0007_Use a queue", "Use a queue"),
+        ("# 7 → Use a queue", "Use a queue"),
+        ("# #7: Use a queue", "Use a queue"),
+        ("# (ADR-7) Use a queue", "Use a queue"),
+        ("# KEP-7: Use a queue", "Use a queue"),
+        ("# 7、使用队列", "使用队列"),
+        ("# ADR-7: .NET everywhere", ".NET everywhere"),
+        ("# 7. /api is versioned", "/api is versioned"),
+        ("Number: 7\nTitle: Use a queue\n\nGoals\n=====\n\nSpeed.", "Use a queue"),
+        ("---\ntitle: Use a queue\n---\n# Goals\n\n# Design\n", "Use a queue"),
         ("# 12 Factor configuration", "12 Factor configuration"),
         ("# 2.0 API drops XML", "2.0 API drops XML"),
         ("# Return `List<T>` in **all** [cases](x.md)", "Return List<T> in all cases"),
@@ -181,6 +217,41 @@ def test_the_body_leads_with_the_decision_and_drops_the_paperwork():
         *("## Context", "Bursts.", "## Decision Drivers", "Cost."),
     ]
     assert (fields.date_of(adr), fields.tags_of(adr)) == ("2024-01-02", ("load", "jobs"))
+
+
+@pytest.mark.parametrize("joint", [" ", "\n\n"])
+@pytest.mark.parametrize("heading", ["", "## Decision\n\n"])
+def test_a_y_statement_leads_with_what_was_decided(heading, joint):
+    clauses = ["**In the context of** exports,", f"facing {'slow reports, ' * 30}"]
+    clauses += ["*we decided for* streaming rows", "and neglected batches,", "to achieve speed."]
+    body = fields.body_of(document(f"# Export\n\n{heading}{joint.join(clauses)}\n"))
+    assert summary(body) == "We decided for streaming rows."
+    assert "to achieve speed" in body
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("# Queue\n\nApproved by: TBD\n\n## Decision\n", "candidate"),
+        ("# Queue\n\nApproved by: Kim\n\n## Decision\n", "verified"),
+        ("# Queue\n\nStatus: accepted\nApproved by: TBD\n", "verified"),
+        ("---\ndraft: true\n---\n# Queue\n", "candidate"),
+        ("---\nstatus: active\n---\n# Queue\n\n## Status\n\nProposed\n", "candidate"),
+        ("# DRAFT: Queue\n", "candidate"),
+        ("# RFC: Queue\n\nStatus: accepted", "verified"),
+        ("# Queue - rejected\n", "rejected"),
+        ("# Open questions: ask early\n", "verified"),
+        (
+            "# Queue\n\n> **Note:** this ADR was superseded by ADR 9.\n\nStatus: accepted",
+            "superseded",
+        ),
+        ("# Queue\n\n> Partly superseded by ADR 9.\n\nStatus: accepted", "verified"),
+        ("# Queue\n\nDeprecated APIs pile up.\n", "verified"),
+        ("# Queue\n\n- Status: accepted\n- Superseded by: none\n", "verified"),
+    ],
+)
+def test_other_signs_that_a_record_does_not_bind(text, status):
+    assert status_of(document(text)).value == status
 
 
 def test_a_long_body_is_cut_and_says_where_the_rest_is():

@@ -68,6 +68,8 @@ def test_an_identifier_that_two_files_define_is_not_suggested(shop):
         (adr("Poll", "Superseded by ADR-0002 on 2024-01-03"), adr("Queue")),
         (adr("Poll", "Superseded by:\n\n- [the queue](./0002-queue.html)"), adr("Queue")),
         (adr("Poll", "Superseded"), adr("Queue", "Accepted\n\nSupersedes [1](0001-poll.md)")),
+        (adr("Poll"), adr("Queue", "Accepted. Supersedes ADR-1, and amends ADR-3.")),
+        (adr("Poll", ""), adr("Queue", decision="This ADR supersedes ADR-0001.")),
         (adr("Poll", "Superseded", "It was replaced by ADR 2."), adr("Queue")),
         ("---\nstatus: accepted\nsuperseded_by: 2\n---\n# Poll\n", adr("Queue")),
         (adr("Poll", "Superseded"), "# Queue\n\n- Status: accepted\n- Supersedes: 0001-poll\n"),
@@ -80,6 +82,101 @@ def test_the_successor_holds_the_link_whichever_of_them_names_the_other(repo, ol
     poll, queue, other = read(repo).values()
     assert (poll.status, queue.targets("supersedes")) == ("superseded", [poll.id])
     assert poll.links == other.links == ()
+
+
+@pytest.mark.parametrize(
+    ("whole", "partly"),
+    [
+        ("Superseded by number 2", "Superseded by 2 (in part)"),
+        ("Ersetzt durch Nr. 2", "Teilweise ersetzt durch 2"),
+        ("Remplacé par le n° 2", "Remplacé en partie par 2"),
+        ("Reemplazado por 2", "Parcialmente reemplazado por 2"),
+        ("Substituído pela 2", "Substituído em parte pela 2"),
+        ("Sostituito dal 2", "Sostituito parzialmente da 2"),
+        ("Vervangen door 2", "Gedeeltelijk vervangen door 2"),
+        ("Ersatt av 2", "Delvis ersatt av 2"),
+        ("Erstattet af 2", "Delvist erstattet af 2"),
+        ("Korvattu päätöksellä 2", "Osittain korvattu päätöksellä 2"),
+        ("Zastąpiony przez 2", "Częściowo zastąpiony przez 2"),
+        ("Nahrazeno č. 2", "Částečně nahrazeno č. 2"),
+        ("Felváltotta: 2", "Részben felváltotta: 2"),
+        ("2 ile değiştirildi", "2 ile k\u0131smen değiştirildi"),
+        ("Digantikan oleh 2", "Digantikan sebagian oleh 2"),
+        ("Được thay thế bởi 2", "Được thay thế một phần bởi 2"),
+        ("Заменено на 2", "Частично заменено на 2"),
+        ("Замінено рішенням №2", "Частково замінено на 2"),
+        ("已被2号取代", "已被 ADR-2 部分取代"),
+        ("ADR-2により置き換え", "ADR-2により一部置換"),
+        ("2번으로 대체됨", "ADR-2로 일부 대체됨"),
+    ],
+)
+def test_each_language_names_a_successor_and_a_partial_one(repo, whole, partly):
+    for name, status in (("1-poll", whole), ("2-queue", "Accepted"), ("3-push", partly)):
+        repo.write(f"docs/adr/000{name}.md", adr(name, status))
+    poll, queue, push = read(repo).values()
+    assert (poll.status, push.status) == ("superseded", "verified")
+    assert queue.targets("supersedes") == [poll.id]
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        "Proposed\n\nSupersedes ADR-1",
+        "Accepted\n\nPartially supersedes ADR-1",
+        "Accepted\n\nSupersedes ADR-1 (its retries only)",
+        "Accepted\n\nSupersedes ADR-1's schedule",
+        "Accepted\n\nSupersedes: nothing, but extends ADR-1",
+        "Accepted\n\nSupersedes the 1 draft that we had",
+    ],
+)
+def test_a_proposal_or_a_partial_successor_leaves_the_old_one_in_force(repo, status):
+    repo.write("docs/adr/0001-poll.md", adr("Poll"))
+    repo.write("docs/adr/0002-queue.md", adr("Queue", status))
+    assert read(repo)["0001-poll.md"].status == "verified"
+
+
+def test_a_successor_that_is_not_here_still_ends_a_record(repo):
+    repo.write(
+        "docs/adr/0001-poll.md",
+        "# Poll\n\n- Status: accepted\n- Date: x\n- By: us\n- Superseded by: 12",
+    )
+    assert read(repo)["0001-poll.md"].status == "superseded"
+
+
+def test_copies_reviews_and_notes_never_come_into_force(repo):
+    records = [
+        "0001-queue.md",
+        "0002-code-review.md",
+        "0003-db-backup.md",
+        "testing/0004-pytest.md",
+    ]
+    strays = ["0001-queue.bak.md", "0001-queue copy.md", "0001-queue-review.md", "adr-2-review.md"]
+    strays += [
+        f"{folder}/0009-a.md" for folder in ("reviews", "backup", "meeting-notes", "examples")
+    ]
+    for name in (*records, *strays, "2024-01-02-meeting-notes.md", "archive/0005-old.md"):
+        repo.write(f"docs/adr/{name}", adr("Use it"))
+    repo.write("docs/adr/0006-x.md", adr("Review of ADR-0001"))
+    repo.write("docs/adr/0007-x.md", "# Queues\n\n## Attendees\n\nAll\n\n## Decisions\n\nNone.\n")
+    repo.write("docs/adr/2024-02-03-storage.md", "# Storage\n\nWe talked.\n")
+    assert sorted(n for n, record in read(repo).items() if record.status == "verified") == records
+    assert list(read(repo, "docs/adr/backup")) == ["0009-a.md"]
+
+
+@pytest.mark.parametrize(
+    ("document", "beside", "text"),
+    [
+        ("db/12-cache/README.md", "db/12-cache/kep.yaml", "---\ntitle: Cache\nstatus: {}\n"),
+        ("0012-cache.md", "0012-cache.json", '{{\n\t"status": "{}"\n}}'),
+        ("0012-cache.md", "0012-cache.meta.toml", 'status = "{}"'),
+        ("12/index.md", "12/STATUS", "{}\n"),
+    ],
+)
+def test_a_status_in_a_file_beside_the_document(repo, document, beside, text):
+    repo.write(f"keps/{document}", "# Cache\n\n## Summary\n\nKeep it.\n")
+    for status in ("rejected", "superseded"):
+        repo.write(f"keps/{beside}", text.format(status))
+        assert [record.status for record in read(repo, "keps").values()] == [status]
 
 
 def test_two_adrs_that_supersede_each_other_make_no_cycle(repo):
@@ -143,6 +240,11 @@ def test_discovery_finds_decision_folders_and_leaves_other_documents_alone(repo)
         "docs/architecture/adr-001-a.md",
         "design/0001-a.md",
         "tests/fixtures/adr/0001-a.md",
+        "tools/test-fixtures/adr/0001-a.md",
+        "backups/docs/adr/0001-a.md",
+        "docs/adr.old/0001-a.md",
+        "docs/adr-reviews/0001-a.md",
+        "docs/meetings/decisions/0001-a.md",
         "node_modules/x/docs/adr/0001-a.md",
     ):
         repo.write(path, adr("Use it"))

@@ -88,7 +88,7 @@ def _whole_text(project: Project, entry: Entry) -> str:
     body, path = entry.record.body, entry.path or ""
     is_cut = entry.authority == Authority.SOURCE and body.endswith(f" {path}.")
     if is_cut and (source := project.tree.read(path)):
-        document = Document(path, source.text)
+        document = Document.parse(path, source.text)
         if body_of(document) == body:  # and not one entry of a log
             return printable(redact(body_of(document, len(source.text))))
     return body

@@ -1,19 +1,20 @@
 """A decision record's file: its title, its sections and its labelled values, in any layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.markup import LINE_CHARS, Line, lines_of, plain
-from waypost.sources.parsing.headers import read_header
+from waypost.sources.parsing.headers import Header, read_header
 
 # Without headings to go by, what describes a record stands within its first lines.
 _PREAMBLE_LINES = 40
 _OPENING_SECTIONS = (
     "context and problem statement, problem statement, summary, abstract, introduction, overview, "
-    "table of contents, changelog"
+    "table of contents, changelog, motivation"
 )
 _BULLET = r"[\s>]*(?:(?:[-*+]|\* -) +)?"
 
@@ -30,17 +31,30 @@ class DocumentSection(NamedTuple):
 
 
 class Document:
-    def __init__(self, path: str, text: str) -> None:
+    """One record's text. `given` are values from outside its lines, such as its frontmatter."""
+
+    def __init__(self, path: str, lines: list[Line], given: Iterable[LabelledValue] = ()) -> None:
         self.path = path
-        self._header = read_header(text)
-        self.lines = lines_of(path, self._header.body, self._header.length + 1)
+        self.lines = lines
+        self.given = list(given)
+        self.key = path  # tells it from every other record
+        self.name = names.name_of(path)  # what other records call it
+        self.number = names.number_of(self.name)
+        self.label = ""  # of a log's entry, such as `D-012`
+
+    @classmethod
+    def parse(cls, path: str, text: str, beside: Iterable[LabelledValue] = ()) -> "Document":
+        header = read_header(text)
+        lines = lines_of(path, header.body, header.length + 1)
+        return cls(path, lines, (*beside, *values_of(header)))
 
     @cached_property
     def title_line(self) -> Line | None:
         """The first heading, unless that is already a section such as Status or Context."""
         headings = [line for line in self.lines if line.level]
-        for line in [line for line in headings if line.level == 1][:1] + headings[:1]:
-            if line.level > 1 and self._header.values.get("title"):
+        tops = [line for line in headings if line.level == 1]
+        for line in tops[:1] + headings[:1]:
+            if self._has_another_title(line, is_only_top=tops == [line]):
                 continue
             if not _names_a_section(line.text) and (line == headings[0] or self._is_early(line)):
                 return line
@@ -62,9 +76,7 @@ class Document:
     @cached_property
     def fields(self) -> list[LabelledValue]:
         """Most authoritative first: frontmatter, the lines under the title, then headings."""
-        header = self._header
-        fields = [LabelledValue(k, _texts(v), header.lines[k]) for k, v in header.values.items()]
-        fields += _labelled(self.sections[0].lines[:_PREAMBLE_LINES])
+        fields = [*self.given, *_labelled(self.sections[0].lines[:_PREAMBLE_LINES])]
         for heading, lines in self.sections[1:]:
             inline = [field for field in _labelled([heading]) if field.values]
             prose = tuple(line.text for line in lines if line.text.strip() and not line.code)
@@ -85,9 +97,21 @@ class Document:
     def has_section(self, headings: str) -> bool:
         return any(words.starts_with(headings, field.label) for field in self.fields)
 
+    def _has_another_title(self, heading: Line, *, is_only_top: bool) -> bool:
+        """Whether a `Title` field above the heading makes it a mere section."""
+        above = [*_labelled(self.lines[: self.lines.index(heading)][:_PREAMBLE_LINES])]
+        above += [] if is_only_top else self.given
+        titles = [f.values[0] for f in above if f.values and _is_label(words.TITLE_LABELS, f.label)]
+        bare = words.folded(names.without_number(plain(titles[0]))) if titles else ""
+        return bool(titles) and (heading.level > 1 or bare not in words.folded(plain(heading.text)))
+
     def _is_early(self, heading: Line) -> bool:
         earlier = self.lines[: self.lines.index(heading)]
         return not any(line.level and _names_content(line.text) for line in earlier)
+
+
+def values_of(header: Header) -> list[LabelledValue]:
+    return [LabelledValue(key, _texts(v), header.lines[key]) for key, v in header.values.items()]
 
 
 @lru_cache(maxsize=4096)

@@ -7,13 +7,17 @@ from waypost.records.card import validate
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, DocumentSection
-from waypost.sources.adr.markup import plain
+from waypost.sources.adr.markup import Line, plain
 from waypost.sources.parsing.prose import day_of
 
 # Three times the default budget of a whole context. Search and hover need no more of one record.
 BODY_CHARS = 12_000
 _TITLE_CHARS = 200
 _TAGS = 20
+_Y_DECISION = (
+    r"(?i)\bwe (?:have )?((?:decided?|chose|opted)\b.{3,400}?)"
+    r"(?:\b(?:and (?:neglect\w*|against|not|discarded)|neglecting|to achieve|accepting)\b|\. |$)"
+)
 _PAPERWORK = ",".join(
     (words.STATUS_LABELS, words.DATE_LABELS, words.TITLE_LABELS, words.HOUSEKEEPING_HEADINGS)
 )
@@ -34,16 +38,15 @@ def written_title(document: Document) -> str:
 
 
 def title_of(document: Document) -> str:
-    name = names.name_of(document.path)
-    title = names.without_number(written_title(document), names.number_of(name))
+    title = names.without_number(written_title(document), document.number).strip("~")
     if not re.search(r"\w", title) or names.is_placeholder(title):
-        title = names.as_title(name)
+        title = names.as_title(document.name)
     return one_line(validate.text(title), _TITLE_CHARS)
 
 
 def date_of(document: Document) -> str:
     dates = [value for field in document.labelled(words.DATE_LABELS) for value in field.values[:1]]
-    for text in (*dates, names.name_of(document.path)):
+    for text in (*dates, document.name):
         if found := re.search(r"((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)(?!\d)", text[:200]):
             return day_of(f"{found[1]}-{found[3]}-{found[4]}")
     return ""
@@ -69,8 +72,22 @@ def body_of(document: Document, most_chars: int = BODY_CHARS) -> str:
             leading.append(_markdown(section))
         elif not words.is_one_of(_PAPERWORK, heading.text.partition(":")[0]):
             rest.append(_markdown(section))
+    # A Y-statement reaches its decision only in the middle of one long sentence.
+    if decided := _what_was_decided("\n".join(leading or rest)):
+        top, _, text = leading.pop(0).partition("\n") if leading else ("", "", "")
+        leading = [top, decided, text, *leading]
     body = re.sub(r"\n{3,}", "\n\n", "\n\n".join(filter(None, leading + rest)))
     return _bounded(validate.text(body[: 2 * most_chars]).strip(), document.path, most_chars)
+
+
+def _what_was_decided(text: str) -> str:
+    """The middle of `In the context of A, facing B, we decided for C, to achieve D`."""
+    words_only = " ".join(
+        re.sub(r"[*#>]|(?<!\w)_+|_+(?!\w)|\n\s*- ", " ", text[:BODY_CHARS]).split()
+    )
+    start = re.search(r"(?i)\bin the context of\b", words_only)
+    found = start and re.search(_Y_DECISION, words_only[start.end() :])
+    return f"We {found[1].rstrip(' ,;.')}." if found else ""
 
 
 def _is_the_decision(heading: str) -> bool:
@@ -88,11 +105,29 @@ def _introduction(document: Document, preamble: DocumentSection) -> str:
     labelled = {f.line for f in fields if len(" ".join(map(plain, f.values))) < 80}
     paperwork = r"\s*(?:\||include::|:[\w-]+:|[-*] \[[^\]]*\]\(#)"
     kept = [
-        line.text
+        line
         for line in preamble.lines
         if line.code or not (line.number in labelled or re.match(paperwork, line.text))
     ]
-    return "\n".join(kept).strip("\n")
+    return "\n".join(_decision_first(document, kept)).strip("\n")
+
+
+def _decision_first(document: Document, lines: list[Line]) -> list[str]:
+    """The lines, with a paragraph that is labelled `Decision:` moved to the top."""
+    starts = {field.line: field.label for field in document.fields}
+    texts = [line.text for line in lines]
+    for at, line in enumerate(lines):
+        if words.is_one_of(words.DECISION_HEADINGS, starts.get(line.number, "")):
+            ends = (
+                n for n in range(at + 1, len(lines)) if _is_another(starts.get(lines[n].number))
+            )
+            end = next(ends, len(lines))
+            return [*texts[at:end], "", *texts[:at], *texts[end:]]
+    return texts
+
+
+def _is_another(label: str | None) -> bool:
+    return label is not None and len(label.split()) <= 2
 
 
 def _markdown(section: DocumentSection) -> str:

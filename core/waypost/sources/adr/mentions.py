@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from waypost.privacy.secrets import redact
 from waypost.sources.adr.document import Document
+from waypost.sources.adr.names import DOCS
 
 MAX_PATHS = 60
 
@@ -19,7 +20,6 @@ _LINK = (
 _HOSTED = r"https?://[^/\s]+/[^\s()]{1,200}?/(?:blob|tree)/[^/\s]+/([\w./@+-]+)"
 _NOT_CODE = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".drawio")
 _WITHOUT_EXTENSION = ("Makefile", "Dockerfile", "Jenkinsfile", "Gemfile", "Procfile", "CODEOWNERS")
-_DOCS = ("doc", "docs", "documentation")
 
 
 def link_targets(text: str, source: str) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _package_of(path: str) -> list[str]:
     In a monorepo, `packages/web/docs/adr` names paths from `packages/web`.
     """
     parts = path.split("/")
-    depth = next((n for n, part in enumerate(parts) if part.lower() in _DOCS), 0)
+    depth = next((n for n, part in enumerate(parts) if part.lower() in DOCS), 0)
     return ["/".join(parts[:depth])] if depth else []
 
 

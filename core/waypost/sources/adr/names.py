@@ -4,6 +4,8 @@ import re
 
 from waypost.sources.adr.vocabulary import folded
 
+DOCS = ("doc", "docs", "documentation")
+
 _ADR = r"(?:[a-z]?adrs?|a?dr|decisions?)"
 _ABOUT_RECORDS = """
     adr adrs madr architecture architectural decision decisions record records any markdown a an
@@ -23,12 +25,17 @@ _FOLDERS = (
     r"(?:\d+ )?(?:\w+ ){0,2}(?:m?adrs?|decisions|decision (?:records?|logs?)|decisionrecords"
     r"|entscheidungen|architekturentscheidungen|decisiones|decisoes|decisioni)(?: \w+)?"
 )
+_LOGS = "log logs design technical tech key product project engineering register journal active"
+_SEPARATORS = r"\-.):|/,_~·•»\u203a>→=\u2010-\u2015\u2212\u3001\u3011\uff09\uff0e\uff1a\uff5c"
+# A mark that is joined to the next word, as in `.NET` or `/api`, belongs to the title.
+_AFTER_A_NUMBER = rf"[{_SEPARATORS}]*(?:\s+[{_SEPARATORS}]+(?!\S)|\s+[-:\u2013\u2014](?!-))*\s*"
 _NUMBER_FIRST = (
-    r"\[?(?:(?:[A-Z][A-Z0-9]*[-_])?(?i:[a-z]?adr|adl|ad|dr|dec|decision(?: record)?"
+    r"[\[(#\u3010]?(?:(?:[A-Z][A-Z0-9]*[-_])?(?i:[a-z]?adr|adl|ad|dr|dec|decision(?: record)?"
     r"|architectur\w+ decision(?: record)?)(?:[-_][A-Za-z]{1,12}(?=[-_]))?"
-    r"[-_ :#\u2011]*\d+(?:[-.]\d+)*"
-    r"[a-z]?\b\]?|\d+(?:[-.]\d+)*(?:\]|(?=[.):\uff1a]| [-\u2013\u2014|]))|0\d+\b)"
-    r"[-\s.):|\uff1a\u2013\u2014]*"
+    r"[-_ :#№\u2010-\u2013]*(?:(?i:no|nr)\.? ?)?\d+(?:[-.]\d+)*"
+    r"[a-z]?(?![^\W_])\]?|\d+(?:[-.]\d+)*"
+    rf"(?:\]|(?=[.):\u2014\u3001\uff0e\uff1a]| [{_SEPARATORS}]+ ))|0\d+(?![^\W_]))"
+    rf"{_AFTER_A_NUMBER}"
 )
 
 
@@ -48,7 +55,23 @@ def number_of(name: str) -> str | None:
 
 
 def is_adr_folder(name: str) -> bool:
-    return bool(re.fullmatch(_FOLDERS, folded(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))))
+    return bool(re.fullmatch(_FOLDERS, spaced(name)))
+
+
+def spaced(name: str) -> str:
+    """A name's folded words. `decisionLog` has two."""
+    return folded(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))
+
+
+def unpadded(name: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", name)
+
+
+def is_log(path: str) -> bool:
+    """Whether a file is named like `DECISIONS.md` or `decision-log.md`."""
+    name = spaced(path.rpartition("/")[2].rpartition(".")[0])
+    own = _own_words(name) - {"entscheidungen", "decisiones", "decisoes", "decisioni"}
+    return is_adr_folder(name) and number_of(name) is None and own.issubset(_LOGS.split())
 
 
 def says_adr(name: str) -> bool:
@@ -80,15 +103,16 @@ def is_placeholder(title: str) -> bool:
 
 def without_number(title: str, number: str | None = None) -> str:
     """A bare number goes only if it is the file's: `12 Factor` and `2.0 API` are words."""
-    if number and title.startswith(f"{number} "):
-        return title.removeprefix(number).lstrip(" -:\u2013\u2014")
+    own = rf"\[?(?:#|[A-Z]{{1,5}}[- ]?(?=\d+\]? ?[{_SEPARATORS}]))?0*{number}\]?(?![\w-]|\.\d)"
+    if number and (found := re.match(own + _AFTER_A_NUMBER, title)):
+        return title[found.end() :]
     return re.sub(f"^{_NUMBER_FIRST}", "", title) if not re.match(r"\d+\.\d+ \w", title) else title
 
 
 def as_title(name: str) -> str:
     """A title made from a file name, for a record that has none."""
-    spaced = " ".join(re.sub(r"[-_]", " ", re.sub(r"(?i)^(?:adr[-_ ]?)?[\d_-]+", "", name)).split())
-    return spaced[:1].upper() + spaced[1:] or name
+    text = " ".join(re.sub(r"[-_]", " ", re.sub(r"(?i)^(?:adr[-_ ]?)?[\d_-]+", "", name)).split())
+    return text[:1].upper() + text[1:] or name
 
 
 def _own_words(text: str) -> set[str]:

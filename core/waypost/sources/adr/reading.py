@@ -3,7 +3,6 @@
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
-from graphlib import CycleError, TopologicalSorter
 
 from waypost import limits
 from waypost.pins.pin import Pin, Place
@@ -14,13 +13,14 @@ from waypost.repo.files import stable_stamp
 from waypost.repo.layout import CONFIG
 from waypost.repo.text.guess import Guessed, guessed
 from waypost.repo.worktree import Worktree
-from waypost.sources.adr import fields, names
-from waypost.sources.adr.document import Document
+from waypost.sources.adr import beside, fields, names, strays
+from waypost.sources.adr.document import Document, LabelledValue
+from waypost.sources.adr.logs import entries_in
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.mentions import named_paths
-from waypost.sources.adr.recognition import outermost, records_among
+from waypost.sources.adr.recognition import home_of, outermost, records_among
 from waypost.sources.adr.status import AdrStatus, status_of
-from waypost.sources.adr.succession import Succession
+from waypost.sources.adr.succession import settle
 
 # Every read checks the stamp of each of these: 5,000 take about 15 ms.
 MAX_ENTRIES = 5_000
@@ -33,31 +33,51 @@ class Reading:
         self._tree = tree
         self._stamps: dict[str, int] = {}
         self._problems: list[Problem] = []
+        self._chosen: list[str] = []
+        self._data: dict[str, list[str]] = {}  # by folder: files that may hold a status
 
     def run(self, folders: Sequence[str]) -> Sourced:
-        tops = outermost(map(posixpath.normpath, folders))
+        self._chosen = [posixpath.normpath(folder) for folder in folders]
+        tops = outermost(self._chosen)
         paths = dict.fromkeys(path for folder in tops for path in self._files(folder))
-        documents = records_among(filter(None, map(self._document, paths)), tops)
-        statuses = {document.path: self._status(document) for document in documents}
-        replaces = _replacements(documents, statuses)
-        records = tuple(_record(d, statuses, replaces.get(d.path, [])) for d in documents)
+        logs = [path for path in paths if path in self._chosen or names.is_log(path)]
+        files = filter(None, (self._document(path) for path in paths if path not in logs))
+        single = records_among(files, self._chosen)
+        entries = (
+            e for log in filter(None, map(self._document, logs)) for e in entries_in(log, single)
+        )
+        documents = [*single, *entries]
+        statuses, replaces = settle(documents, {d.key: self._status(d) for d in documents})
+        by_key = {document.key: id_of(document) for document in documents}
+        own = {document.path for document in documents}
+        records = tuple(
+            _record(d, statuses[d.key], [by_key[key] for key in replaces.get(d.key, [])], own)
+            for d in documents
+        )
         return Sourced(records, tuple(self._problems), tuple(self._stamps.items()))
 
     def _files(self, top: str) -> Iterator[str]:
+        """The documents in a folder, or a log itself."""
         real = self._tree.file(top)
         if real is not None:
             self._stamp(top)
+        if real is not None and top.lower().endswith(SUFFIXES) and os.path.isfile(real):
+            yield top
+            return
         if real is None or self._tree.ignore.ignores(f"{top}/") or not os.path.isdir(real):
-            message = f'The ADR folder "{top}" is missing or ignored. Correct `adr.folders`.'
+            message = f'The ADR folder or log "{top}" is missing or ignored. Correct `adr.folders`.'
             self._doubt(CONFIG, 1, message)
             return
         waiting = [top]
         while waiting and len(self._stamps) <= MAX_ENTRIES:
             for path, is_folder in self._entries(waiting.pop()):
+                if not is_folder and beside.may_describe(path):
+                    self._data.setdefault(posixpath.dirname(path), []).append(path)
+                    continue
                 self._stamp(path)
                 if is_folder:
                     waiting.append(path)
-                elif len(self._stamps) <= MAX_ENTRIES:
+                elif len(self._stamps) <= MAX_ENTRIES and not self._is_aside(path):
                     yield path
         if len(self._stamps) > MAX_ENTRIES:
             message = (
@@ -74,7 +94,8 @@ class Reading:
         for entry in entries:
             path = f"{folder}/{entry.name}".removeprefix("./")
             is_folder = entry.is_dir(follow_symlinks=False)
-            wanted = is_folder or (path.lower().endswith(SUFFIXES) and not entry.is_symlink())
+            is_read = path.lower().endswith(SUFFIXES) or beside.may_describe(path)
+            wanted = is_folder or (is_read and not entry.is_symlink())
             hidden = entry.name.startswith(".") or not path.isprintable()
             if (
                 wanted
@@ -94,7 +115,19 @@ class Reading:
             self._doubt(
                 path, 1, f"It is unreadable, not text, or over {size} MB, so it is left out."
             )
-        return None if text is None else Document(path, text)
+        return None if text is None else Document.parse(path, text, self._beside(path))
+
+    def _beside(self, path: str) -> Iterator[LabelledValue]:
+        for other in beside.files_beside(path, self._data.get(posixpath.dirname(path), ())):
+            self._stamp(other)
+            if text := self._tree.read(other):
+                yield from beside.values_in(text)
+
+    def _is_aside(self, path: str) -> bool:
+        """Whether it lies among fixtures, backups or notes, below the nearest chosen folder."""
+        tops = (top for top in self._chosen if f"{path}/".startswith(f"{top}/"))
+        below = home_of(path)[len(max(tops, key=len, default="")) :]
+        return strays.is_aside(below.split("/"))
 
     def _status(self, document: Document) -> AdrStatus:
         status = status_of(document)
@@ -116,50 +149,29 @@ class Reading:
         self._problems.append(Problem(path, line, message, fatal=False))
 
 
-def id_of(path: str) -> str:
+def id_of(document: Document) -> str:
     """An ADR's id.
 
-    It comes from the path alone, so that editing the file keeps its pins and links.
+    It comes from the path alone, so that editing the file keeps its pins and links. That of a
+    log's entry comes from its label or title as well.
     """
-    name = validate.text(names.name_of(path))
-    return ids.mint(
-        Kind.DECISION, name if name[:3].lower() == "adr" else f"adr {name}", f"adr:{path}"
-    )
+    name = validate.text(document.name)
+    is_called_adr = name[:3].lower() == "adr" or document.key != document.path
+    return ids.mint(Kind.DECISION, name if is_called_adr else f"adr {name}", f"adr:{document.key}")
 
 
-def _replacements(
-    documents: list[Document], statuses: dict[str, AdrStatus]
-) -> dict[str, list[str]]:
-    """What each record supersedes. One that names a standing successor becomes superseded."""
-    succession = Succession(documents, statuses)
-    pairs = [(new, d.path) for d in documents for new in succession.of_own_accord(d)]
-    for new, old in pairs:
-        if (
-            statuses[old].value in (Status.VERIFIED, Status.RETIRED)
-            and statuses[new].value == Status.VERIFIED
-        ):
-            statuses[old] = statuses[old]._replace(value=Status.SUPERSEDED)
-    pairs += [(d.path, old) for d in documents for old in succession.predecessors(d)]
-    replaces: dict[str, list[str]] = {}
-    for new, old in dict.fromkeys(pairs):
-        replaces.setdefault(new, []).append(old)
-        try:
-            TopologicalSorter(replaces).prepare()
-        except CycleError:
-            replaces[new].pop()
-    return replaces
-
-
-def _record(document: Document, statuses: dict[str, AdrStatus], replaces: list[str]) -> Record:
+def _record(document: Document, status: Status, replaces: list[str], own: set[str]) -> Record:
+    """`own` are the files of the records themselves, which take no pins."""
     return Record(
-        id=id_of(document.path),
+        id=id_of(document),
         kind=Kind.DECISION,
         title=fields.title_of(document),
         body=fields.body_of(document),
-        status=statuses[document.path].value,
+        status=status,
         created=fields.date_of(document),
         tags=fields.tags_of(document),
-        pins=tuple(Pin(Place(path)) for path in named_paths(document) if path not in statuses),
-        links=tuple(Link("supersedes", id_of(path)) for path in replaces),
+        aliases=(document.label,) if document.label[:1].isalpha() else (),
+        pins=tuple(Pin(Place(path)) for path in named_paths(document) if path not in own),
+        links=tuple(Link("supersedes", id) for id in replaces),
         origin=Origin("adr", path=document.path),
     )

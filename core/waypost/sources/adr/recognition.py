@@ -1,24 +1,20 @@
 """Which documents are decision records, and which folders hold them."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from waypost.repo.files import read_text
 from waypost.repo.worktree import Worktree
-from waypost.sources.adr import names
+from waypost.sources.adr import names, strays
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import written_title
+from waypost.sources.adr.logs import entries_in
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.status import has_status
 
-# The records of a test, an example or another project are not this project's.
-_NOT_OURS = """
-    test tests __tests__ testdata test-data fixtures __fixtures__ __snapshots__
-    integration-tests e2e-tests example examples sample samples template templates vendor
-    third_party third-party thirdparty deps external
-"""
 # Enough of a folder to tell what it holds, so that `init` need not read a whole website.
 _SAMPLE = 8
 # Records at the root make it the folder, and all below it is read: only where that is little.
@@ -33,11 +29,13 @@ def records_among(documents: Iterable[Document], chosen: Sequence[str] = ()) -> 
     found = []
     for folder, group in groupby(sorted(documents, key=_folder_of), _folder_of):
         possible = [document for document in group if not _is_scaffolding(document)]
+        possible = [document for document in possible if not strays.is_stray(document, possible)]
         shaped = {document for document in possible if _has_the_shape(document)}
-        numbered = {document for document in possible if _number(document) is not None}
+        numbered = {document for document in possible if document.number is not None}
         is_meant = (folder or ".") in chosen
         if is_meant or _is_named(folder) or 2 * len(shaped) >= len(numbered):
-            shaped |= numbered
+            # A date alone may as well be a meeting's.
+            shaped |= {d for d in numbered if not _is_dated(d) or _has_any_section(d)}
         if is_meant and not numbered:
             # Without numbers, one section is sign enough; where none has the shape, a title is.
             loose = [
@@ -45,19 +43,24 @@ def records_among(documents: Iterable[Document], chosen: Sequence[str] = ()) -> 
             ]
             shaped |= {d for d in loose if not shaped or _has_any_section(d)}
         found += [document for document in possible if document in shaped or _says_adr(document)]
+    # What lies in a record's own folder, and has no status, is attached to that record.
+    homes = ((posixpath.dirname(d.path), _folder_of(d)) for d in found if has_status(d))
+    own = {folder for folder, home in homes if folder != home}
+    found = [d for d in found if has_status(d) or _folder_of(d) not in own]
     return sorted(found, key=lambda document: document.path)
 
 
 def discover(tree: Worktree, paths: Sequence[str]) -> list[str]:
-    """The topmost folders of decision records among the project's files."""
-    not_ours = set(_NOT_OURS.split())
+    """The topmost folders of decision records among the project's files, and the logs."""
     by_folder: dict[str, list[str]] = {}
     for path in paths:
-        if path.lower().endswith(SUFFIXES) and not_ours.isdisjoint(path.lower().split("/")[:-1]):
-            by_folder.setdefault(_home_of(path), []).append(path)
+        if path.lower().endswith(SUFFIXES):
+            by_folder.setdefault(home_of(path), []).append(path)
+    by_folder = {f: own for f, own in by_folder.items() if not strays.is_elsewhere(f.split("/"))}
     found = {
         _topmost(folder) for folder, own in by_folder.items() if _holds_records(tree, folder, own)
     }
+    found |= {path for own in by_folder.values() for path in own if _is_a_log(tree, path)}
     declared = posixpath.normpath(read_text(tree.root, ".adr-dir").strip().replace("\\", "/"))
     found |= {declared} & by_folder.keys()
     if len(paths) > _SMALL_REPOSITORY:
@@ -77,7 +80,7 @@ def _holds_records(tree: Worktree, folder: str, paths: list[str]) -> bool:
     likely = [path for path in paths if names.number_of(names.name_of(path)) is not None]
     likely.sort(key=lambda path: not names.says_adr(names.name_of(path)))
     texts = filter(None, map(tree.read, (likely or (paths if is_named else []))[:_SAMPLE]))
-    documents = [Document(text.path, text.text) for text in texts]
+    documents = [Document.parse(text.path, text.text) for text in texts]
     records = records_among(documents)
     if is_named and any(word.endswith(("adr", "adrs")) for word in folder.lower().split("/")):
         return bool(records_among(documents, [folder]))
@@ -86,6 +89,19 @@ def _holds_records(tree: Worktree, folder: str, paths: list[str]) -> bool:
     # Proposals and specifications have numbers and statuses too, but no section for the decision.
     certain = [r for r in records if _says_adr(r) or (has_status(r) and _has_a_decision(r))]
     return 2 * len(certain) > len(documents)
+
+
+def _is_a_log(tree: Worktree, path: str) -> bool:
+    if not (names.is_log(path) and (text := tree.read(path))):
+        return False
+    entries = entries_in(Document.parse(path, text.text))
+    # A page called `decisions` may be about anything, and one called `ADR` about writing them.
+    is_vague = re.fullmatch(r"decisions|(?i:m?adrs?)", names.name_of(path))
+    return any(entry.is_marked or not is_vague for entry in entries)
+
+
+def _is_dated(document: Document) -> bool:
+    return bool(re.match(r"(?:19|20)\d\d[-_.]?\d\d[-_.]?\d\d", document.name))
 
 
 def _is_named(folder: str) -> bool:
@@ -103,32 +119,34 @@ def _topmost(folder: str) -> str:
 
 
 def _folder_of(document: Document) -> str:
-    return _home_of(document.path)
+    return home_of(document.path)
 
 
-def _home_of(path: str) -> str:
+def home_of(path: str) -> str:
+    """The folder that holds a record. For `7/index.md`, that is the one above."""
     folder, file = posixpath.split(path)
     return folder if file.startswith(f"{names.name_of(path)}.") else posixpath.dirname(folder)
 
 
-def _number(document: Document) -> str | None:
-    return names.number_of(names.name_of(document.path))
-
-
 def _says_adr(document: Document) -> bool:
-    return names.says_adr(names.name_of(document.path)) or names.says_adr(written_title(document))
+    return names.says_adr(document.name) or names.says_adr(written_title(document))
 
 
 def _is_scaffolding(document: Document) -> bool:
-    name, title = names.name_of(document.path), written_title(document)
+    name, title = document.name, written_title(document)
     in_templates = names.is_template(posixpath.basename(_folder_of(document)))
-    if in_templates or names.is_template(name) or names.is_guide(name):
+    if (
+        in_templates
+        or names.is_template(name)
+        or names.is_guide(name)
+        or names.is_log(document.path)
+    ):
         return True
     if not any(line.text.strip() for line in document.lines) and not title:
         return True
     # A record with a number of its own may just have kept its template's heading.
     unfilled = names.is_template(title) or names.is_placeholder(title)
-    return unfilled and _number(document) in (None, "0")
+    return unfilled and document.number in (None, "0")
 
 
 def _has_a_decision(document: Document) -> bool:
@@ -146,5 +164,5 @@ def _has_any_section(document: Document) -> bool:
 def _has_the_shape(document: Document) -> bool:
     signs = has_status(document), _has_a_decision(document)
     return sum((*signs, document.has_section(words.CONTEXT_HEADINGS))) >= 2 or (
-        signs[0] and _number(document) is not None
+        signs[0] and document.number is not None
     )

@@ -1,4 +1,7 @@
-"""The status that a decision record gives itself. One that is not understood is never guessed."""
+"""The status that a decision record gives itself. One that is not understood is never guessed.
+
+Where its signs disagree, the one that does not bind wins: a wrong "verified" misleads an agent.
+"""
 
 import re
 from typing import NamedTuple
@@ -6,12 +9,26 @@ from typing import NamedTuple
 from waypost.records.record import Status
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
-from waypost.sources.adr.markup import LINE_CHARS, plain
+from waypost.sources.adr.markup import LINE_CHARS
+from waypost.sources.adr.steps import (
+    WITHDRAWN,
+    bare,
+    is_unfilled,
+    stated_alone,
+    status_after,
+    steps_of,
+    withdrawal_in,
+)
 
 _STATUS_LINES = 12
 _BANNER_LINES = 3
-# A later line with no more words than this is the next step of a history, and not a comment.
-_STEP_WORDS = 3
+_BANNER_LEAD = (
+    r"(?i)^\W*(?:!?(?:note|warning|important|caution|update)\b[\W\d]*)?"
+    r"(?:this (?:adr|decision|record|document|proposal|entry) (?:is|was|has been) )?"
+)
+_TAG = r"^\W*?\[([^\]]+)\]|[\[(]([^\[\]()]+)[\])]\W*$|^([^:]+):|\s[-|\u2013\u2014]\s([^-|]+)$"
+_PROPOSALS = "proposals, drafts, rfcs, ideas"
+_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archives?|archived|attic)/(?!(?:.*/)?docs?/)"
 
 
 class AdrStatus(NamedTuple):
@@ -22,31 +39,79 @@ class AdrStatus(NamedTuple):
 
 
 def status_of(document: Document) -> AdrStatus:
-    stated = list(filter(None, map(_read, document.labelled(words.STATUS_LABELS))))
-    if not stated:
-        # Further down, the label may belong to an option or a step: trust it only if it is alone.
-        late = [_read(field) for field in document.labelled_anywhere("status")]
-        stated = [status for status in late if status and not status.unknown and len(late) == 1]
-    known = [status for status in stated if not status.unknown]
-    return (known or stated or [_unlabelled(document)])[0]
-
-
-def _unlabelled(document: Document) -> AdrStatus:
-    """A line of its own under the title, a tag on the title, or a folder such as `rejected/`."""
-    title = document.title_line.text if document.title_line else ""
-    opening = [line.text for line in document.sections[0].lines if line.text and not line.code]
-    for text in opening[:_BANNER_LINES]:
-        if words.starts_with(words.SUCCESSOR_LABELS, _bare(text)):
-            return AdrStatus(Status.SUPERSEDED, (text,))
-    tags = re.findall(r"^\[([^\]]+)\]|[\[(]([^\[\]()]+)[\])]$", title)
-    for text in (*opening[:_BANNER_LINES], *map("".join, tags), *document.path.split("/")[-2:-1]):
-        if words.is_one_of(",".join(words.STATUSES.values()), _bare(text)):
-            return AdrStatus(words.status_at_start(_bare(text)) or Status.VERIFIED, (text,))
-    return AdrStatus()
+    status = _labelled(document) or _unlabelled(document)
+    if status.value != Status.VERIFIED:
+        return status
+    archived = AdrStatus(Status.RETIRED) if re.search(_ARCHIVE, document.path) else None
+    return _banner(document) or archived or status
 
 
 def has_status(document: Document) -> bool:
     return bool(document.labelled(words.STATUS_LABELS))
+
+
+def tag_of(title: str) -> str:
+    """The status that a title carries, as in `[Draft] Use a queue` or `Use a queue (rejected)`."""
+    tags = map("".join, re.findall(_TAG, title[:LINE_CHARS]))
+    return next((tag for tag in tags if stated_alone(bare(tag))), "")
+
+
+def _labelled(document: Document) -> AdrStatus | None:
+    fields = document.labelled(words.STATUS_LABELS)
+    # What is given outside the text has to agree with the first thing that the text says.
+    given = [status for field in fields if field in document.given and (status := _read(field))]
+    own = [status for field in fields if field not in document.given and (status := _read(field))]
+    if not (given or own):
+        # Further down, the label may belong to an option or a step: trust it only if it is alone.
+        late = [_read(field) for field in document.labelled_anywhere("status")]
+        own = [status for status in late if status and not status.unknown and len(late) == 1]
+    known = [s for s in given if not s.unknown] + [s for s in own if not s.unknown][:1]
+    known.sort(key=lambda status: status.value == Status.VERIFIED)
+    return next(iter(known or given or own), None)
+
+
+def _unlabelled(document: Document) -> AdrStatus:
+    """A line of its own under the title, a folder such as `rejected/`, or a sign of a draft."""
+    folders = document.path.split("/")[-3:-1]
+    for text in (*_opening(document), *folders[-1:]):
+        if words.is_one_of(",".join(words.STATUSES.values()), bare(text)):
+            return AdrStatus(words.status_at_start(bare(text)) or Status.VERIFIED, (text,))
+    approvals = document.labelled_anywhere(words.APPROVAL_LABELS)
+    approvals += document.labelled(words.APPROVAL_LABELS)
+    is_draft = (
+        any(is_unfilled("".join(field.values[:1])) for field in approvals)
+        or stated_alone(bare(tag_of(_title(document)))) == Status.CANDIDATE
+        or any(field.values == ("true",) for field in document.labelled("draft"))
+        or any(words.is_one_of(_PROPOSALS, folder) for folder in folders)
+        or re.search(r"^[\d_-]*(?i:draft|wip)[-_]|[-_.](?i:draft|wip)$|PENDING", document.name)
+    )
+    return AdrStatus(Status.CANDIDATE) if is_draft else AdrStatus()
+
+
+def _banner(document: Document) -> AdrStatus | None:
+    """A tag on the title, or a notice under it, that the record was withdrawn."""
+    title = _title(document)
+    tag = tag_of(title)
+    if (tagged := stated_alone(bare(tag))) and tagged in WITHDRAWN:
+        return AdrStatus(tagged, (tag,))
+    for text in _opening(document):
+        notice = re.sub(_BANNER_LEAD, "", bare(text))
+        stated = stated_alone(re.split(r"[,;(\u2013\u2014]|\. | - | and ", notice)[0])
+        is_a_field = re.match(r"[^:]{1,30}:", notice) and notice == re.sub(r"^\W*", "", bare(text))
+        if stated and stated in WITHDRAWN and not is_a_field and not words.is_in_part(notice):
+            return AdrStatus(stated, (text,))
+        if re.search(r"(?i)superseded by", notice[1:]) and withdrawal_in(notice):
+            return AdrStatus(Status.SUPERSEDED, (text,))
+    return AdrStatus(Status.RETIRED) if re.search(r"~~.{4,}~~\W*(?:\(.*)?$", title) else None
+
+
+def _title(document: Document) -> str:
+    return document.title_line.text if document.title_line else ""
+
+
+def _opening(document: Document) -> list[str]:
+    lines = [line.text for line in document.sections[0].lines if line.text and not line.code]
+    return lines[:_BANNER_LINES]
 
 
 def _read(field: LabelledValue) -> AdrStatus | None:
@@ -55,70 +120,8 @@ def _read(field: LabelledValue) -> AdrStatus | None:
     None where it is empty, still has its template's text, or only names other records.
     """
     written = field.values[:_STATUS_LINES]
-    steps = [step for step in map(_bare, _chosen(written)) if _says_something(step)]
-    if not steps:
+    if not (steps := steps_of(written)):
         return None
-    found = [(words.status_at_start(step), step) for step in steps]
-    value = found[0][0] or next((status for status, step in found if _is_short(step)), None)
-    for later, step in found[1:]:
-        if later in (Status.SUPERSEDED, Status.RETIRED) or (later and _is_short(step)):
-            goes_back = later == Status.CANDIDATE and value != Status.CANDIDATE
-            if value != Status.SUPERSEDED and not goes_back:
-                value = later
-    if value is None:
-        return AdrStatus(Status.CANDIDATE, written, steps[0][:60], field.line)
-    if value in (Status.VERIFIED, Status.RETIRED) and _names_its_successor(steps[0]):
-        value = Status.SUPERSEDED
-    return AdrStatus(value, written, line=field.line)
-
-
-def _chosen(lines: tuple[str, ...]) -> list[str]:
-    """The values that count: the ticked ones of a list of boxes, or each step of `Proposed →
-    Accepted`.
-    """
-    text = re.sub(r"~~.*?~~|<(s|del|strike)>.*?</\1>", "", "\n".join(t[:LINE_CHARS] for t in lines))
-    if re.search(r"\[[ xX]\]", text):
-        return re.findall(r"\[[xX]\]([^\[\n]*(?:\[[^\] xX].*)?)", text)
-    return re.split(r"\n|→|-+>|=>", text)
-
-
-def _bare(text: str) -> str:
-    """The text without markup, an emoji's name or a repeated label."""
-    text = plain(re.sub(r"(?<!\w):[a-z_]+:(?!\S)|\[\.[\w -]+\]", "", text))
-    label, colon, rest = text.partition(":")
-    return rest.strip() if colon and words.is_one_of(words.STATUS_LABELS, label) else text
-
-
-def _says_something(step: str) -> bool:
-    choices = re.split(r"[|/,]| or ", step)
-    named = {words.status_at_start(choice) for choice in choices if _is_short(choice)} - {None}
-    is_menu = len(named) > 2 or (len(named) == 2 and "|" in step)
-    is_advice = len(re.findall(r'["“](?:proposed|accepted|deprecated|superseded)', step)) > 1
-    other_label = words.starts_with(f"{words.DATE_LABELS}, amends, extends, relates, see", step)
-    replaces = words.starts_with(words.PREDECESSOR_LABELS, step) and (
-        words.status_at_start(step) is None or _ersetzt_another(step)
-    )
-    is_blank = not re.search(r"[^\W\d_]", step) or words.is_one_of("n a, none", step)
-    return not (is_menu or is_advice or other_label or replaces or is_blank)
-
-
-def _ersetzt_another(step: str) -> bool:
-    """German and French have one word for "supersedes" and "superseded". Only the first takes
-    a record straight after it."""
-    return bool(re.match(r"\w+ (?:l |die |den )?(?:adr|\d)", words.folded(step)))
-
-
-def _is_short(step: str) -> bool:
-    return len(re.findall(r"[^\W\d_]+", step.partition("(")[0])) <= _STEP_WORDS
-
-
-def _names_its_successor(step: str) -> bool:
-    """Whether a status is like `Accepted, superseded by 12`.
-
-    Replacing a part leaves the rest standing.
-    """
-    whole = re.match(
-        r"[^\s,;(]+[\d\s,;.:(\u2013\u2014-]+(?:(?:but|and|then|now|later) )*(.*)", step
-    )
-    is_whole = not words.mentions(words.IN_PART, step)
-    return bool(whole and is_whole and words.starts_with(words.SUCCESSOR_LABELS, whole[1]))
+    if value := status_after(steps, written):
+        return AdrStatus(value, written, line=field.line)
+    return AdrStatus(Status.CANDIDATE, written, steps[0][:60], field.line)

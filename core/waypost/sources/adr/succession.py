@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 
 from waypost.records.record import Status
 from waypost.sources.adr import names
@@ -12,54 +13,85 @@ from waypost.sources.adr.markup import LINE_CHARS, plain
 from waypost.sources.adr.mentions import link_targets
 from waypost.sources.adr.status import AdrStatus
 
+_IN_PROSE = (
+    r"(?i)^\W*(?:this (?:adr|decision|record|entry) )?(?:supersedes|replaces)\W+(?=adr|\w{0,4}-?\d)"
+)
 
-class Succession:
+
+def settle(
+    documents: Sequence[Document], stated: Mapping[str, AdrStatus]
+) -> tuple[dict[str, Status], dict[str, list[str]]]:
+    """Each record's status once its successors are counted, and what it supersedes. By key."""
+    succession = _Succession(documents, stated)
+    statuses = {key: status.value for key, status in stated.items()}
+    named = [(new, d.key) for d in documents for new in succession.of_own_accord(d)]
+    claimed = [(d.key, old) for d in documents for old in succession.predecessors(d)]
+    replaces: dict[str, list[str]] = {}
+    for new, old in dict.fromkeys(named + claimed):
+        replaces.setdefault(new, []).append(old)
+        try:
+            TopologicalSorter(replaces).prepare()
+        except CycleError:
+            replaces[new].pop()
+            continue
+        gives_way = (Status.VERIFIED, Status.RETIRED) if (new, old) in named else (Status.VERIFIED,)
+        took_over = stated[new].value not in (Status.CANDIDATE, Status.REJECTED)
+        if statuses[old] in gives_way and took_over:
+            statuses[old] = Status.SUPERSEDED
+    for document in documents:
+        if statuses[document.key] == Status.VERIFIED and succession.has_left(document):
+            statuses[document.key] = Status.SUPERSEDED
+    return statuses, replaces
+
+
+class _Succession:
     def __init__(self, documents: Sequence[Document], statuses: Mapping[str, AdrStatus]) -> None:
-        self._documents = documents
         self._statuses = statuses
-        self._by_name: dict[str, list[str]] = {}
+        self._by_name: dict[str, list[Document]] = {}
         for document in documents:
-            name = names.name_of(document.path)
-            for key in {name.lower(), names.number_of(name) or name.lower()}:
-                self._by_name.setdefault(key, []).append(document.path)
+            name = document.name.lower()
+            for key in {name, names.unpadded(name), document.number or name}:
+                self._by_name.setdefault(key, []).append(document)
 
     def of_own_accord(self, document: Document) -> list[str]:
         """The successors that the record itself names."""
-        status = self._statuses[document.path]
-        texts = [text for f in document.labelled(words.SUCCESSOR_LABELS) for text in f.values[:5]]
+        status, texts = self._statuses[document.key], _successor_fields(document)
         if status.value == Status.SUPERSEDED:
             texts += _after(words.STATUSES[Status.SUPERSEDED], status.written) or status.written[:1]
         found = self._resolved(texts, document)
         if status.value == Status.SUPERSEDED and not found:
-            prose = [line.text for line in document.lines if not line.code]
-            found = self._resolved(_after(words.SUCCESSOR_LABELS, prose), document)
+            found = self._resolved(_after(words.SUCCESSOR_LABELS, _prose(document)), document)
         return found
+
+    def has_left(self, document: Document) -> bool:
+        """Whether it names a successor that is not among the records."""
+        texts = [plain(text) for text in _successor_fields(document)]
+        whole = [text for text in texts if not words.is_in_part(text)]
+        numbers = {n for text in whole for n in _numbers(_until_others(text))} - {"0"}
+        return bool(numbers) and not self._resolved(texts, document)
 
     def predecessors(self, document: Document) -> list[str]:
         """A proposal replaces nothing yet."""
-        if self._statuses[document.path].value in (Status.CANDIDATE, Status.REJECTED):
+        if self._statuses[document.key].value in (Status.CANDIDATE, Status.REJECTED):
             return []
         fields = document.labelled(words.PREDECESSOR_LABELS)
         texts = [text for field in fields for text in field.values[:5]]
         texts += [
-            text
+            text[len(words.before_any(words.PREDECESSOR_LABELS, text)) :]
             for field in document.labelled(f"{words.STATUS_LABELS}, links")
             for text in _after(words.PREDECESSOR_LABELS, field.values[:12])
-            if not words.mentions(words.SUCCESSOR_LABELS, text)
+            if not (words.names_a_successor(text) or words.is_in_part(plain(text)))
         ]
-        return self._resolved(texts, document)
+        texts += [text for text in _prose(document) if re.match(_IN_PROSE, text[:100])]
+        return self._resolved([_until_others(text) for text in texts], document)
 
     def _resolved(self, texts: Sequence[str], source: Document) -> list[str]:
-        whole = (
-            text[:LINE_CHARS] for text in texts if not words.mentions(words.IN_PART, plain(text))
-        )
-        found = (path for text in whole for path in self._named(text, source.path))
-        return [path for path in dict.fromkeys(found) if path != source.path]
+        whole = (text[:LINE_CHARS] for text in texts if not words.is_in_part(plain(text)))
+        found = (key for text in whole for key in self._named(text, source.path))
+        return [key for key in dict.fromkeys(found) if key != source.key]
 
     def _named(self, text: str, source: str) -> Iterator[str]:
-        """The records that a text names: by link if there is one, else by file name, else by
-        number.
-        """
+        """The records that a text names: by link if there is one, else by name, else by number."""
         targets = list(link_targets(text, source))
         if linked := [path for path in targets if path in self._statuses]:
             yield from linked
@@ -68,10 +100,25 @@ class Succession:
         stems = [token.lower().partition(".")[0] for token in tokens if not token.isdigit()]
         keys = [stem for stem in stems if stem in self._by_name and re.search(r"[-_\d]", stem)]
         for key in keys or _numbers(plain(text)):
-            paths = self._by_name.get(key, [])
-            near = [p for p in paths if posixpath.dirname(p) == posixpath.dirname(source)]
-            if len(near or paths) == 1:
-                yield (near or paths)[0]
+            found = self._by_name.get(key, [])
+            in_log = [document for document in found if document.path == source]
+            near = [d for d in found if posixpath.dirname(d.path) == posixpath.dirname(source)]
+            if len(meant := in_log or near or found) == 1:
+                yield meant[0].key
+
+
+def _successor_fields(document: Document) -> list[str]:
+    return [text for f in document.labelled(words.SUCCESSOR_LABELS) for text in f.values[:5]]
+
+
+def _prose(document: Document) -> list[str]:
+    return [line.text for line in document.lines if not line.code]
+
+
+def _until_others(text: str) -> str:
+    """`Supersedes 3, and amends 5` says nothing of 5. A link's own words do not count."""
+    masked = re.sub(r"\[[^\[\]]*\]", lambda link: "_" * len(link[0]), text[:LINE_CHARS])
+    return text[: len(words.before_any(words.OTHER_RELATIONS, masked))]
 
 
 def _after(labels: str, lines: Sequence[str]) -> list[str]:
@@ -86,6 +133,17 @@ def _after(labels: str, lines: Sequence[str]) -> list[str]:
 def _numbers(text: str) -> list[str]:
     """The numbers of records in a text, and not of dates, versions or pull requests."""
     text = re.sub(r"\d+[-./]\d+[-./]\d+|\S+://\S+|(?i:(?:PR|issue) *#?\d+)", " ", text)
-    numbers = re.findall(r"(?i)adr[-_ #]*(?:[a-z]+-)?(\d+)", text)
-    bare = r"(?:^\W*|\b(?:by|and|supersedes|replaces) \W*|, )(\d+)(?![\w-]|\.\d)"
-    return [number.lstrip("0") or "0" for number in numbers or re.findall(bare, text, re.I)]
+    numbers = re.findall(r"(?i)adr[-_ #]*(?:[a-z]+-)?(\d+)", text) or [
+        found[0]
+        for found in re.finditer(r"(?<![A-Za-z0-9.-])[0-9]+(?![A-Za-z0-9-]|\.\d)", text)
+        if _leads_to_a_record(text[: found.start()])
+    ]
+    return [number.lstrip("0") or "0" for number in numbers]
+
+
+def _leads_to_a_record(before: str) -> bool:
+    lead = words.folded(before[-40:]).split()
+    if not lead or before.rstrip().endswith((",", "#", "№", "被", "由", "第")):
+        return True
+    known = f"{words.BY},{words.SUCCESSOR_LABELS},{words.PREDECESSOR_LABELS},{words.PARTLY}"
+    return any(words.is_one_of(known, " ".join(lead[-size:])) for size in (1, 2))

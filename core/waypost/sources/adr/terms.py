@@ -6,13 +6,18 @@ from waypost.records.index.schema import CITED_AS, adr_name
 from waypost.records.record import Authority, Entry
 from waypost.sources.adr import names
 
+_LABEL = re.compile(r"[a-z-]+ ?\d[\d.-]*")  # of a log's entry
+
 
 def citation_terms(entry: Entry) -> dict[str, int]:
     """`ADR-7`, `0007-use-queue`, `adr/0007-use-queue.md`, and a label such as `OPS-ADR-0007`."""
     if entry.authority != Authority.SOURCE or not entry.path:
         return {}
     name = names.name_of(entry.path).lower()
-    found = ["/".join(entry.path.lower().split("/")[-2:])]
+    found = [] if names.is_log(entry.path) else ["/".join(entry.path.lower().split("/")[-2:])]
     if names.number_of(name) is not None and (label := re.match(r"\D*(\d+(?:-\d+\b)*)", name)):
         found += [name, label[0], adr_name(label[1])]
+    for alias in filter(_LABEL.fullmatch, map(str.lower, entry.record.aliases)):
+        found += [alias, names.unpadded(alias)]
+        found += map(adr_name, re.findall(r"^adr\W*(\d+)$", alias))
     return {CITED_AS + name: 1 for name in found}

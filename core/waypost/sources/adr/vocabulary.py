@@ -23,16 +23,47 @@ DATE_LABELS = """
 TITLE_LABELS = "title, titel, titre, título, titolo, tytuł, название, 标题, タイトル, 제목"
 SUCCESSOR_LABELS = """
     superseded by, superceded by, supersededby, replaced by, obsoleted by, deprecated by,
-    ersetzt durch, abgelöst durch, remplacé* par, reemplazad* por, sustituid* por,
-    substituíd* por, sostituit* da, vervangen door
+    ersetzt durch, ersetzt von, abgelöst durch, abgelöst von, remplacé* par, reemplazad* por,
+    sustituid* por, superad* por, substituíd* por, substituíd* pel*, sostituit* da*, superat* da*,
+    vervangen door, ersatt av, erstattet av, erstattet af, zastąpion* przez, nahrazen*, korvattu,
+    felváltotta, digantikan oleh, thay thế bởi, заменен*, замінен*
 """
 PREDECESSOR_LABELS = """
     supersedes, supercedes, replaces, obsoletes, ersetzt, remplace, reemplaza, sustituye,
-    substitui, sostituisce, vervangt, заменяет
+    substitui, sostituisce, vervangt, ersätter, erstatter, korvaa, zastępuje, nahrazuje, felváltja,
+    menggantikan, заменяет, замінює, 取代, 替代
 """
-IN_PART = """
-    partly, partially, in part, part of, parts of, partial, section*, teilweise, partiellement,
-    parcialmente
+# What leads up to a record's number, as in "by number 9" and "durch Nr. 9".
+BY = """
+    by, with, and, number, no, nr, n, num, decision, record, durch, von, und, nummer, entscheidung,
+    par, et, numéro, por, pel*, y, e, número, decisão, da, dal*, decisione, door, en, besluit, av,
+    af, och, og, beslut*, beslutning, päätöksellä, numerolla, przez, numer, decyzj*, č, číslem,
+    číslo, rozhodnutím, a, az, oleh, nomor, keputusan, bởi, bằng, số, quyết định, на, номер*,
+    решением, рішенням
+"""
+PARTLY = """
+    partly, partially, in part, partial, teilweise, teils, zum teil, in teilen, partiellement,
+    en partie, parcialmente, en parte, em parte, parzialmente, in parte, gedeeltelijk, deels,
+    delvis, delvist, osittain, częściowo, částečně, zčásti, részben, k\u0131smen, sebagian,
+    một phần, частично, частково, 部分, 一部, 일부, 부분
+"""
+_PARTS = """
+    part of, parts of, section*, portion*, aspect*, clause*, paragraph*, only, except, abschnitt*,
+    sección, seção, sezione, раздел*, розділ*
+"""
+# Words that end what is said of a succession, and start on other records.
+OTHER_RELATIONS = """
+    amends, amended, extends, relates, related, see, complements, builds, depends, refines, keeps,
+    not, none, nothing, n a
+"""
+# A field that waits for a name or a date.
+NOT_YET = """
+    tbd, tba, tbc, todo, to be, pending, awaiting, none, no, not, nobody, n a, yyyy, name, names,
+    xxx, ausstehend, offen, en attente, pendiente, pendente, 待定, 未定, 미정
+"""
+APPROVAL_LABELS = """
+    approved by, accepted by, approver*, approval*, approved, accepted, approved on, accepted on,
+    signed off by, sign off, ratified by, genehmigt von, approuvé par, aprobado por, aprovado por
 """
 DECISION_HEADINGS = """
     decision*, chosen option, outcome, resolution, entscheidung*, beschluss, decisão, besluit,
@@ -51,7 +82,7 @@ CONTEXT_HEADINGS = """
 """
 HOUSEKEEPING_HEADINGS = """
     changelog, change log, table of contents, contents, toc, metadata, meta, authors, author,
-    deciders, reviews, revision history, history, details
+    author s, deciders, reviews, revision history, history, details
 """
 
 # No word here is a guess: one that could mean either yes or not yet is left out, and reported.
@@ -60,8 +91,7 @@ STATUSES = {
         accepted, accept, approved, adopted, agreed, decided, implemented, active, final,
         finalized, finalised, done, complete, completed, resolved, ratified, confirmed, amended,
         in effect, in force, in use, current, shipped, enacted, implementable, live, delivered,
-        locked, applied, established, effective, partly superseded, partially superseded,
-        partially superceded, superseded in part, superseded partially, partially deprecated,
+        locked, applied, established, effective,
         akzeptiert, angenommen, beschlossen, entschieden, genehmigt, umgesetzt, implementiert,
         aktiv, gültig, freigegeben, accepté*, approuvé*, adopté*, validé, validée, décidé*, acté,
         actée, implémenté, implémentée, aceptad*, aprobad*, adoptad*, implementad*, decidid*,
@@ -78,7 +108,8 @@ STATUSES = {
         ready for review, needs review, provisional, tentative, open, on hold, deferred,
         postponed, wip, work in progress, in progress, discussion, in discussion,
         under discussion, rfc, submitted, under consideration, in consideration, considering,
-        planned, proposing, awaiting, undecided, suggested, idea, vorgeschlagen, vorschlag,
+        planned, proposing, unresolved, experimental, candidate,
+        awaiting, undecided, suggested, idea, vorgeschlagen, vorschlag,
         entwurf, offen, in diskussion, in prüfung, proposé*, proposition, brouillon, en cours,
         en discussion, en attente, propuest*, borrador, pendiente, en revisión, propost*,
         rascunho, pendente, em revisão, bozza, voorgesteld, voorstel, föreslagen, utkast,
@@ -89,7 +120,9 @@ STATUSES = {
     Status.SUPERSEDED: """
         superseded, superceded, superseeded, supersed, replaced, ersetzt, abgelöst, remplacé*,
         reemplazad*, sustituid*, superad*, substituíd*, sostituit*, superat*, vervangen, ersatt,
-        erstattet, korvattu, zastąpion*, nahrazen*, заменен*, замінен*, 已取代, 已被取代, 被取代,
+        erstattet, korvattu, zastąpion*, nahrazen*, felváltva, felváltotta, değiştirildi,
+        digantikan, thay thế, bị thay thế, được thay thế, đã thay thế, đã bị thay thế,
+        đã được thay thế, заменен*, замінен*, 已取代, 已被取代, 被取代,
         已替代, 已被替代, 取代, 置換, 置き換え, 대체
     """,
     Status.RETIRED: """
@@ -109,10 +142,11 @@ STATUSES = {
     """,
 }
 # These leave the status after them as it is: what is partly accepted, or now accepted, binds.
-_FILLERS = r"(?:(?:partially|partly|mostly|fully|conditionally|now|currently|\d+\w{0,2}) )*"
-# Chinese, Japanese and Korean put the successor before the verb.
+_FILLERS = r"(?:(?:mostly|fully|conditionally|now|currently|\d+\w{0,2}) )*"
+# Chinese, Japanese, Korean, Turkish and Hungarian put the successor before the verb.
 _SUPERSEDED_AROUND = (
-    r"(?:已?[被由]|adr)(?!.*(?:部分|一部|일부)).{1,80}(?:取代|替代|置換|置き換え|대체)"
+    r"已?[被由].{1,80}(?:取代|替代)|.{0,80}?(?:(?:により|によって|に|で) ?(?:置換|置き換え)"
+    r"|(?:로|의해) ?대체|(?:ile|taraf.ndan) degistirildi|altal felvaltva)"
 )
 _UNSPACED = "\u3040"  # from here on, scripts put no space between words
 _UNSPACED_ENDINGS = "済み|済|中|됨|함|완료|されました|された"
@@ -140,16 +174,62 @@ def mentions(words: str, text: str) -> bool:
     return bool(_pattern(words).search(folded(text)))
 
 
+def before_any(words: str, text: str) -> str:
+    """The text up to the first of the words."""
+    starts = (found.start() for found in re.finditer(r"(?<![\w/.#-])\w", text))
+    return text[: next((at for at in starts if _leads(words, text[at : at + 20])), len(text))]
+
+
+def is_in_part(text: str) -> bool:
+    """Whether the text speaks of a part of a record."""
+    has_mark = re.search(r"§|\d['\u2019]s\b", text)
+    return bool(has_mark or _partly().search(folded(text)) or mentions(_PARTS, text))
+
+
+def names_a_successor(text: str) -> bool:
+    return mentions(SUCCESSOR_LABELS, text) or bool(re.match(_SUPERSEDED_AROUND, folded(text)))
+
+
 def status_at_start(text: str) -> Status | None:
     """Waypost's status for the longest known phrase that the text starts with."""
+    return status_and_rest(text)[0]
+
+
+def status_and_rest(text: str) -> tuple[Status | None, str]:
+    """That status, and the folded words after it. What is only partly withdrawn still binds."""
     words = re.sub(r"^(?:\d+ )*", "", folded(text))
-    if re.match(_SUPERSEDED_AROUND, words):
-        return Status.SUPERSEDED
+    before, *afters = _partly().split(words)
+    if len(afters) != 1:
+        return _status_and_rest(words)
+    status, rest = _status_and_rest(" ".join(f"{before} {afters[0]}".split()))
+    is_beside = rest == afters[0].strip() and not starts_with("because, due, since", rest)
+    qualifies_it = not before or is_beside or not afters[0] or not rest
+    is_withdrawn = status in (Status.SUPERSEDED, Status.RETIRED)
+    return Status.VERIFIED if is_withdrawn and qualifies_it else status, rest
+
+
+def _status_and_rest(words: str) -> tuple[Status | None, str]:
     for start in (words, re.sub(f"^{_FILLERS}", "", words)):
         found = [(_pattern(known).match(start), status) for status, known in STATUSES.items()]
         if lengths := [(match.end(), status) for match, status in found if match]:
-            return max(lengths)[1]
-    return None
+            end, status = max(lengths)
+            return status, start[end:].strip()
+    if re.match(_SUPERSEDED_AROUND, words):
+        return Status.SUPERSEDED, ""
+    return None, words
+
+
+def _leads(words: str, text: str) -> bool:
+    return bool(_pattern(words).match(folded(text)))
+
+
+@cache
+def _partly() -> re.Pattern[str]:
+    """Where a script has no spaces, the word stands inside another."""
+    unspaced = (word for word in map(str.strip, PARTLY.split(",")) if word[0] >= _UNSPACED)
+    return re.compile(
+        rf"(?:{'|'.join(unspaced)})(?:的に|적으로|が|を|は)?|{_pattern(PARTLY).pattern}"
+    )
 
 
 @cache

@@ -29,12 +29,20 @@ def read_header(text: str) -> Header:
         fields = yaml_fields(head)
     if not fields and head.strip():  # two rules, with text between them
         return Header({}, {}, text, 0)
-    return Header(
-        {key_of(field.key): field.value for field in fields},
-        {key_of(field.key): field.line for field in fields},
-        body,
-        text.count("\n") - body.count("\n"),
+    return _header(fields, body, text.count("\n") - body.count("\n"))
+
+
+def read_data(path: str, text: str) -> Header:
+    """A whole file of TOML, YAML or JSON, which is YAML too, as if it were frontmatter."""
+    head = "\n" + re.sub(r"(?m)^---\s*$", "", text).expandtabs(2)
+    return _header(
+        _toml_fields(head) if path.lower().endswith(".toml") else yaml_fields(head), "", 0
     )
+
+
+def _header(fields: list[frontmatter.Field], body: str, length: int) -> Header:
+    values = {key_of(field.key): field.value for field in fields}
+    return Header(values, {key_of(field.key): field.line for field in fields}, body, length)
 
 
 def yaml_fields(head: str) -> list[frontmatter.Field]:

@@ -1,0 +1,169 @@
+"""Splitting one document into its entries: sections, list items or the rows of a table."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.document import Document
+from waypost.sources.adr.headings import DATE, Heading, heading_of, is_group
+from waypost.sources.adr.markup import LINE_CHARS, Line, plain
+from waypost.sources.adr.status import has_status
+from waypost.sources.parsing.prose import title_and_body
+
+_BULLET = r"(?:[-*+]|\d{1,4}[.)]) +"
+# Some logs start an entry with a line such as `[2024-01-02] …` or `**D-12** …`.
+_ITEM = rf"{_BULLET}|(?=\[{DATE}\]|\*\*(?:{DATE}|[A-Z]+-\d))"
+# The headings and labels inside one entry.
+_PARTS = f"""
+    {words.STATUS_LABELS}, {words.DATE_LABELS}, {words.CONTEXT_HEADINGS}, decision, the decision,
+    decision outcome, chosen, choice, entscheidung, решение, 决定, 決定, 결정, why, reason*,
+    reasoning, trade offs, tradeoff*, impact, implication*, solution, fix, cause, root cause,
+    lesson, symptom*, alternatives considered, options considered, supersedes, superseded by
+"""
+_TITLE_COLUMNS = f"decision, entscheidung, choice, lesson, learning, summary, {words.TITLE_LABELS}"
+# A list of statements is split. One of shorter items, such as a project's tools, stays whole.
+_STATEMENT_WORDS = 7
+
+
+class Entry(NamedTuple):
+    heading: Heading
+    line: int
+    lines: list[Line]
+    under: tuple[Heading, ...]  # the outermost first
+    has_parts: bool = False  # a status, a decision, a reason
+    is_intro: bool = False  # the text of a section whose entries follow
+
+    @property
+    def is_marked(self) -> bool:
+        return self.has_parts or self.heading.is_marked
+
+
+class _Section(NamedTuple):
+    line: Line
+    heading: Heading
+    lines: list[Line]
+    children: list["_Section"]
+
+    def all_lines(self) -> list[Line]:
+        inner = (line for child in self.children for line in (child.line, *child.all_lines()))
+        return [*self.lines, *inner]
+
+
+def entries_of(document: Document) -> list[Entry]:
+    """In the document's order. Each line of text is in one entry at most."""
+    opened = [_Section(Line(1, ""), Heading(""), [], [])]
+    for line in document.lines:
+        if not line.level:
+            opened[-1].lines.append(line)
+            continue
+        while opened[-1].line.level >= line.level:
+            opened.pop()
+        opened[-1].children.append(section := _Section(line, heading_of(line.text), [], []))
+        opened.append(section)
+    return list(_entries(opened[0], (), document.path))
+
+
+def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterator[Entry]:
+    heading, number = section.heading, section.line.number
+    under = (*above, heading) if section.line.level else above
+    is_named = bool(heading.label or (heading.date and heading.title))
+    listed = [] if is_named else list(_rows(section.lines, under)) or _items(section, under)
+    # One `Decision: Use a queue` is a part of its entry. Several are entries themselves.
+    decisions = [c for c in section.children if re.match(r"(?i)decision: *\S", c.heading.title)]
+    decisions = [] if is_named and len(decisions) == 1 else decisions
+    others = [c for c in section.children if not _is_a_part(c.heading) or c in decisions]
+    parts = len(section.children) - len(others)
+    has_parts = _has_fields(Document(path, section.lines)) and not others
+    has_parts |= parts > len(others) / 2
+    holds_entries = any(_is_an_entry(child, heading, path) for child in others)
+    if (is_named or has_parts) and not (holds_entries or (listed and not parts)):
+        yield Entry(heading, number, section.all_lines(), above, has_parts)
+        return
+    intro = takewhile(lambda line: not listed or line.number < listed[0].line, section.lines)
+    kept = [line for line in intro if not (listed and line.text.startswith("|"))]
+    yield Entry(heading, number, kept, above, is_intro=bool(listed or section.children))
+    yield from listed
+    for child in section.children:
+        yield from _entries(child, under, path)
+
+
+def _is_an_entry(child: _Section, parent: Heading, path: str) -> bool:
+    """Under `2. Storage`, these are entries. Under `ADR-2`, `1. Kafka` is one of its options."""
+    if parent.label[:1].isalpha():
+        return child.heading.label[:1].isalpha() and child.heading.label != parent.label
+    return child.heading.is_marked or _has_fields(Document(path, child.all_lines()))
+
+
+def _is_a_part(heading: Heading) -> bool:
+    name = plain(heading.title).partition(":")[0]
+    return words.is_one_of(_PARTS, name) and not heading.label[:1].isalpha()
+
+
+def _has_fields(document: Document) -> bool:
+    return has_status(document) or bool(document.labelled("decision, entscheidung, chosen, why"))
+
+
+def _items(section: _Section, under: tuple[Heading, ...]) -> list[Entry]:
+    """The items of a section's list, if each stands by itself."""
+    items: list[list[Line]] = []
+    for line in section.lines:
+        if not line.code and (bullet := re.match(_ITEM, line.text)):
+            items.append([line._replace(text=line.text[bullet.end() :])])
+        elif items:
+            items[-1].append(line._replace(text=re.sub(r"^ {1,4}", "", line.text)))
+    leads = [heading_of(item[0].text[:LINE_CHARS]) for item in items]
+    are_fields = any(_is_a_part(h) for h in leads if ":" in h.title and not h.is_marked)
+    if are_fields or not items:
+        return []
+    # A list that follows prose explains it, and a numbered one is a procedure.
+    is_bare = next(line.text for line in section.lines if line.text).startswith(("- ", "* ", "+ "))
+    length = sum(len(line.text.split()) for item in items for line in item)
+    are_statements = is_bare and len(items) > 1 and length >= _STATEMENT_WORDS * len(items)
+    title = section.heading.title
+    is_a_list = is_group(title) or (is_bare and not title)
+    if is_a_list or are_statements or all(lead.is_marked for lead in leads):
+        return [_item(item, under) for item in items]
+    return []
+
+
+def _item(lines: list[Line], under: tuple[Heading, ...]) -> Entry:
+    """Its title is what it sets in bold at its start, or else its first sentence."""
+    first, *later = lines
+    run_on = list(takewhile(lambda line: re.match(r"[^-*+`|]", line.text), later))
+    heading = heading_of(" ".join(line.text for line in (first, *run_on)))
+    title, body = title_and_body(heading.title) if heading.title else ("", "")
+    if bold := re.match(
+        r"\*\*([^*]+?\s[^*]+?)[.:]?\*\*[\s:.\u2013\u2014-]*+(?![a-z])", heading.title
+    ):
+        title, body = bold[1], heading.title[bold.end() :]
+    if tag := re.search(r"\s[\[(][^\[\]()]+[\])]\W*$", body[-200:]):
+        title += tag[0] if words.status_at_start(tag[0]) else ""
+    text = [first._replace(text=body), *later[len(run_on) :]]
+    return Entry(heading._replace(title=title), first.number, text, under)
+
+
+def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[Entry]:
+    """The rows of each table that has a column for decisions. Its other cells become fields."""
+    for is_table, run in groupby(lines, lambda line: line.text[:1] == "|" and not line.code):
+        header, *rows = run
+        labels = list(map(plain, _cells(header)))
+        named = next((name for name in labels if words.is_one_of(_TITLE_COLUMNS, name)), None)
+        # An entry's own table lists its fields downwards.
+        if not (is_table and named) or any(_is_a_part(Heading(_cells(row)[0])) for row in rows):
+            continue
+        for row in rows[1:]:
+            cells = dict(zip(labels, _cells(row), strict=False))
+            heading, mark = heading_of(cells.pop(named, "")), heading_of(cells.get(labels[0], ""))
+            if mark.label and not mark.title:
+                heading = heading._replace(label=mark.label)
+                del cells[labels[0]]
+            fields = (f"**{label}:** {cell}" for label, cell in cells.items() if cell)
+            texts = [row._replace(text=text) for field in fields for text in (field, "")]
+            yield Entry(heading, row.number, texts, under, has_parts=True)
+
+
+def _cells(row: Line) -> list[str]:
+    inner = row.text.removeprefix("|").removesuffix("|")
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", inner)]

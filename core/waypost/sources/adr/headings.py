@@ -1,0 +1,61 @@
+"""The heading of a log's entry, such as `D-012 (2024-03-01): Use a queue`, taken apart."""
+
+import re
+from typing import NamedTuple
+
+from waypost.sources.adr import vocabulary as words
+
+DATE = r"(?:19|20)\d\d[-/.]\d\d(?:[-/.]\d\d)?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?(?!\d)"
+_PREFIX = r"(?:[A-Z]{1,6}-){0,2}(?:(?i:adr|decision)[- ]?#?|[A-Z]{1,6}-?)"
+_LABEL = rf"{_PREFIX}\d+(?:[-.]\d+)*[a-z]?|#?\d{{1,4}}(?:\.\d\d?)?"
+_SEPARATOR = r"(?:[-:.|·/,\u2013\u2014]+(?![^\W\d])|[:\u2014])"
+_MARK = re.compile(
+    rf"[\[(*`~]*(?:(?P<date>{DATE})|(?P<label>{_LABEL})(?![\w-]|[.,]\d))"
+    rf"(?P<end>[\])*`]*(?:\s*{_SEPARATOR})?(?:\*\*(?!\w))?)\s*"
+)
+_KINDS = (
+    "decision*, question*, ideas, items, issues, alternatives, options, approaches, entries, adrs, "
+    "proposals, and, or"
+)
+_LISTS = r"(?:.* )?(?:decisions|log|learnings|lessons(?: learned)?)|entries"
+
+
+class Heading(NamedTuple):
+    title: str
+    label: str = ""
+    date: str = ""
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.label or self.date)
+
+
+def heading_of(text: str) -> Heading:
+    label = date = ""
+    rest = re.sub(r"^[^\w\[(*`~#]+", "", text)  # an emoji
+    while (mark := _MARK.match(rest)) and not (label if mark["label"] else date):
+        if mark["label"] and not _is_a_label(mark):
+            break
+        label, date = mark["label"] or label, mark["date"] or date
+        # Bold or struck text that began before the mark goes on after it.
+        opened = "".join(pair for pair in ("~~", "**") if mark[0].count(pair) % 2)
+        rest = opened + rest[mark.end() :]
+    if not date and (last := re.search(rf"(?:[\[(]|[-|,\u2013\u2014] )({DATE})[\])]?$", rest)):
+        date, rest = last[1], rest[: last.start()]
+    rest = rest.strip() if label or date else text.strip()
+    return Heading(rest if re.search(r"\w", rest) else "", label, date)
+
+
+def is_group(title: str) -> bool:
+    """Whether a heading only says what kind of entries follow, as `Rejected ideas` does."""
+    status, rest = words.status_and_rest(title.partition("(")[0])
+    kinds = (words.is_one_of(_KINDS, word) or words.status_at_start(word) for word in rest.split())
+    return bool((status and all(kinds)) or re.fullmatch(_LISTS, words.folded(title)))
+
+
+def _is_a_label(mark: re.Match[str]) -> bool:
+    """`SHA-256 for all files` and `12 workers` start with words."""
+    if mark["end"].startswith("]") and mark.string[mark.end() :].startswith("("):
+        return False  # the text of a link
+    is_set_apart = mark["end"].strip("`") or mark.string[mark.end() :][:1] in ("", "(", "[")
+    return bool(is_set_apart or re.match(r"(?i)adr|dec|d-?\d|\D*0\d", mark["label"]))

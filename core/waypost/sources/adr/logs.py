@@ -1,0 +1,153 @@
+"""A single-file log such as `DECISIONS.md`: each entry is read as an ADR of its own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from waypost.records.record import Status
+from waypost.sources.adr import fields, names, strays
+from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.document import Document, LabelledValue
+from waypost.sources.adr.entries import Entry, entries_of
+from waypost.sources.adr.headings import Heading, is_group
+from waypost.sources.adr.markup import Line, plain
+from waypost.sources.adr.mentions import link_targets
+from waypost.sources.adr.status import has_status, status_of, tag_of
+from waypost.sources.parsing.prose import title_and_body
+
+# The headings under which a log speaks of itself.
+_ABOUT_THE_LOG = (
+    r"(?:(?:entry|decision|adr|log|record) )*(?:templates?|format|index|legend|examples?)"
+    r"(?: for .*| entry)?|how (?:to|this)\b.*|when to\b.*|what (?:is|are|belongs|goes|counts)\b.*"
+    r"|.*\bthis (?:log|file|document)\b.*|(?:table of )?contents|usage|rules|purpose|about"
+    r"|(?:adding|writing|recording|creating) (?:a |an )?(?:new )?(?:decisions?|entry|entries|adrs?)"
+    r"|status(?:es| values| legend| key| definitions)?|conventions|overview|introduction|summary"
+    r"|guidelines|instructions|process|references|links|see also|related(?: \w+)?|notes|changelog"
+    r"|(?:change|revision) (?:log|history)|metadata|glossary\b.*"
+)
+# What a heading says of the entries under it, where it is no word for a status.
+_GROUPS = {
+    r"(?:archives?|old|previous|historical)(?: decisions)?": "archived",
+    r"(?:\w+ )?(?:alternatives|options)(?: considered)?|considered\b.*|dead ends": "rejected",
+    r"(?:\w+ ){0,3}(?:questions|todos?|to do|tbd|backlog|ideas|next steps|parking lot|action items)"
+    r"|(?:future|upcoming|possible|potential|outstanding|not yet|to be|to decide|to revisit)\b.*"
+    r"|decisions .*(?:to (?:be )?(?:make|made|revisit)|needed|pending|outstanding|open|deferred)"
+    r"|still (?:open|to \w+|undecided)|needs? (?:a )?decision": "open",
+}
+
+
+class LogEntry(Document):
+    """Its first line is its title, without the label, date or tag that its heading had."""
+
+    def __init__(self, path: str, entry: Entry, stated: Sequence[str] = ()) -> None:
+        lines = [x._replace(level=max(x.level, 2)) if x.level else x for x in entry.lines]
+        untitled = Document(path, lines)
+        title = re.sub(r"(?i)^decision:\s*", "", entry.heading.title)
+        statuses = [*stated, *_said_by_headings(entry)]
+        if tag := tag_of(title):
+            is_outdated = has_status(untitled) and words.status_at_start(tag) == Status.CANDIDATE
+            statuses += [] if is_outdated else [tag]
+            title = re.sub(rf"[\s\[(*|\u2013\u2014-]*{re.escape(tag)}[\])*:.]*", "", title).strip()
+        elif title.endswith("?") and not untitled.has_section("decision, answer, status"):
+            statuses.append("open")
+        dates = [h.date for h in (entry.heading, *reversed(entry.under)) if h.date]
+        given = [LabelledValue("date", (date,), entry.line) for date in dates[:1]]
+        given += [LabelledValue("status", (status,), entry.line) for status in statuses]
+        self.title = title or _first_statement(untitled)
+        super().__init__(path, [Line(entry.line, self.title, 1), *lines], given)
+        self.label, self.is_marked = entry.heading.label, entry.is_marked
+        self.name = self.label or plain(self.title).strip("~")
+        self.number = found[1] if (found := re.fullmatch(r"\D*0*(\d+)", self.label)) else None
+
+    @property
+    def title_line(self) -> Line:
+        return self.lines[0]
+
+
+def entries_in(log: Document, others: Sequence[Document] = ()) -> list[LogEntry]:
+    """The log's decisions, less those that only point to one of the `others`."""
+    written = [entry for entry in entries_of(log) if not (entry.is_intro or is_paperwork(entry))]
+    # Among entries with labels, dates or fields, a plain section is prose.
+    lead = Counter[tuple[Heading, ...]]()
+    for entry in written:
+        lead[entry.under] += 1 if entry.is_marked else -1
+    written = [entry for entry in written if entry.is_marked or lead[entry.under] <= 0]
+    stated = _stated_for_all(log, written[0]) if written else []
+    found = [LogEntry(log.path, entry, stated) for entry in written]
+    numbers = {other.path: other.number for other in others}
+    titles = {words.folded(fields.title_of(other)) for other in others}
+    own = (e for e in found if not (_is_a_pointer(e, numbers) or words.folded(e.title) in titles))
+    return _with_keys(list(filter(_is_a_decision, own)))
+
+
+def is_paperwork(entry: Entry) -> bool:
+    """Whether it is about the log itself, or an unfilled template."""
+    title = plain(entry.heading.title)
+    is_labelled = entry.heading.date or entry.heading.label[:1].isalpha()
+    headings = [*(h.title for h in entry.under), "" if is_labelled else title]
+    return is_unfilled(entry) or any(
+        re.fullmatch(_ABOUT_THE_LOG, words.folded(h)) for h in headings
+    )
+
+
+def is_unfilled(entry: Entry) -> bool:
+    title = plain(entry.heading.title)
+    has_blanks = re.search(r"YYYY|^[<{].*[>}]$|\b[A-Z]+-(?:X{2,}|N{2,}|#{2,})", title)
+    return bool(has_blanks) or names.is_placeholder(title) or names.is_template(title)
+
+
+def _stated_for_all(log: Document, first: Entry) -> list[str]:
+    """The status at the top of the log, unless that is "accepted" or not understood."""
+    headings = [line.number for line in log.lines if line.level]
+    end = min([first.line, *headings[1:2]])
+    top = [line for line in log.lines if line.number < end and not line.level]
+    status = status_of(Document("", top, log.given))
+    return (
+        [] if status.unknown or status.value == Status.VERIFIED else [*status.written, "draft"][:1]
+    )
+
+
+def _said_by_headings(entry: Entry) -> Iterator[str]:
+    for heading in (*entry.under, *([] if entry.is_marked else [entry.heading])):
+        text = words.folded(plain(heading.title).partition("(")[0])
+        if is_group(text) and words.status_at_start(text) not in (None, Status.VERIFIED):
+            yield text
+        else:
+            yield from (status for group, status in _GROUPS.items() if re.fullmatch(group, text))
+
+
+def _first_statement(document: Document) -> str:
+    decided = [text for f in document.labelled("decision, summary, title") for text in f.values]
+    text = "\n".join(decided[:3] or (line.text for line in document.lines if not line.level))
+    return title_and_body(text)[0] if re.search(r"\w", text) else ""
+
+
+def _is_a_pointer(entry: LogEntry, numbers: dict[str, str | None]) -> bool:
+    """Whether it is a line of an index: it links to a record at once, or to that of its number."""
+    for line in entry.lines:
+        is_first = line.number == entry.title_line.number
+        for path in link_targets(line.text, entry.path):
+            if path in numbers and (is_first or (entry.number and entry.number == numbers[path])):
+                return True
+    return bool(re.fullmatch(r"\[.*\]\([^#()]+\.(?:md|rst|adoc)\)", entry.title))
+
+
+def _is_a_decision(entry: LogEntry) -> bool:
+    has_text = any(re.search(r"\w", line.text) for line in entry.lines[1:] if not line.code)
+    is_blank = words.is_one_of("none, none yet, tbd, n a", entry.title)
+    is_blank |= not re.search(r"\w", fields.title_of(entry))
+    is_only_a_heading = not has_text and (is_group(entry.title) or entry.title.isalpha())
+    return not (
+        is_blank or is_only_a_heading or strays.is_meeting(entry, words.folded(entry.title))
+    )
+
+
+def _with_keys(entries: list[LogEntry]) -> list[LogEntry]:
+    """An entry is known by its label, so that it may be reworded, and else by its title."""
+    labels, seen = Counter(entry.label for entry in entries), Counter[str]()
+    for entry in entries:
+        if labels[entry.label] > 1 or not entry.label[:1].isalpha():  # lists get renumbered
+            entry.name = plain(entry.title).strip("~")
+        seen[name := words.folded(entry.name)] += 1
+        entry.key = f"{entry.path}#{name}" + (f" {seen[name]}" if seen[name] > 1 else "")
+    return entries
