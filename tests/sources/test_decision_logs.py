@@ -119,6 +119,12 @@ def test_an_index_of_adrs_adds_no_record(repo):
     assert sorted(repo.titles("list", "--kind", "decision")) == ["Two", "Use a queue"]
 
 
+def test_any_file_can_be_named_as_a_log(repo):
+    repo.write("NOTES.md", "## Use a queue\n\nBursts.\n\n## Poll less\n\nCost.\n")
+    found = repo.json("init", "--adr", "NOTES.md")
+    assert (found["adrs"], found.get("warnings", [])) == (2, [])
+
+
 def test_which_files_are_logs(repo):
     logs = ["DECISIONS.md", "docs/decision-log.md", "web/DesignDecisions.md"]
     for path in (

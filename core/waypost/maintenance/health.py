@@ -83,6 +83,8 @@ def _links(entry: Entry, by_id: dict[str, Entry], most: int) -> Iterator[Symptom
             yield Symptom("dangling-link", message, id=id)
         elif relation == "supersedes" and entry.active and by_id[target].active:
             advice = f"Run `waypost supersede {target} --by {id}`."
+            if by_id[target].authority == Authority.SOURCE:
+                advice = f"Change its status to superseded in {by_id[target].path}."
             message = f"{id} supersedes {target}, which is still verified. {advice}"
             yield Symptom("still-verified", message, id=target)
     if len(links) > most:

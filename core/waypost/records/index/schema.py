@@ -13,7 +13,7 @@ CITED_AS = "c:"
 ACTIVE = "active"
 
 # Raise this when the terms made from an entry change. A change of fields needs nothing.
-_TERMS_VERSION = 4
+_TERMS_VERSION = 5
 FORMAT = f"{_TERMS_VERSION}-{digest(shape_of(Entry), 4).hex()}"
 
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from waypost.errors import InputError
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.headings import DATE, Heading, heading_of, is_group
@@ -133,7 +134,7 @@ def _item(lines: list[Line], under: tuple[Heading, ...]) -> Entry:
     first, *later = lines
     run_on = list(takewhile(lambda line: re.match(r"[^-*+`|]", line.text), later))
     heading = heading_of(" ".join(line.text for line in (first, *run_on)))
-    title, body = title_and_body(heading.title) if heading.title else ("", "")
+    title, body = first_sentence(heading.title)
     if bold := re.match(
         r"\*\*([^*]+?\s[^*]+?)[.:]?\*\*[\s:.\u2013\u2014-]*+(?![a-z])", heading.title
     ):
@@ -142,6 +143,14 @@ def _item(lines: list[Line], under: tuple[Heading, ...]) -> Entry:
         title += tag[0] if words.status_at_start(tag[0]) else ""
     text = [first._replace(text=body), *later[len(run_on) :]]
     return Entry(heading._replace(title=title), first.number, text, under)
+
+
+def first_sentence(text: str) -> tuple[str, str]:
+    """A title and a body. The title is empty if the text starts with nothing that could be one."""
+    try:
+        return title_and_body(text)
+    except InputError:
+        return "", text
 
 
 def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[Entry]:

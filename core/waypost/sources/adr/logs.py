@@ -8,12 +8,11 @@ from waypost.records.record import Status
 from waypost.sources.adr import fields, names, strays
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
-from waypost.sources.adr.entries import Entry, entries_of
+from waypost.sources.adr.entries import Entry, entries_of, first_sentence
 from waypost.sources.adr.headings import Heading, is_group
 from waypost.sources.adr.markup import Line, plain
 from waypost.sources.adr.mentions import link_targets
 from waypost.sources.adr.status import has_status, status_of, tag_of
-from waypost.sources.parsing.prose import title_and_body
 
 # The headings under which a log speaks of itself.
 _ABOUT_THE_LOG = (
@@ -119,7 +118,7 @@ def _said_by_headings(entry: Entry) -> Iterator[str]:
 def _first_statement(document: Document) -> str:
     decided = [text for f in document.labelled("decision, summary, title") for text in f.values]
     text = "\n".join(decided[:3] or (line.text for line in document.lines if not line.level))
-    return title_and_body(text)[0] if re.search(r"\w", text) else ""
+    return first_sentence(text)[0]
 
 
 def _is_a_pointer(entry: LogEntry, numbers: dict[str, str | None]) -> bool:

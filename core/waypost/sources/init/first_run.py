@@ -16,6 +16,7 @@ from waypost.records.write.edit import RecordEditor
 from waypost.records.write.lifecycle import Lifecycle
 from waypost.repo.worktree import Worktree
 from waypost.settings import Settings
+from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.recognition import discover, outermost
 from waypost.sources.imports.stores import Store, stores_in
 from waypost.sources.init.project_map import outline
@@ -39,14 +40,15 @@ class Found(NamedTuple):
 
 
 def adr_folder(given: str, base: Path, tree: Worktree) -> str:
-    """The path from the root of a folder that someone named."""
+    """The path from the root of a folder, or a log, that someone named."""
     folder = tree.relative(given, base)
     if tree.ignore.ignores(f"{folder}/"):
         message = f'"{folder}" is ignored. Add the line `!{folder}/` to .waypostignore to read it.'
         raise InputError("ignored-path", message)
-    if not os.path.isdir(tree.root / folder):
+    is_log = folder.lower().endswith(SUFFIXES) and os.path.isfile(tree.root / folder)
+    if not (is_log or os.path.isdir(tree.root / folder)):
         folders = {parent for path in tree.paths() for parent in schema.folders_of(path)}
-        advice = did_you_mean(folder, folders, "Give the folder that holds the records.")
+        advice = did_you_mean(folder, folders, "Give the records' folder, or their one file.")
         raise InputError("unknown-path", f'No folder "{folder}" in this project. {advice}')
     return folder
 
@@ -80,7 +82,7 @@ class FirstRun:
         notes += [
             f"{folder} holds no decision record that Waypost recognises."
             for folder in adr
-            if folder != "." and not any(path.startswith(f"{folder}/") for path in paths_read)
+            if folder != "." and not any(f"{p}/".startswith(f"{folder}/") for p in paths_read)
         ]
         stores = self._not_imported()
         step = self._next_step(stores, adrs)

@@ -13,7 +13,7 @@ from waypost_server.cli.terminal import bold, cyan, dim
 
 
 @command(
-    many("--adr", "DIR", "read the decision records in this folder, and look for no other"),
+    many("--adr", "PATH", "read the decision records in this folder or log, and look for no other"),
     flag("--no-mine", "do not look for reverted commits"),
     flag("--guided", "ask what the project is, its stage, and what comes next"),
     arg("--answers", metavar="FILE", help="take those as `what`, `stage` and `next` from a file"),
