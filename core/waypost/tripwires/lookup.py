@@ -34,7 +34,6 @@ class SuspectIndex:
         self._votes: dict[int, list[_Vote]] = {}
         self._parts: dict[int, list[Part]] = {}
         self._keys: frozenset[int] | None = None
-        self._lookups = 0
 
     def suspects(self, after: SourceText, before: SourceText | None) -> list[Entry]:
         lines = changed_tokens(after, before) if self._kinds else []
@@ -60,6 +59,7 @@ class SuspectIndex:
     def _voted_for(self, grams: set[int]) -> list[int]:
         unknown = {terms.gram_term(gram): gram for gram in self._maybe_keys(grams)}
         if unknown:
+            self._votes |= {gram: [] for gram in unknown.values()}
             with self._catalog.reading() as index:
                 for term, postings in index.present(unknown).items():
                     self._votes[unknown[term]] = [*zip(*postings, strict=True)]
@@ -68,12 +68,12 @@ class SuspectIndex:
         return list({key for (key, needed), given in votes.items() if given >= needed})
 
     def _maybe_keys(self, grams: set[int]) -> set[int]:
-        """Those whose votes have yet to be read, if they have any."""
-        self._lookups += len(grams)
-        if self._keys is None and self._lookups > _MANY_LOOKUPS:
+        """The grams whose votes have yet to be read, if they have any."""
+        unread = grams.difference(self._votes)
+        if self._keys is None and len(self._votes) + len(unread) > _MANY_LOOKUPS:
             with self._catalog.reading() as index:
                 self._keys = frozenset(int(key, 16) for key in index.terms(terms.GRAM))
-        return (grams if self._keys is None else grams & self._keys).difference(self._votes)
+        return unread if self._keys is None else unread & self._keys
 
     def _likely(self, keys: list[int], grams: set[int], path: str) -> list[int]:
         for key in keys:
