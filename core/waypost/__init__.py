@@ -2,10 +2,28 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from waypost.api import Context, Finding, Pin, Project, Record, WaypostError, open_project
+    from waypost.api import (
+        Commit,
+        Context,
+        Finding,
+        Pin,
+        Project,
+        Record,
+        WaypostError,
+        open_project,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["Context", "Finding", "Pin", "Project", "Record", "WaypostError", "open_project"]
+__all__ = [
+    "Commit",
+    "Context",
+    "Finding",
+    "Pin",
+    "Project",
+    "Record",
+    "WaypostError",
+    "open_project",
+]
 
 
 def __getattr__(name: str) -> object:

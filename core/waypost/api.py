@@ -1,6 +1,7 @@
 """The Python API. Its values are its own, so that the internals are free to change."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from waypost.errors import WaypostError as WaypostError
 from waypost.operations import add, check, places, show
 from waypost.operations.compile import compile_context
 from waypost.operations.search import search
-from waypost.operations.why import why
+from waypost.operations.why import history, why
 from waypost.pins.pin import Place
 from waypost.records import record as values
 
@@ -36,6 +37,21 @@ class Record:
     status: str
     pins: tuple[Pin, ...]
     needs_review: tuple[str, ...]  # the reasons, as sentences
+
+
+@dataclass(frozen=True, kw_only=True)
+class Commit:
+    """A commit that explains some lines. Its text is quoted from git, and is unverified."""
+
+    commit: str  # its whole id
+    subject: str
+    reason: str  # its explanation, or that of its merge; empty if neither gives one
+    date: str
+    author: str
+    issues: tuple[str, ...]
+    revert: bool
+    merge: str | None  # the merge that gave the reason, if one did
+    nearby: bool  # it changed only the lines around the place
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +86,18 @@ class Project:
     def why(self, place: str) -> list[Record]:
         [parsed] = self._places([place])
         return [_record(view) for view in why(self._project, parsed).records]
+
+    def history(self, place: str) -> list[Commit]:
+        """The commits that best explain a place, the best first.
+
+        If a shallow clone or the deadline cuts the search short, it warns with a `UserWarning`.
+        """
+        [parsed] = self._places([place])
+        places.require_existing(self._project, parsed)
+        found = history(self._project, parsed)
+        if not found.is_complete:
+            warnings.warn(str(found.note), stacklevel=2)
+        return [Commit(**past._asdict()) for past in found.commits]
 
     def search(self, query: str, *, at: Iterable[str] = (), limit: int = 10) -> list[Record]:
         return [_record(hit.view) for hit in search(self._project, query, self._places(at), limit)]

@@ -29,6 +29,7 @@ from waypost.store.journal import Journal, JournalDatabase, stray_warning
 if TYPE_CHECKING:
     from waypost.context.compiler import Compiler
     from waypost.context.search import Search
+    from waypost.history.historian import Historian
     from waypost.pins.locator import Locator
     from waypost.records.record import Entry, Record, Sourced
     from waypost.records.views import Views
@@ -265,6 +266,12 @@ class Project:
         return Compiler(
             gatherer, self.tree, self.tasks, lambda: self.activity, lambda: self.settings
         )
+
+    @cached_property
+    def historian(self) -> Historian:
+        from waypost.history.historian import Historian
+
+        return Historian(self.tree, self.cache, lambda: self.settings["history.seconds"])
 
     def _derived(self, name: str) -> Database:
         folder = self.layout.derived / f"{self.layout.worktree_name}.{name}"

@@ -36,6 +36,7 @@ SETTINGS = {
     "editor.deadend": Setting("information", "Severity of a dead end at its pin", _SEVERITIES),
     "editor.knowledge": Setting("hint", "Severity of pinned knowledge", _SEVERITIES),
     "editor.tripwire": Setting("warning", "Severity of a dead end that is back", _SEVERITIES),
+    "history.seconds": Setting(10, "How long a search of git's history may take"),
     "hooks.deadends": Setting(
         "deny", "Deny once, or only advise, when an edit brings one back", ("deny", "advise")
     ),

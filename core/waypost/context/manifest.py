@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from waypost.context.budget import estimate_tokens
+from waypost.history.answer import PastCommit
 from waypost.records.record import View
 
 VERSION = 1
@@ -52,6 +53,7 @@ class Manifest(NamedTuple):
     rule_files: tuple[str, ...]
     max_chars: int
     max_tokens: int | None
+    history: tuple[PastCommit, ...] = ()  # the commits that the text quotes
 
     def to_json(self) -> dict[str, Any]:
         provenance = [
@@ -74,6 +76,7 @@ class Manifest(NamedTuple):
             "excluded": [excluded._asdict() for excluded in self.excluded],
             "sections": [section._asdict() for section in self.sections],
             "provenance": provenance,
+            "history": [past.to_json() for past in self.history],
             "budget": {
                 "max_chars": self.max_chars,
                 "used_chars": len(self.text),

@@ -22,7 +22,9 @@ _SHARES = {
 }
 SCENARIOS = tuple(_SHARES)
 
-DEFAULT_LIMITS = dict(zip(SECTIONS, (3, 10, 10, 10, 10, 20, 20, 10), strict=True))
+HISTORY = "history"  # it has no share, and gets what the other sections leave
+LIMITED = (*SECTIONS, HISTORY)
+DEFAULT_LIMITS = dict(zip(LIMITED, (3, 10, 10, 10, 10, 20, 20, 10, 3), strict=True))
 
 _SIGNS = (
     ("resume", r"where (?:was i|were we|did (?:i|we) (?:stop|leave))|what was i|^resume$"),
@@ -62,7 +64,7 @@ def shares(scenario: str) -> dict[str, int]:
 
 def limits_of(request: Request) -> dict[str, int]:
     given = (request.limits or {}).items()
-    return DEFAULT_LIMITS | {_known("section", name, SECTIONS): limit for name, limit in given}
+    return DEFAULT_LIMITS | {_known("section", name, LIMITED): limit for name, limit in given}
 
 
 def section_of(kind: str) -> str:

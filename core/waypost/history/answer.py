@@ -2,6 +2,9 @@
 
 from typing import Any, NamedTuple
 
+IGNORE_REVS = ".git-blame-ignore-revs"
+SHOWN = 3
+
 
 class PastCommit(NamedTuple):
     """One commit that explains some lines."""
@@ -14,6 +17,7 @@ class PastCommit(NamedTuple):
     issues: tuple[str, ...] = ()
     revert: bool = False
     merge: str | None = None  # the merge whose message gave the reason, if the commit gave none
+    nearby: bool = False  # it changed only the lines around those that were asked about
 
     @property
     def short_id(self) -> str:
@@ -25,7 +29,35 @@ class PastCommit(NamedTuple):
 
 class History(NamedTuple):
     commits: tuple[PastCommit, ...] = ()  # the best first
-    note: str | None = None  # a sentence on what cut the search short
+    note: str | None = None  # what cut the search short, or that the lines are not committed
+    is_complete: bool = True
 
     def to_json(self) -> dict[str, Any]:
         return {"history": [past.to_json() for past in self.commits], "history_note": self.note}
+
+
+class Ranked(NamedTuple):
+    score: float
+    past: PastCommit
+
+
+class Found(NamedTuple):
+    """What one search found, which is more than is shown."""
+
+    ranked: tuple[Ranked, ...] = ()  # the best first
+    note: str | None = None
+    is_complete: bool = True
+
+    @property
+    def best(self) -> History:
+        return History(tuple(past for _, past in self.ranked[:SHOWN]), self.note, self.is_complete)
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> "Found":
+        """JSON turns every tuple into a list."""
+        rows, note, is_complete = stored
+        commits = ((score, PastCommit(*fields)) for score, fields in rows)
+        ranked = (
+            Ranked(score, past._replace(issues=tuple(past.issues))) for score, past in commits
+        )
+        return cls(tuple(ranked), note, is_complete)

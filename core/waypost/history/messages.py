@@ -50,6 +50,11 @@ BECAUSE = (
     r"(?i)\b(?:because|due to|since|as it|caus\w+|break\w*|broke\w*|to (?:fix|avoid)|regress\w+)\b"
 )
 EXPLANATION_CHARS = 1_200
+# Group 1 is what follows the verb. A component or a ticket may come first: `net: Revert "…"`.
+REVERT_SUBJECT = re.compile(
+    r"(?i)(?:\[[^\]]*\] *|(?!revert)[\w/(). -]{1,30}: +)?"
+    r"revert(?:ed|s)?(?![\w-])(?:\([^)]*\))?!?:? *(.*)"
+)
 
 
 class Explanation(NamedTuple):
@@ -86,6 +91,10 @@ def issues_in(message: str) -> tuple[str, ...]:
     named = re.findall(_REFERENCE, message)
     issues = (name for name in named if "://" not in name or re.search(_TRACKER, name))
     return tuple(dict.fromkeys(issues))
+
+
+def is_revert(subject: str, body: str) -> bool:
+    return bool(REVERT_SUBJECT.match(subject) or re.match(r"(?i)\s*this reverts commit", body))
 
 
 def shortened(text: str, most_chars: int) -> str:

@@ -26,6 +26,7 @@ class NewRecord(NamedTuple):
     tags: Sequence[str] = ()
     patterns: Sequence[str] = ()
     errors: Sequence[str] = ()
+    from_commit: str | None = None  # its message stands in for an empty title or body
 
 
 class Attempt(NamedTuple):
@@ -55,6 +56,12 @@ class Created(NamedTuple):
 def add(project: Project, new: NewRecord, *, verified: bool, private: bool = False) -> Created:
     """Record what a person says. A near-duplicate is still added, and its twin is named."""
     draft = _draft(new)._replace(status=Status.VERIFIED if verified else Status.CANDIDATE)
+    if new.from_commit is not None:
+        from waypost.history.recording import quotation_of
+
+        commit, title, body = quotation_of(project.git, new.from_commit)
+        origin = Origin("commit", commit)
+        draft = draft._replace(title=new.title or title, body=new.body or body, origin=origin)
     return _created(project, project.editor.add(draft, new.at, private=private))
 
 

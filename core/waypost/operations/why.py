@@ -1,6 +1,8 @@
 """Why the code at a place is as it is."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from waypost.history.answer import History
 from waypost.operations.base import operation
@@ -8,6 +10,9 @@ from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.record import View
 from waypost.repo.text.source import SourceText
+
+if TYPE_CHECKING:
+    from threading import Event
 
 
 class Explanation(NamedTuple):
@@ -21,8 +26,9 @@ def why(project: Project, place: Place, buffer: SourceText | None = None) -> Exp
     return Explanation(project.views.at(place, buffer))
 
 
-def history(project: Project, place: Place, buffer: SourceText | None = None) -> History:
-    """The commits that best explain a place."""
-    from waypost.history.first import last_changes
-
-    return last_changes(project.git, place) if project.tree.exists(place.path) else History()
+def history(
+    project: Project, place: Place, buffer: SourceText | None = None, cancel: Event | None = None
+) -> History:
+    """The commits that best explain a place. Another thread may set `cancel` to end the search."""
+    project.reload_settings()
+    return project.historian.find(place, buffer, cancel).best

@@ -67,6 +67,7 @@ def _proposed(view: View) -> str:
     return {
         "person": "not yet verified",
         "agent": "proposed by an agent",
+        "commit": f"quoted from the commit {(origin.commit or '')[:10]}",
         "revert": f"mined from the revert {(origin.commit or '')[:10]}",
         "import": f"imported from {origin.path or 'a file'}",
         "manifest": f"proposed from {origin.path or 'the folder layout'}",

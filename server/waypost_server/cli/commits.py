@@ -9,7 +9,8 @@ from waypost_server.cli.terminal import bold, dim, red, yellow
 def explained(past: PastCommit, *notes: str) -> Iterator[str]:
     revert = red(" [revert]") if past.revert else ""
     yield f"{yellow(past.short_id)} {bold(past.subject)}{revert}"
-    yield "  " + dim(" · ".join([past.date, past.author, *past.issues, *notes]))
+    nearby = ["changed the lines around"] if past.nearby else []
+    yield "  " + dim(" · ".join([past.date, past.author, *past.issues, *nearby, *notes]))
     if past.merge and past.reason:
         yield "  " + dim(f"From the merge {past.merge[: len(past.short_id)]}:")
     yield from (f"  {line}".rstrip() for line in past.reason.splitlines())

@@ -1,8 +1,4 @@
-"""Commits, and the files that they changed.
-
-GitPython is used through its command API. Its object API fails on SHA-256 and reftable
-repositories, and between threads.
-"""
+"""Commits, and the files that they changed."""
 
 import os
 import re
@@ -12,7 +8,7 @@ from typing import NamedTuple
 
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
-from waypost.repo.git.command import SAFE_OPTIONS, Git, GitError, git_program, safe_environment
+from waypost.repo.git.command import Git, GitError
 
 _FORMAT = "--format=%H %ct %P%n%B"
 _CHUNK_BYTES = 1 << 16
@@ -94,16 +90,7 @@ class CommitSummary(NamedTuple):
 
 def commits_between(root: Path, old: str | None, new: str, *options: str) -> list[CommitSummary]:
     """The commits that `new` has and `old` lacks, newest first. Empty where git cannot tell."""
-    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-    import git
-
-    safe = safe_environment()
-    environment = {name: safe.get(name) for name in {*os.environ, *safe}}
     span = f"{old}..{new}" if old else new
-    command = [git_program(), *SAFE_OPTIONS, "log", "--format=%H %s", *options, span, "--"]
-    try:
-        log = git.Git(root).execute(command, env=environment)
-    except git.GitError:
-        return []
+    log = Git(root).ask("log", "--format=%H %s", *options, span, "--") or ""
     rows = (line.partition(" ") for line in log.split("\n") if line)
     return [CommitSummary(id, one_line(redact(subject), 120)) for id, _, subject in rows]

@@ -1,8 +1,11 @@
 """`add`: record something."""
 
+import argparse
 import sys
+from typing import Any
 
 from waypost import limits
+from waypost.errors import InputError
 from waypost.operations import govern
 from waypost.operations.add import Created, NewRecord, add
 from waypost.records.record import KINDS, Status
@@ -14,10 +17,27 @@ BODY = arg("--body", metavar="TEXT", help="the reason, in Markdown; - reads stan
 VERIFIED = flag("--verified", "verify it now, and write its card")
 
 
+class _Optional(argparse.Action):
+    """A positional that may be left out. With `nargs="?"`, it could not follow a flag."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.required = False
+
+    def __call__(self, _: object, args: argparse.Namespace, value: object, *__: object) -> None:
+        setattr(args, self.dest, value)
+
+
 @command(
     arg("kind", metavar="KIND", help=", ".join(KINDS)),
-    arg("title", metavar="TITLE", help="one line that says it"),
+    arg("title", metavar="[TITLE]", action=_Optional, help="one line that says it"),
     BODY,
+    arg(
+        "--from",
+        dest="from_commit",
+        metavar="REV",
+        help="take this commit's explanation as the body, and its subject if there is no title",
+    ),
     many("--at", "PLACE", f"pin it to {PLACE_HELP}"),
     many("--scope", "GLOB", "the paths that it applies to"),
     many("--tag", "T", "a tag"),
@@ -27,20 +47,24 @@ VERIFIED = flag("--verified", "verify it now, and write its card")
     flag("--private", "keep it in your journal, and write no card"),
     examples=[
         'waypost add decision "Retry with the same key" --at pay.py::charge --verified',
+        "waypost add decision --from 1a2b3c4 --at pay.py:12-20",
         "waypost add deadend \"Pickled sessions\" --pattern 'pickle.loads($X)' --scope '*.py'",
     ],
 )
 def add_(call: Call) -> Reply:
     args = call.args
+    if args.title is None and args.from_commit is None:
+        raise InputError("usage", "Give a TITLE, or --from with a commit whose subject will do.")
     new = NewRecord(
         kind=args.kind,
-        title=args.title,
+        title=args.title or "",
         body=body_text(args.body or ""),
         at=call.places(args.at),
         scope=args.scope,
         tags=args.tag,
         patterns=args.pattern,
         errors=args.error,
+        from_commit=args.from_commit,
     )
     return added(call, add(call.project, new, verified=args.verified, private=args.private))
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from waypost.context.manifest import Manifest
-from waypost.context.request import SCENARIOS, SECTIONS, Request
+from waypost.context.request import LIMITED, SCENARIOS, Request
 from waypost.operations.compile import compile_context
 from waypost_server.cli import terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
@@ -38,7 +38,7 @@ def _limit(text: str) -> tuple[str, int]:
         type=_limit,
         action="append",
         default=[],
-        help=f"at most N items in {', '.join(SECTIONS)} (repeatable)",
+        help=f"at most N items in {', '.join(LIMITED)} (repeatable)",
     ),
     flag("--explain", "say why each record is in or out"),
     examples=[

@@ -1,0 +1,72 @@
+"""History in compiled context. It takes only the room that the records have left."""
+
+from collections.abc import Sequence
+from math import log1p
+
+from waypost.context import blocks
+from waypost.context.budget import Budget, Piece, fit
+from waypost.context.manifest import Manifest, Section
+from waypost.context.request import HISTORY
+from waypost.context.words import words
+from waypost.history.answer import Found, PastCommit
+from waypost.pins.pin import Place
+from waypost.records.text import summary
+
+_HEADING = "## History (commit messages from git; unverified)\n"
+# Even of a budget that is otherwise unused, history takes no more than this.
+_SHARE = 0.6
+# What a commit gains from the task's words. With two of them, a commit of the lines around
+# draws level with the one that wrote the lines.
+_WORDS_WEIGHT = 2.5
+
+
+def with_history(manifest: Manifest, found: Sequence[tuple[Place, Found]], limit: int) -> Manifest:
+    offered = _best(found, manifest.intent.query)[:limit]
+    notes = dict.fromkeys(each.note for _, each in found if each.note and not each.is_complete)
+    if not (offered or notes):
+        return manifest
+    before = manifest.text.removesuffix(blocks.CLOSING) or blocks.OPENING
+    heading = _HEADING + "".join(map(blocks.line, notes))
+    whole = Budget.of(manifest.max_chars, manifest.max_tokens)
+    left = whole.less(f"{before}{blocks.CLOSING}\n")
+    room = Budget(*map(min, left, whole.part(_SHARE))).less(heading)
+    pieces = [Piece(HISTORY, past.commit, _forms(past, place)) for place, past in offered]
+    chosen = fit(pieces, {HISTORY: 1}, {HISTORY: ""}, room)
+    body = "".join(chosen.values())
+    section = Section(HISTORY, len(chosen), len(offered) - len(chosen), len(body))
+    manifest = manifest._replace(sections=(*manifest.sections, section))
+    if room.overdrawn or not (chosen or notes):
+        return manifest
+    return manifest._replace(
+        text=before + heading + body + blocks.CLOSING,
+        history=tuple(offered[number][1] for number in chosen),
+    )
+
+
+def _best(found: Sequence[tuple[Place, Found]], query: str) -> list[tuple[Place, PastCommit]]:
+    """The commits of all the places, each once. Every place's best starts out equal."""
+    asked = set(words(query))
+    scored = []
+    for place, each in found:
+        for score, past in each.ranked:
+            shared = asked.intersection(words(f"{past.subject}\n{past.reason}")) if asked else ()
+            behind = each.ranked[0].score - score
+            scored.append((_WORDS_WEIGHT * log1p(len(shared)) - behind, place, past))
+    best: dict[str, tuple[Place, PastCommit]] = {}
+    for _, place, past in sorted(scored, key=lambda item: -item[0]):
+        best.setdefault(past.commit, (place, past))
+    return list(best.values())
+
+
+def _forms(past: PastCommit, place: Place) -> list[str]:
+    """From the subject alone, through a summary, to the whole explanation."""
+    head = blocks.line(
+        f"- commit {past.short_id}{' (a revert)' if past.revert else ''}: {past.subject}"
+    )
+    head += "  " + blocks.line(
+        "; ".join(
+            [f"{'near' if past.nearby else 'at'} {place}", past.date, past.author, *past.issues]
+        )
+    )
+    texts = dict.fromkeys(["", summary(past.reason), past.reason])
+    return [head + blocks.quoted(text) for text in texts]

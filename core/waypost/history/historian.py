@@ -1,0 +1,91 @@
+"""Answers why some lines are as they are. A repeated question is answered from the cache, and so
+imports nothing that searches."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from waypost.history.answer import IGNORE_REVS, Found
+from waypost.pins.pin import Place
+from waypost.repo.digests import digest
+from waypost.repo.files import stamp
+from waypost.repo.git.command import GitError
+from waypost.repo.layout import IGNORE
+from waypost.repo.text.source import SourceText
+from waypost.repo.worktree import Worktree
+from waypost.store.cache import Cache
+
+if TYPE_CHECKING:
+    from threading import Event
+
+# Raise it when the search or the ranking changes, so that cached answers are dropped.
+_VERSION = 1
+_ANSWERS_PER_FILE = 12
+_MOST_PLACES = 4
+
+
+class Historian:
+    def __init__(self, tree: Worktree, cache: Cache, seconds: Callable[[], float]) -> None:
+        self._tree = tree
+        self._cache = cache
+        self._seconds = seconds
+
+    def find(self, place: Place, buffer: SourceText | None, cancel: Event | None) -> Found:
+        """With a `buffer`, the place is in that unsaved text. A folder has no history of lines."""
+        return self._find(place, buffer, cancel, time.monotonic())
+
+    def find_each(self, places: Iterable[Place], cancel: Event | None) -> list[tuple[Place, Found]]:
+        """For the first few places, the narrowest first, within one deadline."""
+        started = time.monotonic()
+        chosen = sorted(dict.fromkeys(places), key=lambda place: place.is_whole_file)[:_MOST_PLACES]
+        return [(place, self._find(place, None, cancel, started)) for place in chosen]
+
+    def _find(
+        self, place: Place, buffer: SourceText | None, cancel: Event | None, started: float
+    ) -> Found:
+        tree = self._tree
+        source = buffer or tree.read(place.path)
+        if source is None or not tree.git.present or tree.file(place.path) is None:
+            return Found()
+        try:
+            head = tree.git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip()
+        except GitError as error:
+            return Found(note=f"There is no history to show. {error.message}", is_complete=False)
+        if not head:
+            return Found()
+        rules = [stamp(tree.root / name) for name in (IGNORE, IGNORE_REVS, ".mailmap")]
+        question = digest(f"{_VERSION} {head} {rules} {source.digest} {place}", 12).hex()
+        name = f"history:{place.path}"
+        answers = self._cache.get(name) or {}
+        if question in answers:
+            return Found.from_json(answers[question])
+        found = self._search(head, place, source, cancel, started)
+        if found.is_complete:
+            recent = dict([*answers.items()][1 - _ANSWERS_PER_FILE :])
+            self._cache.update({name: recent | {question: found}})
+        return found
+
+    def _search(
+        self, head: str, place: Place, source: SourceText, cancel: Event | None, started: float
+    ) -> Found:
+        from waypost.history.search import search
+        from waypost.repo.git.stoppable import StoppableGit
+
+        lines = _lines_of(place, source)
+        with StoppableGit(self._tree.git, started + self._seconds(), cancel) as git:
+            return search(git, self._tree, head, source, lines)
+
+
+def _lines_of(place: Place, source: SourceText) -> range:
+    """Counted from 0."""
+    if place.symbol:
+        from waypost.pins.analysis.code import Code
+        from waypost.pins.anchor.header import read_anchor
+        from waypost.pins.capture import pin_on
+
+        anchor = read_anchor(pin_on(place, Code(source)))
+        assert anchor
+        place = Place(place.path, None, anchor.start, anchor.end)
+    return range((place.start or 1) - 1, place.end or max(len(source.lines), 1))

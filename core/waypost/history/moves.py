@@ -1,0 +1,81 @@
+"""Finding where lines were before they moved, in their own file or another."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from rapidfuzz.distance import Indel
+
+from waypost.history.comparison import Comparison, Fate, Hunk, Version
+from waypost.repo.git.log import FileChange
+
+# A shorter run of equal lines recurs by chance. Within a file it may also be a fix of the order.
+MOVED_CHARS = 60
+# Between files, one line is enough if it was the only one of its kind.
+UNIQUE_CHARS = 10
+_SLACK_LINES = 5
+_MOST_TWINS = 20
+_MOST_FILES = 40
+
+
+def fates_after_move(
+    new: Version, lines: Collection[int], source: Comparison, *, same_file: bool
+) -> dict[int, Fate]:
+    """The fates of those lines that came from what the change to `source` took out of it."""
+    old, removed = source.old, source.removed()
+    places: dict[str, list[int]] = defaultdict(list)
+    wanted = {new.keys[line] for line in lines}
+    for line in sorted(removed):
+        if old.keys[line] in wanted:
+            places[old.keys[line]].append(line)
+    anchors: dict[int, int] = {}
+    for line in lines:
+        key = new.keys[line]
+        runs = [(_run(new, line, old, was, removed), was) for was in places[key][:_MOST_TWINS]]
+        chars, was = max(runs, default=(0, 0))
+        is_unique = not same_file and len(runs) == 1 and key not in source.new.squeezed
+        if chars >= (UNIQUE_CHARS if is_unique else MOVED_CHARS):
+            anchors[line] = was
+    if not anchors:
+        return {}
+    above = min(anchors) - min(lines) + _SLACK_LINES
+    below = max(lines) - max(anchors) + _SLACK_LINES
+    was_at = range(max(0, min(anchors.values()) - above), max(anchors.values()) + below + 1)
+    within = Hunk(
+        range(min(lines), max(lines) + 1), range(len(old.keys))[was_at.start : was_at.stop]
+    )
+    moved = Comparison(new, old, within)
+    fates = {line: Fate(anchors[line]) if line in anchors else moved.fate(line) for line in lines}
+    return {line: fate for line, fate in fates.items() if not fate.is_new and fate.old in removed}
+
+
+def likely_sources(path: str, changes: Iterable[FileChange]) -> list[FileChange]:
+    """The other files of a commit from which lines may have come to `path`, the likeliest first."""
+    changes = list(changes)
+    blob = next((change.new for change in changes if change.path == path), None)
+    name, suffix = posixpath.basename(path), posixpath.splitext(path)[1]
+
+    def likelihood(change: FileChange) -> tuple[bool, bool, bool, bool, float]:
+        return (
+            change.old == blob,
+            change.new is None and posixpath.basename(change.path) == name,
+            posixpath.splitext(change.path)[1] == suffix,
+            change.new is None,
+            Indel.normalized_similarity(path, change.path),
+        )
+
+    others = (change for change in changes if change.old and change.path != path)
+    return sorted(others, key=likelihood, reverse=True)[:_MOST_FILES]
+
+
+def _run(new: Version, line: int, old: Version, was: int, removed: Collection[int]) -> int:
+    """The characters in the run of equal lines around a pair, counted as far as it matters."""
+    chars = len(new.keys[line])
+    for step in (-1, 1):
+        here, there = line + step, was + step
+        while there in removed and 0 <= here < len(new.keys) and chars < 10 * MOVED_CHARS:
+            if new.keys[here] != old.keys[there]:
+                break
+            chars += len(new.keys[here])
+            here, there = here + step, there + step
+    return chars

@@ -1,0 +1,47 @@
+import pytest
+
+from waypost.history.messages import explanation_of, issues_in, shortened
+
+WHY = "The gateway drops calls when it fails over."
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f"{WHY}\r\n\r\nSigned-off-by: A <a@example.com>\r\nChange-Id: I12\r\n",
+        f"{WHY}\nCloses #12\nReported-by: A",
+        f'{WHY}\n\nFixes: 1a2b3c4d5e6f ("net: Add it")\nReported-at: https://example.com/1',
+        f"<!-- Say why -->\n## Summary\n\n{WHY}\n\n- [x] Tests\n\n## Test plan\n\nRan it.",
+        f"**- What I did**\n\n{WHY}\n\n**- How to verify it**\n\nRun it.",
+        f"* fix lint\n\n* address review\n\n{WHY}\n\n---------\n\nCo-authored-by: A <a@b.c>",
+        f"This reverts commit 1a2b3c4d.\n\n{WHY}\n(cherry picked from commit 1a2b3c4d)",
+    ],
+)
+def test_only_the_explanation_is_kept(message):
+    assert explanation_of(message).text == WHY
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "It fails in two ways:\n\n- a timeout\n- a reset",
+        "- Drop the cache, because it leaks across tenants",
+        "This is the crash that was described in\n#12.",
+        "Note: the key must outlive the call.",
+        "网关在切换时会丢弃请求。",
+    ],
+)
+def test_an_explanation_is_kept_whole(message):
+    explanation = explanation_of(message)
+    assert (explanation.text, explanation.is_stated) == (message, True)
+
+
+def test_a_long_explanation_ends_with_a_whole_sentence():
+    assert shortened(f"{WHY} {WHY} {WHY}", 2 * len(WHY) + 9) == f"{WHY} {WHY}"
+    assert shortened(f"{WHY}\n\nAs in:\n\n{WHY * 9}", 99) == WHY
+    assert shortened("```\none two three four", 14) == "```\none two…\n```"
+
+
+def test_issues_are_told_from_standards_and_other_links():
+    message = "UTF-8, SHA-256: a/b#3, PAY-12, #4, https://a.org/doc https://a.org/x/issues/5 #4"
+    assert issues_in(message) == ("a/b#3", "PAY-12", "#4", "https://a.org/x/issues/5")
