@@ -227,3 +227,56 @@ def test_a_link_in_a_cloned_store_is_not_followed(repo, tmp_path):
 
 def test_a_folder_of_no_known_tool_is_refused(shop):
     assert "holds no store" in shop.error("import", "src")["message"]
+
+
+def test_the_statuses_that_real_stores_use(shop):
+    expected = {
+        "decision.accepted": "verified",
+        "decision.planned": "candidate",
+        "decision.withdrawn": "rejected",
+        "task.in-progress": "verified",
+        "task.done": "verified",
+        "risk.open": "verified",
+        "risk.mitigated": "retired",
+    }
+    for id in expected:
+        pmem_card(shop, id, f"status: {id.partition('.')[2].title()}")
+    assert not imported(shop, ".pmem").get("warnings")
+    assert {title: record["status"] for title, record in records(shop).items()} == expected
+
+
+def test_a_review_in_fluffy_context_holds_until_its_file_changes(shop):
+    def item(name, hash):
+        review = {"sources": [{"source": "NOTES.md", "sourceHash": hash}]}
+        return {
+            "knowledgeId": name,
+            "statement": name,
+            "status": "verified",
+            "memoryReview": review,
+        }
+
+    listed = {"source": "NOTES.md", "sourceHash": "new", "reviewKnowledgeIds": ["Fresh", "Stale"]}
+    items = [item("Fresh", "new"), item("Stale", "old")]
+    shop.write(".context/knowledge.json", json.dumps({"items": items}))
+    shop.write(".context/memory-import.json", json.dumps({"sources": [listed]}))
+    imported(shop, ".context")
+    statuses = {title: record["status"] for title, record in records(shop).items()}
+    assert statuses == {"Fresh": "verified", "Stale": "candidate"}
+
+
+def test_paths_count_from_the_folder_that_holds_the_store(shop):
+    shop.write("main.py", "a = 1\n")
+    shop.write("web/main.py", "b = 1\nc = 2\n")
+    steps = [{"file": "main.py", "pattern": "c = 2", "description": "Start"}]
+    steps += [{"file": "../src/pay.py", "line": 3, "description": "Pay"}]
+    shop.write("web/.vscode/tours/a.tour", json.dumps({"title": "Web", "steps": steps}))
+    card = "---\nid: risk.a\ntype: risk\nsource_files: [main.py, src/pay.py]\n---\n# Risk\n"
+    shop.write("web/.pmem/risks/risk.a.md", card)
+    shop.run("import", "web/.vscode/tours/a.tour")
+    shop.run("import", "web/.pmem")
+    found = records(shop)
+    assert lines(found["Start"]) + lines(found["Pay"]) == [
+        ("web/main.py", 2, 2),
+        ("src/pay.py", 3, 3),
+    ]
+    assert [pin["path"] for pin in found["Risk"]["pins"]] == ["web/main.py", "src/pay.py"]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from waypost.records.card import validate
 from waypost.records.record import Status
 from waypost.sources.adr import fields, names, strays
 from waypost.sources.adr import vocabulary as words
@@ -134,7 +135,7 @@ def _is_a_pointer(entry: LogEntry, numbers: dict[str, str | None]) -> bool:
 def _is_a_decision(entry: LogEntry) -> bool:
     has_text = any(re.search(r"\w", line.text) for line in entry.lines[1:] if not line.code)
     is_blank = words.is_one_of("none, none yet, tbd, n a", entry.title)
-    is_blank |= not re.search(r"\w", fields.title_of(entry))
+    is_blank |= not re.search(r"[^\W\d_]", validate.text(plain(entry.title)))
     is_only_a_heading = not has_text and (is_group(entry.title) or entry.title.isalpha())
     return not (
         is_blank or is_only_a_heading or strays.is_meeting(entry, words.folded(entry.title))

@@ -7,7 +7,7 @@ import re
 
 import attrs
 
-from waypost.pins.pin import Pin, Place, parse_place
+from waypost.pins.pin import Pin, Place
 from waypost.records import ids
 from waypost.records.card import validate
 from waypost.records.record import Kind, Link, Origin, Record
@@ -63,14 +63,14 @@ def read_named_tours(folder: Folder, names: list[str], tree: Worktree, batch: Ba
     for name in names:
         with batch.item(where := folder.where(name)):
             tour = structure(folder.json(name), _Tour)
-            by_title[tour.title] = id = _read_tour(where, tour, tree, batch)
+            by_title[tour.title] = id = _read_tour(where, tour, folder, tree, batch)
             sequels[id] = tour.next_tour
     for id, title in sequels.items():
         if by_title.get(title, id) != id:
             batch.link(id, Link("related", by_title[title]))
 
 
-def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
+def _read_tour(where: str, tour: _Tour, folder: Folder, tree: Worktree, batch: Batch) -> str:
     name, origin = validate.title(tour.title), Origin("import", path=where)
     tour_id = ids.mint(Kind.FEATURE, name, f"codetour:{name}")
     steps = []
@@ -78,7 +78,9 @@ def _read_tour(where: str, tour: _Tour, tree: Worktree, batch: Batch) -> str:
         with batch.item(at := f"{where}, step {number}"):
             step = structure(data, _Step)
             title, body = _words(step)
-            place, text = _place(at, step, tour.ref, tree, batch)
+            named = step.directory or step.file
+            file = Place(folder.place(named).path) if named else None
+            place, text = _place(at, file, step, tour.ref, tree, batch)
             source = f"codetour:{name}:{step.file}:{step.line}:{title}:{body}"
             record = Record(
                 ids.mint(Kind.KNOWLEDGE, title, source),
@@ -112,13 +114,10 @@ def _inert(markdown: str) -> str:
 
 
 def _place(
-    at: str, step: _Step, ref: str, tree: Worktree, batch: Batch
+    at: str, file: Place | None, step: _Step, ref: str, tree: Worktree, batch: Batch
 ) -> tuple[Place | None, SourceText | None]:
     """A step's place, with the text that its lines count in if the tour is tied to a revision."""
-    if not (step.directory or step.file):
-        return None, None
-    file = Place(parse_place(step.directory or step.file).path)
-    if step.directory or not (step.line or step.selection or step.pattern):
+    if file is None or step.directory or not (step.line or step.selection or step.pattern):
         return file, None
     then = text_at(ref, file.path, tree)
     if ref and then is None:

@@ -1,12 +1,14 @@
 """Which format a path holds, and reading it. Nothing here writes."""
 
 import os
+import posixpath
 from pathlib import Path
 from typing import IO
 
 from waypost import limits
 from waypost.repo.text.guess import guessed
 from waypost.repo.worktree import Worktree
+from waypost.sources.imports import markdown
 from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.imports.codetour import read_named_tours, read_tours
 from waypost.sources.imports.fluffy.knowledge import read_fluffy
@@ -14,7 +16,7 @@ from waypost.sources.imports.folder import Folder
 from waypost.sources.imports.jsonl import read_lines
 from waypost.sources.imports.legendary import read_legendary
 from waypost.sources.imports.pmem import read_pmem
-from waypost.sources.imports.stores import stores_at
+from waypost.sources.imports.stores import MARKDOWN, Store, is_a_project, owner_of, stores_at
 
 JSON_LINES = "jsonl"
 
@@ -23,9 +25,11 @@ _READERS = {
     "fluffy-context": read_fluffy,
     "codetour": read_tours,
     "legendary": read_legendary,
+    MARKDOWN: markdown.read_notes,
 }
+_FILE_READERS = {"codetour": read_named_tours, MARKDOWN: markdown.read_named_notes}
 _FORMATS = (
-    "Give JSON Lines with a `kind` and a `title` on each line, "
+    "Give Markdown, JSON Lines with a `kind` and a `title` on each line, "
     "or the folder of pmem, fluffy-context, CodeTour or legendary."
 )
 
@@ -35,10 +39,15 @@ def read_source(path: Path, tree: Worktree) -> tuple[list[str], Batch]:
     batch, real = Batch(), Path(os.path.realpath(path))
     if os.path.isdir(real):
         return _read_stores(real, tree, batch), batch
-    if path.suffix.lower() == ".tour" and os.path.isfile(real):
-        folder = Folder(real.parent, ".tours", batch)
-        read_named_tours(folder, [real.name], tree, batch)
-        return ["codetour"], _usable(batch, path.name)
+    if path.suffix.lower() in (".tour", *markdown.SUFFIXES) and os.path.isfile(real):
+        is_tour = path.suffix.lower() == ".tour"
+        store = (
+            Store("codetour", f".tours/{real.name}", real)
+            if is_tour
+            else Store(MARKDOWN, real.name, real)
+        )
+        _read_store(store, tree, batch)
+        return [store.tool], _usable(batch, path.name)
     try:
         with path.open("rb") as file:
             return [JSON_LINES], read_stream(file, path.name)
@@ -62,11 +71,32 @@ def read_stream(stream: IO[bytes], name: str) -> Batch:
 
 def _read_stores(path: Path, tree: Worktree, batch: Batch) -> list[str]:
     stores = stores_at(path)
+    if not stores and is_a_project(path):
+        advice = "To import its notes, give their file or folder."
+        raise unreadable(f"{path} holds no store that Waypost knows. {advice}")
+    if not stores and any(file.suffix.lower() in markdown.SUFFIXES for file in path.rglob("*")):
+        stores = [Store(MARKDOWN, path.name, path)]
     if not stores:
         raise unreadable(f"{path} holds no store that Waypost knows. {_FORMATS}")
     for store in stores:
-        _READERS[store.tool](Folder(store.path, store.name, batch), tree, batch)
+        _read_store(store, tree, batch)
     return list(dict.fromkeys(store.tool for store in stores))
+
+
+def _read_store(store: Store, tree: Worktree, batch: Batch) -> None:
+    """A store inside the project is named from the root, and its paths count from its owner."""
+    is_file = os.path.isfile(store.path)
+    path = store.path.parent if is_file else store.path
+    name, owner = store.name, ""
+    if path.is_relative_to(tree.root):
+        own = store.path.relative_to(tree.root).as_posix()
+        owner = owner_of(own)
+        name = own if owner or store.tool == MARKDOWN else name
+    folder = Folder(path, posixpath.dirname(name) if is_file else name, batch, tree, owner)
+    if is_file:
+        _FILE_READERS[store.tool](folder, [store.path.name], tree, batch)
+    else:
+        _READERS[store.tool](folder, tree, batch)
 
 
 def _usable(batch: Batch, name: str) -> Batch:

@@ -2,12 +2,15 @@
 
 import json
 import os
+import posixpath
 from pathlib import Path
 from typing import Any
 
 from waypost import limits
+from waypost.pins.pin import Place, parse_place
 from waypost.repo.files import inside, read_regular
 from waypost.repo.text.guess import guessed
+from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.parsing.loose import not_json, parse_json
 
@@ -15,15 +18,29 @@ from waypost.sources.parsing.loose import not_json, parse_json
 class Folder:
     """Another tool's folder. Names are from the folder, with forward slashes."""
 
-    def __init__(self, path: Path, name: str, batch: Batch) -> None:
+    def __init__(
+        self, path: Path, name: str, batch: Batch, tree: Worktree, owner: str = ""
+    ) -> None:
         self.path = path
         self.name = name
         self._batch = batch
+        self._tree = tree
+        self._owner = owner  # the folder of this project that the store's paths count from
         self._bytes_read = 0
 
     def where(self, name: str) -> str:
         """How a report, and a record's origin, name the file: the same on every machine."""
         return f"{self.name}/{name}" if self.name else name
+
+    def from_root(self, path: str) -> str:
+        """A path that the store names. One that exists only from the root is taken from there."""
+        own = posixpath.normpath(posixpath.join(self._owner, path))
+        is_moved = own != path and not self._tree.exists(own) and self._tree.exists(path)
+        return path if is_moved else own
+
+    def place(self, text: str) -> Place:
+        place = parse_place(text)
+        return place._replace(path=self.from_root(place.path))
 
     def has(self, name: str) -> bool:
         return os.path.lexists(self.path / name)

@@ -78,6 +78,7 @@ class Importer:
     ) -> tuple[list[Arrival], list[Arrival]]:
         """The arrivals with a new id, and those that are here already."""
         cards = set(map(files.id_of, files.card_names(self._tree.root)))
+        in_place = {e.path for e in here.values() if e.authority == Authority.SOURCE}
         seen: dict[str, str] = {}
         fresh, known = [], []
         for arrival in batch.arrivals:
@@ -85,6 +86,8 @@ class Importer:
             entry = here.get(id)
             if id in seen:
                 batch.skip(where, f"It repeats {id}, from {seen[id]}.")
+            elif entry is None and arrival.record.origin.path in in_place:
+                batch.skip(where, "Its file is read in place already: see `adr.folders`.")
             elif entry is None and id in cards:
                 batch.skip(where, f"{id} has a broken card here. `waypost doctor` says why.")
             elif entry is None:

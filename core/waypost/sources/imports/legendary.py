@@ -13,12 +13,12 @@ from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch
 from waypost.sources.imports.earlier import text_at
 from waypost.sources.imports.folder import Folder
+from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.headers import read_header
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of
 
 _KINDS = {"decision": Kind.DECISION, "episode": Kind.DEADEND}
-_STATUSES = {"active": Status.VERIFIED, "deprecated": Status.RETIRED}
 
 
 @attrs.frozen
@@ -50,6 +50,8 @@ def read_legendary(folder: Folder, tree: Worktree, batch: Batch) -> None:
         with batch.item(where := folder.where(name)):
             header = read_header(folder.text(name))
             memory = structure(header.values, _Memory)
+            anchors = (attrs.evolve(a, file=folder.place(a.file).path) for a in memory.anchors)
+            memory = attrs.evolve(memory, anchors=tuple(anchors))
             arrival = _arrival(where, memory, header.body, tree, batch)
             batch.arrivals.append(arrival)
             new_ids[memory.id] = arrival.record.id
@@ -62,7 +64,7 @@ def read_legendary(folder: Folder, tree: Worktree, batch: Batch) -> None:
 
 def _arrival(where: str, memory: _Memory, body: str, tree: Worktree, batch: Batch) -> Arrival:
     kind, title = _KINDS.get(memory.type.lower(), Kind.KNOWLEDGE), validate.title(memory.title)
-    status = Status.SUPERSEDED if memory.superseded_by else _STATUSES.get(memory.status.lower())
+    status = Status.SUPERSEDED if memory.superseded_by else status_named(memory.status)
     if status is None:
         batch.doubt(where, f'Unknown status "{memory.status[:40]}": it arrives as a candidate.')
     found = [_place(where, anchor, tree, batch) for anchor in memory.anchors]
@@ -87,7 +89,7 @@ def _place(
     where: str, anchor: _Anchor, tree: Worktree, batch: Batch
 ) -> tuple[Place, SourceText | None]:
     """Lines are trusted only in a text where they still have legendary's hash."""
-    file = Place(parse_place(anchor.file).path)
+    file = Place(anchor.file)
     if anchor.symbol:
         then = text_at(anchor.commit, file.path, tree) if not tree.exists(file.path) else None
         return parse_place(f"{file.path}::{anchor.symbol}"), then

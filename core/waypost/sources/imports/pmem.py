@@ -11,7 +11,7 @@ from pathlib import Path
 import attrs
 
 from waypost.errors import InputError
-from waypost.pins.pin import Pin, parse_place
+from waypost.pins.pin import Pin
 from waypost.records import ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import scalar
@@ -19,6 +19,7 @@ from waypost.records.record import KINDS, Kind, Link, Origin, Record, Status
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch, ImportedWork, unreadable
 from waypost.sources.imports.folder import Folder
+from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.headers import Header, read_header
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of, key_of, paragraphs
@@ -26,11 +27,10 @@ from waypost.work.state import Task
 
 _NOT_CARDS = ("skills/", "integrations/", "rollback/", "indexes/", "backups/", "index.md")
 _IN_PROGRESS = ("designing", "implementing", "completed", "blocked")  # of the work, not the card
-_STATUSES: dict[str, Status] = {
-    **dict.fromkeys(("active", *_IN_PROGRESS), Status.VERIFIED),
-    **{status: status for status in (Status.ARCHIVED, Status.SUPERSEDED)},
-    "deprecated": Status.RETIRED,
-}
+# Of a decision these would mean "not yet", but a task or a risk is true while it is open.
+_UNDER_WAY = ("open", "todo", "planned", "pending", "in_progress")
+_OF_WORK = (Kind.TASK, Kind.FEATURE, Kind.RISK)
+_OVER = ("resolved", "mitigated", "closed", "fixed")  # of a risk
 _UNTRUSTED = ("imported_external", "untrusted_content")
 # pmem's own bookkeeping. Other keys stay in the card, where they do nothing.
 _DROPPED = ("updated", "last_verified", "freshness", "schema_version", "version", "diff_hash")
@@ -72,7 +72,7 @@ def read_pmem(folder: Folder, _tree: Worktree, batch: Batch) -> None:
     present = {given.id for _, given, _ in cards}
     for where, given, header in cards:
         with batch.item(where):
-            record = _record(where, given, header, batch)
+            record = _record(where, given, header, folder, batch)
             mentioned = [
                 id for id in re.findall(r"\[\[([^\[\]]+)\]\]", record.body) if id in present
             ]
@@ -101,7 +101,7 @@ def _id(given: str) -> str:
     return word if ids.is_id(word) else ids.mint("", word, f"pmem:{word}")
 
 
-def _record(where: str, given: _Card, header: Header, batch: Batch) -> Record:
+def _record(where: str, given: _Card, header: Header, folder: Folder, batch: Batch) -> Record:
     type, status = given.type.strip().lower(), given.status.strip().lower()
     heading = re.match(r"\s*#[^\S\n]+(?:Trace: )?(.*)", header.body)
     title = given.title or (heading[1] if heading else given.id)
@@ -115,9 +115,9 @@ def _record(where: str, given: _Card, header: Header, batch: Batch) -> Record:
         body=header.body[heading.end() :] if heading and repeats_title else header.body,
         status=_status(where, given, batch),
         created=day_of(given.created),
-        tags=(*given.tags, "" if type in KINDS else type, status if status in _IN_PROGRESS else ""),
+        tags=(*given.tags, "" if type in KINDS else type, status if _is_progress(given) else ""),
         aliases=(*given.aliases, "" if _id(given.id) == given.id else given.id),
-        pins=tuple(Pin(parse_place(path)) for path in paths),
+        pins=tuple(Pin(folder.place(path)) for path in paths),
         origin=Origin("import", path=where),
         unknown="\n".join(
             f"{scalar(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in kept.items()
@@ -126,15 +126,24 @@ def _record(where: str, given: _Card, header: Header, batch: Batch) -> Record:
 
 
 def _status(where: str, given: _Card, batch: Batch) -> Status:
-    status = (
-        Status.SUPERSEDED if given.superseded_by else _STATUSES.get(given.status.strip().lower())
-    )
+    status = status_named(word := key_of(given.status))
+    if given.superseded_by:
+        status = Status.SUPERSEDED
+    elif _is_progress(given):
+        status = Status.VERIFIED
+    elif key_of(given.type) == Kind.RISK and word in _OVER:
+        status = Status.RETIRED
     if status is None:
         batch.doubt(where, f'Unknown status "{given.status[:40]}": it arrives as a candidate.')
     unreviewed = "/candidates/" in where or given.trust_label.lower() in _UNTRUSTED
     return (
         Status.CANDIDATE if status is None or (status == Status.VERIFIED and unreviewed) else status
     )
+
+
+def _is_progress(given: _Card) -> bool:
+    word = key_of(given.status)
+    return word in _IN_PROGRESS or (word in _UNDER_WAY and key_of(given.type) in _OF_WORK)
 
 
 def _links(given: _Card, mentioned: list[str], withheld: set[str]) -> tuple[Link, ...]:

@@ -13,6 +13,7 @@ from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import scalar
 from waypost.records.record import RELATIONS, Entry, Link, Origin, Record, Status
 from waypost.sources.imports.batch import Arrival
+from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import key_of
 
@@ -105,12 +106,13 @@ def arrival_of(where: str, data: Any) -> Arrival:
     places = [text.strip() for text in row.at if text.strip()]
     content = "\0".join([kind, title, validate.text(row.body).strip(), *places])
     extra = [f"{scalar(key)}: {_yaml(value)}" for key, value in other_keys(data).items()]
+    status = status_named(row.status)
     record = Record(
         id=validate.record_id(row.id) if row.id.strip() else ids.mint(kind, title, content),
         kind=kind,
         title=title,
         body=row.body,
-        status=validate.status(row.status.strip() or Status.CANDIDATE, unknown=Status.CANDIDATE),
+        status=status or Status.CANDIDATE,
         created=row.created,
         tags=_words(data, "tags", row.tags),
         aliases=_words(data, "aliases", row.aliases),
@@ -125,7 +127,7 @@ def arrival_of(where: str, data: Any) -> Arrival:
         acknowledged=tuple(map(validate.record_id, row.acknowledged)),
         unknown="\n".join(filter(None, [row.frontmatter.strip("\n"), *extra])),
     )
-    return Arrival(where, record, row.private, written_status=row.status)
+    return Arrival(where, record, row.private, written_status=status or row.status)
 
 
 def _words(data: Mapping[str, Any], key: str, given: tuple[str, ...]) -> tuple[str, ...]:

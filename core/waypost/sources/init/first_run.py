@@ -18,7 +18,7 @@ from waypost.repo.worktree import Worktree
 from waypost.settings import Settings
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.recognition import discover, outermost
-from waypost.sources.imports.stores import Store, stores_in
+from waypost.sources.imports.stores import MARKDOWN, Store, stores_in
 from waypost.sources.init.project_map import outline
 
 
@@ -139,10 +139,11 @@ class FirstRun:
         origins = (
             [entry.record.origin.path or "" for entry in self._catalog.all()] if stores else []
         )
-        return [s for s in stores if not any(path.startswith(f"{s.name}/") for path in origins)]
+        return [s for s in stores if not any(f"{p}/".startswith(f"{s.name}/") for p in origins)]
 
     def _next_step(self, stores: list[Store], adrs: list[Entry]) -> NextStep:
-        if stores:
+        # Notes make many weak candidates, so they are named and never urged.
+        if stores := [store for store in stores if store.tool != MARKDOWN]:
             return NextStep(
                 f"waypost import {stores[0].name}", f"brings in {stores[0].tool}'s records"
             )

@@ -19,16 +19,17 @@ _SHOWN_WARNINGS = 20
 
 
 @command(
-    arg("path", metavar="PATH", help="a file, a tool's folder or its project; - is standard input"),
+    arg("path", metavar="PATH", help="a file, a folder or a tool's project; - is standard input"),
     flag("--keep-status", "keep the source's statuses, and write cards for what it has verified"),
     flag("--dry-run", "say what would happen, and change nothing"),
     examples=[
         "waypost import .pmem --dry-run",
+        "waypost import memory-bank",
         "waypost -C ../old export | waypost import - --keep-status",
     ],
 )
 def import_(call: Call) -> Reply:
-    """Reads JSON Lines, pmem, fluffy-context, CodeTour and legendary.
+    """Reads Markdown notes, JSON Lines, pmem, fluffy-context, CodeTour and legendary.
     The source is never changed, and importing it again adds nothing."""
     args = call.args
     source = sys.stdin.buffer if args.path == "-" else call.folder / Path(args.path)

@@ -16,13 +16,9 @@ from waypost.sources.imports.batch import Arrival, Batch
 from waypost.sources.imports.fluffy.items import Items
 from waypost.sources.imports.fluffy.work import read_work
 from waypost.sources.imports.folder import Folder
+from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of, paragraphs, section, title_and_body
-
-_STATUSES: dict[str, Status] = {
-    **{status: status for status in (Status.CANDIDATE, Status.VERIFIED, Status.REJECTED)},
-    **dict.fromkeys(("deprecated", "obsolete"), Status.RETIRED),
-}
 
 
 @attrs.frozen
@@ -37,6 +33,18 @@ class _Governance:
     reason: str = ""
 
 
+@attrs.frozen
+class _ImportedFile:
+    source: str = ""
+    source_hash: str = ""
+    review_knowledge_ids: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class _Review:
+    sources: tuple[_ImportedFile, ...] = ()
+
+
 @attrs.frozen(kw_only=True)
 class _Item:
     status: str = "candidate"
@@ -44,6 +52,7 @@ class _Item:
     created_at: str = ""
     applicability: _Applicability = _Applicability()
     governance: _Governance = _Governance()
+    memory_review: _Review = _Review()
 
 
 @attrs.frozen(kw_only=True)
@@ -60,11 +69,6 @@ class _DeadEnd(_Item):
     attempt: str
     reason: str = ""
     observed_evidence: tuple[str, ...] = ()
-
-
-@attrs.frozen
-class _ImportedFile:
-    review_knowledge_ids: tuple[str, ...] = ()
 
 
 @attrs.frozen
@@ -90,11 +94,11 @@ class _Reader:
         self._tree = tree
         self._ignore = ignore
         self._batch = batch
-        self._in_review: set[str] = set()
+        self._folder = folder
+        self._files: tuple[_ImportedFile, ...] = ()
         if folder.has(name := "memory-import.json"):
             with batch.item(folder.where(name)):
-                sources = structure(folder.json(name), _Provenance).sources
-                self._in_review = {id for source in sources for id in source.review_knowledge_ids}
+                self._files = structure(folder.json(name), _Provenance).sources
 
     def knowledge(self, where: str, given: _Knowledge) -> None:
         word = given.kind.strip().lower()
@@ -112,7 +116,7 @@ class _Reader:
         applies = given.applicability
         paths = [path for path in applies.paths if path and not self._ignore.ignores(path)]
         globs = [path for path in paths if re.search(r"[*?]", path)]
-        places = [parse_place(path) for path in paths if path not in globs]
+        places = [self._folder.place(path) for path in paths if path not in globs]
         places += filter(None, map(self._place_named, (given.scope, *evidence)))
         unshown = given.scope in ("project", "global") or self._place_named(given.scope)
         record = draft._replace(
@@ -127,17 +131,17 @@ class _Reader:
             created=day_of(given.created_at),
             tags=(*draft.tags, "" if unshown else given.scope),
             aliases=(draft.id,),
-            scope=tuple(globs),
+            scope=tuple(map(self._folder.from_root, globs)),
             pins=tuple(map(Pin, places)),
             origin=Origin("import", path=where.partition(", ")[0]),
         )
         self._batch.arrivals.append(Arrival(where, record))
 
     def _status(self, where: str, id: str, given: _Item) -> Status:
-        status = _STATUSES.get(given.status.strip().lower())
+        status = status_named(given.status)
         if status is None:
             doubt = f'Unknown status "{given.status[:40]}"'
-        elif status == Status.VERIFIED and id in self._in_review:
+        elif status == Status.VERIFIED and self._awaits_review(id, given):
             doubt = "fluffy-context lists it for review"
         elif status == Status.VERIFIED and given.applicability.branch_mode.lower() != "global":
             doubt = "It holds only on some branches"
@@ -146,10 +150,17 @@ class _Reader:
         self._batch.doubt(where, f"{doubt}: it arrives as a candidate.")
         return Status.CANDIDATE
 
+    def _awaits_review(self, id: str, given: _Item) -> bool:
+        """An item stays listed after its review, which holds until the file changes again."""
+        reviewed = {(file.source, file.source_hash) for file in given.memory_review.sources}
+        listing = (file for file in self._files if id in file.review_knowledge_ids)
+        return any((file.source, file.source_hash) not in reviewed for file in listing)
+
     def _place_named(self, text: str) -> Place | None:
         """Evidence is free text, and only sometimes a path. Its line numbers are of unknown age."""
         with suppress(InputError):
             path = parse_place(text).path
             if re.search(r"\w[./]\w", path) and not self._ignore.ignores(path):
+                path = self._folder.from_root(path)
                 return Place(path) if self._tree.exists(path) else None
         return None

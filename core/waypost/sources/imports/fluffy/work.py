@@ -79,6 +79,7 @@ def read_work(folder: Folder, items: Items, ignore: IgnoreRules, batch: Batch) -
             state = _rebuilt(folder, name.rpartition("/")[0], context, batch)
             key = f"fluffy-context:{context.id}:{context.current_snapshot_id}"
             task = _task(context, state, ignore)
+            task = task._replace(files=tuple(map(folder.from_root, task.files)))
             tasks.append((task.time, ImportedWork(where, key, task, context.branch)))
     batch.work += [work for _, work in sorted(tasks, key=lambda pair: pair[0])]
     for where, data in items.of("notes.json", "note"):
