@@ -98,4 +98,6 @@ def test_the_manual_lists_exactly_the_commands_there_are(editor):
     manual = (Path(__file__).parents[2] / "docs/lsp.md").read_text(encoding="utf-8")
 
     advertised = editor.capabilities["executeCommandProvider"]["commands"]
-    assert set(re.findall(r"`(waypost\.\w+)`", manual)) == set(advertised)
+    assert set(re.findall(r"`(waypost\.\w+)`", manual)) == {
+        name for name in advertised if not name.startswith("waypost.internal.")
+    }

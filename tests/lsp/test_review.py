@@ -1,4 +1,6 @@
-from support.lsp import at, becomes, span
+import pytest
+
+from support.lsp import PAGES, Refusal, at, becomes, span
 
 PAY = "src/pay.py"
 RETRY = "Decision: Retry with the same key"
@@ -11,7 +13,7 @@ def test_changed_code_needs_review_once_saved_until_it_is_still_true(editor, sho
     assert editor.lenses(PAY) == [f"2 {RETRY}"]
 
     editor.save(PAY, changed)
-    assert editor.lenses(PAY) == [f"2 {RETRY} · needs review"]
+    assert editor.lenses(PAY) == [f"2 Needs review · {RETRY}"]
     assert "**Needs review:** the code at src/pay.py::Gateway.charge" in editor.hover(PAY, 3)
 
     editor.answers = ["what changed", "Still true"]
@@ -26,7 +28,7 @@ def test_code_actions_do_whatever_the_lens_does(editor, shop, retry):
 
     assert list(editor.actions(PAY, span(2), triggerKind=2)) == [
         f"Open the decision {NAME}",
-        f"See why {NAME} needs review",
+        f"See what changed under {NAME}",
         f"Confirm that {NAME} is still true",
         f"Retire {NAME}",
     ]
@@ -39,7 +41,7 @@ def test_code_actions_do_whatever_the_lens_does(editor, shop, retry):
 def test_a_lost_pin_shows_at_the_top_until_it_is_moved(editor, shop, retry):
     lines = shop.read(PAY).splitlines(keepends=True)
     editor.save(PAY, "".join([lines[0], "    timeout = 3\n\n", *lines[9:]]))
-    becomes(lambda: editor.lenses(PAY), [f"1 {RETRY} · needs review: its code is gone"])
+    becomes(lambda: editor.lenses(PAY), [f"1 Needs review: its code is gone · {RETRY}"])
 
     editor.act(PAY, span(4), "Move the pin")
 
@@ -89,3 +91,72 @@ def test_an_editor_that_cannot_ask_gets_the_inbox_as_a_page_with_actions(editor,
 
     assert shop.json("show", id)["status"] == "verified"
     assert shop.titles("list", "--status", "candidate") == ["Bill monthly"]
+
+
+def test_reject_and_retire_are_undone_from_their_message(start, shop, retry):
+    card = shop.read(f".waypost/cards/{retry}.md")
+    candidate = shop.json("add", "knowledge", "Refunds take a day")["id"]
+    editor = start(shop, capabilities={"window": {"showMessage": {}}})
+    editor.answers = ["Undo", "Undo"]
+
+    editor.command("retire", id=retry, reason="A slip", show=True)
+    becomes(editor.messages, [f"Brought back the decision {NAME}. It is in force."])
+    editor.command("reject", id=candidate, show=True)
+    becomes(lambda: len(editor.messages()), 2)
+
+    assert shop.read(f".waypost/cards/{retry}.md") == card
+    assert shop.json("show", candidate)["status"] == "candidate"
+    with pytest.raises(Refusal, match="no rejection or retirement"):
+        editor.command("internal.undo", id=retry)
+
+
+def test_undoing_the_rejection_of_a_mined_dead_end_lets_the_team_see_it_again(editor, shop):
+    shop.card("tried", "kind: deadend\ntitle: Tried\nstatus: candidate\norigin: {type: revert}")
+    shop.commit()
+    editor.command("reject", id="tried")
+    assert "tried" in shop.read(".waypost/dismissed")
+
+    editor.command("internal.undo")
+
+    assert shop.git("status", "--porcelain") == ""
+
+
+def test_still_true_is_about_the_code_on_screen(start, shop, retry):
+    editor = start(shop, options=PAGES)
+    editor.open(PAY)
+    original = shop.read(PAY)
+    editor.save(PAY, original.replace("range(3)", "range(30)"))
+    on_screen = "import os\n" + original.replace("range(3)", "range(300)")
+    editor.edit(PAY, on_screen)
+
+    editor.act(PAY, span(3), "See what changed")
+    [change] = editor.all("waypost/changes")[-1]["changes"]
+    assert (change["uri"], change["before"]) == (editor.uri(PAY), f"import os\n{original}")
+    editor.act(PAY, span(3), "Confirm")
+    assert "once you save" in editor.messages()[-1]
+
+    editor.save(PAY, on_screen)
+    becomes(lambda: editor.lenses(PAY), [f"3 {RETRY}"])
+
+
+def test_a_lost_pin_is_moved_from_any_file_or_confirmed_as_its_whole_file(start, shop, retry):
+    other = shop.add("risk", "Refunds can repeat", "--at", f"{PAY}::Gateway.refund")
+    shop.write(PAY, "TIMEOUT = 3\n")
+    shop.write("queue.py", "def submit(payment):\n    return payment\n")
+    editor = start(shop)
+    editor.open("queue.py")
+
+    becomes(lambda: f"Move the pin of {NAME} here" in editor.actions("queue.py", span(1)), True)
+    editor.act("queue.py", span(1), f"Move the pin of {NAME}")
+    editor.command("verify", id=other, show=True)
+
+    assert editor.lenses("queue.py") == [f"1 {RETRY}"]
+    assert editor.messages()[-1].endswith("is gone: it now pins its file.")
+
+
+def test_a_place_that_leads_nowhere_is_not_offered_for_confirming(editor, shop):
+    shop.card("typo", f"kind: risk\ntitle: Typo\nat: {PAY}::Gateway.nothing")
+
+    offered = [offer["label"] for offer in editor.page("record", id="typo")["offers"]]
+
+    assert offered == ["Retire", "Edit"]

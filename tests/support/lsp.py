@@ -18,6 +18,7 @@ LENSES = {
 }
 NO_LENSES = {"workspace": {"inlayHint": {"refreshSupport": True}}}
 RICH = {"prompts": True, "notifications": True}
+PAGES = RICH | {"pages": True}
 SEVERITIES = {1: "error", 2: "warning", 3: "information", 4: "hint"}
 
 
@@ -161,6 +162,17 @@ class Editor:
     def shown(self):
         """The file that the server last had opened."""
         return path_of(self.all("window/showDocument")[-1]["uri"])
+
+    def page(self, name, path=None, **address):
+        return self.command("internal.page", path, page=name, **address)
+
+    def press(self, page, label):
+        """Run a page's or a message's first offer whose label starts so."""
+        return self.run(next(offer for offer in page["offers"] if offer["label"].startswith(label)))
+
+    def draft(self):
+        """The draft that the server last had opened, in a client that draws pages."""
+        return path_of(self.all("waypost/draft")[-1]["uri"])
 
     def quit(self):
         """No session may leave a traceback in the log."""

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from waypost.operations.base import operation
 from waypost.pins.pin import PinState, Placement
 from waypost.project import Project
-from waypost.records.record import Entry, View
+from waypost.records.index import schema
+from waypost.records.record import Authority, Entry, FlagCode, View
 from waypost.records.views import cited_pins, pins_in
 from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import allow_above
 from waypost.tripwires.finding import Finding
 
-__all__ = ["SavedState", "allow_above", "dead_ends_in", "find_moved_pins", "pins_of", "read_saved"]
+__all__ = ["allow_above"]
 
 _SEVERITIES = ("deadend", "knowledge", "tripwire")
 
@@ -24,6 +25,8 @@ class SavedState(NamedTuple):
     views: tuple[View, ...]
     baseline: SourceText | None  # the file at HEAD
     severities: Mapping[str, str]
+    takes_pins: bool  # an ignored file does not
+    held: tuple[View, ...]  # the records that are read from it, if it is an ADR
 
 
 @operation
@@ -31,8 +34,10 @@ def read_saved(project: Project, path: str) -> SavedState:
     """The records of a saved file. It searches no other file: `find_moved_pins` does."""
     views = tuple(project.views.in_file(path, search=False))
     severities = {name: project.settings[f"editor.{name}"] for name in _SEVERITIES}
-    watched = severities["tripwire"] != "off" and not project.tree.ignore.ignores(path)
-    return SavedState(path, views, project.guard.baseline(path) if watched else None, severities)
+    takes_pins = not project.tree.ignore.ignores(path)
+    watched = takes_pins and severities["tripwire"] != "off"
+    baseline = project.guard.baseline(path) if watched else None
+    return SavedState(path, views, baseline, severities, takes_pins, _read_from(project, path))
 
 
 def pins_of(
@@ -69,3 +74,19 @@ def find_moved_pins(
     """
     project.views.refresh_moved_pins(also=touched)
     return {path: tuple(project.views.in_file(path, search=False)) for path in open_paths}
+
+
+@operation
+def with_lost_pins(project: Project) -> list[View]:
+    """The records that wait for a pin to be moved, wherever their code was."""
+    flagged = project.views.flagged()
+    return [view for view in flagged if any(f.code == FlagCode.PIN_LOST for f in view.flags)]
+
+
+def _read_from(project: Project, path: str) -> tuple[View, ...]:
+    from waypost.sources.adr.markup import SUFFIXES
+
+    if not path.lower().endswith(SUFFIXES):
+        return ()
+    sourced = project.catalog.having(schema.AUTHORITY + Authority.SOURCE)
+    return tuple(project.views.of((entry for entry in sourced if entry.path == path), search=False))

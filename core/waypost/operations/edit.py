@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from waypost.errors import InputError
 from waypost.operations.base import operation
 from waypost.operations.places import text_of
 from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.card import reader, validate
-from waypost.records.card.frontmatter import Malformed, scalar
-from waypost.records.record import Authority, Entry, Record, View
+from waypost.records.card import validate
+from waypost.records.record import Authority, Entry, View
 from waypost.records.write.edit import in_its_source
 from waypost.records.write.transaction import Stored
-from waypost.repo.text.source import SourceText, decode_exactly
-
-_DRAFT_HINT = "# Write a title here, and the reason under the second ---. Saving records it."
-_DRAFT_FIELDS = ("kind", "title", "body", "tags", "aliases", "scope", "links", "patterns", "errors")
+from waypost.repo.text.source import SourceText
 
 
 class NewValues(NamedTuple):
@@ -75,34 +70,6 @@ def save_card(project: Project, card: OpenCard, text: str) -> Edited:
     """Save the edited text of a card, unless someone else has changed the record meanwhile."""
     entry = project.catalog.find(card.id)
     return _edited(project, entry, project.editor.replace_text(entry, card.stored, text))
-
-
-def blank_draft(kind: str, places: Sequence[Place]) -> str:
-    """The card for a person to fill in. Its third line is the empty title."""
-    at = ["at:", *(f"  - {scalar(str(place))}" for place in places)] if places else []
-    return "\n".join(["---", _DRAFT_HINT, "title: ", f"kind: {kind}", *at, "---"])
-
-
-def read_draft(data: bytes) -> Record:
-    """The record that a filled-in draft describes."""
-    try:
-        return reader.parse("draft", decode_exactly(data, "The draft")).record
-    except Malformed as fault:
-        raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
-
-
-@operation
-def apply_draft(project: Project, id: str, draft: Record, *, with_pins: bool) -> View:
-    """Give a record a draft's text, and if asked, its pins. Unchanged pins keep their anchors."""
-
-    def redrafted(record: Record) -> Record:
-        pins = record.pins
-        if with_pins:
-            known, capture = {pin.place: pin for pin in pins}, project.editor.capture
-            pins = tuple(known.get(pin.place) or capture(pin.place) for pin in draft.pins)
-        return record._replace(pins=pins, **{name: getattr(draft, name) for name in _DRAFT_FIELDS})
-
-    return project.views.one(project.editor.edit(project.catalog.find(id), redrafted))
 
 
 @operation

@@ -9,10 +9,15 @@ from waypost.work.state import DEFAULT_CONTEXT, Task
 from waypost.work.tasks import TaskUpdate
 
 
+def open_tasks(project: Project) -> list[Task]:
+    """This branch's, the latest first."""
+    return project.tasks.open_tasks()
+
+
 @operation
 def start_task(project: Project, update: TaskUpdate) -> Task:
     """A task that inherits nothing. Those that are open stay so, beside it."""
-    taken = {task.context for task in project.tasks.open_tasks()}
+    taken = {task.context for task in open_tasks(project)}
     names = (DEFAULT_CONTEXT if number == 1 else f"task-{number}" for number in count(1))
     return project.tasks.checkpoint(update, next(n for n in names if n not in taken)).task
 

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from waypost.records.record import Authority, Entry, Status, View
+from waypost.pins.pin import PinState
+from waypost.records.record import Authority, Entry, Kind, Status, View
 
 
 class Action(StrEnum):
@@ -37,9 +38,19 @@ def allowed_actions(view: View) -> tuple[Action, ...]:
     """The actions that would work on a record now, the likeliest first."""
     entry, status = view.entry, view.record.status
     actions = [a for a in transitions(status) if not is_left_to_its_source(a, entry)]
+    can_verify = not _names_no_code(view)
     if status != Status.VERIFIED:
-        return tuple(actions)
-    for_flags = [Action.CONFIRM] if view.flags else []
+        return tuple(action for action in actions if can_verify or action != Action.VERIFY)
+    for_flags = [Action.CONFIRM] if view.flags and can_verify else []
     if any(flag.is_about_a_pin for flag in view.flags):
         for_flags.append(Action.MOVE_PIN)
     return (*for_flags, *(action for action in actions if action != Action.VERIFY))
+
+
+def _names_no_code(view: View) -> bool:
+    """Whether a place that was written by hand leads nowhere, which verifying refuses."""
+    record = view.record
+    if record.kind == Kind.DEADEND or record.origin.type in ("import", "adr"):
+        return False
+    pairs = zip(record.pins, view.placements, strict=False)
+    return any(not pin.anchor and placed.state == PinState.LOST for pin, placed in pairs)

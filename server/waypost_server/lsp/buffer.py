@@ -36,7 +36,8 @@ class Buffer:
         """An editor asks again by itself after an edit. Of anything else it has to be told."""
         if self.asked is None or self.asked[0] is not self.text:
             return False
-        return self.asked[1].pinned != self.marks.pinned
+        answered = self.asked[1]
+        return (answered.pinned, answered.held) != (self.marks.pinned, self.marks.held)
 
     def paths_that_matter(self) -> Iterator[str]:
         """A record needs review because of any of its pins, in whichever file."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -15,13 +15,12 @@ from waypost.errors import InputError
 from waypost.operations import places
 from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.json import record_json
 from waypost.records.record import View
 from waypost.repo.text.source import SourceText
 from waypost_server.arguments import BadArgument, converter, structure
-from waypost_server.lsp import pages
+from waypost_server.lsp import offers
+from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.projects import real_path
-from waypost_server.lsp.scratch import Page
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.text import Lines
@@ -60,6 +59,14 @@ def command(
     return lambda run: Command(name, arguments, run)
 
 
+class Dismissed(Exception):
+    """The person left a question unanswered, and so the command ends."""
+
+    def __init__(self, typed: str) -> None:
+        super().__init__()
+        self.typed = typed
+
+
 class Call:
     def __init__(self, server: Server, arguments: Sequence[Any]) -> None:
         given = arguments[0] or {} if arguments else {}  # Lua sends an empty table as a list
@@ -73,6 +80,15 @@ class Call:
         # The text as it is now: the person may go on typing while a question is open.
         buffer = server.projects.buffer(self._where.uri) if self._where.uri else None
         self._unsaved = buffer.text if buffer else None
+        self._asked: list[str] = []
+
+    def with_arguments(self, **arguments: object) -> "Call":
+        return Call(self.server, [self._given | arguments])
+
+    @property
+    def address(self) -> Json:
+        """The arguments with which the same is asked again, of the same project."""
+        return self._given | {"root": self.session.root.as_uri(), "show": False}
 
     def arguments(self, shape: type[A]) -> A:
         """The arguments as an attrs class, whose `max_chars` is `maxChars` on the wire."""
@@ -90,14 +106,20 @@ class Call:
     def session(self) -> Session:
         file = _path(self._where.uri or self._where.root)
         if file in self.server.scratch.pages and file:
-            return self.server.scratch.pages[file][0]
-        return self.server.projects.require(file)
+            return self.server.scratch.pages[file].session
+        draft = self.server.drafts.at(file, self.server.projects)
+        return draft.session if draft else self.server.projects.require(file)
+
+    @property
+    def project_name(self) -> str | None:
+        """None unless there are several projects to tell apart."""
+        return self.session.root.name if len(list(self.server.projects)) > 1 else None
 
     @cached_property
     def selection(self) -> Place | None:
         """`uri` and `range` as a place. None for the root, and for one of the server's pages."""
         file, root = _path(self._where.uri), self.session.root
-        if file is None or root not in file.parents:
+        if file is None or root not in file.parents or self.server.drafts.at(file, [self.session]):
             return None
         return Place(file.relative_to(root).as_posix(), None, *self._where.range or ())
 
@@ -130,22 +152,41 @@ class Call:
         await self.session.catch_up()
         return result
 
-    def say(self, *sentences: str | None) -> None:
+    def say(self, *sentences: str | None, then: Sequence[Offer] = ()) -> None:
         """Tell the person, if the command was asked to show its result."""
-        if self.show:
-            self.client.tell(" ".join(filter(None, sentences)))
+        message = self._naming_the_project(" ".join(filter(None, sentences)))
+        if self.show and then:
+            self.client.offer(self.session.root, message, then)
+        elif self.show:
+            self.client.tell(message)
 
-    async def open_page(self, name: str, page: Page) -> None:
-        await self.client.show(self.server.scratch.write(self.session, name, page))
+    async def ask(self, question: str, value: str = "") -> str:
+        """A line of text. Until the command succeeds, the question keeps what was typed."""
+        question, typed = self._naming_the_project(question), self.session.typed
+        answer = await self.client.ask(question, typed.get(question, value))
+        self._asked.append(question)
+        if answer.text and answer.text != value:
+            typed[question] = answer.text
+        if not answer.is_given:
+            raise Dismissed(answer.text)
+        return answer.text
 
-    async def listed(self, title: str, views: Iterable[View], when_empty: str) -> Json:
-        """The answer that lists records, shown as a page if that was asked for."""
-        views = list(views)
-        if self.show and views:
-            await self.open_page("records", pages.list_page(title, ((view, ()) for view in views)))
-        elif not views:
-            self.say(when_empty)
-        return {"records": [record_json(view) for view in views]}
+    def forget_answers(self) -> None:
+        for question in self._asked:
+            self.session.typed.pop(question, None)
+
+    async def choose(self, question: str, choices: Sequence[str]) -> int:
+        choice = await self.client.choose(self._naming_the_project(question), choices)
+        if choice is None:
+            raise Dismissed("")
+        return choice
+
+    def offers_for(self, view: View) -> dict[str, Offer]:
+        can_undo = view.record.id in self.session.undoable
+        return offers.all_for(view, can_select=self.client.has_pages, can_undo=can_undo)
+
+    def _naming_the_project(self, message: str) -> str:
+        return f"{self.project_name}: {message}" if self.project_name else message
 
 
 def missing(name: str) -> InputError:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost_server.lsp.markdown import without_links
+from waypost_server.lsp.offers import Offer
 
 _REPLY_SECONDS = 10  # for what an editor does by itself
 _PERSON_SECONDS = 3600  # for a question
@@ -20,6 +21,11 @@ _PERSON_SECONDS = 3600  # for a question
 
 class CannotAsk(Exception):
     """The editor has no way to put this question."""
+
+
+class Answer(NamedTuple):
+    text: str
+    is_given: bool  # if not, the question was dismissed with this much typed
 
 
 class Client:
@@ -34,6 +40,9 @@ class Client:
         options = params.initialization_options
         options = options if isinstance(options, dict) else {}
         self.prompts = options.get("prompts") is True
+        # The editors' own plugins: they draw pages and diffs, and offer a message's actions.
+        self.has_pages = options.get("pages") is True
+        self.autosaves = options.get("autosaves") is True
         self._notifications = options.get("notifications") is True
         self.encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         self.has_lenses = self._advertised("text_document.code_lens") is not None
@@ -43,9 +52,30 @@ class Client:
         self.hovers_diagnostics = self._advertised("general.markdown.parser") == "marked"
         self._said: set[str] = set()
         self._under_way: set[str] = set()
+        self._offering: set[asyncio.Task[None]] = set()
 
     def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
         self._server.window_show_message(types.ShowMessageParams(level, _plain(message)))
+
+    def offer(self, root: Path, message: str, offers: Sequence[Offer]) -> None:
+        """Tell the person something, with what they may do next. Nobody waits for an answer."""
+        if self.has_pages:
+            given = [offer.to_json(root) for offer in offers]
+            self.notify("waypost/offer", {"message": _plain(message), "offers": given})
+        elif self._advertised("window.show_message") is not None and not self.prompts:
+            task = asyncio.create_task(self._offer_by_message(root, message, offers))
+            self._offering.add(task)
+            task.add_done_callback(self._offering.discard)
+        else:
+            self.tell(message)
+
+    async def run(self, root: Path, offer: Offer) -> None:
+        """Run an offer, as the editor would have if it could."""
+        chosen = offer.to_command(root)
+        await self._server.protocol.fm.commands[chosen.command](*chosen.arguments or ())
+
+    def notify(self, method: str, params: dict[str, Any]) -> None:
+        self._server.protocol.notify(method, params)
 
     def warn_once(self, message: str) -> None:
         if message not in self._said:
@@ -62,12 +92,23 @@ class Client:
                 return
         self.tell(f"Waypost could not open {file} in this editor. Open it yourself.")
 
-    async def ask(self, message: str) -> str | None:
-        """A line of text; None if the person dismissed the question."""
+    async def show_draft(self, root: Path, file: Path, line: int, column: int) -> None:
+        if self.has_pages:
+            self.notify(
+                "waypost/draft", {"root": root.as_uri(), "uri": file.as_uri(), "line": line}
+            )
+        else:
+            await self.show(file, line, column)
+
+    async def ask(self, message: str, value: str = "") -> Answer:
+        """A line of text, which starts as `value`."""
         if not self.prompts:
             raise CannotAsk
-        answer = await self._request("waypost/prompt", {"message": _plain(message)})
-        return answer if isinstance(answer, str) else None
+        question = {"message": _plain(message)} | ({"value": value} if value else {})
+        answer = await self._request("waypost/prompt", question)
+        if isinstance(answer, str):
+            return Answer(answer, is_given=True)
+        return Answer(str(getattr(answer, "typed", "")), is_given=False)
 
     async def choose(self, message: str, choices: Sequence[str]) -> int | None:
         """The index of the choice; None if the person dismissed the question."""
@@ -98,7 +139,7 @@ class Client:
 
     def announce_change(self, root: Path) -> None:
         if self._notifications:
-            self._server.protocol.notify("waypost/changed", {"root": root.as_uri()})
+            self.notify("waypost/changed", {"root": root.as_uri()})
 
     def progress(self, token: str, title: str, done: int, total: int) -> None:
         if not self._advertised("window.work_done_progress"):
@@ -114,6 +155,15 @@ class Client:
         elif token in self._under_way:
             self._under_way.remove(token)
             bar.end(token, types.WorkDoneProgressEnd())
+
+    async def _offer_by_message(self, root: Path, message: str, offers: Sequence[Offer]) -> None:
+        try:
+            choice = await self.choose(message, [offer.label for offer in offers])
+        except CannotAsk:
+            self.tell(message)
+            return
+        if choice is not None:
+            await self.run(root, offers[choice])
 
     async def _request(self, method: str, params: object, seconds: float = _PERSON_SECONDS) -> Any:
         try:

@@ -13,6 +13,7 @@ from waypost.tripwires.finding import INVALID_CARD, warning
 from waypost_server.lsp.client import Client
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Lines, Text, line_range
+from waypost_server.lsp.wording import flag_sentence
 
 SOURCE = "waypost"
 
@@ -81,7 +82,7 @@ def _of_problem(problem: Problem, text: Text | None = None) -> types.Diagnostic:
 
 @lru_cache(_REMEMBERED)
 def _message(view: View) -> str:
-    flags = (f"Needs review: {flag.message}." for flag in view.flags[:1])
+    flags = map(flag_sentence, view.flags[:1])
     return one_line(" ".join([warning(view.record), *flags]))
 
 

@@ -1,91 +1,185 @@
-"""Recording from an editor that cannot prompt: a pre-filled card that is recorded when saved.
+"""Writing in a real editor: a draft is a file, and saving it stores a record or a task.
 
-The file is watched on disk, since an editor may not attach the server to it.
+Drafts lie in the person's local folder, and one stays there until all of its text is stored. Its
+name says what it is for, so a later server can take it up. The file is watched on disk, since an
+editor may not attach the server to it.
 """
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from lsprotocol import types
 
 from waypost import limits
-from waypost.errors import WaypostError
-from waypost.operations import edit
-from waypost.operations.add import Created
-from waypost.pins.pin import Place
+from waypost.errors import InputError, WaypostError
+from waypost.operations.drafts import title_of
 from waypost.project import Project
-from waypost.repo.files import read_regular
+from waypost.repo.files import read_regular, stamp, write_atomically
+from waypost.repo.text.source import decode, decode_exactly
 from waypost_server.lsp.client import Client
-from waypost_server.lsp.pages import called, remarks
-from waypost_server.lsp.scratch import Page, Scratch
+from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.session import Session
+from waypost_server.lsp.subjects import RecordSubject, Subject, TaskSubject
+from waypost_server.lsp.wording import without_flags
 
-Create = Callable[[Project, str, str], Created]  # from a title and a body
+_TITLE_LINE = 3
 
 
 class Draft:
-    """The first save makes the record, and later ones edit it."""
-
-    def __init__(self, session: Session, file: Path, places: list[Place], create: Create) -> None:
+    def __init__(self, session: Session, file: Path, subject: Subject) -> None:
         self.session = session
-        self._file = file
-        self._create = create
-        self._places = places
-        self._seen = self._read()
-        self._id: str | None = None
+        self.file = file
+        self.subject = subject
+        self.stored: str | None = None  # the subject's text, when it was last read or written
+        self.safe_text: str | None = None  # the file's, when all of it was last stored
+        self._stamp = stamp(file)
 
     @property
-    def is_saved(self) -> bool:
-        return self._read() not in (None, b"", self._seen)
+    def text(self) -> str:
+        return decode(self._read()) or ""
 
-    def record(self, project: Project) -> str | None:
-        """Take in what was saved, and say what became of it."""
-        if not self.is_saved:
-            return None
-        self._seen = self._read()
-        written, note = edit.read_draft(self._seen or b""), ""
-        verb = "Updated" if self._id else "Recorded"
-        if self._id is None:
-            created = self._create(project, written.title, written.body)
-            self._id, note = created.view.record.id, remarks(created)
-        places = [pin.place for pin in written.pins]
-        view = edit.apply_draft(project, self._id, written, with_pins=places != self._places)
-        self._places = places
-        return f"{verb} {called(view.record)}. {note}".strip()
+    @property
+    def is_unfinished(self) -> bool:
+        return self.text not in ("", self.safe_text)
 
-    def _read(self) -> bytes | None:
-        return read_regular(self._file, limits.CARD_BYTES)
+    @property
+    def was_saved(self) -> bool:
+        """Since the last attempt to store it."""
+        return stamp(self.file) != self._stamp and self.is_unfinished
+
+    @property
+    def title(self) -> str:
+        return title_of(self.text) or self.file.stem
+
+    @property
+    def opening(self) -> Offer:
+        return Offer("Continue writing", "internal.openDraft", {"name": self.file.name})
+
+    @property
+    def discarding(self) -> Offer:
+        return Offer("Discard", "internal.discardDraft", {"name": self.file.name})
+
+    def store(self, project: Project) -> str:
+        """Take in the file, and say what became of it."""
+        self._stamp, data = stamp(self.file), self._read()
+        before, self.stored = self.stored, self.subject.text(project)
+        if before not in (None, self.stored):
+            advice = "Save again to put your text in its place."
+            raise InputError("conflict", f"It has changed since this draft was opened. {advice}")
+        try:
+            said = self.subject.save(project, decode_exactly(data, "The draft"))
+        finally:
+            self.stored = self.subject.text(project)
+        self.safe_text = decode(data)
+        return said
+
+    def _read(self) -> bytes:
+        return read_regular(self.file, limits.SOURCE_BYTES) or b""
 
 
 class Drafts:
-    def __init__(self, client: Client, scratch: Scratch) -> None:
+    def __init__(self, client: Client) -> None:
         self._client = client
-        self._scratch = scratch
-        self._drafts: list[Draft] = []
+        self._known: dict[Path, Draft] = {}
 
-    async def open(self, session: Session, kind: str, places: list[Place], create: Create) -> None:
-        name = f"new-{kind}-{len(self._drafts) + 1}"
-        file = self._scratch.write(session, name, Page(edit.blank_draft(kind, places)))
-        self._drafts.append(Draft(session, file, places, create))
-        await self._client.show(file, 3, len("title: "))
+    def start(self, session: Session, what: str, text: str, subject: Subject) -> Draft:
+        """The draft of something new. Its file's name is `new-WHAT-N.md`."""
+        files = (_folder(session) / f"new-{what}-{number}.md" for number in count(1))
+        file = next(file for file in files if not file.exists() and file not in self._known)
+        return self._write(session, file, text, subject)
 
-    async def record_saved(self) -> None:
-        for draft in [draft for draft in self._drafts if draft.is_saved]:
-            try:
-                if said := await draft.session.run(draft.record):
-                    self._client.tell(said)
-            except WaypostError as error:
-                self._client.tell(f"Not recorded. {error.message}", types.MessageType.Error)
-            draft.session.notice()
+    async def edit(self, session: Session, what: str, key: str) -> Draft:
+        """The draft of a `record` by its id or a `task` by its context, or the unfinished one."""
+        file = _folder(session) / f"{what}-{quote(key, safe='')}.md"
+        if file.exists() and (draft := self.named(session, file.name)).is_unfinished:
+            return draft
+        subject = _subject_of(file)
+        if (text := await session.run(subject.text)) is None:
+            raise InputError("unknown-id", f'There is no open {what} "{key}" to edit.')
+        draft = self._write(session, file, text, subject)
+        draft.stored = text
+        return draft
+
+    def named(self, session: Session, name: str) -> Draft:
+        """A draft of this server, or one that an earlier server left."""
+        file = _folder(session) / Path(name).name
+        if file not in self._known:
+            self._known[file] = Draft(session, file, _subject_of(file))
+        return self._known[file]
+
+    def at(self, file: Path | None, sessions: Iterable[Session]) -> Draft | None:
+        owner = next((s for s in sessions if file and file.parent == _folder(s)), None)
+        return self.named(owner, file.name) if owner and file else None
+
+    def unfinished(self, session: Session) -> list[Draft]:
+        files = sorted(_folder(session).glob("*.md"))
+        drafts = (self._known.get(f) or Draft(session, f, _subject_of(f)) for f in files)
+        return [draft for draft in drafts if draft.is_unfinished]
+
+    async def show(self, draft: Draft) -> None:
+        lines = [*draft.text.split("\n"), "", "", ""]
+        # Someone who has a title goes on to the text below it.
+        line = len(lines) - 4 if title_of(draft.text) else _TITLE_LINE
+        column = len(lines[line - 1])
+        await self._client.show_draft(draft.session.root, draft.file, line, column)
+
+    async def store(self, draft: Draft) -> bool:
+        """Store a draft, and tell the person how that went."""
+        try:
+            self._client.tell(await draft.session.run(draft.store))
+        except WaypostError as error:
+            message = f"Not stored yet. {without_flags(error.message)} Your draft is kept."
+            self._client.tell(message, types.MessageType.Error)
+        await draft.session.catch_up()
+        draft.session.note_change()
+        return not draft.is_unfinished
+
+    async def store_saved(self) -> None:
+        for draft in self._saved():
+            await self.store(draft)
+
+    def release(self, draft: Draft, *, discard: bool = False) -> None:
+        """The draft is closed. Its file goes, unless it has text that is stored nowhere else."""
+        if discard or not draft.is_unfinished:
+            self._known.pop(draft.file, None)
+            draft.file.unlink(missing_ok=True)
 
     def last_look(self, session: Session) -> Callable[[Project], None]:
-        """The job that records saved drafts at exit, for someone who saves and quits in one go."""
+        """The job that stores saved drafts at exit, for someone who saves and quits in one go."""
 
-        def record_all(project: Project) -> None:
-            for draft in self._drafts:
-                if draft.session is session:
-                    with suppress(WaypostError):
-                        draft.record(project)
+        def store_all(project: Project) -> None:
+            for draft in [draft for draft in self._known.values() if draft.session is session]:
+                with suppress(WaypostError, OSError):
+                    if draft in self._saved():
+                        draft.store(project)
+                    self.release(draft)
 
-        return record_all
+        return store_all
+
+    def _saved(self) -> list[Draft]:
+        """An editor that saves by itself says when the person means it."""
+        known = () if self._client.autosaves else list(self._known.values())
+        return [draft for draft in known if draft.was_saved]
+
+    def _write(self, session: Session, file: Path, text: str, subject: Subject) -> Draft:
+        session.layout.hide_local()
+        session.layout.make_local()
+        write_atomically(file, text.encode(errors="replace"), mode=0o600)
+        draft = self._known[file] = Draft(session, file, subject)
+        draft.safe_text = draft.text
+        return draft
+
+
+def _folder(session: Session) -> Path:
+    return session.layout.local.resolve() / "drafts" / session.layout.worktree_name
+
+
+def _subject_of(file: Path) -> Subject:
+    what, _, key = unquote(file.stem).partition("-")
+    if what == "task" or re.fullmatch(r"new-checklist-\d+", file.stem):
+        return TaskSubject(key if what == "task" else None)
+    return RecordSubject(key if what == "record" else None)

@@ -9,12 +9,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from html import escape
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode as Node
 
+_GLANCE_CHARS = 1500
+_DIFF_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
 _WEB = re.compile(r"https?://[^\s<>`|\\]+", re.IGNORECASE)
 _DOCUMENT = re.compile(r"[\w./%-]*(?:\.[A-Za-z]\w*|/)(?:#[\w-]*)?|#[\w-]+")
 _MARKUP = re.compile(
@@ -40,6 +43,19 @@ def safe(markdown: str, below: int = 0) -> str:
 def html(safe_markdown: str) -> str:
     rendered: str = _parser().render(safe_markdown)
     return rendered
+
+
+def inline_html(safe_markdown: str) -> str:
+    rendered: str = _parser().renderInline(safe_markdown)
+    return rendered
+
+
+def shortened(markdown: str) -> str:
+    """As much as suits a glance, cut between paragraphs. An ADR's many pages are a click away."""
+    if len(markdown) <= _GLANCE_CHARS:
+        return markdown
+    head = markdown[:_GLANCE_CHARS]
+    return head.rpartition("\n\n")[0] or head.rpartition(" ")[0] or head
 
 
 def literal(text: str) -> str:
@@ -72,7 +88,18 @@ def _parser() -> MarkdownIt:
             """What has any other target, as in `handlers[kind](session)`, stays text."""
             return bool(_WEB.fullmatch(url) or _DOCUMENT.fullmatch(url))
 
-    return Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    options = {"html": False, "highlight": _highlighted}
+    return Parser("commonmark", options).enable(["table", "strikethrough"])
+
+
+def _highlighted(text: str, language: str, _: str) -> str:
+    """The lines of a diff, each with a class. Empty for any other code, which stays plain."""
+    lines = text.removesuffix("\n").split("\n") if language == "diff" else ()
+    kinds = ("hunk" if re.match(r"[-+]{3} [ab/]", x) else _DIFF_CLASSES.get(x[:1]) for x in lines)
+    return "".join(
+        f'<span class="line {kind or "same"}">{escape(line)}\n</span>'
+        for line, kind in zip(lines, kinds, strict=True)
+    )
 
 
 def _blocks(nodes: Sequence[Node]) -> str:

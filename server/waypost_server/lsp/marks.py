@@ -30,6 +30,7 @@ class Marks(NamedTuple):
     returned: tuple[Returned, ...] = ()
     problems: tuple[Problem, ...] = ()  # of a card
     severities: Mapping[str, str] = {}
+    held: tuple[View, ...] = ()  # the records that this file is the card or the source of
 
     def pinned_at(self, lines: Lines) -> list[View]:
         views = (mark.view for mark in self.pinned if mark.lines.touches(lines))
@@ -42,6 +43,14 @@ class Marks(NamedTuple):
             found.setdefault(mark.lines.start, {})[mark.view.record.id] = mark.view
         return {line: list(views.values()) for line, views in found.items()}
 
+    def held_by_line(self) -> list[tuple[int, View]]:
+        """Each held record with its first line. A log of decisions has one under each title."""
+        if len(self.held) < 2:
+            return [(1, view) for view in self.held]
+        lines = list(enumerate(self.text.lines, 1))
+        found = [(next((n for n, x in lines if v.record.title in x), 1), v) for v in self.held]
+        return sorted(found, key=lambda pair: pair[0])
+
 
 def marks_in(project: Project, text: Text, saved: buffers.SavedState) -> Marks:
     source = text.source(saved.path)
@@ -53,4 +62,4 @@ def marks_in(project: Project, text: Text, saved: buffers.SavedState) -> Marks:
         Returned(entry, Lines(finding.start, finding.end), finding.message)
         for entry, finding in buffers.dead_ends_in(project, saved, source)
     )
-    return Marks(text, pinned, returned, severities=saved.severities)
+    return Marks(text, pinned, returned, severities=saved.severities, held=saved.held)

@@ -1,25 +1,22 @@
-"""Documents that the server writes for an editor to open, in a folder outside every work tree."""
+"""Pages for an editor that can only open files: read-only, and outside every work tree."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from waypost.repo.files import write_atomically
+from waypost_server.lsp.page import Page
 from waypost_server.lsp.session import Session
 
 
-class Page(NamedTuple):
-    """A document, and the record that the text from each of some lines on is about."""
-
-    text: str
-    ids: Mapping[int, str] = {}
-    suffix: str = ".md"
-
-    def id_at(self, line: int) -> str | None:
-        return self.ids.get(max((start for start in self.ids if start <= line), default=0))
+class Written(NamedTuple):
+    session: Session
+    page: Page
+    address: dict[str, Any]  # the arguments that make it again
+    as_of: int  # the session's count of changes
 
 
 class Scratch:
@@ -31,18 +28,33 @@ class Scratch:
     def __init__(self) -> None:
         self._folder: Path | None = None
         self._projects: dict[Path, Path] = {}
-        self.pages: dict[Path, tuple[Session, Page]] = {}
+        self.pages: dict[Path, Written] = {}
+        self.last_shown: Path | None = None
 
-    def write(self, session: Session, name: str, page: Page) -> Path:
+    def file_for(self, session: Session, name: str) -> Path:
+        """In a folder that has the project's name, since that is all that an editor shows."""
         if self._folder is None or not self._folder.is_dir():
             self._folder = Path(os.path.realpath(tempfile.mkdtemp(prefix="waypost-")))
-        number = len(self._projects) + 1
-        folder = self._projects.setdefault(session.root, Path("" if number == 1 else str(number)))
-        file = self._folder / folder / (name + page.suffix)
-        write_atomically(file, f"{page.text.rstrip()}\n".encode(errors="replace"), sync=False)
-        self.pages[file] = session, page
-        return file
+        own = Path(str(len(self._projects) + 1), session.root.name)
+        return self._folder / self._projects.setdefault(session.root, own) / name
+
+    def write(self, file: Path, written: Written) -> None:
+        before, self.pages[file] = self.pages.get(file), written
+        if before and before.page == written.page and file.exists():
+            return
+        text = written.page.copy or written.page.markdown()
+        _unlock(file)
+        write_atomically(file, f"{text.rstrip()}\n".encode(errors="replace"), sync=False)
+        file.chmod(0o400)
 
     def remove(self) -> None:
+        for file in self.pages:
+            _unlock(file)
         if self._folder:
             shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _unlock(file: Path) -> None:
+    """Windows neither replaces nor deletes a read-only file."""
+    with suppress(OSError):
+        file.chmod(0o600)

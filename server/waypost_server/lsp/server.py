@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -36,12 +37,13 @@ class Server(LanguageServer):
             "waypost", __version__, protocol_cls=Protocol, converter_factory=lenient_converter
         )
         self.scratch = Scratch()
+        self.chores: list[Callable[[], Awaitable[None]]] = []  # done at each heartbeat
         self._is_serving = False
 
     def begin(self, params: types.InitializeParams) -> None:
         self.client = Client(self, params)
         self.projects = OpenProjects(self.client)
-        self.drafts = Drafts(self.client, self.scratch)
+        self.drafts = Drafts(self.client)
         self._is_serving = True
         self._heartbeat = asyncio.create_task(self._beat(params.process_id))
         with suppress(NotImplementedError):  # on Windows
@@ -78,7 +80,9 @@ class Server(LanguageServer):
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             try:
                 self.projects.notice_projects()
-                await self.drafts.record_saved()
+                await self.drafts.store_saved()
+                for chore in self.chores:
+                    await chore()
             except Exception:
                 _log.exception("Looking for changes failed")
         self.shutdown()

@@ -8,9 +8,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from waypost.errors import WaypostError
-from waypost.operations import buffers, card_help, watch
+from waypost.operations import buffers, card_help, show, watch
 from waypost.project import Project
+from waypost.records.record import View
 from waypost.repo.layout import FOLDER, Layout, card_id
+from waypost.repo.text.source import SourceText
 from waypost_server.lsp import diagnostics, marks
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.client import Client
@@ -39,6 +41,9 @@ class Session:
         self.layout = layout
         self.root = layout.root
         self.buffers: dict[str, Buffer] = {}  # by URI
+        self.changes = 0  # counts them, so that a page can tell that it is out of date
+        self.undoable: list[str] = []  # the ids that were rejected or retired here, in order
+        self.typed: dict[str, str] = {}  # by question: answers that came to nothing
         progress = partial(client.progress, f"waypost {self.root}")
         self.display = Worker("display", self.root, progress)
         self._background = Worker("background", self.root, progress)
@@ -49,9 +54,8 @@ class Session:
         self._observer: watch.Observer | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._pins_may_have_moved = asyncio.Event()
-        self._touched: set[str] = (
-            set()
-        )  # the files opened or saved since pins were last searched for
+        self._touched: set[str] = set()  # opened or saved since pins were last searched for
+        self._lost: asyncio.Future[list[View]] | None = None
         self._must_announce = True
         self._indexed = self._spawn(self._read_state(watch.quick_state))
         self._spawn(self._keep_watch())
@@ -66,6 +70,17 @@ class Session:
         if buffer.marking:
             await self.display.wait_briefly(buffer.marking)
         return buffer.marks
+
+    async def with_lost_pins(self) -> list[View]:
+        """Finding them looks at every record, so it is done when asked, once for each change."""
+        lost = self._lost = self._lost or self._background.run(buffers.with_lost_pins)
+        await self.display.wait_briefly(lost)
+        return lost.result() if lost.done() and not lost.exception() else []
+
+    def unsaved(self) -> list[SourceText]:
+        """The text of each open file, as the person sees it."""
+        texts = (buffer.text.source(buffer.path) for buffer in self.buffers.values())
+        return [text for text in texts if text]
 
     async def catch_up(self) -> None:
         """Show whatever has changed in the store, the settings or HEAD."""
@@ -102,7 +117,13 @@ class Session:
                 self.mark(buffer, reread=True)
         if paths:
             self._touched |= paths
-            self._note_change()
+            self.note_change()
+
+    def note_change(self) -> None:
+        """Have the editor's lists and pages read again."""
+        self._lost = None
+        self._must_announce = True
+        self._pins_may_have_moved.set()
 
     def close(self) -> None:
         for task in self._tasks:
@@ -156,11 +177,7 @@ class Session:
             self._report_broken_cards()
             for buffer in self.buffers.values() if read is watch.full_state else ():
                 self.mark(buffer, reread=True)
-            self._note_change()
-
-    def _note_change(self) -> None:
-        self._must_announce = True
-        self._pins_may_have_moved.set()
+            self.note_change()
 
     async def _keep_watch(self) -> None:
         await asyncio.shield(self._indexed)
@@ -174,6 +191,7 @@ class Session:
                 await self._find_moved_pins()
             if self._must_announce:
                 self._must_announce = False
+                self.changes += 1
                 self._client.announce_change(self.root)
 
     async def _find_moved_pins(self) -> None:
@@ -223,9 +241,8 @@ class Session:
 def _marked(
     path: str, text: Text, saved: buffers.SavedState | None, project: Project
 ) -> tuple[buffers.SavedState | None, marks.Marks]:
-    if card_id(path):
-        return None, marks.Marks(
-            text, problems=card_help.problems_of(project, path, "\n".join(text.lines))
-        )
+    if id := card_id(path):
+        problems = card_help.problems_of(project, path, "\n".join(text.lines))
+        return None, marks.Marks(text, problems=problems, held=tuple(show.peek(project, [id])))
     saved = saved or buffers.read_saved(project, path)
     return saved, marks.marks_in(project, text, saved)

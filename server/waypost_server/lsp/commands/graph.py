@@ -4,6 +4,8 @@ from attrs import frozen
 
 from waypost.operations.graph import graph
 from waypost.operations.show import get_many
+from waypost.records.json import record_json
+from waypost_server.lsp import pages
 from waypost_server.lsp.call import Call, Json, command
 
 
@@ -17,4 +19,6 @@ async def graph_(call: Call, given: Arguments) -> Json:
     found = await call.run(graph, given.id)
     views = await call.run(get_many, list(found.nodes))
     edges = {"edges": [edge._asdict() for edge in found.edges], "truncated": found.truncated}
-    return await call.listed("Linked records", views, "No record has a link.") | edges
+    if call.show:
+        await pages.show(call, "graph")
+    return {"records": [record_json(view) for view in views]} | edges

@@ -3,6 +3,8 @@
 from attrs import frozen
 
 from waypost.operations.show import list_records
+from waypost.records.json import record_json
+from waypost_server.lsp import pages
 from waypost_server.lsp.call import Call, Json, command
 
 
@@ -15,4 +17,6 @@ class Arguments:
 @command("list", Arguments)
 async def list_(call: Call, given: Arguments) -> Json:
     listing = await call.run(list_records, given.kind, given.status)
-    return await call.listed("Records", listing.records, "No record matches.")
+    if call.show:
+        await pages.show(call, "browse")
+    return {"records": [record_json(view) for view in listing.records]}

@@ -3,7 +3,9 @@
 from attrs import frozen
 
 from waypost.operations.search import DEFAULT_LIMIT, search
+from waypost.records.json import record_json
 from waypost_server.arguments import Count
+from waypost_server.lsp import pages
 from waypost_server.lsp.call import Call, Json, command, missing
 
 
@@ -18,4 +20,6 @@ async def search_(call: Call, given: Arguments) -> Json:
     if not given.query:
         raise missing("query")
     hits = await call.run(search, given.query, limit=given.limit or DEFAULT_LIMIT)
-    return await call.listed(given.query, (hit.view for hit in hits), "No record matches.")
+    if call.show:
+        await pages.show(call, "browse")
+    return {"records": [record_json(hit.view) for hit in hits]}

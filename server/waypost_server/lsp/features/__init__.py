@@ -8,11 +8,13 @@ from waypost_server.lsp.features import (
     execute,
     hover,
     lenses,
+    open_pages,
     symbols,
 )
 from waypost_server.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    for feature in (documents, lenses, hover, actions, completion, definition, symbols, execute):
+    shown = (lenses, hover, actions, completion, definition, symbols, open_pages)
+    for feature in (documents, *shown, execute):
         feature.register(server)

@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from waypost_server.lsp.features import lenses
+from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.server import Server
 
 _KEPT_BY_PYGLS = (
@@ -47,7 +48,8 @@ def _register_documents(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         document = params.text_document
-        server.projects.open(document.uri, document.text, document.version)
+        if not server.drafts.at(real_path(document.uri), server.projects):
+            server.projects.open(document.uri, document.text, document.version)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -66,3 +68,5 @@ def _register_documents(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         server.projects.close(params.text_document.uri)
+        if draft := server.drafts.at(real_path(params.text_document.uri), server.projects):
+            server.drafts.release(draft)

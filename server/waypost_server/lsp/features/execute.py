@@ -8,9 +8,10 @@ from pygls.exceptions import JsonRpcException
 
 from waypost.errors import WaypostError, io_failed
 from waypost.privacy.secrets import redact
-from waypost_server.lsp.call import Call, Command
+from waypost_server.lsp.call import Call, Command, Dismissed
 from waypost_server.lsp.commands import all_commands
 from waypost_server.lsp.server import Server
+from waypost_server.lsp.wording import without_flags
 
 COMMANDS = all_commands()
 
@@ -25,12 +26,16 @@ def _handler(server: Server, command: Command) -> Callable[..., Awaitable[object
         call = None
         try:
             call = Call(server, arguments)
-            return await command.run(call, call.arguments(command.arguments))
+            result = await command.run(call, call.arguments(command.arguments))
+            call.forget_answers()
+            return result
+        except Dismissed:
+            return None
         except OSError as error:
             refusal: WaypostError = io_failed(error)
         except WaypostError as error:
             refusal = error
-        message = redact(refusal.message)
+        message = redact(without_flags(refusal.message))
         if call and call.show:  # some editors only log an error
             server.client.tell(message, types.MessageType.Error)
             return None

@@ -6,16 +6,21 @@ from lsprotocol import types
 
 from waypost.privacy.display import one_line
 from waypost.records.record import View
-from waypost_server.lsp import pages
+from waypost.records.text import headline, outdated_citations
 from waypost_server.lsp.buffer import Buffer
+from waypost_server.lsp.markdown import code, literal, safe, shortened
 from waypost_server.lsp.marks import Marks
+from waypost_server.lsp.pages.record import flags
 from waypost_server.lsp.server import Server
+from waypost_server.lsp.wording import flag_sentence
 
 # A longer pin answers only on its first lines. Otherwise a record about a class would join every
 # hover that the main language server gives inside it.
 _SHORT_PIN_LINES = 40
 _HEAD_LINES = 5
 _RECORDS_SHOWN = 5
+# An ADR's headings would dwarf the hover's own title.
+_HEADING_DEPTH = 2
 
 
 def register(server: Server) -> None:
@@ -32,9 +37,7 @@ def register(server: Server) -> None:
             return None
         markdown = server.client.has_markdown
         parts = [
-            pages.hover_text(view, _link(session.root, view))
-            if markdown
-            else pages.plain_hover_text(view)
+            _markdown(view, session.root) if markdown else _plain(view)
             for view in views[:_RECORDS_SHOWN]
         ]
         if len(views) > len(parts):
@@ -63,5 +66,19 @@ def _is_said(view: View, buffer: Buffer, position: types.Position) -> bool:
     )
 
 
-def _link(root: Path, view: View) -> str | None:
-    return (root / view.entry.path).as_uri() if view.entry.path else None
+def _markdown(view: View, root: Path) -> str:
+    record, body, path = view.record, shortened(view.record.body), view.entry.path
+    parts = [
+        f"**{literal(headline(record))}**",
+        *flags(view),
+        *map(literal, outdated_citations(view)),
+        safe(body, _HEADING_DEPTH),
+        "…" if body != record.body else "",
+        f"[{literal(record.id)}]({(root / path).as_uri()})" if path else code(record.id),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _plain(view: View) -> str:
+    notes = [*map(flag_sentence, view.flags), *outdated_citations(view)]
+    return "\n\n".join(filter(None, [headline(view.record), *notes, shortened(view.record.body)]))

@@ -1,0 +1,111 @@
+"""Looking through all of a project's records: by parts of their words, and in groups."""
+
+import re
+from collections import Counter
+from enum import StrEnum
+from posixpath import dirname
+from typing import NamedTuple
+
+from waypost.operations.base import operation
+from waypost.project import Project
+from waypost.records.index import schema
+from waypost.records.record import KINDS, Authority, Entry, Status, View, importance
+
+NONE = "(none)"  # the group of the records that have no tag, or no folder
+
+_NUMBER = re.compile(r"(?i)\s*(?:adr)?[-_ #]*0*(\d+)\s*")
+
+
+class Facet(StrEnum):
+    KIND = "kind"
+    STATUS = "status"
+    TAG = "tag"
+    FOLDER = "folder"
+
+
+class Wanted(NamedTuple):
+    """Each field that is given narrows the list."""
+
+    typed: str = ""
+    kind: str | None = None
+    status: str | None = None
+    tag: str | None = None
+    folder: str | None = None
+
+
+class Browsed(NamedTuple):
+    records: list[View]  # the first of them, best first
+    total: int
+    groups: list[tuple[str, int]]  # each value of the facet, with how many records have it
+
+
+@operation
+def browse(project: Project, wanted: Wanted, limit: int, by: Facet | None = None) -> Browsed:
+    """This checkout's records in every status. It runs no git."""
+    entries = [
+        entry
+        for entry in project.catalog.all()
+        if entry.present and all(_has(entry, facet, getattr(wanted, facet)) for facet in Facet)
+    ]
+    entries.sort(key=_usual_order)
+    if wanted.typed.strip():
+        entries = _matching(project, entries, wanted.typed)
+    counts = Counter(value for entry in entries for value in _values(entry, by)) if by else {}
+    groups = sorted(counts.items(), key=lambda group: _group_order(group[0], by))
+    return Browsed(project.views.of(entries[:limit], search=False), len(entries), groups)
+
+
+def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]:
+    """By an ADR's number; by the title; by the rest; and last, by other forms of the words."""
+    words, number = typed.casefold().split(), _NUMBER.fullmatch(typed)
+    # `search` takes any one of several words, which would only lengthen the list.
+    hits = project.search.find(typed, search=False) if len(words) == 1 else []
+    stemmed = {hit.view.record.id for hit in hits}
+    starts = [re.compile(rf"(?<![^\W_]){re.escape(word)}") for word in words]
+
+    def rank(entry: Entry) -> int | None:
+        record, title = entry.record, entry.record.title.casefold()
+        if number and re.match(rf"adr\D*0*{number[1]}\b", record.id):
+            return 0
+        if all(start.search(title) for start in starts):
+            return 1
+        names = " ".join([title, record.id, *record.aliases, *record.tags, *_paths(entry)])
+        if all(word in names.casefold() for word in words):
+            return 2
+        text = f"{names} {record.body}".casefold()
+        if all(word in text for word in words) and all(start.search(text) for start in starts):
+            return 3
+        return 4 if record.id in stemmed else None
+
+    ranked = [(found, entry) for entry in entries if (found := rank(entry)) is not None]
+    return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _usual_order(entry: Entry) -> tuple[bool, int, str]:
+    """Those in force first. ADRs go by their numbers, which their ids start with."""
+    kind, id = importance(entry.record)
+    name = id if entry.authority == Authority.SOURCE else entry.record.title.casefold()
+    return not entry.active, kind, re.sub(r"\d+", lambda digits: digits[0].zfill(8), name)
+
+
+def _group_order(value: str, by: Facet | None) -> tuple[bool, int, str]:
+    first = KINDS if by == Facet.KIND else (Status.VERIFIED,) if by == Facet.STATUS else ()
+    place = next((n for n, known in enumerate(first) if known == value), len(first))
+    return value == NONE, place, value.casefold()
+
+
+def _has(entry: Entry, facet: Facet, value: str | None) -> bool:
+    return value is None or value in _values(entry, facet)
+
+
+def _values(entry: Entry, facet: Facet) -> set[str]:
+    if facet in (Facet.KIND, Facet.STATUS):
+        return {str(getattr(entry.record, facet))}
+    if facet == Facet.TAG:
+        return {tag.casefold() for tag in entry.record.tags} or {NONE}
+    scopes = map(schema.literal_folder, entry.record.scope)
+    return {folder or "." for folder in (*map(dirname, _paths(entry)), *scopes)} or {NONE}
+
+
+def _paths(entry: Entry) -> list[str]:
+    return [pin.place.path for pin in entry.record.pins]

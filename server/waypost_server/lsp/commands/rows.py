@@ -1,0 +1,78 @@
+"""Records as the rows of a client's lists, each with the actions that would work on it."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from waypost.operations.browse import browse
+from waypost.operations.review import inbox
+from waypost.operations.why import why
+from waypost.privacy.display import one_line
+from waypost.records.record import View
+from waypost.records.text import place_text, summary
+from waypost_server.arguments import Count
+from waypost_server.lsp import offers
+from waypost_server.lsp.call import Call, Json, NoArguments, command
+from waypost_server.lsp.pages.browse import Arguments, group_label
+from waypost_server.lsp.wording import caption
+
+_SUMMARY_CHARS = 240
+_ROWS = Count(500)
+
+
+@frozen
+class BrowseArguments(Arguments):
+    limit: Count = _ROWS
+
+
+@command("internal.browse", BrowseArguments)
+async def browse_(call: Call, given: BrowseArguments) -> Json:
+    facet = given.facet
+    found = await call.run(browse, given.wanted, 0 if facet else given.limit, facet)
+    groups = [{"value": v, "label": group_label(facet, v), "count": n} for v, n in found.groups]
+    return {"rows": [_row(call, v) for v in found.records], "total": found.total, "groups": groups}
+
+
+@command("internal.inFile", NoArguments)
+async def in_file(call: Call, _: NoArguments) -> Json:
+    found = await call.run(why, call.required_selection(), call.buffer)
+    return {"rows": [_row(call, view) for view in found.records]}
+
+
+@command("internal.inbox", NoArguments)
+async def inbox_(call: Call, _: NoArguments) -> Json:
+    root = call.session.root
+    drafts = [
+        {"title": draft.title, "file": str(draft.file)}
+        | {
+            "offers": {
+                "open": draft.opening.to_json(root),
+                "discard": draft.discarding.to_json(root),
+            }
+        }
+        for draft in call.server.drafts.unfinished(call.session)
+    ]
+    rows = [_row(call, item.view, item.reasons) for item in await call.run(inbox)]
+    return {"rows": rows, "drafts": drafts, "confirmLow": offers.CONFIRM_LOW.to_json(root)}
+
+
+def _row(call: Call, view: View, reasons: Sequence[str] = ()) -> Json:
+    record, pairs = view.record, list(zip(view.record.pins, view.placements, strict=True))
+    placed = next((placed for _, placed in pairs if placed.path), None)
+    offered = {"open": offers.opening(record)} | call.offers_for(view)
+    return {
+        "id": record.id,
+        "kind": record.kind,
+        "label": record.label,
+        "title": record.title,
+        "status": record.status,
+        "priority": view.priority,
+        "caption": caption(view),
+        "summary": summary(record.body) or one_line(record.body, _SUMMARY_CHARS),
+        "reasons": list(reasons or (flag.message for flag in view.flags)),
+        "places": [place_text(*pair) for pair in pairs],
+        "path": placed.path if placed else view.entry.path,
+        "line": (placed and placed.start) or 1,
+        "source": view.entry.path if view.entry.path == record.origin.path else None,
+        "offers": {name: offer.to_json(call.session.root) for name, offer in offered.items()},
+    }

@@ -1,0 +1,98 @@
+"""What a person is offered to do. Buttons, menus, lenses and code actions all draw on this."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+
+from waypost.operations.review import Action, allowed_actions
+from waypost.records.record import Authority, Record, View
+from waypost_server.lsp.wording import TITLE_CHARS, called, has_lost_pin, named
+
+
+class Offer(NamedTuple):
+    """A command, ready to run."""
+
+    label: str  # for a button, where it is plain what it acts on
+    command: str  # after `waypost.`
+    arguments: Mapping[str, object] = {}
+    title: str = ""  # for a menu that holds other things too, if the label would not do
+
+    def to_command(self, root: Path, *, is_button: bool = False) -> types.Command:
+        given = {"root": root.as_uri(), **self.arguments, "show": True}
+        title = self.label if is_button else self.title or self.label
+        return types.Command(title, f"waypost.{self.command}", None, [given])
+
+    def to_json(self, root: Path) -> dict[str, Any]:
+        ready = self.to_command(root)
+        names = {"label": self.label, "title": ready.title}
+        return names | {"command": ready.command, "arguments": ready.arguments}
+
+
+def page(label: str, name: str, title: str = "", **arguments: object) -> Offer:
+    return Offer(label, "internal.page", {"page": name, **arguments}, title)
+
+
+def opening(record: Record) -> Offer:
+    return page("Open", "record", f"Open {called(record, TITLE_CHARS)}", id=record.id)
+
+
+def going_to(path: str, line: int | None) -> Offer:
+    return Offer(f"Go to {path}", "internal.goTo", {"path": path, "line": line})
+
+
+def undoing(record: Record) -> Offer:
+    return Offer("Undo", "internal.undo", {"id": record.id}, f"Bring {named(record)} back")
+
+
+CONFIRM_LOW = Offer(
+    "All still true", "internal.confirmLow", title="Confirm every record with a minor change"
+)
+
+
+def seeing_changes(view: View) -> dict[str, Offer]:
+    title = f"See what changed under {named(view.record)}"
+    offer = Offer("See what changed", "internal.changes", {"id": view.record.id}, title)
+    return {"changes": offer} if any(flag.is_about_a_pin for flag in view.flags) else {}
+
+
+def verdicts(view: View) -> dict[str, Offer]:
+    """The ways to judge a record that would work now, by name, the likeliest first."""
+    name, id = named(view.record), {"id": view.record.id}
+    confirm = Offer("Still true", "verify", id, f"Confirm that {name} is still true")
+    if has_lost_pin(view):
+        title = f"{confirm.title} without its code"
+        confirm = confirm._replace(label="Still true without its code", title=title)
+    offers = {
+        Action.VERIFY: Offer("Verify", "verify", id, f"Verify {name}"),
+        Action.REJECT: Offer("Reject", "reject", id, f"Reject {name}"),
+        Action.CONFIRM: confirm,
+        Action.RETIRE: Offer("Retire", "retire", id, f"Retire {name}"),
+    }
+    return {action.value: offers[action] for action in allowed_actions(view) if action in offers}
+
+
+def all_for(view: View, *, can_select: bool, can_undo: bool) -> dict[str, Offer]:
+    """Everything that can be done with a record.
+
+    A client that `can_select` adds the person's selection to an offer that has `here`.
+    """
+    name, id, allowed = named(view.record), {"id": view.record.id}, allowed_actions(view)
+    offers = seeing_changes(view) | verdicts(view)
+    if can_select and Action.MOVE_PIN in allowed:
+        title = f"Move the pin of {name} to the selection"
+        offers["move"] = Offer("Move pin to selection", "movePin", id | {"here": True}, title)
+    if Action.REVIVE in allowed and view.entry.authority != Authority.SOURCE:
+        again = Offer("Propose again", "internal.revive", id, f"Propose {name} again")
+        offers |= {"undo": undoing(view.record)} if can_undo else {"revive": again}
+    offers["edit"] = Offer("Edit", "internal.edit", id, f"Edit {name}")
+    if view.linked:
+        offers["graph"] = page("Graph", "graph", f"Show the links of {name}", id=view.record.id)
+    return offers
+
+
+def in_own_file(view: View, *, can_undo: bool) -> list[Offer]:
+    """What can be done from a record's card or ADR, which is already open to be edited."""
+    offers = all_for(view, can_select=False, can_undo=can_undo)
+    return [offer for name, offer in offers.items() if name != "edit"]

@@ -1,0 +1,110 @@
+"""A page: Markdown that is safe to render, and what can be done from each part of it."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import count
+from typing import NamedTuple
+
+from waypost_server.lsp import markdown
+from waypost_server.lsp.offers import Offer
+from waypost_server.lsp.text import Lines
+
+
+class Row(NamedTuple):
+    """An item of a list, whose text may lead somewhere."""
+
+    text: str
+    link: Offer | None = None
+    lead: str = ""  # what stands before the link
+
+
+class Aside(NamedTuple):
+    """A line of lesser facts, which is drawn in a quieter colour."""
+
+    text: str
+
+
+Block = str | Row | Aside
+
+
+class Section(NamedTuple):
+    heading: str
+    blocks: Sequence[Block] = ()  # an empty one is left out
+    buttons: Sequence[Offer] = ()
+
+
+class Placed(NamedTuple):
+    offer: Offer
+    lines: Lines  # of the page's Markdown
+    is_link: bool
+
+
+class Page(NamedTuple):
+    title: str  # plain text, for a tab
+    sections: Sequence[Section]
+    copy: str = ""  # what the page is a rendering of, if that is meant to be copied
+
+    def markdown(self) -> str:
+        return "\n".join(self._laid_out()[0])
+
+    def offers(self) -> list[Placed]:
+        return self._laid_out()[1]
+
+    def offers_at(self, line: int) -> list[Offer]:
+        """The row's link, the buttons of its section, and those of the whole page."""
+        here = [placed for placed in self.offers() if placed.lines.touches(Lines(line, line))]
+        return [placed.offer for placed in sorted(here, key=lambda p: -p.lines.start)]
+
+    def html(self) -> str:
+        """Each button and link has `data-offer`: its index in `offers`."""
+        numbers = count()
+        return "".join(f"<section>{''.join(_html(s, numbers))}</section>" for s in self.sections)
+
+    def _laid_out(self) -> tuple[list[str], list[Placed]]:
+        lines: list[str] = []
+        spans = []
+        for section in self.sections:
+            first, links, last_block = len(lines) + 1, [], None
+            for block in filter(None, [section.heading, *section.blocks]):
+                if isinstance(block, Row) and isinstance(last_block, Row):
+                    lines.pop()
+                if isinstance(block, Row) and block.link:
+                    links.append(Placed(block.link, Lines(len(lines) + 1, len(lines) + 1), True))
+                lines += [*_markdown(block).split("\n"), ""]
+                last_block = block
+            spans.append((Lines(first, len(lines)), links))
+        offers = []
+        for section, (span, links) in zip(self.sections, spans, strict=True):
+            reach = Lines(1, len(lines)) if span.start == 1 else span
+            offers += [*(Placed(button, reach, False) for button in section.buttons), *links]
+        return lines[:-1], offers
+
+
+def _markdown(block: Block) -> str:
+    if isinstance(block, Row):
+        return f"- {block.lead}{block.text}"
+    return block.text if isinstance(block, Aside) else block
+
+
+def _html(section: Section, numbers: Iterator[int]) -> Iterator[str]:
+    buttons = "".join(
+        f'<button data-offer="{next(numbers)}">{escape(offer.label)}</button>'
+        for offer in section.buttons
+    )
+    blocks = list(filter(None, section.blocks))
+    yield markdown.html(section.heading)
+    if blocks and isinstance(blocks[0], Aside):
+        yield _block_html(blocks.pop(0), numbers)
+    yield f"<nav>{buttons}</nav>" if buttons else ""
+    yield from (_block_html(block, numbers) for block in blocks)
+
+
+def _block_html(block: Block, numbers: Iterator[int]) -> str:
+    if isinstance(block, str):
+        return markdown.html(block)
+    text = markdown.inline_html(block.text)
+    if isinstance(block, Aside):
+        return f"<aside>{text}</aside>"
+    if block.link:
+        text = f'<a href="#" data-offer="{next(numbers)}">{text}</a>'
+    return f'<div class="row"><span>{escape(block.lead)}</span>{text}</div>'

@@ -1,0 +1,36 @@
+"""How records are linked, as lists. A client that can draw puts a picture in their place."""
+
+from attrs import frozen
+
+from waypost.operations.graph import graph
+from waypost.operations.show import peek
+from waypost.records.text import headline
+from waypost_server.lsp import offers
+from waypost_server.lsp.call import Call
+from waypost_server.lsp.markdown import code, literal
+from waypost_server.lsp.page import Page, Row, Section
+from waypost_server.lsp.pages import record
+
+
+@frozen
+class Arguments:
+    id: str | None = None
+
+
+async def page(call: Call) -> Page:
+    found = await call.run(graph, call.arguments(Arguments).id)
+    views = {view.record.id: view for view in await call.run(peek, list(found.nodes))}
+    rows: dict[str, list[Row]] = {}
+    for source, relation, target in found.edges:
+        lead = f"{record.relation_words(relation)}: "
+        absent = Row(f"{code(target)} (not in this checkout)", lead=lead)
+        row = record.row(views[target], lead) if target in views else absent
+        rows.setdefault(source, []).append(row)
+    sections = [
+        Section(f"## {literal(headline(view.record))}", rows[id], [offers.opening(view.record)])
+        for id, view in views.items()
+        if id in rows
+    ]
+    note = "Only the nearest records are shown." if found.truncated else ""
+    first = Section("# Linked records", [note if sections else "No record has a link."])
+    return Page("Graph", [first, *sections])

@@ -1,0 +1,38 @@
+"""What waits for a person, each item with enough to judge it where it stands."""
+
+from waypost.operations.review import InboxItem, code_changes, inbox
+from waypost.plural import count
+from waypost.records.record import Priority
+from waypost_server.lsp import offers
+from waypost_server.lsp.call import Call
+from waypost_server.lsp.markdown import literal
+from waypost_server.lsp.page import Aside, Page, Row, Section
+from waypost_server.lsp.pages import record
+
+# The evidence for each costs a run of git.
+_IN_FULL = 30
+
+
+async def page(call: Call) -> Page:
+    items = await call.run(inbox)
+    pressing = [item for item in items if item.view.priority != Priority.LOW]
+    low = [item.view for item in items if item.view.priority == Priority.LOW]
+    lead = Aside(f"{count(len(pressing), 'record')} to review")
+    sections = [Section("# Inbox", [lead if pressing else "Nothing to review."])]
+    sections += [await _item(call, item) for item in pressing[:_IN_FULL]]
+    if later := pressing[_IN_FULL:]:
+        sections.append(Section("## And after those", [record.row(item.view) for item in later]))
+    if low:
+        about = Aside("Their code changed, but nothing that they speak of.")
+        rows = map(record.row, low)
+        sections.append(Section("## Minor changes", [about, *rows], [offers.CONFIRM_LOW]))
+    if drafts := call.server.drafts.unfinished(call.session):
+        waiting = [Row(literal(draft.title), draft.opening) for draft in drafts]
+        sections.append(Section("## Unfinished drafts", waiting))
+    return Page("Inbox", sections)
+
+
+async def _item(call: Call, item: InboxItem) -> Section:
+    view = item.view
+    notes = [] if view.flags else [literal(f"{r[:1].upper()}{r[1:]}.") for r in item.reasons]
+    return record.in_brief(call, view, notes, record.diffs(await call.run(code_changes, view)))

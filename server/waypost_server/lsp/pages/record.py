@@ -1,0 +1,166 @@
+"""A record in full: its text, its code, its links, the evidence for it, and its history."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import frozen
+
+from waypost.operations import show
+from waypost.operations.review import code_changes
+from waypost.pins.pin import PinState
+from waypost.records.record import Link, Status, View
+from waypost.records.text import headline, outdated_citations, place_text
+from waypost_server.arguments import Texts
+from waypost_server.lsp import offers
+from waypost_server.lsp.call import Call
+from waypost_server.lsp.markdown import code, fenced, literal, safe, shortened
+from waypost_server.lsp.page import Aside, Block, Page, Row, Section
+from waypost_server.lsp.wording import caption
+
+_BACKWARDS = {
+    "depends-on": "Needed by",
+    "supersedes": "Superseded by",
+    "contradicts": "Contradicted by",
+    "supported-by": "Supports",
+    "rejected-alternative": "Rejected for",
+    "implemented-by": "Implements",
+}
+
+
+@frozen
+class One:
+    id: str
+
+
+@frozen
+class Several:
+    ids: Texts
+
+
+async def one(call: Call) -> Page:
+    details = await call.run(show.details, call.arguments(One).id, with_history=True)
+    view, record = details.view, details.view.record
+    changes = await call.run(code_changes, view)
+    ids = [link.target for link in (*record.links, *details.linked_from)]
+    others = {other.record.id: other for other in await call.run(show.peek, ids)}
+    blocks = [
+        Aside(literal(" · ".join(_standing(view)))),
+        *flags(view),
+        literal(f"{record.status.capitalize()}: {record.status_reason}")
+        if record.status_reason
+        else "",
+        safe(record.body, 1),
+        *_under("What changed since it was verified", _changes(view, changes)),
+        *_under("Code", _places(view)),
+        *_under("Links", _links(view, details.linked_from, others)),
+        *_under("Evidence", _evidence(view)),
+        *_under("History", map(_step, reversed(details.history or ()))),
+        Aside(f"Id: {code(record.id)}"),
+    ]
+    buttons = call.offers_for(view)
+    if not changes:
+        buttons.pop("changes", None)
+    heading = f"# {literal(headline(record))}"
+    return Page(record.title, [Section(heading, blocks, list(buttons.values()))])
+
+
+async def several(call: Call) -> Page:
+    views = await call.run(show.get_many, call.arguments(Several).ids)
+    return Page("Records", [Section("# Records"), *(in_brief(call, view) for view in views)])
+
+
+def in_brief(
+    call: Call, view: View, notes: Sequence[str] = (), more: Iterable[Block] = ()
+) -> Section:
+    """A record among others, under what there is to note about it: by default, its flags."""
+    body, buttons = shortened(view.record.body), call.offers_for(view)
+    needs_judging = view.flags or view.record.status == Status.CANDIDATE
+    blocks = [
+        *(notes or flags(view)),
+        *map(literal, outdated_citations(view)),
+        safe(body, 2),
+        "…" if body != view.record.body else "",
+        *more,
+        *_places(view),
+    ]
+    return Section(
+        f"## {literal(headline(view.record))}",
+        blocks,
+        [*(buttons.values() if needs_judging else ()), offers.opening(view.record)],
+    )
+
+
+def row(view: View, lead: str = "") -> Row:
+    """A record in a list."""
+    text = f"{literal(view.record.title)} ({caption(view).lower()})"
+    return Row(text, offers.opening(view.record), lead)
+
+
+def flags(view: View) -> list[str]:
+    return [f"**{flag.priority.label}:** {safe(flag.message)}." for flag in view.flags]
+
+
+def diffs(changes: Iterable[str]) -> list[str]:
+    return [fenced(diff.rstrip("\n"), "diff") for diff in changes]
+
+
+def _standing(view: View) -> Iterator[str]:
+    record = view.record
+    yield record.status.capitalize()
+    yield from ["private"] if view.entry.private else ()
+    yield from [record.created] if record.created else ()
+    yield from [", ".join(record.tags)] if record.tags else ()
+
+
+def _under(heading: str, blocks: Iterable[Block]) -> list[Block]:
+    blocks = list(blocks)
+    return [f"## {heading}", *blocks] if blocks else []
+
+
+def _changes(view: View, changes: Sequence[str]) -> list[str]:
+    if changes or not any(flag.is_about_a_pin for flag in view.flags):
+        return diffs(changes)
+    return ["Neither git nor this machine has the code as it was verified."]
+
+
+def _places(view: View) -> Iterator[Row]:
+    for pin, placed in zip(view.record.pins, view.placements, strict=True):
+        link = None
+        if placed.path and placed.state != PinState.UNAVAILABLE:
+            link = offers.going_to(placed.path, placed.start)
+        yield Row(code(place_text(pin, placed)), link)
+    yield from (Row(code(glob), lead="Any file of ") for glob in view.record.scope)
+
+
+def _links(view: View, inward: Sequence[Link], others: dict[str, View]) -> Iterator[Row]:
+    named = [(relation_words(link.relation), link.target) for link in view.record.links]
+    named += [(_BACKWARDS.get(link.relation, "Related"), link.target) for link in inward]
+    for relation, id in dict.fromkeys(named):
+        absent = Row(f"{code(id)} (not in this checkout)", lead=f"{relation}: ")
+        yield row(others[id], f"{relation}: ") if id in others else absent
+
+
+def relation_words(relation: str) -> str:
+    return relation.replace("-", " ").capitalize()
+
+
+def _evidence(view: View) -> Iterator[Row]:
+    record, origin = view.record, view.record.origin
+    if view.entry.path and view.entry.path == origin.path:
+        yield Row(code(origin.path), offers.going_to(origin.path, 1), "Read from ")
+    elif origin.path:
+        yield Row(code(origin.path), lead="Taken from ")
+    if origin.type == "agent":
+        yield Row("Proposed by an agent")
+    if origin.attempt:
+        yield Row(code(origin.attempt[:10]), lead="Tried in commit ")
+    if origin.commit:
+        lead = "Reverted in commit " if origin.type == "revert" else "Explained in commit "
+        yield Row(code(origin.commit[:10]), lead=lead)
+    if record.fingerprint:
+        yield Row("It warns when the code that failed comes back")
+    yield from (Row(code(pattern), lead="It warns about ") for pattern in record.patterns)
+    yield from (Row(code(error), lead="It answers the error ") for error in record.errors)
+
+
+def _step(step: show.Step) -> Row:
+    return Row(literal(f"{step.action} ({step.actor})"), lead=f"{step.time[:10]} ")

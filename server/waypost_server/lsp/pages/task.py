@@ -1,0 +1,64 @@
+"""Resume: the branch's task, and what has changed since its checkpoint."""
+
+from attrs import frozen
+
+from waypost.operations import work
+from waypost_server.lsp import offers
+from waypost_server.lsp.call import Call
+from waypost_server.lsp.markdown import code, literal, safe
+from waypost_server.lsp.offers import Offer
+from waypost_server.lsp.page import Aside, Block, Page, Row, Section
+from waypost_server.lsp.pages import record
+
+NEW_TASK = Offer("New task", "internal.editTask", title="Start a new task")
+
+
+@frozen
+class Arguments:
+    context: str | None = None
+
+
+async def page(call: Call) -> Page:
+    return page_of(await call.run(work.resume, None, call.arguments(Arguments).context))
+
+
+def page_of(resumed: work.Resumed) -> Page:
+    task, buttons = resumed.task, [NEW_TASK]
+    title = (task.title or task.context) if task else "No open task"
+    if task and not task.closed:
+        own = {"context": task.context}
+        buttons[:0] = [
+            Offer("Checkpoint", "internal.checkpoint", own, "Save a checkpoint"),
+            Offer("Edit", "internal.editTask", own, "Edit the task and its steps"),
+            Offer("Close task", "checkpoint", own | {"close": True}),
+        ]
+    facts = [f"On {resumed.branch}", *([f"checkpoint of {task.time[:10]}"] if task else ())]
+    facts += ["closed"] if task and task.closed else []
+    blocks: list[Block] = [Aside(literal(" · ".join(facts)))]
+    for heading, lines in resumed.sections():
+        blocks += [f"## {heading}", *_blocks(resumed, heading, lines)]
+    return Page("Resume", [Section(f"# {literal(title)}", blocks, buttons)])
+
+
+def _blocks(resumed: work.Resumed, heading: str, lines: list[str]) -> list[Block]:
+    task = resumed.task
+    if task and heading == "Progress":
+        return [safe(task.progress, 2)]
+    if task and heading in ("Pending", "Done") and not task.closed:
+        return [_step(task, step, is_done=heading == "Done") for step in lines]
+    if heading.startswith("Files"):
+        return [Row(code(path), offers.going_to(path, None)) for path in lines]
+    if heading == "Newly in need of review":
+        return [record.row(view) for view in resumed.flagged]
+    if heading == "Other open tasks":
+        return [
+            Row(literal(other.title), offers.page("Resume it", "task", context=other.context))
+            for other in resumed.others
+        ]
+    return [Row(literal(line)) for line in lines]
+
+
+def _step(task: work.Task, step: str, *, is_done: bool) -> Row:
+    given = {"context": task.context, "step": step, "done": not is_done}
+    label = "Untick this step" if is_done else "Tick this step"
+    return Row(literal(step), Offer(label, "internal.tickStep", given))

@@ -1,0 +1,75 @@
+"""What a draft is saved into: a record or a task. The first save makes it, and later ones edit."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from waypost.operations import add, drafts, show, steps, work
+from waypost.pins.pin import Place
+from waypost.project import Project
+from waypost.records.record import Kind, Record
+from waypost_server.lsp.wording import called, remarks
+
+Create = Callable[[Project, str, str], add.Created]  # from a title and a body
+
+
+class Subject(Protocol):
+    def text(self, project: Project) -> str | None:
+        """What is stored now, as a draft. None before the first save."""
+
+    def save(self, project: Project, text: str) -> str:
+        """Store a draft's text, and say what was done."""
+
+
+class RecordSubject:
+    def __init__(
+        self, id: str | None = None, create: Create | None = None, at: list[Place] | None = None
+    ) -> None:
+        """Without `create`, a new record is made of the draft's own words and places."""
+        self._id = id
+        self._create = create
+        self._places = at
+
+    def text(self, project: Project) -> str | None:
+        return self._id and drafts.draft_of(project.root.name, show.get(project, self._id).record)
+
+    def save(self, project: Project, text: str) -> str:
+        written, note = drafts.read_draft(text), ""
+        add.known_kind(written.kind)
+        places = [pin.place for pin in written.pins]
+        verb = "Updated" if self._id else "Recorded"
+        if self._id is None:
+            created = self._created(project, written, places)
+            self._id, note = created.view.record.id, remarks(created)
+        view = drafts.apply_draft(project, self._id, written, with_pins=places != self._places)
+        self._places = places
+        return f"{verb} {called(view.record)}. {note}".strip()
+
+    def _created(self, project: Project, written: Record, places: list[Place]) -> add.Created:
+        if self._create:
+            return self._create(project, written.title, written.body)
+        self._places = places
+        if written.kind == Kind.DEADEND and places:
+            attempt = add.Attempt(written.title, written.body, places)
+            return add.abandon(project, attempt, verified=True)
+        new = add.NewRecord(written.kind, written.title, written.body, places)
+        return add.add(project, new, verified=True)
+
+
+class TaskSubject:
+    def __init__(self, context: str | None) -> None:
+        self._context = context
+
+    def text(self, project: Project) -> str | None:
+        task = self._task(project)
+        return task and drafts.task_draft(project.root.name, task)
+
+    def save(self, project: Project, text: str) -> str:
+        update = drafts.read_task_draft(text)
+        if task := self._task(project):
+            return f'Updated the task "{steps.amend_task(project, task.context, update).title}".'
+        task = steps.start_task(project, update)
+        self._context = task.context
+        return f'Started the task "{task.title}".'
+
+    def _task(self, project: Project) -> work.Task | None:
+        return next((t for t in steps.open_tasks(project) if t.context == self._context), None)

@@ -1,0 +1,67 @@
+import pytest
+
+from support.lsp import PAGES, becomes
+
+
+@pytest.fixture
+def editor(start, shop):
+    editor = start(shop, options=PAGES)
+    editor.answers = ["Fix __init__ of <order>", "Half done", "Add jitter"]
+    editor.command("internal.checkpoint", show=True)
+    return editor
+
+
+def test_resume_shows_words_as_they_were_typed(editor):
+    assert editor.messages() == ['Saved a checkpoint of "Fix __init__ of <order>".']
+    page = editor.page("task")
+
+    assert "<h1>Fix <code>__init__</code> of <code>&lt;order&gt;</code></h1>" in page["html"]
+    assert "\\" not in page["markdown"]
+
+
+def test_a_checkpoint_that_changes_nothing_does_not_claim_to_be_saved(editor):
+    editor.answers = ["Half done", ""]
+
+    editor.command("internal.checkpoint", show=True)
+
+    assert editor.messages()[-1].startswith("No checkpoint was saved")
+
+
+def test_ticking_a_step_keeps_what_has_changed_since(editor, shop):
+    shop.write("new.py", "x = 1\n")
+    shop.commit("Add a file")
+    before = shop.json("resume")
+
+    editor.press(editor.page("task"), "Tick")
+
+    after = shop.json("resume")
+    assert (after["task"]["done"], after["task"]["pending"]) == (["Add jitter"], [])
+    assert after["since"] == before["since"]
+    assert after["since"]["files"] == ["new.py"]
+
+
+def test_steps_are_edited_as_a_checklist(editor, shop):
+    editor.press(editor.page("task"), "Edit")
+    draft = editor.draft()
+
+    draft.write_text(
+        draft.read_text().replace("[ ] Add jitter", "[x] Add noise") + "- [ ] Test\nHm"
+    )
+
+    becomes(lambda: shop.json("resume")["task"]["pending"], ["Test"])
+    task = shop.json("resume")["task"]
+    assert (task["done"], task["progress"]) == (["Add noise"], "Half done\n\nHm")
+
+
+def test_a_new_task_starts_clean_and_each_can_be_closed(editor, shop):
+    editor.press(editor.page("task"), "New task")
+    editor.draft().write_text("# Speed up refunds\n")
+    becomes(lambda: shop.json("resume")["task"]["title"], "Speed up refunds")
+    resumed = shop.json("resume")
+    assert (resumed["task"]["pending"], resumed["task"]["progress"]) == ([], "")
+    assert [task["pending"] for task in resumed["other_tasks"]] == [["Add jitter"]]
+
+    for _ in range(2):
+        editor.press(editor.page("task"), "Close task")
+
+    assert shop.json("resume")["task"] is None
