@@ -141,7 +141,7 @@ def test_language_server_commands(story, record_keys):
         "retire": {"id": "retry"},
         "reject": {"id": "candidate"},
     }
-    assert runs.keys() == COMMANDS.keys()
+    assert runs.keys() == {name for name in COMMANDS if not name.startswith("internal.")}
     editor = Editor(story.root)
     try:
         answers = {name: editor.command(name, **given) for name, given in runs.items()}

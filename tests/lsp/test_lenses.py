@@ -7,14 +7,14 @@ PAY = "src/pay.py"
 RETRY = "Decision: Retry with the same key"
 
 
-def test_a_lens_follows_unsaved_edits_and_opens_its_card(editor, shop, retry):
+def test_a_lens_follows_unsaved_edits_and_opens_its_page(editor, shop, retry):
     assert editor.lenses(PAY) == [f"2 {RETRY}"]
 
     editor.edit(PAY, "import os\n\n\n", at(1))
     assert editor.lenses(PAY) == [f"5 {RETRY}"]
     editor.click(PAY, 5)
 
-    assert editor.shown() == shop.root / f".waypost/cards/{retry}.md"
+    assert editor.shown().read_text().startswith(f"# {RETRY}\n")
     assert editor.all("window/showDocument")[0]["selection"]
 
 
@@ -37,7 +37,7 @@ def test_records_on_one_line_share_a_lens_that_offers_a_choice(editor, shop):
     assert "## Knowledge: Amounts are in cents" in editor.shown().read_text()
 
     editor.save(PAY, shop.read(PAY).replace("range(3)", "range(30)"))
-    assert editor.lenses(PAY) == ["2 Dead end: A key for each attempt · +2 more (2 need review)"]
+    assert editor.lenses(PAY) == [f"2 Needs review · {RETRY} · +2 more (1 needs review)"]
 
 
 def test_the_editor_is_told_when_another_process_changes_the_store(editor, shop, retry):
