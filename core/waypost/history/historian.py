@@ -12,7 +12,8 @@ from waypost.pins.pin import Place
 from waypost.repo.digests import digest
 from waypost.repo.files import stamp
 from waypost.repo.git.command import GitError
-from waypost.repo.layout import IGNORE
+from waypost.repo.git.head import head_state
+from waypost.repo.layout import IGNORE, find_layout
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
@@ -49,33 +50,34 @@ class Historian:
         source = buffer or tree.read(place.path)
         if source is None or not tree.git.present or tree.file(place.path) is None:
             return Found()
-        try:
-            head = tree.git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip()
-        except GitError as error:
-            return Found(note=f"There is no history to show. {error.message}", is_complete=False)
-        if not head:
-            return Found()
+        head = head_state(find_layout(tree.root))
         rules = [stamp(tree.root / name) for name in (IGNORE, IGNORE_REVS, ".mailmap")]
         question = digest(f"{_VERSION} {head} {rules} {source.digest} {place}", 12).hex()
         name = f"history:{place.path}"
         answers = self._cache.get(name) or {}
         if question in answers:
             return Found.from_json(answers[question])
-        found = self._search(head, place, source, cancel, started)
+        found = self._search(place, source, cancel, started)
         if found.is_complete:
             recent = dict([*answers.items()][1 - _ANSWERS_PER_FILE :])
             self._cache.update({name: recent | {question: found}})
         return found
 
     def _search(
-        self, head: str, place: Place, source: SourceText, cancel: Event | None, started: float
+        self, place: Place, source: SourceText, cancel: Event | None, started: float
     ) -> Found:
         from waypost.history.search import search
         from waypost.repo.git.stoppable import StoppableGit
 
-        lines = _lines_of(place, source)
-        with StoppableGit(self._tree.git, started + self._seconds(), cancel) as git:
-            return search(git, self._tree, head, source, lines)
+        lines, tree = _lines_of(place, source), self._tree
+        try:
+            head = tree.git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip()
+        except GitError as error:
+            return Found(note=f"There is no history to show. {error.message}", is_complete=False)
+        if not head:
+            return Found()
+        with StoppableGit(tree.git, started + self._seconds(), cancel) as git:
+            return search(git, tree, head, source, lines)
 
 
 def _lines_of(place: Place, source: SourceText) -> range:
