@@ -1,9 +1,10 @@
 """The arguments of an LSP command or an MCP tool, structured into its class by cattrs.
 
-A null counts as absent. The usual slips are understood: one item for a list, and `4000.0` or
-`"4000"` for a number.
+A null counts as absent. The usual slips are understood: one item for a list, a list as JSON text,
+and `4000.0` or `"4000"` for a number.
 """
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any, NewType, TypeVar
@@ -64,10 +65,20 @@ def _count(value: object, _: Any) -> int:
 
 
 def _texts(value: object, _: Any) -> Texts:
-    items = [value] if isinstance(value, str) else value
+    items = _list_in(value) if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise ValueError("a list of strings")
     return tuple(items)
+
+
+def _list_in(text: str) -> object:
+    """None for a list that cannot be read. `[id]/page.tsx` and `[x] Done` are single items."""
+    if not re.match(r"""\s*\[\s*(?:["'{]|[^][]*\]\s*$)""", text):
+        return [text]
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 converter.register_structure_hook(str, _text)

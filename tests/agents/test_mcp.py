@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import pytest
 from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, types
 
 from support.attempts import CACHING
-from support.repo import WAYPOST, wait_for
+from support.repo import WAYPOST, Repo, wait_for
 from waypost.errors import WaypostError
 from waypost_server.mcp.connection import Connection
 
@@ -30,13 +30,13 @@ class Agent:
 
 
 @contextmanager
-def connected(repo, *flags):
+def connected(repo, *flags, **options):
     server = StdioServerParameters(
         command=WAYPOST[0], args=[*WAYPOST[1:], "mcp", *flags], cwd=repo.root, env=dict(os.environ)
     )
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server)) as client,
+        portal.wrap_async_context_manager(Client(server, **options)) as client,
     ):
         yield Agent(portal, client)
 
@@ -95,6 +95,26 @@ def test_read_only_and_started_before_init(plain_repo):
     assert plain_repo.titles("list") == ["Arrived late"]
 
 
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_tools_act_on_the_worktree_that_the_agent_has_entered(memory, mode):
+    memory.git("worktree", "add", "--quiet", "../côté 2", "-b", "other")
+    other = Repo(memory.root.parent / "côté 2")
+    other.replace(PAY, "return reply", "return pickle.loads(reply)")
+    roots = [memory.root]
+
+    async def list_roots(_context):
+        return types.ListRootsResult(roots=[types.Root(uri=root.as_uri()) for root in roots])
+
+    with connected(memory, mode=mode, list_roots_callback=list_roots) as agent:
+        assert "on main" in agent.call("checkpoint", title="Main's task")
+        roots[:] = [memory.clone("unrelated").root, other.root]
+        assert "on other" in agent.call("checkpoint", title="The other task")
+        assert "[no-pickle]" in agent.call("check")
+        memory.git("worktree", "remove", "--force", str(other.root))
+        roots.append(memory.root / "src")
+        assert "Main's task" in agent.call("context")
+
+
 def test_it_ends_with_its_client(repo):
     hello = {
         "protocolVersion": "2025-06-18",
@@ -123,6 +143,9 @@ def connection(memory):
         ("verify", {"id": "x"}, "Only a person changes a status", "Call one of context"),
         ("show", {}, 'needs "id"', "call show again"),
         ("context", {"querry": "x"}, 'Did you mean "query"?', "call context again"),
+        ("context", {"at": "['a.py']"}, "a list of strings", "call context again"),
+        ("context", {"at": '["a.py", '}, "a list of strings", "call context again"),
+        ("context", {"at": "[a.py, b.py]"}, "a list of strings", "call context again"),
         ("context", {"at": [1]}, "a list of strings", "call context again"),
         ("context", {"at": ["../x.py"]}, "outside the project", "call context again"),
         ("context", {"scenario": "debuging"}, '"debugging"', "call context again"),
@@ -156,6 +179,13 @@ def test_a_models_usual_slips_are_understood(connection):
     slips = {"at": PAY, "query": None, "max_chars": "900"}
     assert "[same-key]" in connection.call("context", slips)
     assert "larger max_chars" in connection.call("context", slips | {"max_chars": 5})
+
+
+def test_a_list_as_json_text_is_understood(connection):
+    assert "[same-key]" in connection.call("context", {"at": json.dumps([PAY])})
+    connection.call("checkpoint", {"title": "T", "done": '["one", "two"]', "pending": "[x] three"})
+    task = connection.call("context", {})
+    assert "two" in task and '"one"' not in task and "[x] three" in task
 
 
 def test_check_takes_a_whole_file_a_snippet_or_the_uncommitted_changes(connection, memory):

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from mcp.server.stdio import stdio_server
 from waypost import __version__
 from waypost.errors import WaypostError
 from waypost_server.mcp.connection import Connection
+from waypost_server.mcp.roots import checkout_among, roots_of
 
 INSTRUCTIONS = (
     "Waypost is this repository's memory of decisions, knowledge and dead ends. "
@@ -23,19 +25,41 @@ INSTRUCTIONS = (
 
 def serve(folder: Path, *, read_only: bool) -> int:
     logging.basicConfig(stream=sys.stderr, level=logging.WARNING)
-    connection = Connection(folder, read_only=read_only)
+    client = _Client(folder, read_only=read_only)
     try:
-        anyio.run(_run, connection)
+        anyio.run(_run, client)
     except* BrokenPipeError:
         # The client has gone. Python would try once more to flush to it on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     finally:
-        connection.close()
+        client.connection.close()
     return 0
 
 
-async def _run(connection: Connection) -> None:
-    tools = [types.Tool.model_validate(tool.definition()) for tool in connection.tools.values()]
+class _Client:
+    """Keeps a connection to the checkout that the agent is in."""
+
+    def __init__(self, folder: Path, *, read_only: bool) -> None:
+        self.follows_roots = folder == Path.cwd()  # a folder given with -C is meant
+        self.connection = Connection(folder, read_only=read_only)
+        self._home = self._checkout = folder
+        self._read_only = read_only
+        self._moving = threading.Lock()
+
+    def call(self, name: str, given: dict[str, Any], roots: list[Path]) -> str:
+        with self._moving:
+            checkout = checkout_among(roots, self._home)
+            if checkout and checkout != self._checkout:
+                self.connection.close()
+                self.connection = Connection(checkout, read_only=self._read_only)
+                self._checkout = checkout
+            connection = self.connection
+        return connection.call(name, given)
+
+
+async def _run(client: _Client) -> None:
+    offered = client.connection.tools.values()
+    tools = [types.Tool.model_validate(tool.definition()) for tool in offered]
 
     async def list_tools(
         _context: ServerRequestContext[Any], _params: Any
@@ -43,12 +67,15 @@ async def _run(connection: Connection) -> None:
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(
-        _context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        roots = await roots_of(context.session, params) if client.follows_roots else []
+        if isinstance(roots, types.InputRequiredResult):
+            return roots
         # On a thread, so that a ping is answered while an index is built.
         try:
             text = await anyio.to_thread.run_sync(
-                connection.call, params.name, params.arguments or {}
+                client.call, params.name, params.arguments or {}, roots
             )
         except WaypostError as error:
             return types.CallToolResult(content=[_content(error.message)], is_error=True)
@@ -62,7 +89,7 @@ async def _run(connection: Connection) -> None:
         on_call_tool=call_tool,
     )
     async with stdio_server() as (reading, writing):
-        connection.start()
+        client.connection.start()
         await server.run(reading, writing, server.create_initialization_options())
 
 
