@@ -1,10 +1,12 @@
 """Moments that are easy to miss: a late start, a doubled event, a pipe, a notebook, a commit."""
 
 import json
+import sys
 
 import pytest
 
 from agents.stand_ins import SILENCE, Claude, Codex, Copilot, CopilotCli
+from support.sandbox import read_only
 from waypost.agents.event import HookEvent
 from waypost.agents.hook import HookHandler
 from waypost.work.tasks import TaskUpdate
@@ -160,3 +162,12 @@ def test_only_a_commit_that_the_agent_just_made_counts(quick, memory, monkeypatc
 def test_a_setting_turns_the_line_off(quick, memory):
     memory.run("config", "hooks.fix_hint", "false")
     assert commit(quick(Claude), FIX) == SILENCE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+@pytest.mark.parametrize(
+    ("words", "tool"), [(["checkpoint", "Task"], "checkpoint"), (["add", "risk", "R"], "propose")]
+)
+def test_a_write_that_a_sandbox_refuses_points_to_the_mcp_tool(memory, words, tool):
+    with read_only(memory.root / ".git") as options:
+        assert f"MCP tool `{tool}`" in memory.error(*words, status=3, **options)["message"]

@@ -18,6 +18,13 @@ from waypost_server.cli.terminal import bold, cyan, dim, red
 
 BAD_INPUT, STORE_PROBLEM, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 
+_MCP_TOOLS = {
+    "add": "propose",
+    "abandon": "propose",
+    "checkpoint": "checkpoint",
+    "note": "checkpoint",
+}
+
 
 def run(words: list[str], folder: str) -> int:
     terminal.prepare_streams()
@@ -27,7 +34,7 @@ def run(words: list[str], folder: str) -> int:
         sys.stdout.flush()
         return status
     except WaypostError as error:
-        return _fail(error, as_json)
+        return _fail(_with_mcp_tool(error, words), as_json)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
@@ -112,6 +119,15 @@ def _print(call: Call, reply: Reply) -> None:
 
 def _print_json(data: object) -> None:
     print(json.dumps(data, indent=2 if sys.stdout.isatty() else None), flush=True)
+
+
+def _with_mcp_tool(error: WaypostError, words: list[str]) -> WaypostError:
+    """Codex's sandbox makes `.git` read-only for the shell, but not for an MCP server."""
+    tool = next((_MCP_TOOLS[word] for word in words[:2] if word in _MCP_TOOLS), None)
+    if error.code != "store-read-only" or tool is None:
+        return error
+    advice = f"In an agent's sandbox, do neither: call Waypost's MCP tool `{tool}`."
+    return StoreError(error.code, f"{error.message} {advice}")
 
 
 def _fail(error: WaypostError, as_json: bool) -> int:
