@@ -5,11 +5,12 @@ INSTALLED := $(VENV)/.installed
 NODE_MODULES := vscode-client/node_modules/.package-lock.json
 
 export WAYPOST_EDITORS ?= $(abspath .cache/editors)
+export WAYPOST_HOSTS ?= $(abspath .cache/hosts)
 # Without bytecode, each of the many processes that tests start would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 WITH_VENV := PATH="$(BIN):$$PATH"
 
-.PHONY: demo test lint lint-extension wheel vsix test-install test-editors bench
+.PHONY: demo test lint lint-extension wheel vsix test-install test-editors test-hosts bench
 
 demo: $(INSTALLED)
 	@"$(BIN)/waypost" demo
@@ -41,6 +42,9 @@ test-editors: vsix
 	$(WITH_VENV) "$(BIN)/pytest" -q tests/editors/test_*.py
 	cd vscode-client && $(WITH_VENV) npm run e2e
 
+test-hosts: $(INSTALLED) $(WAYPOST_HOSTS)/.installed
+	"$(BIN)/pytest" -q tests/hosts/test_*.py
+
 bench: $(INSTALLED)
 	$(WITH_VENV) "$(BIN)/python" benchmarks/speed $(ARGS)
 
@@ -51,3 +55,9 @@ $(INSTALLED): pyproject.toml
 
 $(NODE_MODULES): vscode-client/package-lock.json
 	cd vscode-client && npm ci --no-audit --no-fund
+
+$(WAYPOST_HOSTS)/.installed: tests/hosts/package.json
+	mkdir -p "$(@D)"
+	cp $< "$(@D)"
+	npm install --prefix "$(@D)" --ignore-scripts --no-package-lock --no-audit --no-fund
+	@touch $@
