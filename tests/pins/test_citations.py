@@ -24,6 +24,7 @@ def decided(shop):
     adr(shop, "0005-hooks", "Hooks", folder="web/docs/adr")
     shop.write(".waypost/config.toml", '[adr]\nfolders = ["docs/adr", "web/docs/adr"]\n')
     shop.card("read-only", "kind: knowledge\ntitle: Replica")
+    shop.card("risk.two_regions", "kind: risk\ntitle: Regions")
     shop.card("keys-k3f9ab", "kind: deadend\ntitle: Keys")
     return shop
 
@@ -39,6 +40,7 @@ def test_what_counts_as_a_citation(decided):
         ("a.tf", "# docs/adr/0038-queue.md#decision"): ["Queue"],
         ("a.v", "  // https://example.com/shop/blob/main/docs/adr/0038-queue.md"): ["Queue"],
         ("a.py", "# keys-k3f9ab is why"): ["Keys"],
+        ("a.py", "# As risk.two_regions says"): ["Regions"],
         ("a.py", "# See read-only."): ["Replica"],
         ("a.py", "# .waypost/cards/read-only.md"): ["Replica"],
         ("web/a.ts", "// ADR-5"): ["Hooks"],

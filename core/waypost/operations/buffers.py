@@ -8,7 +8,7 @@ from waypost.pins.pin import PinState, Placement
 from waypost.project import Project
 from waypost.records.index import schema
 from waypost.records.record import Authority, Entry, FlagCode, View
-from waypost.records.views import cited_pins, pins_in
+from waypost.records.views import cited_pins, distinct, pins_in
 from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import allow_above
 from waypost.tripwires.finding import Finding
@@ -27,6 +27,8 @@ class SavedState(NamedTuple):
     severities: Mapping[str, str]
     takes_pins: bool  # an ignored file does not
     held: tuple[View, ...]  # the records that are read from it, if it is an ADR
+    cited: tuple[View, ...] = ()  # the records that its comments cite
+    citing: Mapping[int, str] = {}  # the lines that name a record
 
 
 @operation
@@ -37,7 +39,10 @@ def read_saved(project: Project, path: str) -> SavedState:
     takes_pins = not project.tree.ignore.ignores(path)
     watched = takes_pins and severities["tripwire"] != "off"
     baseline = project.guard.baseline(path) if watched else None
-    return SavedState(path, views, baseline, severities, takes_pins, _read_from(project, path))
+    source = project.tree.read(path) or SourceText(path, "")
+    cited, citing = tuple(project.views.cited_in(source)), project.views.citing_lines(source)
+    held = _read_from(project, path)
+    return SavedState(path, views, baseline, severities, takes_pins, held, cited, citing)
 
 
 def pins_of(
@@ -46,10 +51,21 @@ def pins_of(
     """Each pin's place in the unsaved text. It runs at every keystroke, and refreshes nothing."""
     if buffer is None or project.tree.ignore.ignores(saved.path):
         return [(view, now) for view in saved.views for _, now in pins_in(view, saved.path)]
-    placed = project.views.in_buffer(saved.views, buffer)
+    # Finding a comment's code takes the whole file's outline, so that waits for a new citation.
+    citing = project.views.citing_lines(buffer)
+    if list(citing.values()) == list(saved.citing.values()):
+        moves = {old + 1: new + 1 for old, new in zip(saved.citing, citing, strict=True)}
+        carried, typed = [_with_lines(view, moves) for view in saved.cited], []
+    else:
+        carried, typed = [], project.views.cited_in(buffer)
+    placed = project.views.in_buffer(distinct([*saved.views, *carried]), buffer)
     # A pin is unavailable from when it leaves its file until the search for it ends.
     found = [(view, now) for view, now in placed if now.state != PinState.UNAVAILABLE]
-    return found + cited_pins(project.views.cited_in(buffer))
+    return found + cited_pins(typed)
+
+
+def _with_lines(view: View, moves: Mapping[int, int]) -> View:
+    return view._replace(citations=tuple(c._replace(line=moves[c.line]) for c in view.citations))
 
 
 def dead_ends_in(

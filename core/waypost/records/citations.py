@@ -4,11 +4,12 @@ Nothing is stored: the comment moves with its code, so it is read where it stand
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 
 from waypost.pins.comments import Comments
 from waypost.pins.pin import Pin, PinState, Placement
 from waypost.records import ids
+from waypost.records.cited_names import cited_names
 from waypost.records.graph import successors
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
@@ -21,18 +22,16 @@ _DOCS_FOLDER = r"(?i)(?:^|/)[._]?(?:docs?|documentation|architecture|adrs?|decis
 
 
 def citations_in(
-    source: SourceText, names: Collection[str], catalog: Catalog
+    source: SourceText, lines: Iterable[int], catalog: Catalog
 ) -> dict[Entry, list[Citation]]:
-    """The active records that the comments cite. `names` are those that the index knows.
+    """The active records that the comments on those lines, from 0, cite.
 
     A superseded record's successors stand in for it.
     """
     comments = Comments(source)
     found: dict[Entry, list[Citation]] = {}
-    for at in schema.lines_that_may_cite(source.text):
-        if schema.cited_names(source.lines[at]).isdisjoint(names):
-            continue
-        for entry in _cited(comments.text_on(at), source.path, names, catalog):
+    for at in lines:
+        for entry in _cited(comments.text_on(at), source.path, catalog):
             superseded = "" if entry.active else entry.record.id
             for standing in successors(superseded, catalog) if superseded else [entry]:
                 citation = Citation(at + 1, comments.subject(at), superseded)
@@ -52,11 +51,11 @@ def as_pinned(view: View, citations: list[Citation]) -> View:
     )
 
 
-def _cited(comment: str, path: str, names: Collection[str], catalog: Catalog) -> Iterator[Entry]:
+def _cited(comment: str, path: str, catalog: Catalog) -> Iterator[Entry]:
     if re.search(r"(?i)waypost:\s*allow", comment):
         return  # it asks for silence about that dead end
     entries = []
-    for name in sorted(schema.cited_names(comment).intersection(names)):
+    for name in sorted(cited_names(comment)):
         named = catalog.having(schema.ID + name, schema.CITED_AS + name)
         meant = _nearest([entry for entry in named if entry.present], comment, path)
         entries += [entry for entry in meant if _is_meant(entry, name, comment)]

@@ -94,19 +94,29 @@ class Views:
 
     def cited_in(self, source: SourceText | None) -> list[View]:
         """Active records that the text's comments cite, each pinned to the code of its comment."""
-        if source is None or source.path.startswith(f"{FOLDER}/"):
-            return []
-        lines = (source.lines[at] for at in schema.lines_that_may_cite(source.text))
-        names = schema.cited_names("\n".join(lines))
-        with self._catalog.reading() as index:
-            terms = index.present(kind + n for n in names for kind in (schema.ID, schema.CITED_AS))
-        if not terms or self._tree.ignore.ignores(source.path):
+        if source is None or not (lines := self.citing_lines(source)):
             return []
         from waypost.records.citations import as_pinned, citations_in
 
-        cited = citations_in(source, {term.partition(":")[2] for term in terms}, self._catalog)
+        cited = citations_in(source, lines, self._catalog)
         views = map(as_pinned, self.of(cited, search=False), cited.values())
         return sorted(views, key=lambda view: importance(view.record))
+
+    def citing_lines(self, source: SourceText) -> dict[int, str]:
+        """The lines that name a record, in a comment or not, by their number from 0."""
+        with self._catalog.reading() as index:
+            lines = schema.lines_that_may_cite(source.text, index)
+            if not lines or source.path.startswith(f"{FOLDER}/"):
+                return {}
+            from waypost.records.cited_names import cited_names
+
+            kinds = (schema.ID, schema.CITED_AS)
+            found = {
+                at: source.lines[at]
+                for at in lines
+                if index.present(k + name for name in cited_names(source.lines[at]) for k in kinds)
+            }
+        return {} if found and self._tree.ignore.ignores(source.path) else found
 
     def around(self, path: str, *, search: bool = True) -> list[View]:
         """Active records scoped to the file, or pinned to a folder that holds it."""

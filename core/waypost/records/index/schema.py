@@ -3,23 +3,22 @@
 import re
 
 from waypost.records.index.codec import decoder, shape_of
-from waypost.records.record import KINDS, Entry, Record
+from waypost.records.record import Entry, Record
 from waypost.repo.digests import digest
+from waypost.store.index import Reader
 
 # The prefix of each kind of term. Search and tripwires add their own.
 ID, ALIAS, KIND, STATUS, AUTHORITY = "i:", "a:", "k:", "s:", "h:"
 PATH, SCOPE, LINK_TO, TITLE_WORD = "p:", "g:", "l:", "t:"
-CITED_AS = "c:"
+CITED_AS, _NAME_TAIL, _NAME_SIGN = "c:", "ct:", "cs:"
 ACTIVE = "active"
 
 # Raise this when the terms made from an entry change. A change of fields needs nothing.
-_TERMS_VERSION = 5
+_TERMS_VERSION = 6
 FORMAT = f"{_TERMS_VERSION}-{digest(shape_of(Entry), 4).hex()}"
 
-_DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
-# Every name of a record has one of these. Another tool's ids look like `decision.two_regions`.
-_SIGNS_OF_A_NAME = ("-", "adr", *_DOCUMENTS, *(f"{kind}." for kind in KINDS))
-_BETWEEN_NAMES = str.maketrans("()[]{}<>`'\"*,;:#|=!?@\\\u2011", f"{' ' * 21}/-")
+# A name from its first hyphen on. A pattern that starts with a fixed character is found fastest.
+_TAIL = r"-(?<=\w-)\w[\w-]*"
 
 entry_from = decoder(Entry)
 record_from = decoder(Record)
@@ -29,6 +28,7 @@ def terms_of(entry: Entry) -> dict[str, int]:
     record = entry.record
     terms = [
         ID + record.id,
+        trace_of(record.id),
         KIND + record.kind,
         STATUS + record.status,
         AUTHORITY + entry.authority,
@@ -46,43 +46,31 @@ def plain_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def lines_that_may_cite(text: str) -> list[int]:
-    """The lines, from 0, that could name a record. A hook asks this of every file."""
-    text = text.lower()
-    signs = [sign for sign in _SIGNS_OF_A_NAME if sign in text]
-    lines = text.split("\n") if signs else []
-    return sorted({at for sign in signs for at, line in enumerate(lines) if sign in line})
+def trace_of(name: str) -> str:
+    """The term by which `lines_that_may_cite` notices a name in a text, at little cost."""
+    if tail := re.search(_TAIL, name):
+        return _NAME_TAIL + tail[0]
+    if name.startswith("adr "):
+        return _NAME_SIGN + "adr"
+    if "/" in name:  # an ADR's file
+        return f"{_NAME_SIGN}.{name.rpartition('.')[2]}"
+    # Another tool's ids look like `decision.two_regions`. A plain word is cited by its card.
+    return _NAME_SIGN + (f"{name.partition('.')[0]}." if "." in name else "cards/")
 
 
-def cited_names(text: str) -> set[str]:
-    """What in the text could be an id, or the number or file of an ADR."""
-    names: set[str] = set()
-    prose = []
-    for word in text.translate(_BETWEEN_NAMES).split():
-        *folders, name = word.lower().strip("./").split("/")
-        if name.endswith(_DOCUMENTS):
-            stem = name.rpartition(".")[0]
-            names.update((stem, "/".join((*folders[-1:], name))))
-        elif word.startswith("//") and "/" in word.lstrip("/"):
-            names.add(name)  # in an address, a mere number may be another project's
-        else:
-            names.update(part for part in (*folders, name) if "-" in part or "." in part)
-            prose.append(word)
-    if "adr" in text.lower():
-        names.update(map(adr_name, _adr_numbers(" ".join(prose))))
-    return names
+def lines_that_may_cite(text: str, index: Reader) -> list[int]:
+    """The lines, from 0, that have a part of some record's name.
 
-
-def adr_name(number: str) -> str:
-    return f"adr {number.lstrip('0')}"
-
-
-def _adr_numbers(text: str) -> list[str]:
-    """Those of `ADR-7`, `adr/0007` and `ADRs 003, 004 and 009`. In `adr 4`, it is an address."""
-    number = r"\d+(?:-\d+\b)*(?![^\W_])"
-    first = rf"(?<![\w-])(?:ADRs?[-_/ ]?|(?i:adr(?:[-_/]| ?(?=0))))({number})"
-    runs = re.findall(rf"{first}((?:(?:/|(?: and| &)? (?=0)){number})*)", text)
-    return [found for run in runs for found in re.findall(number, " ".join(run))]
+    It runs for every hook and keystroke, so Python looks at no line that has none.
+    """
+    tails = index.present(_NAME_TAIL + tail.lower() for tail in set(re.findall(_TAIL, text)))
+    parts = [*index.terms(_NAME_SIGN), *(term.removeprefix(_NAME_TAIL) for term in tails)]
+    text, found = text.lower() if parts else "", set()
+    for part in parts:
+        line = 0
+        for before in text.split(part)[:-1]:
+            found.add(line := line + before.count("\n"))
+    return sorted(found)
 
 
 def folders_of(path: str) -> list[str]:

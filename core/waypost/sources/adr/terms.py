@@ -2,7 +2,8 @@
 
 import re
 
-from waypost.records.index.schema import CITED_AS, adr_name
+from waypost.records.cited_names import adr_name
+from waypost.records.index.schema import CITED_AS, trace_of
 from waypost.records.record import Authority, Entry
 from waypost.sources.adr import names
 
@@ -20,4 +21,4 @@ def citation_terms(entry: Entry) -> dict[str, int]:
     for alias in filter(_LABEL.fullmatch, map(str.lower, entry.record.aliases)):
         found += [alias, names.unpadded(alias)]
         found += map(adr_name, re.findall(r"^adr\W*(\d+)$", alias))
-    return {CITED_AS + name: 1 for name in found}
+    return {term: 1 for name in found for term in (CITED_AS + name, trace_of(name))}
