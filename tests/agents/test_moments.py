@@ -128,10 +128,14 @@ def commit(agent, message):
     return agent.shell(f"git add -A && git commit -m \"$(cat <<'EOF'\n{message}\nEOF\n)\"", "")
 
 
-@pytest.mark.parametrize("host", [Claude, Codex])
-def test_a_fix_that_explains_its_cause_gets_one_line_once(quick, host):
+@pytest.mark.parametrize(
+    ("host", "message"),
+    [(Claude, FIX), (Codex, "fix: stale totals\n\nThe cache was read before the lock.")],
+    ids=["a chain", "the past"],
+)
+def test_a_fix_that_explains_its_cause_gets_one_line_once(quick, host, message):
     agent = quick(host)
-    [line] = commit(agent, FIX).context.split("\n")
+    [line] = commit(agent, message).context.split("\n")
     assert "could recur" in line and "`propose`" in line
     agent.compact()
     assert commit(agent, FIX) == SILENCE

@@ -26,6 +26,8 @@ _CAUSE = (
     r"|which (?:made|makes|meant|means|left|broke)|the (?:problem|bug|issue|reason) (?:is|was))\b"
     r"|, (?:so|since) (?!that\b)"
 )
+# A body that only says what the fix does is in the present. One in the past says what went wrong.
+_PAST = r"(?i)\b(?:(?:was|were|did|had)(?:n't)?|previously)\b"
 
 
 def has_just_fixed(git: Git) -> bool:
@@ -39,5 +41,5 @@ def has_just_fixed(git: Git) -> bool:
 def _explains_a_fix(commit: Commit) -> bool:
     if commit.is_merge or not re.search(_FIX, commit.subject) or re.search(_CHORE, commit.subject):
         return False
-    said = f"{commit.subject}\n{explanation_of(commit.body).text}"
-    return bool(re.search(_CAUSE, " ".join(said.split())))
+    body = " ".join(explanation_of(commit.body).text.split())
+    return bool(re.search(_CAUSE, f"{commit.subject} {body}") or re.search(_PAST, body))
