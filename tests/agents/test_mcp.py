@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from contextlib import contextmanager
+from html import escape
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -186,6 +187,22 @@ def test_a_list_as_json_text_is_understood(connection):
     connection.call("checkpoint", {"title": "T", "done": '["one", "two"]', "pending": "[x] three"})
     task = connection.call("context", {})
     assert "two" in task and '"one"' not in task and "[x] three" in task
+
+
+def test_delivered_context_is_not_proposed_back(connection, memory):
+    block = connection.call("context", {"at": [PAY]})
+    [line] = (line for line in block.split("\n") if "[same-key]" in line)
+    for echo in ({"body": block}, {"body": f"I was told:\n{escape(block)}"}, {"title": line}):
+        with pytest.raises(WaypostError, match="Waypost itself delivered"):
+            connection.call("propose", {"kind": "knowledge", "title": "Noted", **echo})
+    connection.call("checkpoint", {"title": "T", "decisions": [block, "Ledgers are append-only"]})
+    memory.run("distill")
+    row = {"kind": "knowledge", "title": "Captured by another tool", "body": block}
+    memory.run("import", memory.write("../rows.jsonl", json.dumps(row).encode()))
+    about = "The <waypost-context> block is long, as [same-key] shows"
+    connection.call("propose", {"kind": "risk", "title": about})
+    waiting = memory.titles("list", "--status", "candidate")
+    assert sorted(waiting) == ["Ledgers are append-only", about]
 
 
 def test_check_takes_a_whole_file_a_snippet_or_the_uncommitted_changes(connection, memory):

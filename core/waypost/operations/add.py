@@ -9,6 +9,7 @@ from waypost.operations.places import of_selection, text_of
 from waypost.pins.pin import Pin, Place
 from waypost.project import Project
 from waypost.records.card import validate
+from waypost.records.echoes import refuse_echo
 from waypost.records.record import Kind, Origin, Record, Status, View
 from waypost.records.write.edit import Added
 from waypost.repo.text.source import SourceText
@@ -72,6 +73,7 @@ def propose(project: Project, new: NewRecord, code: str = "") -> Created:
     A dead end will recognise its failed `code`, or else the uncommitted change at its places.
     """
     draft = _draft(new)._replace(origin=Origin("agent"))
+    refuse_echo(draft)
     if draft.kind == Kind.DEADEND:
         added, note = project.abandoner.propose(draft, new.at, code)
         return _created(project, added)._replace(note=note)

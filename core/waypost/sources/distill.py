@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from waypost.pins.pin import Place
 from waypost.records import ids
+from waypost.records.echoes import is_echo
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
 from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
@@ -49,7 +50,8 @@ def distill(
 
     The id comes from the text, so what was proposed once, or rejected, is not offered again.
     """
-    remarks = {_draft(remark): remark for remark in {r.text: r for r in _remarks(tasks)}.values()}
+    by_text = {remark.text: remark for remark in _remarks(tasks) if not is_echo(remark.text)}
+    remarks = {_draft(remark): remark for remark in by_text.values()}
     stored = {entry.record.id: entry for entry in catalog.get_many(d.id for d in remarks)}
     repeats = duplicates_among(list(remarks), [])
     known, records, belongs_to = [], [], {}

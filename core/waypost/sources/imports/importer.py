@@ -6,6 +6,7 @@ from typing import NamedTuple
 from waypost.plural import count
 from waypost.records.card import files, reader, validate
 from waypost.records.card.frontmatter import Malformed
+from waypost.records.echoes import refuse_echo
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
@@ -141,6 +142,7 @@ def _checked(arrival: Arrival, keep_status: bool) -> Arrival:
     if keep_status:
         validate.status(arrival.written_status)  # refuses one that it does not know
     else:
+        refuse_echo(record)  # a tool that captures conversations captures our context too
         was = record.status
         reason = f"Its source has it as {was}. {record.status_reason}"
         withdrawn = was not in (Status.CANDIDATE, Status.VERIFIED)
