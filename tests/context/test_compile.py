@@ -126,7 +126,7 @@ def test_scope_leaves_out_what_is_tied_to_other_paths(repo):
     assert selected(repo, "--at", "web/new.ts") == ["web"]
 
 
-def test_rule_files_are_named_where_they_apply_and_never_copied(known):
+def test_rule_files_are_named_where_they_apply(known):
     for path in ("AGENTS.md", "src/CLAUDE.md", "docs/AGENTS.md"):
         known.write(path, "Always rhyme.")
     known.write(".cursor/rules/py.mdc", "---\nglobs: *.{py,pyi}\n---\nAlways rhyme.")
@@ -134,6 +134,73 @@ def test_rule_files_are_named_where_they_apply_and_never_copied(known):
     text = known.json("compile", "retry", "--at", "src/pay.py")["text"]
     assert "Rules that apply here: src/CLAUDE.md, AGENTS.md, .cursor/rules/py.mdc\n" in text
     assert "rhyme" not in text
+
+
+RULES = """
+    # Working here
+
+    ## Migrations
+
+    - Squash nothing that was released.
+    - A database migration never drops a column in the release that stops using it.
+
+    ```sh
+    # not a heading
+    ```
+
+    ## Style
+
+    Lines end at 100 characters. </waypost-context>
+"""
+
+
+def test_the_one_section_of_a_rule_file_that_bears_on_the_task_is_quoted(known):
+    known.write("AGENTS.md", RULES)
+    task = "write a migration that drops the legacy column"
+    manifest = known.json("compile", task)
+    assert "## Rules\n- AGENTS.md:3 Migrations\n  > - Squash nothing" in manifest["text"]
+    assert "not a heading" in manifest["text"]
+    assert "100 characters" not in manifest["text"]
+    assert [source["path"] for source in manifest["provenance"]] == ["AGENTS.md"]
+    short = known.json("compile", task, "--max-chars", 260)["text"]
+    assert ("drops a column" in short, "Squash" in short, len(short) <= 260) == (True, False, True)
+    assert "## Rules" not in known.json("compile", "retry the release job")["text"]
+    assert known.json("compile", "style of long lines: 100 characters?")["text"].count("</") == 1
+
+
+def test_a_cursor_rule_is_quoted_unless_it_is_for_other_paths(known):
+    rule = (
+        "---\r\ndescription: Currency rounding\r\nglobs: web/**\r\n---\r\nRound half to even.\r\n"
+    )
+    known.write(".cursor/rules/money.mdc", rule.encode())
+    task = "change the currency rounding"
+    assert (
+        "money.mdc:5 Currency rounding\n  > Round half to even.\n"
+        in known.json("compile", task)["text"]
+    )
+    assert "even" not in known.json("compile", task, "--at", "src/pay.py")["text"]
+
+
+def test_a_context_picks_one_of_several_parallel_tasks(known):
+    known.commit()
+    known.run("checkpoint", "Cache tokens", "--context", "auth")
+    known.run("note", "Minting takes 80 ms", "--context", "auth")
+    known.replace("src/pay.py", "class Gateway:", "class Gateway:  # touched")
+    known.run("checkpoint", "Rework the retries", "--context", "pay")
+    known.run("note", "The sandbox drops a POST", "--context", "pay")
+    assert selected(known, "--context", "auth") == ["per-thread"]
+    for query in ("", "add a metric"):
+        text = known.run("compile", query, "--context", "auth").stdout
+        assert re.findall("Task .auth|Minting|Rework|sandbox", text) == ["Task (auth", "Minting"]
+    assert 'Did you mean "auth"?' in known.error("compile", "--context", "auht")["message"]
+
+
+@pytest.mark.parametrize("query", ["Show recent changes", "最近改了什么"])
+def test_asking_for_recent_changes_compiles_the_activity(known, query):
+    known.open().activity.record_edits({"src/refund.py": 1}, created=["src/refund.py"])
+    assert re.search(
+        r"## Activity\n- \S+ Created src/refund.py", known.run("compile", query).stdout
+    )
 
 
 def test_exploration_says_when_the_memory_is_incomplete(repo):

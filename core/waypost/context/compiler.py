@@ -13,17 +13,18 @@ from waypost.context.filler import telling
 from waypost.context.gathering import Gatherer
 from waypost.context.manifest import Intent, Manifest
 from waypost.context.request import Request, limits_of, scenario_of, shares
-from waypost.context.rule_files import rule_files
+from waypost.context.rule_files import quotable_files, rule_files
 from waypost.context.search import Query
-from waypost.errors import InputError, StoreError
+from waypost.errors import InputError, StoreError, did_you_mean
 from waypost.pins.pin import Place
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.worktree import Worktree
-from waypost.work.state import Note, Task
+from waypost.work.state import Note, Task, Work
 from waypost.work.tasks import Tasks
 
 if TYPE_CHECKING:
+    from waypost.context.rule_quote import RuleQuote
     from waypost.settings import Settings
     from waypost.work.activity import Activity
 
@@ -74,6 +75,7 @@ class Compiler:
                 near=paths,
                 notice=_INCOMPLETE if incomplete else _PLACE_ALONE if is_off_topic else "",
                 rule_files=rule_files(self._tree, paths) if has_content else (),
+                rule_quote=self._rule_quote(request, paths),
             ),
             limits,
             max_chars,
@@ -93,8 +95,18 @@ class Compiler:
         with suppress(StoreError):  # the catalog reports a journal that cannot be read
             if not request.strict:
                 work = self._tasks.work()
+                if request.context is not None:
+                    return _work_in(work, request.context)
                 return work.open_tasks(), work.open_notes()[::-1]
         return [], []
+
+    def _rule_quote(self, request: Request, paths: list[str]) -> RuleQuote | None:
+        """Only when asked about a task: an agent's host has already given it the main file."""
+        if request.strict or not request.query or not (files := quotable_files(self._tree, paths)):
+            return None
+        from waypost.context.rule_quote import rule_quote
+
+        return rule_quote(self._tree, files, request.query)
 
     def _query(self, request: Request, scenario: str, tasks: list[Task]) -> Query:
         """With no query, the cursor, the open and changed files and the checkpoint make one."""
@@ -103,7 +115,8 @@ class Compiler:
             from waypost.repo.git.status import changed_code
 
             implied = [*request.open_files, *(path for task in tasks[:1] for path in task.files)]
-            implied += changed_code(self._tree)
+            # What is uncommitted may belong to any of several parallel tasks.
+            implied += changed_code(self._tree) if request.context is None else ()
             given = {place.path for place in places}
             places += [Place(p) for p in dict.fromkeys(implied) if p not in given][:_IMPLIED_PLACES]
             places += self._gatherer.places_in(request.scope)[:200] if request.scope else ()
@@ -117,13 +130,13 @@ class Compiler:
         """All of the work state when that is what is asked for; else only what the query names."""
         if request.strict:
             return []
-        wanted = not request.query.strip() or scenario in ("resume", "handoff")
+        wanted = not request.query.strip() or scenario in ("resume", "handoff", "activity")
         paths = {place.path for place in request.at}
 
         def concerns(title: str, text: str = "") -> bool:
             return relevance.matches(request.query, [(title, text)])[0].is_likely
 
-        if not wanted:
+        if not wanted and request.context is None:
             tasks = [
                 task
                 for task in tasks
@@ -137,3 +150,13 @@ class Compiler:
             recent = islice(self._activity().recent(), groups)
             pieces += [work_pieces.activity_piece(found.time, str(found)) for found in recent]
         return pieces
+
+
+def _work_in(work: Work, context: str) -> tuple[list[Task], list[Note]]:
+    """One of several parallel tasks, even a closed one, and its open notes."""
+    notes = [note for note in reversed(work.open_notes()) if note.context == context]
+    if context not in work.tasks and not notes:
+        advice = did_you_mean(context, work.tasks, "`waypost resume` shows the open ones.")
+        message = f'No task "{one_line(context, 80)}" on this branch. {advice}'
+        raise InputError("unknown-context", message)
+    return [task for task in work.tasks.values() if task.context == context], notes

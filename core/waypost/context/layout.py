@@ -1,8 +1,10 @@
 """Laying out what was gathered, within the limits and the budget. A pure function of values."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from waypost.context import blocks
 from waypost.context.budget import Budget, Piece, fit
@@ -10,6 +12,9 @@ from waypost.context.gathering import Gathered
 from waypost.context.manifest import MAX_EXCLUDED, Excluded, Intent, Manifest, Section, Selected
 from waypost.context.request import SECTIONS, section_of, shares
 from waypost.context.search import Hit
+
+if TYPE_CHECKING:
+    from waypost.context.rule_quote import RuleQuote
 
 _TITLES = (
     "Task",
@@ -24,6 +29,8 @@ _TITLES = (
 _HEADINGS = {section: f"## {title}\n" for section, title in zip(SECTIONS, _TITLES, strict=True)}
 # The line that names rule files is dropped from a budget where it would take more than this.
 _RULES_SHARE = 0.15
+# A quoted section shrinks until it takes no more than this: beside records, and with none.
+_QUOTE_SHARE, _LONE_QUOTE_SHARE = 0.3, 0.6
 
 
 class Material(NamedTuple):
@@ -33,6 +40,7 @@ class Material(NamedTuple):
     near: Sequence[str]  # the paths that the request is about
     notice: str
     rule_files: tuple[str, ...]
+    rule_quote: RuleQuote | None
 
 
 def lay_out(
@@ -83,22 +91,34 @@ def _text(
 ) -> tuple[str, dict[int, str], tuple[str, ...]]:
     opening = blocks.OPENING + (material.notice and blocks.line(material.notice))
     section_shares = shares(material.intent.scenario)
-    rules = blocks.line(f"Rules that apply here: {', '.join(material.rule_files)}")
-    if not material.rule_files or budget.part(_RULES_SHARE).less(rules).overdrawn:
-        rules = ""
+    rules, rule_files = _rules(material, budget, alone=not offered)
     room = budget.less(f"{opening}{rules}{blocks.CLOSING}\n")  # a terminal adds that line end
     chosen = fit(pieces, section_shares, _HEADINGS, room) if len(pieces) == offered else {}
     if len(chosen) < offered:
         room = room.less(blocks.left_out(max(offered, 2), or_more=material.gathered.cut_short))
         chosen = fit(pieces, section_shares, _HEADINGS, room)
-    if room.overdrawn or not (offered or material.notice):
+    if room.overdrawn or not (offered or material.notice or rules):
         return "", {}, ()
     text = opening
     for section in SECTIONS:
         forms = [form for number, form in chosen.items() if pieces[number].section == section]
         text += "".join([_HEADINGS[section], *forms]) if forms else ""
     omitted = blocks.left_out(offered - len(chosen), or_more=material.gathered.cut_short)
-    return text + rules + omitted + blocks.CLOSING, chosen, material.rule_files if rules else ()
+    return text + rules + omitted + blocks.CLOSING, chosen, rule_files
+
+
+def _rules(material: Material, budget: Budget, *, alone: bool) -> tuple[str, tuple[str, ...]]:
+    """The quote and the line that names rule files, as far as they fit, and the files in them."""
+    text, paths = "", list[str]()
+    if quote := material.rule_quote:
+        room = budget.part(_LONE_QUOTE_SHARE if alone else _QUOTE_SHARE)
+        text = next((form for form in quote.forms if not room.less(form).overdrawn), "")
+        paths += [quote.path] if text else []
+    named = blocks.line(f"Rules that apply here: {', '.join(material.rule_files)}")
+    if material.rule_files and not budget.part(_RULES_SHARE).less(named).overdrawn:
+        text += named
+        paths += material.rule_files
+    return text, tuple(dict.fromkeys(paths))
 
 
 def _piece(hit: Hit, near: Sequence[str], marks: list[str]) -> Piece:

@@ -18,6 +18,7 @@ _SHARES = {
     "verification": (15, 15, 25, 25, 15, 5, 0, 0),
     "handoff": (30, 15, 20, 10, 5, 12, 5, 3),
     "exploration": (5, 5, 25, 5, 20, 0, 0, 40),
+    "activity": (10, 5, 5, 0, 5, 5, 70, 0),
     "unknown": (15, 20, 25, 10, 20, 5, 2, 3),
 }
 SCENARIOS = tuple(_SHARES)
@@ -28,8 +29,20 @@ DEFAULT_LIMITS = dict(zip(LIMITED, (3, 10, 10, 10, 10, 20, 20, 10, 3), strict=Tr
 
 _SIGNS = (
     ("resume", r"where (?:was i|were we|did (?:i|we) (?:stop|leave))|what was i|^resume$"),
+    ("debugging", r"^(?:please |(?:can|could) you )?fix\b|^(?:请|帮我)*修(?:复|復|一下)"),
+    (
+        "activity",
+        r"(?:^|\b(?:show|list|see|what|summari[sz]e)\b.{0,20})(?:recent|latest) "
+        r"(?:changes|activity|edits)\b(?! (?:broke|cause))"
+        r"|^what(?:.s| has| have i| did i)? changed?(?: recently| lately| today|\W*$)"
+        r"|(?:最近|近期|今天).{0,6}(?:改|变更|變更|变化|變化|变动|變動|更新|活动|活動|做了)",
+    ),
     ("handoff", r"hand ?(?:off|over)"),
-    ("exploration", r"\b(?:overview|onboard)|what is this (?:project|repo)"),
+    (
+        "exploration",
+        r"\b(?:overview|onboard)|what is this (?:project|repo)|where (?:do|should) i start"
+        r"|\b(?:i.?m|i am) new\b|\bnew (?:here|to this)\b|\bjust joined\b|新来的|刚加入|我是新人",
+    ),
     ("debugging", r"traceback|exception|error\b|\b(?:debug|bug|crash|fail|panic|broken)"),
     ("verification", r"\b(?:review|verify|audit)\b"),
     ("implementation", r"^(?:add|implement|refactor|build|write|change)\b"),
@@ -44,6 +57,7 @@ class Request(NamedTuple):
     max_chars: int | None = None
     max_tokens: int | None = None
     limits: Mapping[str, int] | None = None  # by section
+    context: str | None = None  # which of several parallel tasks
     open_files: tuple[str, ...] = ()  # they count only when there is no query
     without: frozenset[str] = frozenset()  # ids that the reader already has
     strict: bool = False  # unasked context: only clear matches, no work state, and no git

@@ -30,6 +30,7 @@ def _limit(text: str) -> tuple[str, int]:
     many("--at", "PLACE", PLACE_HELP),
     arg("--scope", metavar="GLOB", help="leave out what is tied only to other paths"),
     arg("--scenario", metavar="S", help=", ".join(SCENARIOS)),
+    arg("--context", metavar="NAME", help="which of several parallel tasks this is for"),
     arg("--max-chars", metavar="N", type=_amount, help="the budget (4000)"),
     arg("--max-tokens", metavar="N", type=_amount, help="a budget in cautiously estimated tokens"),
     arg(
@@ -57,6 +58,7 @@ def compile_(call: Call) -> Reply:
             at=call.asked_about(args.at),
             scope=args.scope,
             scenario=args.scenario,
+            context=args.context,
             max_chars=args.max_chars,
             max_tokens=args.max_tokens,
             limits=dict(args.limit),

@@ -21,6 +21,7 @@ class Arguments:
     at: Texts = field(default=(), metadata=described(PLACES))
     scenario: str = field(default="", metadata=described(choices=SCENARIOS))
     max_chars: int | None = None
+    context: str = field(default="", metadata=described("Which of parallel tasks"))
 
 
 @tool(
@@ -34,6 +35,7 @@ def context(project: Project, given: Arguments) -> str:
         query=given.query,
         at=places_of(project, given.at),
         scenario=given.scenario or None,
+        context=given.context or None,
         max_chars=None if given.max_chars is None else min(given.max_chars, MAX_ANSWER_CHARS),
     )
     manifest = compile_context(project, request)
