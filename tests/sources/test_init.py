@@ -26,11 +26,11 @@ def test_init_says_what_it_found_and_ends_with_one_next_step(newcomer):
     said = newcomer.run("init").stdout
     assert "`waypost config activity.enabled false`" in said
     assert "1 in docs/adr" in said
+    assert "1 module with no description" in said
     assert said.splitlines()[-1] == "Next: `waypost review` goes through the candidates."
     candidates = newcomer.json("list", "--status", "candidate")["records"]
     assert sorted((r["kind"], r["title"], r["scope"]) for r in candidates) == [
         ("module", "src/shop/pay: Charges cards and refunds them", ["src/shop/pay/**"]),
-        ("module", "src/shop/seats", ["src/shop/seats/**"]),
         ("project", "shop: Sells tickets", []),
     ]
 
@@ -63,7 +63,7 @@ def test_a_monorepo_s_packages_are_its_modules_and_a_broken_manifest_is_passed_o
     plain_repo.write("core/Cargo.toml", '[package]\nname = "core"\ndescription.workspace = true\n')
     plain_repo.write("core/src/lib.rs", "fn a() {}\n")
     assert sorted(record["title"] for record in plain_repo.json("init")["proposed"]) == [
-        *("core", "mono: A kit for selling tickets", "web: The site")
+        *("mono: A kit for selling tickets", "web: The site")
     ]
 
 

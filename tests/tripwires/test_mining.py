@@ -1,12 +1,14 @@
 import pytest
 
 from support.attempts import CACHED, PASTED, PLAIN, TITLE, checker, places, scan
+from waypost.repo.git.command import Git
 from waypost.repo.git.log import Commit
 from waypost.sources.reverts import mining
 from waypost.sources.reverts.parse import as_revert
 from waypost.sources.reverts.reasons import reason_of
 
 TRAILER = "This reverts commit {id}."
+TRIED = "Tried and reverted: "
 
 
 def tried(repo, subject=TITLE, message=None, files=None, reason=""):
@@ -29,14 +31,18 @@ def mine(repo, **options):
     return mining.mine(p.catalog, p.editor, p.tree, progress=p.progress, **options)
 
 
+def subjects(titles):
+    return [title.removeprefix(TRIED) for title in titles]
+
+
 def titles(repo, **options):
-    return [entry.record.title for entry in mine(repo, **options).proposed]
+    return subjects(entry.record.title for entry in mine(repo, **options).proposed)
 
 
 def test_a_revert_becomes_a_candidate_that_warns_once_verified(auth):
     attempt, revert = tried(auth, reason="It leaks across tenants.")
     [record] = auth.json("mine")["records"]
-    assert (record["title"], record["body"]) == (TITLE, "It leaks across tenants.")
+    assert (record["title"], record["body"]) == (TRIED + TITLE, "It leaks across tenants.")
     assert (record["status"], record["origin"]["commit"]) == ("candidate", revert)
     assert [(pin["path"], pin["start"]) for pin in record["pins"]] == [("src/auth.py", 4)]
     assert scan(auth, "a.py", PASTED) == []
@@ -58,7 +64,7 @@ def test_a_revert_becomes_a_candidate_that_warns_once_verified(auth):
 def test_each_way_of_naming_the_attempt_finds_it(auth, message):
     attempt, _ = tried(auth, f"{TITLE} (#12)", message)
     [entry] = mine(auth).proposed
-    assert (entry.record.title, entry.record.origin.attempt) == (f"{TITLE} (#12)", attempt)
+    assert (entry.record.title, entry.record.origin.attempt) == (f"{TRIED}{TITLE} (#12)", attempt)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +79,7 @@ def test_a_reverted_merge_is_mined_whole(auth, merge, title):
     auth.git("merge", "--no-ff", "--message", merge, "cache")
     auth.git("revert", "--no-edit", "--mainline", "1", "HEAD")
     [entry] = mine(auth).proposed
-    assert (entry.record.title, entry.record.body) == (title or merge, "")
+    assert (entry.record.title, entry.record.body) == (TRIED + (title or merge), "")
     auth.run("verify", entry.record.id)
     assert scan(auth, "a.py", PASTED) == [(2, 9)]
 
@@ -86,14 +92,68 @@ def test_a_reverted_merge_is_mined_whole(auth, merge, title):
         ('Revert "X"\n\nThis reverts commit 1234567.\n\nCloses #9', "See #9."),
         ('Revert "X" (#5)\n\nReverts a/b#4\n\nFlaky. cc @ci\n\n<!-- Say why -->', "Flaky."),
         ('Revert "X" (#5)\n\nReverts a/b#4\n\n(Explain how this PR changes it.)', ""),
-        ('Revert "X" as it deadlocks\n\nThis reverts commit 1234567.', "as it deadlocks"),
+        ('Revert "X" as it deadlocks\n\nThis reverts commit 1234567.', "Reverted as it deadlocks."),
+        ('Revert "X"\n\nThis reverts commit 1234567, since it leaks.', "Reverted since it leaks."),
+        ('Revert "X"\n\nIt leaks.\n\n* Fix lint\n\n* Add a changelog entry', "It leaks."),
         ('Revert "Long… (#5)\n\n…subject"\n\n## Why\n\nSlow.\n\n## Test plan\n\nRan it.', "Slow."),
         ('Revert "X"\n\nThis reverts commit 1234567.\n\nConflicts:\n\tsrc/a.py', ""),
     ],
 )
-def test_the_reason_is_the_reverts_own_words_or_nothing(message, reason):
+def test_the_reason_is_the_reverts_own_words_or_nothing(tmp_path, message, reason):
     subject, _, body = message.partition("\n")
-    assert reason_of(as_revert(Commit("a" * 40, 0, False, subject, body))).text == reason
+    revert = as_revert(Commit("a" * 40, 0, False, subject, body))
+    assert reason_of(revert, Git(tmp_path, present=False)).text == reason
+
+
+@pytest.mark.parametrize(
+    ("branch", "further_commits", "reason"),
+    [("undo", 0, "It leaks tokens."), ("revert-4", 2, "It leaks tokens."), ("other-work", 2, "")],
+)
+def test_the_reason_may_be_in_the_merge_of_the_reverts_own_branch(
+    auth, branch, further_commits, reason
+):
+    auth.write("src/auth.py", CACHED)
+    auth.commit(TITLE)
+    auth.git("switch", "--quiet", "--create", branch)
+    auth.git("revert", "--no-edit", "HEAD")
+    for _ in range(further_commits):
+        auth.commit()
+    auth.git("switch", "--quiet", "main")
+    auth.commit("Meanwhile")
+    message = f"Merge pull request #5 from shop/{branch}\n\nIt leaks tokens.\n\nAcked-by: A"
+    auth.git("merge", "--no-ff", "--message", message, branch)
+    assert [entry.record.body for entry in mine(auth).proposed] == [reason]
+
+
+def test_init_proposes_only_lessons_that_still_have_a_place_and_counts_the_rest(auth):
+    reasons = ["", "Sadly this broke things. See #4.", "It is now the default.", "It deadlocks."]
+    for number, reason in enumerate(reasons):
+        tried(auth, f"Try {number}", files=numbered(number), reason=reason)
+    auth.write("src/old.py", "def fetch(url):\n    return http.get(url, verify=True)\n")
+    auth.commit()
+    tried(auth, "Try 4", files={"src/old.py": numbered(4)["src/auth.py"]}, reason="It starves.")
+    auth.git("rm", "--quiet", "src/old.py")
+    auth.commit()
+    first = auth.json("init")
+    assert subjects(record["title"] for record in first["proposed"]) == ["Try 3"]
+    assert first["not_proposed"]["reverts"] == 4
+    assert sorted(titles(auth)) == ["Try 0", "Try 1", "Try 2", "Try 4"]
+
+
+def test_a_small_attempt_that_is_back_in_its_moved_file_is_not_proposed(auth):
+    plain = "def run(job):\n    try:\n        job()\n    except OSError as e:\n        error = e\n"
+    end = "    finally:\n        job.close(error)\n"
+    careful = f"{plain}    except:\n        error = sys.exc_info()[1]\n        raise\n{end}"
+    auth.write("app/jobs.py", plain + end)
+    auth.commit()
+    tried(auth, "Catch all", files={"app/jobs.py": careful}, reason="It hides signals.")
+    auth.git("mv", "app", "lib")
+    auth.write("lib/jobs.py", careful.replace("error = e", "error = wrapped(e, job)"))
+    auth.commit()
+    assert titles(auth) == []
+    auth.write("lib/jobs.py", plain + end)
+    auth.commit()
+    assert titles(auth) == ["Catch all"]
 
 
 def test_noise_is_not_mined(auth):
@@ -138,11 +198,11 @@ def test_the_best_come_first_and_a_second_run_adds_nothing(auth):
         tried(auth, f"Try {number}", files=numbered(number))
     tried(auth, "Try 12", files=numbered(12), reason="Temporarily, until after the release.")
     first = mine(auth)
-    assert [entry.record.title for entry in first.proposed[:3]] == ["Try 0", "Try 11", "Try 10"]
+    assert subjects(e.record.title for e in first.proposed[:3]) == ["Try 0", "Try 11", "Try 10"]
     assert (len(first.proposed), first.remaining) == (10, 3)
     assert "3 more reverts" in auth.run("mine").stdout
     assert len(auth.titles("list")) == 10
-    assert auth.titles("mine", "--limit", "13") == ["Try 2", "Try 1", "Try 12"]
+    assert subjects(auth.titles("mine", "--limit", "13")) == ["Try 2", "Try 1", "Try 12"]
 
 
 def test_teammates_write_the_same_card_and_share_a_rejection(auth):
@@ -176,7 +236,7 @@ def test_a_shallow_clone_gives_what_it_has_and_says_so(auth):
     tried(auth, "Warm the pool", files=numbered(1))
     tried(auth)
     answer = auth.clone("shallow", "--depth=3").json("mine")
-    assert [record["title"] for record in answer["records"]] == [TITLE]
+    assert [record["title"] for record in answer["records"]] == [TRIED + TITLE]
     assert "shallow" in answer["warnings"][0]
 
 
@@ -187,7 +247,7 @@ def test_a_partial_clone_fetches_nothing_and_catches_up_later(auth, filter, expe
     clone = auth.clone("partial", f"--filter={filter}")
     mined = mine(clone)
     assert [(e.record.title, e.record.fingerprint) for e in mined.proposed] == [
-        (title, "") for title in expected
+        (TRIED + title, "") for title in expected
     ]
     assert "partial clone lacks the code of 1 revert" in mined.notes[0]
     clone.git("show", revert)

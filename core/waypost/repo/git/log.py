@@ -22,6 +22,7 @@ class Commit(NamedTuple):
     is_merge: bool
     subject: str
     body: str
+    parents: tuple[str, ...] = ()
 
 
 class FileChange(NamedTuple):
@@ -76,7 +77,8 @@ def _commit(entry: bytes) -> Commit:
     header, _, rest = entry[:_MESSAGE_BYTES].decode("utf-8", "replace").partition("\n")
     id, time, parents = header.split(" ", 2)
     subject, _, body = rest.partition("\n")
-    return Commit(id, int(time) if time.isdecimal() else 0, " " in parents, subject.strip(), body)
+    seconds = int(time) if time.isdecimal() else 0
+    return Commit(id, seconds, " " in parents, subject.strip(), body, tuple(parents.split()))
 
 
 def _blob(mode: bytes, id: bytes) -> str | None:

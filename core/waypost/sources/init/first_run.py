@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import InputError, did_you_mean
+from waypost.pins.locator import Locator
 from waypost.records import review
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
@@ -32,6 +33,8 @@ class Found(NamedTuple):
     other_folders: list[str]  # they look like ADR folders, and the settings leave them out
     adrs: list[Entry]
     proposed: list[Entry]  # by this run
+    other_reverts: int  # not proposed: most give no reason, or their code is gone
+    undescribed_modules: int  # not proposed either
     project: Entry | None  # made from the answers
     stores: list[Store]  # of other tools, not yet imported
     problems: list[Problem]
@@ -59,6 +62,7 @@ class FirstRun:
         catalog: Catalog,
         editor: RecordEditor,
         lifecycle: Lifecycle,
+        locator: Locator,
         settings: Settings,
         tree: Worktree,
         progress: Progress,
@@ -66,6 +70,7 @@ class FirstRun:
         self._catalog = catalog
         self._editor = editor
         self._lifecycle = lifecycle
+        self._locator = locator
         self._settings = settings
         self._tree = tree
         self._progress = progress
@@ -75,8 +80,9 @@ class FirstRun:
         folders, others = self._choose_folders(adr, paths)
         self._catalog.refresh()
         described = project and self._describe(project)
-        proposed, notes = self._mine() if mine else ([], [])
-        proposed += self._propose_outline(paths)
+        proposed, reverts, notes = self._mine() if mine else ([], 0, [])
+        records, modules = outline(self._tree, paths)
+        proposed += self._propose_outline(records)
         adrs = self._catalog.having(schema.AUTHORITY + Authority.SOURCE)
         paths_read = [entry.path or "" for entry in adrs]
         notes += [
@@ -87,7 +93,19 @@ class FirstRun:
         stores = self._not_imported()
         step = self._next_step(stores, adrs)
         problems = self._catalog.problems()
-        return Found(folders, others, adrs, proposed, described, stores, problems, notes, step)
+        return Found(
+            folders,
+            others,
+            adrs,
+            proposed,
+            reverts,
+            modules,
+            described,
+            stores,
+            problems,
+            notes,
+            step,
+        )
 
     def _choose_folders(
         self, given: Sequence[str], paths: list[str]
@@ -113,20 +131,25 @@ class FirstRun:
         entry = self._editor.add(draft).entry
         return self._lifecycle.supersede(earlier, [entry])[-1] if earlier else entry
 
-    def _mine(self) -> tuple[list[Entry], list[str]]:
+    def _mine(self) -> tuple[list[Entry], int, list[str]]:
         from waypost.sources.reverts.mining import mine
 
-        mined = mine(self._catalog, self._editor, self._tree, progress=self._progress)
-        return list(mined.proposed), list(mined.notes)
+        return mine(
+            self._catalog,
+            self._editor,
+            self._tree,
+            progress=self._progress,
+            keepers_by=self._locator,
+        )
 
-    def _propose_outline(self, paths: list[str]) -> list[Entry]:
+    def _propose_outline(self, records: list[Record]) -> list[Entry]:
         """Propose the project's map, except what was dismissed or a record already describes."""
         mapped = self._catalog.having(schema.KIND + Kind.PROJECT, schema.KIND + Kind.MODULE)
         covered = {_subject(e.record) for e in mapped if e.present}
         dismissed = Dismissed(self._tree.root).ids()
         new = [
             record
-            for record in outline(self._tree, paths)
+            for record in records
             if record.id not in dismissed
             and _subject(record) not in covered
             and not self._catalog.get(record.id)

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from waypost.privacy.display import one_line
 from waypost.records import ids
@@ -30,17 +31,25 @@ _NOT_MODULES = re.compile(
 )
 
 
-def outline(tree: Worktree, paths: Sequence[str]) -> Iterator[Record]:
+class Outline(NamedTuple):
+    records: list[Record]
+    undescribed: int  # modules of which the repository gives only the name
+
+
+def outline(tree: Worktree, paths: Sequence[str]) -> Outline:
     """Ids and text come from the repository alone, so teammates are offered the same records."""
+    project, modules = [], []
     package = package_in("", tree)
     if package and (about := package.about or introduction("", tree)):
-        yield _candidate(Kind.PROJECT, package.name, about, package.manifest, "")
+        project.append(_candidate(Kind.PROJECT, package.name, about, package.manifest, ""))
     sizes = _code_by_folder(paths)
-    for folder in _largest(_packages(paths, sizes) or _layout(sizes), sizes):
+    folders = sorted(_packages(paths, sizes) or _layout(sizes), key=lambda f: (-sizes[f], f))
+    for folder in folders:
         package = package_in(folder, tree)
-        about = (package and package.about) or introduction(folder, tree)
-        name = package.name if package else folder
-        yield _candidate(Kind.MODULE, name, about, package and package.manifest, folder)
+        if about := (package and package.about) or introduction(folder, tree):
+            name, manifest = (package.name, package.manifest) if package else (folder, None)
+            modules.append(_candidate(Kind.MODULE, name, about, manifest, folder))
+    return Outline(project + modules[:MAX_MODULES], len(folders) - len(modules))
 
 
 def _code_by_folder(paths: Sequence[str]) -> Counter[str]:
@@ -77,12 +86,8 @@ def _layout(sizes: Counter[str]) -> list[str]:
     return found if len(found) > 1 else []  # one part divides nothing
 
 
-def _largest(folders: list[str], sizes: Counter[str]) -> list[str]:
-    return sorted(folders, key=lambda folder: (-sizes[folder], folder))[:MAX_MODULES]
-
-
 def _candidate(kind: Kind, name: str, about: str, manifest: str | None, folder: str) -> Record:
-    sentence, body = title_and_body(about) if about else ("", "")
+    sentence, body = title_and_body(about)
     repeats_name = sentence.lower().startswith(name.lower())
     title = sentence if repeats_name else ": ".join(filter(None, (name, sentence)))
     record = Record(

@@ -1,5 +1,6 @@
 """Reading the code of a reverted attempt, and seeing whether HEAD has it again."""
 
+import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sketching import Sketched, sketch
 
 _FILES_SEARCHED, _FILES_COMPARED = 400, 2
+_NAMESAKES = 8
 
 
 class Attempt(NamedTuple):
@@ -26,15 +28,17 @@ class Attempt(NamedTuple):
     main: Sample | None = None
 
 
-def read_attempt(lead: Lead, git: Git) -> Attempt | None:
+def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> Attempt | None:
     """The code that a revert undid.
 
-    None if there is nothing to recognise, or if its own files have its code again.
+    None if there is nothing to recognise, or if its own files have its code again. `paths` are
+    the project's files today.
     """
     files = lead.code + lead.tests
     wanted = {blob for file in files for blob in (file.old, file.new) if blob}
+    homes = {file.path: _homes(file.path, paths) for file in files}
     try:
-        blobs = git.blobs([*wanted, *(f"HEAD:{file.path}" for file in files)])
+        blobs = git.blobs([*wanted, *(f"HEAD:{path}" for home in homes.values() for path in home)])
     except GitError:
         blobs = {}
     if not wanted <= blobs.keys():
@@ -53,10 +57,21 @@ def read_attempt(lead: Lead, git: Git) -> Attempt | None:
     for path, _, part in parts:
         before, after = edits[path]
         samples.append(Sample.of(part, after, passages(part, after, before)))
-        today = source_text(path, blobs.get(f"HEAD:{path}"))
-        if today and samples[-1].could_be_in(today) and holds(part, today):
+        todays = filter(None, (source_text(p, blobs.get(f"HEAD:{p}")) for p in homes[path]))
+        if any(samples[-1].could_be_in(today) and holds(part, today) for today in todays):
             return None
     return Attempt(lead, code, parts, samples[0]) if parts else None
+
+
+def _homes(path: str, paths: Sequence[str]) -> list[str]:
+    """Where a file may be today: where it was, or under its name in another folder."""
+    if path in paths:
+        return [path]
+    name = f"/{posixpath.basename(path)}"
+    namesakes = [other for other in paths if f"/{other}".endswith(name)]
+    folders = set(path.split("/"))
+    namesakes.sort(key=lambda other: -len(folders.intersection(other.split("/"))))
+    return namesakes[:_NAMESAKES]
 
 
 def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from waypost import limits
+from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, Place
 from waypost.plural import count
 from waypost.privacy.display import one_line
@@ -29,11 +30,13 @@ from waypost.tripwires import fingerprint, terms
 from waypost.tripwires.sites import MAX_SITES, is_pinnable, sites
 
 DEFAULT_LIMIT = 10
+# The commit's subject says what was hoped for. Alone, it would read as the thing to avoid.
+_TRIED = "Tried and reverted: "
 
 
 class Mined(NamedTuple):
     proposed: list[Entry]
-    remaining: int  # reverts that ranked below the limit, and were not read
+    remaining: int  # reverts that were not read, or not worth a first look
     notes: list[str]  # what this clone could not give
 
 
@@ -44,14 +47,21 @@ def mine(
     *,
     limit: int = DEFAULT_LIMIT,
     progress: Progress,
+    keepers_by: Locator | None = None,
 ) -> Mined:
-    """Propose the best `limit`. Those already known or dismissed keep their place among them."""
+    """Propose the best `limit`. Those already known or dismissed keep their place among them.
+
+    With `keepers_by`, only those that say why they failed, and whose place that locator finds.
+    """
     git = tree.git
     if not git.present:
         return Mined([], 0, [])
     reverts = [revert for revert in reverts_in(log.commits(git)) if not is_chore(revert)]
     changes = log.file_changes(git, [revert.commit.id for revert in reverts])
-    leads = deque(leads_from(reverts, changes, tree))
+    ranked = leads_from(reverts, changes, tree)
+    leads = deque(lead for lead in ranked if lead.is_lesson or not keepers_by)
+    passed_over = [lead for lead in ranked if keepers_by and not lead.is_lesson]
+    paths = tree.paths() if leads else []
     dismissed = Dismissed(tree.root).ids()
 
     def is_known(lead: Lead) -> bool:
@@ -59,7 +69,14 @@ def mine(
         entry = catalog.get(id)
         return id in dismissed or (entry is not None and not _awaits_its_code(entry))
 
-    best = _best(leads, limit, is_known, tree, progress)
+    def read(lead: Lead) -> Attempt | None:
+        attempt = read_attempt(lead, git, paths)
+        if attempt and keepers_by and not _has_a_place(_pins(attempt, editor), keepers_by):
+            passed_over.append(lead)
+            return None
+        return attempt
+
+    best = _best(leads, limit, is_known, read, tree, progress)
     records = [_record(attempt, editor) for attempt in best]
     known = {record.id: entry for record in records if (entry := catalog.get(record.id))}
     new = [r for r in records if r.id not in known and not _is_covered(r, catalog)]
@@ -71,7 +88,7 @@ def mine(
     unread = len(reverts) - len(changes) + sum(not attempt.parts for attempt in best)
     return Mined(
         proposed=list(filter(None, (catalog.get(record.id) for record in new))),
-        remaining=sum(not is_known(lead) for lead in leads),
+        remaining=sum(not is_known(lead) for lead in (*leads, *passed_over)),
         notes=list(_notes(tree, unread)),
     )
 
@@ -80,6 +97,7 @@ def _best(
     leads: deque[Lead],
     limit: int,
     is_known: Callable[[Lead], bool],
+    read: Callable[[Lead], Attempt | None],
     tree: Worktree,
     progress: Progress,
 ) -> list[Attempt]:
@@ -93,37 +111,44 @@ def _best(
             lead = leads.popleft()
             if is_known(lead):
                 limit -= 1
-            elif attempt := read_attempt(lead, tree.git):
+            elif attempt := read(lead):
                 batch.append(attempt)
         best += still_absent(batch, tree)
     progress("Reading reverts", total, total)
     return best
 
 
-def _title(revert: Revert) -> str:
+def _subject(revert: Revert) -> str:
     return one_line(validate.text(revert.subject), limits.TITLE_CHARS) or revert.commit.id[:12]
 
 
 def _id(revert: Revert) -> str:
-    return ids.mint(Kind.DEADEND, _title(revert), revert.commit.id)
+    return ids.mint(Kind.DEADEND, _subject(revert), revert.commit.id)
+
+
+def _pins(attempt: Attempt, editor: RecordEditor) -> list[Pin]:
+    """Where the attempt was made, its main place first."""
+    if not attempt.parts:
+        return [Pin(Place(f.path)) for f in attempt.lead.code if f.new and is_pinnable(f.path)]
+    places = sites(attempt.edits, [found.path for found in attempt.parts])
+    return [editor.capture(place, text) for place, text in places]
+
+
+def _has_a_place(pins: list[Pin], locator: Locator) -> bool:
+    return any(placed.path for placed in locator.locate(pins[:1]))
 
 
 def _record(attempt: Attempt, editor: RecordEditor) -> Record:
-    revert, reason, code, _ = attempt.lead
-    if attempt.parts:
-        places = sites(attempt.edits, [found.path for found in attempt.parts])
-        pins = [editor.capture(place, text) for place, text in places]
-    else:
-        pins = [Pin(Place(file.path)) for file in code if file.new and is_pinnable(file.path)]
+    revert, reason, _, _ = attempt.lead
     tried = revert.attempt.id if revert.attempt else revert.named or None
     record = Record(
         id=_id(revert),
         kind=Kind.DEADEND,
-        title=_title(revert),
+        title=one_line(_TRIED + _subject(revert), limits.TITLE_CHARS),
         body=reason.text,
         status=Status.CANDIDATE,
         created=time.strftime("%Y-%m-%d", time.gmtime(revert.commit.time)),
-        pins=tuple(pins[:MAX_SITES]),
+        pins=tuple(_pins(attempt, editor)[:MAX_SITES]),
         origin=Origin("revert", commit=revert.commit.id, attempt=tried),
         fingerprint=fingerprint.encode(found.part for found in attempt.parts),
     )

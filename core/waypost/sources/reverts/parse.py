@@ -20,6 +20,8 @@ _LISTED_REVERT = re.compile(r"(?im)^[*-] +revert\b")
 _AGAIN = re.compile(r"(?i)(?:\w+(?:\([^)]*\))?: +)?re-?(?:land|apply)\b:? *")
 # A shorter subject, such as "Fix tests", recurs by chance.
 _TELLING_WORDS = 3
+# A pull request for a revert may add a test or a changelog entry, and rarely more.
+BRANCH_COMMITS = 4
 
 
 class Revert(NamedTuple):
@@ -27,6 +29,7 @@ class Revert(NamedTuple):
     quoted: str  # the attempt's subject, if the revert's own gives it
     named: str  # the attempt's id, if a trailer gives it
     attempt: Commit | None = None  # None where this clone lacks it
+    merges: tuple[Commit, ...] = ()  # those that may have brought the revert in, oldest first
 
     @property
     def subject(self) -> str:
@@ -44,7 +47,12 @@ def reverts_in(history: Iterable[Commit]) -> list[Revert]:
     waiting: dict[str, list[int]] = defaultdict(list)
     # Where each telling subject last landed: after how many of the reverts, newest first.
     landed: dict[int, int] = {}
+    # For commits yet to come: each merge whose branch ends near it, and how near.
+    ahead: dict[str, list[tuple[Commit, int]]] = {}
     for commit in history:
+        merges = ahead.pop(commit.id, [])
+        if merges or commit.is_merge:
+            _pass_on(merges, commit, ahead)
         gist = _gist(commit.subject)
         for name in (commit.id[:7], gist, _pull_number(commit.subject)):
             for at in waiting.get(name, ()):
@@ -52,7 +60,7 @@ def reverts_in(history: Iterable[Commit]) -> list[Revert]:
         if revert := as_revert(commit):
             for name in _names_of_attempt(revert):
                 waiting[name].append(len(found))
-            found.append(revert)
+            found.append(revert._replace(merges=tuple(merge for merge, _ in merges[::-1])))
         elif gist.count(" ") + 1 >= _TELLING_WORDS:
             landed.setdefault(hash(gist), len(found))
     return [
@@ -73,6 +81,15 @@ def as_revert(commit: Commit) -> Revert | None:
         return None
     quoted = _QUOTED.match(said[1]) if said else None
     return Revert(commit, quoted[1] or quoted[2] if quoted else "", trailer[1] if trailer else "")
+
+
+def _pass_on(
+    merges: list[tuple[Commit, int]], commit: Commit, ahead: dict[str, list[tuple[Commit, int]]]
+) -> None:
+    near = [(merge, depth + 1) for merge, depth in merges if depth < BRANCH_COMMITS]
+    for parent, passed in zip(commit.parents, (near, [(commit, 1)]), strict=False):
+        if passed:
+            ahead.setdefault(parent, []).extend(passed)
 
 
 def _names_of_attempt(revert: Revert) -> list[str]:

@@ -19,10 +19,12 @@ _CHORE = re.compile(
 )
 # The attempt was sound, and was taken out for its timing or because its job was done.
 _NO_FAILURE = re.compile(
-    r"(?i)\bre-?(?:land|appl(?:y|ied))|\btemporar|\baccident|\bby mistake|\bwrong branch"
+    r"(?i)\bre-?(?:land|appl(?:y|ied))|\btemporar(?:il)?y\b(?! (?:file|dir|folder|table|buffer))"
+    r"|\bby (?:accident|mistake)|\baccidentally (?:merg|push|commit|land)|\bwrong branch"
     r"|\bno longer (?:need|necess|requir)|\bnot (?:needed|necessary|required) any"
     r"|\b(?:merged?|land(?:ed)?|add(?:ed)?) (?:it |this )?(?:again|back|later|after)"
-    r"|\bis now\b|\bworkaround for|\bnext (?:minor|major|release)"
+    r"|\bnow (?:the )?(?:default|enabled|supported|fixed|available|handled|works?)\b"
+    r"|\bworkaround for|\bnext (?:minor|major|release)"
 )
 _FILES_READ = 40
 _TESTS_READ = 5
@@ -38,6 +40,16 @@ class Lead(NamedTuple):
     code: list[FileChange]
     tests: list[FileChange]
 
+    @property
+    def is_failure(self) -> bool:
+        text = f"{self.revert.commit.subject.replace(self.revert.quoted, '')} {self.reason.text}"
+        return not _NO_FAILURE.search(" ".join(text.split()))
+
+    @property
+    def is_lesson(self) -> bool:
+        """Whether the attempt failed, and the revert says how."""
+        return self.is_failure and self.reason.is_stated
+
 
 def is_chore(revert: Revert) -> bool:
     return any(_CHORE.match(subject) for subject in (revert.quoted, revert.subject))
@@ -52,7 +64,7 @@ def leads_from(
         files = [f for f in changes.get(revert.commit.id, ()) if not tree.ignore.ignores(f.path)]
         if code := [file for file in files if is_product_path(file.path)][:_FILES_READ]:
             tests = [file for file in files if is_test_path(file.path)][:_TESTS_READ]
-            leads.append(Lead(revert, reason_of(revert), code, tests))
+            leads.append(Lead(revert, reason_of(revert, tree.git), code, tests))
     newest = max((lead.revert.commit.time for lead in leads), default=0)
     return sorted(leads, key=lambda lead: -_worth(lead, newest, tree))
 
@@ -64,7 +76,7 @@ def _worth(lead: Lead, newest: int, tree: Worktree) -> float:
     there = sum(map(tree.exists, places)) / len(places)
     return (
         (_STATED if reason.is_stated else _REFERENCED if reason.text else 0)
-        + _NOT_A_FAILURE * bool(_NO_FAILURE.search(f"{commit.subject}\n{reason.text}"))
+        + (0 if lead.is_failure else _NOT_A_FAILURE)
         + _STILL_THERE * there
         + _RECENT * float(0.5 ** ((newest - commit.time) / _HALF_LIFE))
     )

@@ -3,78 +3,77 @@
 import re
 from typing import NamedTuple
 
-from waypost.sources.reverts.parse import SUBJECT, Revert
+from waypost.history.merges import merge_explanation
+from waypost.history.messages import BECAUSE, Explanation, explanation_of
+from waypost.repo.git.command import Git
+from waypost.repo.git.log import Commit
+from waypost.sources.reverts.parse import BRANCH_COMMITS, SUBJECT, Revert
 
-_REFERENCE = r"(?:https?://[^\s<>)]*[\w/]|(?:\b[\w.-]{1,60}/[\w.-]{1,60})?#\d+|\b[A-Z]{2,10}-\d+\b)"
-_COMMIT = r"[0-9a-f]{7,64}\b(?:\s*\((?:#\d+|\"[^\n]*\")\))?"
-# What git, forges and templates write into a message, in the order in which it is removed.
-_BOILERPLATE = (
-    r"(?s:<!--.*?(?:-->|\Z))",
-    r"(?s:\A\s*….*?(?:\n\n|\Z))",  # the rest of a subject that GitHub cut short
-    r"(?s:^(?:-{5,}|#+ *(?:test plan|testing|checklist|verification)|original change's).*)",
-    r"^#? *conflicts:\n*(?:^[#\t ].*\n?)*",
-    rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}"
-    rf"(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
-    rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)",
-    rf"^(?:this )?reverts {_REFERENCE}(?:\s*\((?:[^()]|\([^()]*\))*\))?(?:[.,]|[ \t]*$)",
-    r"^(?:[*-] )?(?:\S+: )?revert \".*$",
-    r"^(?:[\w-]+-(?:by|id|on|to)|cc|commit-queue|differential revision):.*$",
-    r"\bcc:?(?: @[\w-]+,?)+ *$|^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$|^#+ .*$",
-    r"^[(\[](?:explain|describe|please|replace|insert)\b[^)\]]*[)\]] *$",
-    r"^reason(?: for revert)?: *(?:<.*>)?",
-)
-_LINK_WORDS = (
-    r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|also|refs?|updates?|re-?opens?|related"
-    r"|to|for|issues?|and|in|details)\b"
-)
-_BECAUSE = (
-    r"(?i)\b(?:because|due to|since|as it|caus\w+|break\w*|broke\w*|to (?:fix|avoid)|regress\w+)\b"
-)
-_REASON_CHARS = 1_200
+# A message of nothing but these says that something was wrong, or will be looked at, and not what:
+# "I need to revisit this", "See my comment for context", "Sadly this breaks some of our code".
+_VAGUE = """a about above actually after again all also am an and another any appear appears apply
+are as at back be because been before better big break breaks breaking broke broken bug buggy bugs
+but by can cause caused causes causing change changed changes ci code come comment comments commit
+context correct d detail details did discussed discussion do does doing don due effect else
+explanation few find fix fixed fixes for found from further get going good had has have here i idea
+if implementation in into introduced investigate investigation is issue issues it its just later
+let like little ll look looks m major mind mistake more my need needed needs never nevermind new no
+not now of on one oops or original our out patch please pr problem problems pull re reason reasons
+regression regressions release request requested revert reverted reverting reverts revisit rollback
+s sadly see seems serious should side since so some somehow something soon sorry still t that the
+there these things think this those time to too try unblock understand until us ve very was we were
+what when which why will with work works would wrong yet"""
+_NO_WORDS = r"https?://\S+|\S*#\d+|\b[0-9a-f]{7,64}\b|@[\w-]+"
 
 
 class Reason(NamedTuple):
     text: str
-    is_stated: bool  # false for none, one word, or a bare reference to an issue
+    is_stated: bool  # false for none, a bare reference to an issue, or "This has a bug"
 
 
-def reason_of(revert: Revert) -> Reason:
-    text = revert.commit.body.replace("\r", "")
-    for pattern in _BOILERPLATE:
-        text = re.sub(pattern, "", text, flags=re.IGNORECASE | re.MULTILINE)
-    said: list[str] = []
-    references: list[str] = []
-    for paragraph in (_in_subject(revert), *re.split(r"\n\s*\n", text)):
-        rest = re.sub(_LINK_WORDS, "", re.sub(_REFERENCE, "", paragraph), flags=re.IGNORECASE)
-        if re.search(r"\w", rest):
-            said.append(paragraph.strip())
-        else:
-            references += re.findall(_REFERENCE, paragraph)
-    kept = _first(said)
-    named = re.findall(_REFERENCE, " ".join(kept))
-    references = [reference for reference in dict.fromkeys(references) if reference not in named]
-    see = [f"See {', '.join(references)}."] if references else []
-    return Reason("\n\n".join(kept + see), len(" ".join(kept).split()) > 1)
+def reason_of(revert: Revert, git: Git) -> Reason:
+    """The revert's own, or else that of the pull request which brought it in."""
+    said = _with_subject(revert.commit.subject, revert, explanation_of(revert.commit.body))
+    if not _tells(said.text) and (merge := _own_merge(revert, git)):
+        title = merge.body.strip().partition("\n")[0]
+        in_merge = merge_explanation(merge, revert.commit)
+        if title.startswith('Revert "'):
+            in_merge = _with_subject(title, revert, in_merge)
+        if _tells(in_merge.text):
+            said = Explanation(in_merge.text, (*said.references, *in_merge.references))
+    unnamed = [name for name in dict.fromkeys(said.references) if name not in said.text]
+    see = f"See {', '.join(unnamed)}." if unnamed else ""
+    return Reason("\n\n".join(filter(None, (_opened(said.text), see))), _tells(said.text))
 
 
-def _in_subject(revert: Revert) -> str:
-    """What the subject says besides which commit it reverts."""
-    subject = re.sub(r"(?: *\(#\d+\))+$", "", revert.commit.subject)
+def _tells(text: str) -> bool:
+    words = re.findall(r"[^\W\d_]+", re.sub(_NO_WORDS, " ", text).lower())
+    return not set(_VAGUE.split()).issuperset(words)
+
+
+def _with_subject(subject: str, revert: Revert, body: Explanation) -> Explanation:
+    """The body, after what the subject says besides which commit it reverts."""
+    subject = re.sub(r"(?: *\(#\d+\))+$", "", subject)
     if revert.quoted:
         rest = subject.partition(f'"{revert.quoted}"')[2].strip(" ,:;-")
-        return rest if " " in rest and "…" not in rest else ""
-    return subject if re.search(_BECAUSE, subject) or not SUBJECT.match(subject) else ""
+        said = rest if " " in rest and "…" not in rest else ""
+    else:
+        said = subject if re.search(BECAUSE, subject) or not SUBJECT.match(subject) else ""
+    sentence = said and f"{said.removesuffix('.')}."
+    return body._replace(text="\n\n".join(filter(None, (sentence, body.text))))
 
 
-def _first(paragraphs: list[str]) -> list[str]:
-    """Whole paragraphs that fit, never ending inside a block of code."""
-    kept = [paragraph[:_REASON_CHARS] for paragraph in paragraphs[:1]]
-    for paragraph in paragraphs[1:]:
-        if sum(map(len, kept)) + len(paragraph) > _REASON_CHARS:
-            if len(kept) > 1 and kept[-1].endswith(":"):
-                kept.pop()
-            break
-        kept.append(paragraph)
-    if "".join(kept).count("```") % 2:
-        kept[-1] += "\n```"
-    return kept
+def _opened(text: str) -> str:
+    """What followed "This reverts commit 1234567," gets the start of its sentence back."""
+    return f"Reverted {text}" if re.match(r"(?:as|because|since|due to|to|for) ", text) else text
+
+
+def _own_merge(revert: Revert, git: Git) -> Commit | None:
+    """The merge of a branch that was about the revert. Any other says why it did something else."""
+    for merge in revert.merges:
+        listing = git.ask("rev-list", f"-{BRANCH_COMMITS + 1}", f"{merge.id}^1..{merge.id}^2")
+        brought = (listing or "").split()
+        says_so = "revert" in f"{merge.subject} {merge.body}".lower()
+        if revert.commit.id in brought and (says_so or len(brought) == 1):
+            return merge
+    return None

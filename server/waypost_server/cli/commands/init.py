@@ -45,6 +45,7 @@ def init_(call: Call) -> Reply:
             {"id": e.record.id, "kind": e.record.kind, "title": e.record.title}
             for e in found.proposed
         ],
+        "not_proposed": {"reverts": found.other_reverts, "modules": found.undescribed_modules},
         "project": found.project and found.project.record.id,
         "importable": [store.name for store in found.stores],
         "next": found.next_step.command,
@@ -76,6 +77,7 @@ def _report(found: init.Found, is_new: bool, activity: bool) -> Iterator[str]:
         ("ADRs", [adrs if found.adrs else ""]),
         ("not read", [f"{f}: `waypost init --adr {f}` adds it" for f in found.other_folders]),
         ("proposed", [", ".join(count(number, kind) for kind, number in kinds.items())]),
+        ("not proposed", _not_proposed(found)),
         (
             "project",
             [f"{found.project.record.title} ({found.project.path})" if found.project else ""],
@@ -86,3 +88,11 @@ def _report(found: init.Found, is_new: bool, activity: bool) -> Iterator[str]:
     yield from list(facts) or [f"Found nothing {'to start from' if is_new else 'new'}."]
     yield ""
     yield f"Next: {cyan(f'`{found.next_step.command}`')} {found.next_step.why}."
+
+
+def _not_proposed(found: init.Found) -> Iterator[str]:
+    if found.other_reverts:
+        reverts = count(found.other_reverts, "revert")
+        yield f"{reverts}, mostly for want of a reason or a place: `waypost mine` offers those"
+    if found.undescribed_modules:
+        yield f"{count(found.undescribed_modules, 'module')} with no description"
