@@ -181,7 +181,11 @@ class Project:
         from waypost.records.write.transaction import RecordWriter
 
         return RecordWriter(
-            self.root, self.catalog, self.journal, lambda: self.branches.current().name
+            self.root,
+            self.catalog,
+            self.journal,
+            self.locator,
+            lambda: self.branches.current().name,
         )
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from waypost.context.relevance import Match, Topic
 from waypost.context.search import Hit
 from waypost.context.terms import heading
-from waypost.context.words import words
+from waypost.repo.text.words import words
 
 # Unasked, this many records at most, each with this share of the best one's evidence.
 _UNASKED_RECORDS, _NEAR_THE_BEST = 3, 0.75

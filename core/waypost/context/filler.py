@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from waypost.context.words import UNSPACED, words
+from waypost.repo.text.words import UNSPACED, words
 
 # Words of conversation and grammar, and words that any task might use.
 _ENGLISH = """thanks thank thx please ok okay yes yeah yep no not nope sure go ahead continue

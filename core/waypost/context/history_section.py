@@ -7,10 +7,10 @@ from waypost.context import blocks
 from waypost.context.budget import Budget, Piece, fit
 from waypost.context.manifest import Manifest, Section
 from waypost.context.request import HISTORY
-from waypost.context.words import words
 from waypost.history.answer import Found, PastCommit
 from waypost.pins.pin import Place
 from waypost.records.text import summary
+from waypost.repo.text.words import words
 
 _HEADING = "## History (commit messages from git; unverified)\n"
 # Even of a budget that is otherwise unused, history takes no more than this.

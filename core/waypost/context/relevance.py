@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from waypost.context.filler import telling
 from waypost.context.terms import FULL_WEIGHT, word_weights
-from waypost.context.words import is_fragment, words
+from waypost.repo.text.words import is_fragment, words
 
 # What may be said unasked. At 0.41 five more direct prompts in a hundred get nothing.
 _CLEAR = 0.38

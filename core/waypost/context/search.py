@@ -12,7 +12,6 @@ from waypost.context.filler import telling
 from waypost.context.ranking import Clue, Scores
 from waypost.context.relevance import Topic
 from waypost.context.terms import BORN, FULL_WEIGHT, WORD, word_weights
-from waypost.context.words import spellings, words
 from waypost.errors import StoreError
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Place
@@ -20,6 +19,7 @@ from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog, in_scope
 from waypost.records.record import Entry, View
 from waypost.records.views import Views, distance, pins_in
+from waypost.repo.text.words import spellings, words
 from waypost.repo.worktree import Worktree
 from waypost.store.chain import NewEvent
 from waypost.store.index import Postings, key_of

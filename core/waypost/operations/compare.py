@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from waypost.pins.pin import Pin, PinState, Place
+from waypost.pins.pin import PinState, Place
 from waypost.project import Project
 from waypost.records.flags import today
 from waypost.records.record import View
@@ -21,7 +21,7 @@ def compared_code(project: Project, view: View, unsaved: Sequence[SourceText]) -
     found = []
     for pin, placed in zip(view.record.pins, view.placements, strict=True):
         is_stale = view.flags and placed.state in (PinState.CHANGED, PinState.LOST)
-        if not is_stale or (old := _verified_code(project, pin)) is None:
+        if not is_stale or (old := project.locator.verified_code(pin)) is None:
             continue
         source = project.tree.read(placed.path) if placed.path else None
         if buffer := next((text for text in unsaved if text.path == placed.path), None):
@@ -33,11 +33,3 @@ def compared_code(project: Project, view: View, unsaved: Sequence[SourceText]) -
         else:
             found.append(Compared(pin.place, None, "\n".join(old) + "\n"))
     return found
-
-
-def _verified_code(project: Project, pin: Pin) -> list[str] | None:
-    from waypost.pins.resolve.from_git import Originals
-    from waypost.repo.git.versions import Versions
-
-    original = Originals(Versions(project.git)).original(pin) if pin.anchor else None
-    return original.code.source.lines[original.span.cut] if original else None

@@ -22,7 +22,7 @@ class Capturer:
 
     def __init__(self, tree: Worktree) -> None:
         self._tree = tree
-        self._last = Code(SourceText("", ""))
+        self.last_text = Code(SourceText("", ""))
 
     def capture(self, place: Place, text: SourceText | None) -> Pin:
         if text is None:
@@ -33,9 +33,9 @@ class Capturer:
         if place.is_whole_file:
             sketch = pack_sketch(sketch_of(text.text))
             return Pin(place, write_anchor(place, Anchor(blob_id(text.text), sketch)))
-        code = self._last
+        code = self.last_text
         if (code.path, code.source.text) != (place.path, text.text):
-            code = self._last = Code(SourceText(place.path, text.text))
+            code = self.last_text = Code(SourceText(place.path, text.text))
         return pin_on(place, code)
 
     def _without_text(self, place: Place, data: bytes | None) -> Pin:

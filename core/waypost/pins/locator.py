@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from waypost.pins.pin import Pin, Place, Placement
+from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import ResolutionCache
 from waypost.pins.resolve.cached import CachedResolver
 from waypost.pins.resolve.saved_files import SavedFiles
@@ -20,6 +20,7 @@ from waypost.store.cache import Cache
 if TYPE_CHECKING:
     from waypost.pins.buffer import Unsaved
     from waypost.pins.capture import Capturer
+    from waypost.pins.change.diff import Side
 
 
 class Locator:
@@ -38,8 +39,8 @@ class Locator:
     def locate(self, pins: Sequence[Pin], *, search: bool = True) -> list[Placement]:
         """Today's places in the saved files.
 
-        Without `search`, git is not run and no file is read but the pin's own and the one that it
-        was last found in. A pin that is in neither is then unavailable until a search says more.
+        Without `search`, no history is walked and no file is read but the pin's own and the one
+        that it was last found in. A pin that is in neither is unavailable until a search says more.
         """
         lookup = self._lookup(search)
         placements = lookup.placements(pins)
@@ -96,11 +97,47 @@ class Locator:
                 pinned_paths.setdefault(name, []).append(pinned_path)
         return pinned_paths
 
-    def changes(self, pin: Pin) -> str | None:
-        """A unified diff from the code as pinned to the code today, if git has the old text."""
-        from waypost.pins.diff import changes
+    def keep(self, pins: Iterable[Pin]) -> None:
+        """Copy the texts of pins that were just made, where git could not give them back."""
+        from waypost.pins.resolve.kept import KeptTexts
+        from waypost.repo.git.versions import Versions
 
-        return changes(pin, self.locate([pin])[0], self._tree)
+        texts = {}
+        for place, anchor in (pin for pin in pins if not pin.place.is_whole_file):
+            saved = self._files[place.path]
+            if saved.blob and saved.blob in anchor:
+                texts[place.path] = saved.source()
+            elif (
+                unsaved := self._capturer.last_text
+            ).path == place.path and unsaved.blob in anchor:
+                texts[place.path] = unsaved.source
+        KeptTexts(self._cache).keep(texts.values(), Versions(self._tree.git))
+
+    def verified_code(self, pin: Pin) -> list[str] | None:
+        """The pinned lines as they were last verified, if that text can still be had."""
+        old = self._verified(pin)
+        return old.texts() if old else None
+
+    def changes(self, pin: Pin, *, code_only: bool = False) -> str | None:
+        """A unified diff from that text to the code today."""
+        from waypost.pins.change.diff import Side, unified
+
+        [now], old = self.locate([pin]), self._verified(pin)
+        if old is None or now.state == PinState.UNAVAILABLE:
+            return None
+        lines = range((now.start or 1) - 1, now.end or 0)
+        new = Side(self._files[now.path].source(), lines) if now.path else None
+        return unified(old, new, code_only=code_only)
+
+    def _verified(self, pin: Pin) -> Side | None:
+        from waypost.pins.change.diff import Side
+        from waypost.pins.resolve.from_git import Originals
+
+        if pin.place.is_whole_file or not pin.anchor:
+            return None
+        originals = Originals(self._tree, self._cache)
+        original = originals.as_pinned(pin) or originals.original(pin)
+        return Side(original.code.source, original.span.lines) if original else None
 
     @cached_property
     def _capturer(self) -> Capturer:

@@ -2,9 +2,11 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from waypost import limits
 from waypost.errors import InputError
@@ -45,6 +47,25 @@ class Pin(NamedTuple):
     anchor: str = ""  # one line that names its scheme; empty for a bare, hand-written place
 
 
+class Edit(NamedTuple):
+    """One line of pinned code that differs from what it was."""
+
+    description: str
+    words: tuple[int, ...] = ()  # the `hashed` stems of what it removed or altered
+
+
+def hashed(words: Iterable[str]) -> tuple[int, ...]:
+    """Words in a form that can be cached: one of them may be a secret."""
+    return tuple(sorted(crc32(word.encode(errors="replace")) for word in words))
+
+
+class Change(NamedTuple):
+    """How a pin's code differs from what was verified. With no edits, that text is unknown."""
+
+    is_rewritten: bool
+    edits: tuple[Edit, ...] = ()  # the most telling first
+
+
 class Placement(NamedTuple):
     """A pin today. A lost pin has no path or lines; a whole-file pin has no lines."""
 
@@ -53,6 +74,11 @@ class Placement(NamedTuple):
     start: int | None = None
     end: int | None = None
     symbol: str | None = None  # the present name of a pinned symbol
+    change: Change | None = None  # of a changed pin, once it has been compared
+
+    @property
+    def awaits_comparison(self) -> bool:
+        return self.state == PinState.CHANGED and self.change is None
 
 
 LOST = Placement(PinState.LOST)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from waypost.pins.pin import Pin, PinState, Place, Placement
+from waypost.pins.pin import Change, Pin, PinState, Place, Placement
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, Flag, FlagCode, Kind, Record, Status
 
@@ -17,10 +17,20 @@ def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
         if placed.state == PinState.LOST:
             flags.append(Flag(FlagCode.PIN_LOST, f"the code pinned at {pin.place} is gone"))
         elif placed.state == PinState.CHANGED and not pin.place.is_whole_file:
-            flags.append(
-                Flag(FlagCode.PIN_CHANGED, f"the code at {today(pin, placed)} has changed")
-            )
+            flags.append(_changed(record, today(pin, placed), placed.change))
     return flags
+
+
+def _changed(record: Record, place: Place, change: Change | None) -> Flag:
+    """A change that cannot be seen, as in a shallow clone, may be anything, and so is high."""
+    message = f"the code at {place} has changed"
+    if not (change and change.edits):
+        return Flag(FlagCode.PIN_CHANGED, message)
+    from waypost.records.priority import judged  # it loads the stemmer
+
+    priority, edit = judged(change, record)
+    others = ", among other edits" if len(change.edits) > 1 else ""
+    return Flag(FlagCode.PIN_CHANGED, f"{message}: {edit.description}{others}", priority)
 
 
 def link_flags(record: Record, catalog: Catalog) -> list[Flag]:

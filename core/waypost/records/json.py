@@ -4,6 +4,8 @@ from typing import Any
 
 from waypost.records.record import Authority, View
 
+_PLACED = ("state", "path", "start", "end", "symbol")
+
 
 def record_json(view: View) -> dict[str, Any]:
     entry, record = view.entry, view.record
@@ -24,7 +26,7 @@ def record_json(view: View) -> dict[str, Any]:
         "origin": {key: value for key, value in record.origin._asdict().items() if value},
         "links": [link._asdict() for link in record.links],
         "pins": [
-            {"place": str(pin.place), **placed._asdict()}
+            {"place": str(pin.place), **{name: getattr(placed, name) for name in _PLACED}}
             for pin, placed in zip(record.pins, view.placements, strict=True)
         ],
         "home": "not-in-this-checkout" if entry.authority == Authority.ABSENT else entry.authority,

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from waypost import __version__
-from waypost.pins.pin import Pin, PinState, Placement
+from waypost.pins.pin import Change, Edit, Pin, PinState, Placement
 from waypost.repo.digests import digest
 from waypost.store.cache import Cache
 
-# Another release may judge the same text differently.
-PREFIX = f"pins {__version__} "
+# Another release may judge the same text differently. The number is that of the values' layout.
+PREFIX = f"pins {__version__} 2 "
 _MOVES = PREFIX + "moves"
 
 
@@ -104,8 +104,11 @@ class ResolutionCache:
 
 
 def _resolution_from(placement: list[Any], *others: Any) -> Resolution:
-    state, *where = placement
-    return Resolution(Placement(PinState(state), *where), *others)
+    state, path, start, end, symbol, change = placement
+    if change:
+        is_rewritten, edits = change
+        change = Change(is_rewritten, tuple(Edit(text, tuple(words)) for text, words in edits))
+    return Resolution(Placement(PinState(state), path, start, end, symbol, change), *others)
 
 
 def _left(pinned_path: str, resolution: Resolution) -> bool:

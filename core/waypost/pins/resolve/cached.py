@@ -77,6 +77,8 @@ class CachedResolver:
         # Lost code may come back in any file, so a search always looks at what is new.
         if self._search and not (resolution.is_final and path):
             return False
+        if self._search and resolution.placement.awaits_comparison:
+            return False
         if pin.place.is_whole_file:
             return path is None or self._exists(path)
         if resolution.pinned_blob != self.file(pin.place.path).blob:

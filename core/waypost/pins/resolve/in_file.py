@@ -35,7 +35,17 @@ class FileResolver:
             from waypost.pins.resolve.in_repo import RepoResolver
 
             found |= RepoResolver(self._tree, self._cache, self._code).run(unsure)
+        for pin, placement in self._compared(found, search=search).items():
+            found[pin] = found[pin]._replace(placement=placement)
         return {pin: self._stamped(pin, resolution) for pin, resolution in found.items()}
+
+    def _compared(self, found: Mapping[Pin, Resolution], *, search: bool) -> dict[Pin, Placement]:
+        due = {pin: f.placement for pin, f in found.items() if f.placement.awaits_comparison}
+        if not due:
+            return {}
+        from waypost.pins.resolve.compared import compared
+
+        return compared(due, self._tree, self._cache, self._code, search=search)
 
     def _nearby(self, pin: Pin, earlier: Resolution | None) -> Resolution:
         """What the pin's own file, and the one it was last seen in, say without git."""

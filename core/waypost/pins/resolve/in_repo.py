@@ -17,7 +17,6 @@ from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
 from waypost.pins.resolve.from_git import Original, Originals
 from waypost.pins.resolve.renames import Renames, file_hashes
-from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
 
@@ -38,8 +37,8 @@ class RepoResolver:
         self._tree = tree
         self._code = code
         self._scan = FileScan(tree, cache)
-        self._versions = Versions(tree.git)
-        self._originals = Originals(self._versions)
+        self._originals = Originals(tree, cache)
+        self._versions = self._originals.versions
         self._renames = Renames(tree, self._versions, self._scan)
         self._diffs = Diffs()
 

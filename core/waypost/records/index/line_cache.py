@@ -55,10 +55,10 @@ class LineCache:
 
 
 def _rows(views: list[View], path: str) -> list[_Row]:
-    rows = []
+    rows: list[_Row] = []
     for view in views:
         is_simple = not view.linked and len(view.placements) == 1
         for at in (placed for placed in view.placements if placed.path == path):
-            state = at.state if is_simple else None
+            state = at.state if is_simple and at.state != PinState.CHANGED else None
             rows.append((key_of(view.record.id), at.start, at.end, at.symbol, state))
     return rows

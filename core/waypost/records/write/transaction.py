@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, StoreError
+from waypost.pins.locator import Locator
+from waypost.pins.pin import Pin
 from waypost.records.card import doubts, files, validate
 from waypost.records.card.reader import SCHEMA
 from waypost.records.card.revision import revised
 from waypost.records.card.writer import render
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Record, Status
+from waypost.records.record import Authority, Entry, Kind, Record, Status
 from waypost.repo.files import read_regular, writable_path, write_atomically
 from waypost.repo.layout import CARDS
 from waypost.repo.text.source import decode, encode_like
@@ -47,8 +49,14 @@ class Change(NamedTuple):
 
 class RecordWriter:
     def __init__(
-        self, root: Path, catalog: Catalog, journal: Journal, branch: Callable[[], str]
+        self,
+        root: Path,
+        catalog: Catalog,
+        journal: Journal,
+        locator: Locator,
+        branch: Callable[[], str],
     ) -> None:
+        self._locator = locator
         self._branch = branch
         self._root = root
         self._catalog = catalog
@@ -101,6 +109,7 @@ class RecordWriter:
                 for change, text in zip(changes, texts, strict=True):
                     self._write(change, text, branch, undo, sync=sync)
             undo.pop_all()
+        self._locator.keep(pin for change in changes for pin in _new_pins(change))
 
     def saved_on_this_branch(self, id: str) -> bool:
         try:
@@ -163,6 +172,13 @@ def card_text(record: Record, earlier: str = "") -> str:
 
 def _earlier_text(change: Change) -> str:
     return change.text or (change.stored.text if change.stored else "")
+
+
+def _new_pins(change: Change) -> list[Pin]:
+    """Those that may be flagged one day. A dead end's never are."""
+    old = change.stored.record.pins if change.stored else ()
+    pins = () if change.record.kind == Kind.DEADEND else change.record.pins
+    return [pin for pin in pins if pin not in old]
 
 
 def _restore(file: Path, data: bytes | None) -> None:

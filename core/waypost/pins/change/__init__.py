@@ -1,0 +1,1 @@
+"""What has changed in a pin's code since it was verified."""

@@ -1,0 +1,246 @@
+"""Sums up how some code differs from what it was. Pure: no file, git or clock."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
+
+from waypost.pins.analysis import bindings
+from waypost.pins.analysis.code import Code, Span
+from waypost.pins.change.syntax import Piece, Role, pieces_of
+from waypost.pins.match.line_diff import common_runs
+from waypost.pins.pin import Change, Edit, hashed
+from waypost.privacy.display import one_line
+from waypost.privacy.secrets import REDACTED, redact
+from waypost.repo.text.languages import language_of
+from waypost.repo.text.tokens import token_set
+from waypost.repo.text.words import words
+
+_PUNCTUATION = token_set(". , : ; ( ) [ ] { } ->")
+# With numbers, these decide what a line does without changing what it mentions.
+_OPERATORS = token_set("== != === !== < > <= >= && || ?? and or not ! + - / % is in += -=")
+_CONSTANTS = token_set("true false True False")
+_DECIDING = _OPERATORS | _CONSTANTS | {"not in", "is not"}
+_KEYWORDS = token_set(
+    "if else elif for range while return func def function fn const let var self this cls nil "
+    "null None err error try except catch raise throw defer go with string int len not"
+)
+# Code is rewritten once this share of a body of the usual number of pieces is gone. A long body
+# must lose more, since a record is about less of it. On the staleness cases a point less catches
+# about 2% more of the outdated records, and of those that hold.
+_REWRITTEN, _USUAL_BODY, _SHORT_BODY, _GROWTH = 0.125, 100, 40, 0.25
+# A line that has lost this share of its pieces is another line.
+_LINE_REPLACED = 0.6
+# A word is altered once this share of its uses are. Most words of a function are all over it.
+_USES_ALTERED = 0.5
+_QUOTED_CHARS, _LEAD_IN_CHARS = 60, 20
+_MOST_EDITS = 30
+
+
+class Excerpt:
+    """Some lines of a text."""
+
+    def __init__(self, code: Code, span: Span) -> None:
+        self.code = code
+        self.span = span
+        self.pieces = pieces_of(code, span)
+
+    def texts(self, role: Role) -> list[str]:
+        return [piece.text for piece in self.pieces if piece.role == role]
+
+    def shown(self, line: int) -> str:
+        """A line without its secrets, of which one may span several lines."""
+        text = redact(self.code.source.lines[line]).strip()
+        return text if text in self._redacted else REDACTED
+
+    @cached_property
+    def _redacted(self) -> str:
+        return redact("\n".join(self.code.source.lines[self.span.cut]))
+
+
+class _Gap(NamedTuple):
+    """What differs between two runs of pieces that were kept."""
+
+    removed: Sequence[Piece]
+    added: Sequence[Piece]
+    # The kept pieces on either side, each as it was and as it is.
+    before: tuple[Piece, Piece] | None
+    after: tuple[Piece, Piece] | None
+    subject: Piece | None  # the kept piece before it, or before its `=`
+
+
+def change_between(old: Excerpt, new: Excerpt) -> Change | None:
+    """None if they differ only in what a formatter rewrites."""
+    comparison = _Comparison(old, new)
+    if comparison.gaps:
+        return comparison.change()
+    if old.texts(Role.TYPE) != new.texts(Role.TYPE):
+        return Change(False, (Edit("only its type annotations differ"),))
+    if _shape(old) != _shape(new):
+        return Change(True, (Edit("the same code is nested or grouped differently"),))
+    return Change(False, (Edit("only names differ"),)) if comparison.renames else None
+
+
+def _shape(excerpt: Excerpt) -> list[str]:
+    return [
+        p.text if p.role == Role.SHAPE or p.text in _PUNCTUATION else "?" for p in excerpt.pieces
+    ]
+
+
+class _Comparison:
+    def __init__(self, old: Excerpt, new: Excerpt) -> None:
+        self._old, self._new = old, new
+        then, now = _telling(old), _telling(new)
+        self.renames = _renames(old, then, now)
+        now = [piece._replace(text=self.renames.get(piece.text, piece.text)) for piece in now]
+        self._then, self._now = then, now
+        self.gaps = list(_gaps(then, now))
+        self._lines, self._new_lines = _by_line(then), _by_line(now)
+
+    def change(self) -> Change:
+        removed = [piece for gap in self.gaps for piece in gap.removed]
+        successors = self._successors()
+        altered = self._altered_words(Counter(piece.line for piece in removed))
+        lines = sorted(successors, key=lambda line: (line not in altered, line))
+        edits = [
+            Edit(self._described(line, successors[line]), hashed(altered.get(line, ())))
+            for line in lines[:_MOST_EDITS]
+        ]
+        old_lines = set(self._lines.values())
+        added = [line for line, texts in self._new_lines.items() if texts not in old_lines]
+        if more := [line for line in added if line not in successors.values()]:
+            edits.append(Edit(f"{_quoted(self._new.shown(more[0]))} was added"))
+        edits = edits or [Edit("a line was repeated")]
+        return Change(self._is_rewritten(removed), tuple(edits))
+
+    def _is_rewritten(self, removed: list[Piece]) -> bool:
+        """A function's heading is left out: its parameters change more often than what it does."""
+        code, span = self._old.code, self._old.span
+        heading = code.heading(span)
+        if not (code.is_block(span) and code.outline.name_at(heading)):
+            heading = -1
+        body = sum(piece.line != heading for piece in self._then)
+        share = sum(piece.line != heading for piece in removed) / (body or 1)
+        return bool(share >= _REWRITTEN * (max(body, _SHORT_BODY) / _USUAL_BODY) ** _GROWTH)
+
+    def _successors(self) -> dict[int, int | None]:
+        """Each old line that differs, with the new line that took its place."""
+        found: dict[int, int | None] = {}
+        for gap in self.gaps:
+            lines = {piece.line for piece in gap.removed}
+            new_lines = {piece.line for piece in gap.added}
+            for then, now in filter(None, (gap.before, gap.after)):
+                if then.line in lines or now.line in new_lines:
+                    found[then.line] = now.line
+            first_new = gap.added[0].line if gap.added else None
+            for line in sorted(lines):
+                found.setdefault(line, first_new if line == min(lines) else None)
+        kept = set(self._new_lines.values())
+        differing = {line: to for line, to in found.items() if self._lines[line] not in kept}
+        return differing or {piece.line: None for gap in self.gaps for piece in gap.removed[:1]}
+
+    def _altered_words(self, losses: Counter[int]) -> dict[int, set[str]]:
+        """For each old line, its words that are gone, or now take part in something else."""
+        in_line = {line: set(_words(texts)) for line, texts in self._lines.items()}
+        touched: dict[int, set[str]] = defaultdict(set)
+        for line, lost in losses.items():
+            if lost >= _LINE_REPLACED * len(self._lines[line]):
+                touched[line] |= in_line[line]
+        for gap in self.gaps:
+            for line, found in _touched_by(gap, in_line):
+                touched[line] |= found
+        uses = Counter(word for found in in_line.values() for word in found)
+        hits = Counter(word for found in touched.values() for word in found)
+        altered = {word for word, count in hits.items() if count >= _USES_ALTERED * uses[word]}
+        before, after = (Counter(_words(p.text for p in side)) for side in (self._then, self._now))
+        altered |= {w for w, lost in (before - after).items() if lost >= _USES_ALTERED * before[w]}
+        return {line: found & altered for line, found in touched.items() if found & altered}
+
+    def _described(self, line: int, successor: int | None) -> str:
+        then = self._old.shown(line)
+        if successor is None:
+            is_moved = self._lines[line] in self._new_lines.values()
+            return f"{_quoted(then)} was {'moved' if is_moved else 'removed'}"
+        now = self._new.shown(successor)
+        if then == now:  # they differ in a secret, or in a string that goes on
+            return f"{_quoted(then)} was edited"
+        same = Prefix.similarity(then, now) if max(len(then), len(now)) > _QUOTED_CHARS else 0
+        start = max(0, same - _LEAD_IN_CHARS)
+        return f"{_quoted(then, start)} is now {_quoted(now, start)}"
+
+
+def _touched_by(gap: _Gap, in_line: Mapping[int, set[str]]) -> Iterator[tuple[int, set[str]]]:
+    """The words that a gap bears on, each with its old line.
+
+    A constant or an operator bears on its whole line. Anything else bears on itself, and on the
+    name just before it, as an argument does on its keyword or its call.
+    """
+    added = set(_words(piece.text for piece in gap.added))
+    for piece in gap.removed:
+        yield (
+            piece.line,
+            in_line[piece.line] if _decides(piece) else set(_words([piece.text])) - added,
+        )
+    if gap.removed and gap.subject and gap.subject.line == gap.removed[0].line:
+        yield gap.subject.line, set(_words([gap.subject.text]))
+    for then, now in filter(None, (gap.before, gap.after)):
+        inserted = [piece for piece in gap.added if piece.line == now.line]
+        if any(map(_decides, inserted)):
+            yield then.line, in_line[then.line].union(_words(piece.text for piece in inserted))
+
+
+def _telling(excerpt: Excerpt) -> list[Piece]:
+    return [p for p in excerpt.pieces if p.role == Role.CODE and p.text not in _PUNCTUATION]
+
+
+def _gaps(then: Sequence[Piece], now: Sequence[Piece]) -> Iterator[_Gap]:
+    kept = common_runs([piece.text for piece in then], [piece.text for piece in now])
+    for (a, b, size), (next_a, next_b, next_size) in pairwise(
+        [(0, 0, 0), *kept, (len(then), len(now), 0)]
+    ):
+        a, b = a + size, b + size
+        if a < next_a or b < next_b:
+            before = (then[a - 1], now[b - 1]) if size else None
+            after = (then[next_a], now[next_b]) if next_size else None
+            subject = then[a - 1 - (a > 1 and then[a - 1].text == "=")] if size else None
+            yield _Gap(then[a:next_a], now[b:next_b], before, after, subject)
+
+
+def _renames(old: Excerpt, then: Sequence[Piece], now: Sequence[Piece]) -> dict[str, str]:
+    """For each new name that took the place of one that the code declares, the old name."""
+    code, span = old.code, old.span
+    grammar = language_of(code.path).grammar
+    declared = bindings.declared_names(code.canonical[span.cut], grammar, is_function=True)
+    declared += bindings.own_names(code.tokens[code.heading(span)]) if code.is_block(span) else []
+    gone = set(declared).difference(piece.text for piece in now)
+    known = {piece.text for piece in then}
+    return {
+        new.text: was.text
+        for gap in (_gaps(then, now) if gone else ())
+        if len(gap.removed) == len(gap.added)
+        for was, new in zip(gap.removed, gap.added, strict=True)
+        if was.text in gone and new.text not in known and new.text.isidentifier()
+    }
+
+
+def _by_line(pieces: Iterable[Piece]) -> dict[int, tuple[str, ...]]:
+    lines = defaultdict(list)
+    for piece in pieces:
+        lines[piece.line].append(piece.text)
+    return {line: tuple(texts) for line, texts in lines.items()}
+
+
+def _decides(piece: Piece) -> bool:
+    return piece.text in _DECIDING or piece.text[0].isdigit()
+
+
+def _words(texts: Iterable[str]) -> list[str]:
+    return words(" ".join(text for text in texts if text not in _KEYWORDS))
+
+
+def _quoted(line: str, start: int = 0) -> str:
+    text = ("…" if start else "") + line[start:]
+    return f"`{one_line(text, _QUOTED_CHARS)}`"

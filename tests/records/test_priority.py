@@ -1,0 +1,148 @@
+"""A flag says what changed, and is high only when the record is likely to be wrong."""
+
+import pytest
+
+from waypost.operations import govern
+from waypost.operations.add import NewRecord, add
+from waypost.operations.review import code_changes
+from waypost.pins.pin import Place
+
+CHARGE = '''\
+def charge(card, amount):
+    """Take the money."""
+    key = make_key(card, amount)
+    log.info("starting", extra={"customer": card.owner, "region": card.region})
+    metrics.count("payments", tags=[card.brand, card.country, card.currency])
+    for attempt in range(3):
+        reply = gateway.post(card, amount, token=key, verify=True)
+        if reply.ok:
+            audit.write(card.owner, amount, reply.id, reply.fee, clock.now())
+            return Receipt(reply.id, amount, reply.fee, card.currency)
+    raise Declined(card.owner, reply.reason, reply.code)
+'''
+
+
+@pytest.fixture
+def till(repo):
+    repo.write("pay.py", CHARGE)
+    repo.commit()
+    return repo
+
+
+def record(repo, title):
+    new = NewRecord("decision", title, at=[Place("pay.py", "charge")])
+    return add(repo.open(), new, verified=True).view.record.id
+
+
+def view_of(repo, id, **options):
+    project = repo.open()
+    return project.views.of([project.catalog.find(id)], **options)[0]
+
+
+def flag_of(repo, id, **options):
+    [flag] = view_of(repo, id, **options).flags
+    return f"{flag.priority}: {flag.message.partition('has changed')[2].removeprefix(': ')}"
+
+
+@pytest.mark.parametrize(
+    ("title", "old", "new", "expected"),
+    [
+        (
+            "Try three times",
+            "(3)",
+            "(9)",
+            "high: `for attempt in range(3):` is now `for attempt in range(9):`",
+        ),
+        ("Limit the attempts", "(3)", "(9)", "high: `for attempt"),
+        (
+            "Always verify certificates",
+            "=True",
+            "=False",
+            "high: `reply = gateway.post(",
+        ),
+        ("Send the same token", "token=key", "token=fresh()", "high: "),
+        (
+            "Return only when it is ok",
+            "if reply.ok",
+            "if not reply.ok",
+            "high: `if reply.ok:` is now",
+        ),
+        ("Payments are audited", "audit.write", "print", "high: `audit.write("),
+        ("Never cache", "verify=True", "verify=True, cache=True", "high: "),
+        ("Be careful", CHARGE[CHARGE.index("    for") :], "    return queue(key)\n", "high: "),
+        (
+            "Be careful",
+            "            return Receipt",
+            "        return Receipt",
+            "high: the same code is nested",
+        ),
+        (
+            "Try three times",
+            "amount):",
+            "amount: int) -> Receipt:",
+            "low: only its type annotations differ",
+        ),
+        (
+            "Try three times",
+            "    raise",
+            "    trace(card)\n    raise",
+            "low: `trace(card)` was added",
+        ),
+        ("Try three times", '"starting"', '"begun"', 'low: `log.info("starting"'),
+    ],
+)
+def test_priority_depends_on_what_the_record_speaks_of(till, title, old, new, expected):
+    id = record(till, title)
+    till.replace("pay.py", old, new)
+    assert flag_of(till, id, search=False).startswith(expected)
+    assert flag_of(till, id).startswith(expected)  # now from the cache
+
+
+def test_each_record_leads_with_its_own_edit(till):
+    ids = [record(till, title) for title in ("Try three times", "Always verify")]
+    till.write("pay.py", CHARGE.replace("(3)", "(9)").replace("True", "False"))
+    tries, verifies = (flag_of(till, id) for id in ids)
+    assert "range(9)" in tries
+    assert "verify=False" in verifies
+
+
+def test_renamed_variables_do_not_make_a_change_large(till):
+    id = record(till, "Each reply has a receipt")
+    till.write("pay.py", CHARGE.replace("reply", "answer").replace("starting", "begun"))
+    assert flag_of(till, id).startswith("low")
+
+
+def test_code_that_was_never_committed_still_has_a_diff(till):
+    till.replace("pay.py", "(3)", "(4)")
+    id = record(till, "Limit the attempts")
+    till.replace("pay.py", "(4)", "(5)")
+    assert "range(4):` is now" in flag_of(till, id)
+
+    govern.verify(till.open(), [id])
+    till.replace("pay.py", "(5)", "(6)")
+    till.commit()
+    [diff] = code_changes(till.open(), view_of(till, id))
+    assert "-    for attempt in range(5):\n+    for attempt in range(6):" in diff
+
+
+def test_a_secret_is_neither_kept_nor_quoted(till):
+    secret = "ghp_" + "a1B2" * 9
+    till.write("pay.py", f'TOKEN = "{secret}"\n{CHARGE}')
+    id = record(till, "Always verify")
+    till.replace("pay.py", "verify=True", f'verify="{secret}"')
+    assert flag_of(till, id).startswith("high: `")
+    stored = (file for file in till.open().layout.local.rglob("*") if file.is_file())
+    assert not any(b"a1b2a1b2" in file.read_bytes().lower() for file in stored)
+
+
+def test_a_teammate_compares_with_the_commit_that_first_had_the_code(till):
+    till.replace("pay.py", "(3)", "(4)")
+    id = record(till, "Limit the attempts")
+    till.write("pay.py", "import gateway\n" + till.read("pay.py"))
+    till.commit()
+    till.replace("pay.py", "starting", "begun")
+    till.commit()
+    teammate = till.clone("teammate")
+    assert flag_of(teammate, id, search=False) == "high: "
+    assert flag_of(teammate, id).startswith("low")
+    assert flag_of(till.clone("shallow", "--depth=1"), id) == "high: "
