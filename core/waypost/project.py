@@ -222,7 +222,7 @@ class Project:
     def branches(self) -> Branches:
         from waypost.work.branches import Branches
 
-        return Branches(self.layout, self.git)
+        return Branches(self.layout, self.git, self.journal)
 
     @cached_property
     def log(self) -> Log:
@@ -243,6 +243,7 @@ class Project:
 
         return Tasks(
             self.journal,
+            self.cache,
             self.branches,
             self.tree,
             lambda: [v.record.id for v in self.views.flagged()],

@@ -74,6 +74,7 @@ def restore(
     if project.journal.database.data_file.exists():
         saved.append(spare_path(project, "journal-replaced", ".mdb"))
     project.journal.replace(lambda table: chain.load(table, archive.events), *saved[1:])
+    project.branches.reconnect()
     for event in changes.withdrawals:
         project.journal.append(NewEvent(event.type, event.subject, event.data))
     for path, content in changes.files.items():

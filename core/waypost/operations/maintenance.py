@@ -19,8 +19,10 @@ __all__ = ["Report", "Restored", "Symptom", "back_up", "diagnose", "forget", "mi
 
 def back_up(project: Project, file: Path) -> Archive:
     """Save the journal and the cards to a file, and note where it is."""
-    archive = backup.back_up(project, file)
     with suppress(StoreError):  # a read-only journal can still be backed up
+        project.branches.note_renames()
+    archive = backup.back_up(project, file)
+    with suppress(StoreError):
         backup.remember(project, file)
     return archive
 

@@ -85,7 +85,7 @@ def _remarks(tasks: Tasks) -> Iterator[_Remark]:
     events = tasks.events()
     for task in (state.task_from(event) for event in events if event.type == state.CHECKPOINT):
         yield from (_Remark(Kind.DECISION, text, task.files) for text in task.decisions)
-    work = tasks.work()
+    work = tasks.history()
     for note in work.notes.values():
         is_over = note.state == "resolved" and note.kind != "decision"
         if note.kind in _KIND_OF_NOTE and not is_over:

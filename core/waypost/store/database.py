@@ -208,7 +208,7 @@ class Database:
                 table.mark_commit()
             committed = note
         finally:
-            self.seal.renew(committed)  # a failed write may have grown the file
+            self.seal.finish_write(committed)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

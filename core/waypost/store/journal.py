@@ -121,8 +121,11 @@ class Journal:
 
     def holds(self, earlier: Head) -> bool:
         """Whether the journal grew from that head. After a restore it may not have."""
+        return self.head_at(earlier.seq) == earlier
+
+    def head_at(self, seq: int) -> Head:
         with self.database.reading() as table:
-            return chain.hash_at(table, earlier.seq) == earlier.hash
+            return Head(seq, chain.hash_at(table, seq))
 
     def has(self, key: str) -> bool:
         with self.database.reading() as table:

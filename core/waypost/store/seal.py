@@ -73,6 +73,13 @@ class Seal:
     def announce_write(self) -> None:
         self._write(self._read()._replace(modified=_WRITING))
 
+    def finish_write(self, note: str | None) -> None:
+        """Even a failed write may have grown the file. Damage that it met stays announced."""
+        met_damage = self._read().modified == _SUSPECT
+        self.renew(note)
+        if met_damage:
+            self.announce_damage()
+
     def announce_damage(self) -> None:
         """So that no process reads the file again before it has been dealt with."""
         self._write(self._read()._replace(modified=_SUSPECT))

@@ -62,7 +62,7 @@ def resume(
     context: str | None = None,
 ) -> Resumed:
     """The latest open task, or the named one. `flagged` is None for a branch not checked out."""
-    work = tasks.work(branch)
+    work = tasks.work(branch, context=context)
     if context is not None and context not in work.tasks:
         advice = did_you_mean(context, work.tasks, "Leave out --context to see the latest.")
         raise InputError("unknown-context", f'No task "{context}" on {branch.name}. {advice}')

@@ -66,17 +66,27 @@ class Work(NamedTuple):
     def open_notes(self) -> list[Note]:
         return [note for note in self.notes.values() if note.state == "open"]
 
+    def current(self) -> "Work":
+        """What is open, and the last task and note whatever their state. Its size does not grow
+        with the branch's history, and later events can be folded into it."""
+        last_task, last_note = next(reversed(self.tasks), None), next(reversed(self.notes), None)
+        tasks = {c: task for c, task in self.tasks.items() if not task.closed or c == last_task}
+        notes = {id: n for id, n in self.notes.items() if n.state == "open" or id == last_note}
+        return Work(tasks, notes, {context: self.baselines[context] for context in tasks})
+
+
+def task_from_json(stored: dict[str, Any]) -> Task:
+    task = Task(**{name: value for name, value in stored.items() if name in Task._fields})
+    return Task._make(tuple(value) if isinstance(value, list) else value for value in task)
+
 
 def task_from(event: Event) -> Task:
-    stored = {name: value for name, value in event.data["task"].items() if name in Task._fields}
-    task = Task._make(
-        tuple(value) if isinstance(value, list) else value for value in Task(**stored)
-    )
+    task = task_from_json(event.data["task"])
     return task._replace(time=task.time or event.time)
 
 
-def fold(events: Iterable[Event]) -> Work:
-    work = Work({}, {}, {})
+def fold(events: Iterable[Event], onto: Work | None = None) -> Work:
+    work = onto or Work({}, {}, {})
     for event in events:
         if event.type == CHECKPOINT:
             task = task_from(event)

@@ -7,15 +7,16 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.privacy.display import one_line
 from waypost.repo.worktree import Worktree
+from waypost.store.cache import Cache
 from waypost.store.chain import Event, NewEvent
 from waypost.store.journal import Journal
 from waypost.work import state
 from waypost.work.branches import Branch, Branches
+from waypost.work.snapshots import current_work
 from waypost.work.state import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task, Work
 
 MAX_FILES = 100
 _MAX_ABSORBED = 20
-_BRANCHES = "branches"  # the subject under which each branch with work state is named once
 
 
 class TaskUpdate(NamedTuple):
@@ -39,22 +40,31 @@ class Checkpointed(NamedTuple):
 
 class Tasks:
     def __init__(
-        self, journal: Journal, branches: Branches, tree: Worktree, flagged: Callable[[], list[str]]
+        self,
+        journal: Journal,
+        cache: Cache,
+        branches: Branches,
+        tree: Worktree,
+        flagged: Callable[[], list[str]],
     ) -> None:
         self._journal = journal
+        self._cache = cache
         self._branches = branches
         self._tree = tree
         self._flagged = flagged
 
-    def events(self, branch: Branch | None = None) -> list[Event]:
-        return self._journal.about(_subject(branch or self._branches.current()))
+    def events(self, branch: Branch | None = None, last: int | None = None) -> list[Event]:
+        return self._journal.about(_subject(branch or self._branches.current()), last)
 
-    def work(self, branch: Branch | None = None) -> Work:
-        """Everything, closed and resolved included. Ignore rules apply again here."""
-        work = state.fold(self.events(branch))
-        for context, task in work.tasks.items():
-            work.tasks[context] = task._replace(files=self._allowed(task.files))
-        return work
+    def history(self, branch: Branch | None = None) -> Work:
+        """Everything, closed and resolved included. It reads every event of the branch."""
+        return self._without_ignored(state.fold(self.events(branch)))
+
+    def work(self, branch: Branch | None = None, *, context: str | None = None) -> Work:
+        """The open tasks and notes, and the last of each; and `context`'s task, however old."""
+        subject = _subject(branch or self._branches.current())
+        work = self._without_ignored(current_work(subject, self._journal, self._cache))
+        return work if context is None or context in work.tasks else self.history(branch)
 
     def open_tasks(self) -> list[Task]:
         return self.work().open_tasks()
@@ -62,15 +72,20 @@ class Tasks:
     def notes(self) -> list[Note]:
         return self.work().open_notes()
 
-    def branch(self, name: str) -> Branch:
-        """A branch that has work state, though it or its worktree may be gone."""
-        known = [Branch(**event.data) for event in self._journal.about(_BRANCHES)]
-        live = self._branches.named(name)
-        for branch in (live, *reversed(known)):
-            if branch.name == name and self.events(branch):
-                return branch
+    def branch(self, reference: str) -> Branch:
+        """A branch that has work state, though it or its worktree may be gone.
+
+        `NAME~1` is the branch that had the name before that one.
+        """
+        name, _, back = reference.partition("~")
+        known = self._branches.known()
+        namesakes = dict.fromkeys([self._branches.named(name), *reversed(known)])
+        found = [b for b in namesakes if b.name == name and self.events(b, last=1)]
+        if (back or "0").isdecimal() and int(back or 0) < len(found):
+            return found[int(back or 0)]
         advice = did_you_mean(name, {b.name for b in known} - {name}, "Check the branch's name.")
-        raise InputError("unknown-branch", f'No checkpoint or note on a branch "{name}". {advice}')
+        message = f'No checkpoint or note on a branch "{reference}".'
+        raise InputError("unknown-branch", f"{message} {advice}")
 
     def checkpoint(self, update: TaskUpdate, context: str = DEFAULT_CONTEXT) -> Checkpointed:
         from waypost.repo.git.refs import head_commit
@@ -80,7 +95,7 @@ class Tasks:
         given = _cleaned(update)
         baseline, commit = take_baseline(self._tree, self._flagged()), head_commit(self._tree.git)
         with self._journal.writing():
-            work = self.work()
+            work = self.work(context=context if update.close else None)
             old = work.tasks.get(context, Task(context))
             notes = [n for n in work.notes.values() if (n.state, n.context) == ("open", context)]
             if update.close and context not in work.tasks:
@@ -119,18 +134,17 @@ class Tasks:
         """The same open note is not taken twice."""
         note = _checked(Note("", kind, text, context))
         with self._journal.writing():
-            notes = self.work().notes
-            same = (n for n in notes.values() if n._replace(id="", time="") == note)
-            if known := next(same, None):
+            work = self.work()
+            alike = (n for n in work.notes.values() if n.text == note.text)
+            if known := next((n for n in alike if n._replace(id="", time="") == note), None):
                 return known
-            id = self._note_id(None)
-            self._append(state.NOTE, note._replace(id=id)._asdict())
-            return self.work().notes[id]
+            note = note._replace(id=_next_note_id(work))
+            return note._replace(time=self._append(state.NOTE, note._asdict()).time)
 
     def resolve(self, id: str) -> Note:
         with self._journal.writing():
-            notes = self.work().notes
-            note = notes.get(id.strip().lower()) or notes.get(f"n{id.strip()}")
+            wanted = "n" + id.strip().lower().removeprefix("n")
+            note = self.work().notes.get(wanted) or self.history().notes.get(wanted)
             if note is None:
                 advice = "`waypost note` lists the open ones."
                 raise InputError("unknown-id", f'No note "{id}" on this branch. {advice}')
@@ -149,7 +163,8 @@ class Tasks:
                 return False
             data: dict[str, Any]
             if isinstance(item, Note):
-                type, data = state.NOTE, _checked(item)._replace(id=self._note_id(branch))._asdict()
+                id = _next_note_id(self.work(self._branches.claim(branch)))
+                type, data = state.NOTE, _checked(item)._replace(id=id)._asdict()
             else:
                 given = _cleaned(TaskUpdate(*item[1:9]))
                 task = item._replace(**given)._replace(context=_line(item.context))
@@ -163,19 +178,26 @@ class Tasks:
 
     def _append(
         self, type: str, data: dict[str, Any], key: str | None = None, name: str | None = None
-    ) -> None:
+    ) -> Event:
         branch = self._branches.claim(name)
-        named = f"branch:{branch.key}:{branch.name}"
-        self._journal.append(NewEvent("work.branch", _BRANCHES, branch._asdict(), named))
-        self._journal.append(NewEvent(type, _subject(branch), data, key))
+        self._branches.introduce(branch)
+        event = self._journal.append(NewEvent(type, _subject(branch), data, key))
+        assert event, "the caller has looked for its key"
+        return event
 
-    def _note_id(self, branch: str | None) -> str:
-        notes = self.work(self._branches.claim(branch)).notes
-        return f"n{max((int(id[1:]) for id in notes), default=0) + 1}"
+    def _without_ignored(self, work: Work) -> Work:
+        """Ignore rules apply again when work is read."""
+        for context, task in work.tasks.items():
+            work.tasks[context] = task._replace(files=self._allowed(task.files))
+        return work
 
     def _allowed(self, files: Sequence[str]) -> tuple[str, ...]:
         kept = (path for path in dict.fromkeys(files) if not self._tree.ignore.ignores(path))
         return tuple(kept)[:MAX_FILES]
+
+
+def _next_note_id(work: Work) -> str:
+    return f"n{int(next(reversed(work.notes), 'n0')[1:]) + 1}"
 
 
 def _subject(branch: Branch) -> str:

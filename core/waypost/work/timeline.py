@@ -15,7 +15,7 @@ def timeline(activity: Activity, tasks: Tasks, limit: int) -> list[Happening]:
     """Newest first. Activity past its time is left out even if nothing has swept it yet."""
     oldest = timestamp(time.time() - activity.kept_seconds)
     observed = islice(takewhile(lambda found: found.time >= oldest, activity.recent()), limit)
-    written = map(_happening, reversed(tasks.events()[-limit:]))
+    written = map(_happening, reversed(tasks.events(last=limit)))
     return sorted([*written, *observed], key=lambda found: found.time, reverse=True)[:limit]
 
 

@@ -1,8 +1,4 @@
-"""The current branch, and the tag that tells it from an earlier one of the same name.
-
-The tag is one line in git's own config, under the branch's section. Git moves that section when
-the branch is renamed and removes it when the branch is deleted, which no reflog does reliably.
-"""
+"""The current branch, and the commits that names stand for."""
 
 import os
 import re
@@ -14,7 +10,6 @@ from waypost.repo.layout import Layout
 
 MAINLINES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _HEADS = "refs/heads/"
-_TAG = r'(?m)^\[branch "((?:[^"\\\n]|\\.)*)"\]\s*\n(?:[^\[\n].*\n|\n)*?\s*waypost = (\w+)'
 
 
 def branch_name(layout: Layout, git: Git) -> str | None:
@@ -24,7 +19,7 @@ def branch_name(layout: Layout, git: Git) -> str | None:
     """
     if layout.git_dir is None:
         return None
-    head = _read(layout.git_dir / "HEAD").removeprefix("ref: ")
+    head = read_git_file(layout.git_dir / "HEAD").removeprefix("ref: ")
     if head == f"{_HEADS}.invalid":  # a reftable repository's placeholder
         head = git.ask("symbolic-ref", "--quiet", "HEAD") or ""
     if not head.startswith(_HEADS):
@@ -37,23 +32,6 @@ def is_rewriting(layout: Layout) -> bool:
     return layout.git_dir is not None and bool(_interrupted(layout.git_dir))
 
 
-def branch_tags(layout: Layout) -> dict[str, str]:
-    """Each branch's tag, by its name.
-
-    `git branch --copy` copies a tag; it stays with the original.
-    """
-    config = _read(layout.common_dir / "config") if layout.common_dir else ""
-    owners: dict[str, str] = {}
-    for name, tag in re.findall(_TAG, config) if "waypost" in config else ():
-        owners.setdefault(tag, name.replace('\\"', '"'))
-    return {name: tag for tag, name in owners.items()}
-
-
-def tag_branch(name: str, git: Git) -> None:
-    """The only thing that Waypost writes through git. It does nothing where `.git` is read-only."""
-    git.ask("config", "--local", f"branch.{name}.waypost", os.urandom(8).hex())
-
-
 def branch_exists(name: str, git: Git) -> bool:
     return git.ask("show-ref", "--verify", _HEADS + name) is not None
 
@@ -63,15 +41,15 @@ def head_commit(git: Git) -> str | None:
 
 
 def _interrupted(git_dir: Path) -> str:
-    if name := _read(git_dir / "rebase-merge/head-name") or _read(
+    if name := read_git_file(git_dir / "rebase-merge/head-name") or read_git_file(
         git_dir / "rebase-apply/head-name"
     ):
         return name
-    start = _read(git_dir / "BISECT_START")
+    start = read_git_file(git_dir / "BISECT_START")
     return start and (start if re.fullmatch(r"[0-9a-f]{40,64}", start) else _HEADS + start)
 
 
-def _read(file: Path) -> str:
+def read_git_file(file: Path) -> str:
     try:
         return os.fsdecode(file.read_bytes()).strip()
     except OSError:

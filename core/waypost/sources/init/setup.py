@@ -16,6 +16,8 @@ _FILES = {
 
 def set_up(layout: Layout) -> list[str]:
     """Create what is missing, and return its paths. Nothing that exists is changed."""
+    if layout.inner:
+        raise layout.not_initialized()
     writable_path(layout.root, CARDS).mkdir(parents=True, exist_ok=True)
     missing = [path for path in _FILES if not writable_path(layout.root, path).exists()]
     for path in missing:
