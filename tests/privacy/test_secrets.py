@@ -1,41 +1,19 @@
 import pytest
 
+from support.secret_table import FILL, ORDINARY, SECRETS
 from waypost.privacy.secrets import redact
 
-FILL = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
-SECRETS = [
-    *(prefix + FILL for prefix in ("ghp_", "github_pat_", "glpat-", "sk-", "sk-ant-api03-")),
-    *(prefix + FILL for prefix in ("sk_live_", "AIza", "xoxb-", "npm_", "Bearer ", "password=")),
-    "AKIA" + "IOSFODNN7EXAMPLE",
-    f"eyJ{FILL}.{FILL}.{FILL}",
-    f"postgres://app:{FILL}@db/shop",
-    f"-----BEGIN RSA {'PRIVATE'} KEY-----\n{FILL}\n-----END RSA {'PRIVATE'} KEY-----",
-    f"-----BEGIN {'PRIVATE'} KEY-----\n{FILL}",
-]
 
-
-@pytest.mark.parametrize("secret", SECRETS, ids=lambda secret: secret[:10])
-def test_a_secret_is_redacted_and_its_sentence_kept(secret):
-    redacted = redact(f"Use {secret} for it.")
-    assert FILL not in redacted
-    assert "EXAMPLE" not in redacted
+@pytest.mark.parametrize(("text", "secret"), SECRETS, ids=lambda text: text[:24])
+def test_a_secret_is_redacted_and_its_sentence_kept(text, secret):
+    redacted = redact(f"Use {text} for it.")
+    assert secret not in redacted
     assert redacted.startswith("Use ")
     assert redacted.endswith(" for it.")
     assert redact(redacted) == redacted
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "token = read_token2()",
-        "api_key = settings.API_KEY_V2",
-        "https://example.com:8080/users/@me",
-        "postgres://app:${PASSWORD}@db/shop",
-        "task-scheduler-runs-every-five-minutes-k3f9",
-        "The bearer of bad news keeps the secret: nothing.",
-        "commit 2ac89889f4cc330eabd50f295dcef02828522c69",
-    ],
-)
+@pytest.mark.parametrize("text", ORDINARY)
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
 
@@ -57,3 +35,16 @@ def test_a_secret_in_a_hand_written_card_is_never_shown_and_doctor_names_it(repo
     for command in (["show", "leak"], ["list", "--json"], ["compile", "deploy token"], ["export"]):
         assert "It is [REDACTED]" in repo.run(*command).stdout
     assert "leak.md seems to hold a secret" in repo.run("doctor").stdout
+
+
+def test_a_write_says_what_it_removed_and_nothing_of_what_it_left(repo):
+    repo.card("leak", "kind: risk\ntitle: Deploy", "It is ghp_" + FILL)
+    row = f'{{"kind": "risk", "title": "ghp_{FILL}"}}'
+    assert "warnings" not in repo.json("edit", "leak", "--tag", "x")
+    for command in (
+        ["add", "risk", "T", "--body", "-"],
+        ["edit", "leak", "--title", row],
+        ["retire", "leak", "--reason", row],
+        ["import", "-"],
+    ):
+        assert "Redacted what looks like a GitHub token" in repo.run(*command, stdin=row).stderr

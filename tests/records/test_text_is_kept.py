@@ -6,7 +6,7 @@ import random
 import pytest
 
 from waypost.errors import InputError
-from waypost.operations import card_help, edit, govern
+from waypost.operations import card_help, drafts, edit, govern, show
 from waypost.operations.edit import NewValues
 from waypost.pins.pin import Pin, Place
 from waypost.records.card import reader, validate
@@ -207,3 +207,14 @@ def test_a_stale_view_never_undoes_a_rejection(repo):
     project.refresh()
     with pytest.raises(InputError, match="is retired and so can replace nothing"):
         project.lifecycle.supersede([project.catalog.find(other)], [standing])
+
+
+def test_a_draft_that_shows_redacted_text_does_not_save_it_back(repo):
+    head = f"kind: risk\n# old note\nowner: a\ndeploy: {TOKEN}\ntitle: T"
+    repo.card("c", head, f"Use {TOKEN}\nOld.")
+    project = repo.open()
+    shown = drafts.draft_of("repo", show.get(project, "c").record)
+    typed = shown.replace("Old.", "New.").replace("owner: a", "owner: b")
+    drafts.apply_draft(project, "c", drafts.read_draft(typed), with_pins=False)
+    head = head.replace("owner: a\n", "")
+    assert repo.read(PATH) == f"---\n{head}\nowner: b\n---\nUse {TOKEN}\nNew.\n"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from waypost.errors import InputError
 from waypost.operations.base import operation
 from waypost.pins.pin import Pin, Place
+from waypost.privacy import removals
 from waypost.project import Project
 from waypost.records.card import reader
 from waypost.records.card.frontmatter import Malformed, scalar
@@ -44,6 +45,7 @@ def read_draft(text: str) -> Record:
     def quoted(title: re.Match[str]) -> str:
         return title[0] if _IS_QUOTED.fullmatch(title[1]) else f"title: {scalar(title[1])}"
 
+    removals.note(text)
     try:
         record = reader.parse("draft", _TITLE.sub(quoted, text, count=1)).record
     except Malformed as fault:

@@ -1,11 +1,10 @@
 """Which paths Waypost never pins, records or shows."""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from functools import lru_cache
+from itertools import accumulate
 
-from waypost.errors import InputError
-from waypost.privacy.globs import glob_regex
+from waypost.privacy.gitignore import FOLDER_MARK, rule_of
 
 # Nothing in a repository can bring these back.
 _SECRET_FOLDERS = frozenset({".git", ".ssh", ".aws", ".gnupg"})
@@ -23,42 +22,88 @@ _GENERATED_FOLDERS = frozenset(
 # Deeper in a tree, these names are usually source: `pkg/build`, `src/target`.
 _GENERATED_AT_ROOT = frozenset({"build", "target", "vendor"})
 
-Rule = tuple[str, bool]  # a regular expression, and whether a match is ignored
-Remember = Callable[[str, str, Callable[[], list[Rule]]], list[Rule]]
-
-
-def _compiled(lines: Iterable[str]) -> list[Rule]:
-    """Like git, pass over a line that is no pattern."""
-    rules = []
-    for line in lines:
-        with suppress(InputError):
-            rules.append((glob_regex(line.removeprefix("!")), not line.startswith("!")))
-    return rules
+# Git takes each of these literally, so the rule matches nothing that its author meant.
+_MISTAKES = (
+    (r"^!?\.\.?/", "a rule cannot start with `./` or `../`. Start it with `/`"),
+    (r"^!?\s+\S|\S.*\t *$", "the white space round it is part of the name. Remove it"),
+    (r"\w\\\w", "a backslash does not separate folders. Use `/`"),
+    (r"^[^#].*[^\\] #", "a comment needs a line of its own"),
+    ("\ufffd", "it is not UTF-8. Save the file as UTF-8"),
+)
+_REMEMBERED_FOLDERS = 4096
 
 
 class IgnoreRules:
-    """The built-in rules, and a team's rules of which the last match decides."""
+    """The built-in rules, and a team's own, which work as a `.gitignore` at the root does.
 
-    def __init__(self, rules: Iterable[Rule] = ()) -> None:
-        self._rules = [(re.compile(regex, re.I), ignored) for regex, ignored in rules][::-1]
+    One thing differs, on the side of privacy: a rule hides a name in any letter case.
+    """
+
+    def __init__(self, text: str = "", name: str = "") -> None:
+        self.problems: list[str] = []
+        self._name = name
+        self._lines = [
+            (number, line)
+            for number, line in enumerate(text.split("\n"), 1)
+            if line.strip() and line[0] != "#"
+        ]
+        self._verdicts: list[bool] = []  # of each group of the expression, last rule first
+        self._regex = self._compiled() if self._lines else None
+        self._folder_verdict = lru_cache(_REMEMBERED_FOLDERS)(
+            lambda path: self._verdict(path, True)
+        )
 
     @classmethod
-    def parse(cls, text: str, remember: Remember) -> "IgnoreRules":
-        """From a `.waypostignore`. Translating globs is slow to import, so it is remembered."""
-        lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
-        return cls(remember("ignore", text, lambda: _compiled(lines)) if lines else ())
+    def parse(cls, text: str, _remember: object) -> "IgnoreRules":
+        return cls(text)
 
     def ignores(self, path: str) -> bool:
         """`path` is from the root, with forward slashes. A folder ends with one."""
         *folders, name = path.lower().split("/")
         if _is_secret(folders, name) or ".." in folders or name == ".." or path.startswith("/"):
             return True
-        for regex, ignored in self._rules:
-            if regex.match(path):
-                return ignored
-        return bool(folders) and (
-            folders[0] in _GENERATED_AT_ROOT or not _GENERATED_FOLDERS.isdisjoint(folders)
-        )
+        verdicts = self._verdicts_along(path) if self._regex else []
+        if True in verdicts:  # nothing comes back from a folder that is ignored
+            return True
+        for depth, folder in enumerate(folders):
+            is_generated = folder in _GENERATED_FOLDERS or (
+                not depth and folder in _GENERATED_AT_ROOT
+            )
+            if is_generated and False not in verdicts[depth:]:
+                return True
+        return False
+
+    def mistakes(self) -> list[str]:
+        """The `problems`, and the rules that work but cannot be what was meant."""
+        return self.problems + [
+            f"{self._name}:{number}: As in git, {cause}."
+            for number, line in self._lines
+            for pattern, cause in _MISTAKES
+            if re.search(pattern, line)
+        ]
+
+    def _verdicts_along(self, path: str) -> list[bool | None]:
+        """What the last matching rule says of each folder on the way, and of the file."""
+        *folders, name = path.split("/")
+        above = accumulate(folders, lambda parent, folder: f"{parent}/{folder}")
+        return [*map(self._folder_verdict, above), self._verdict(path, False) if name else None]
+
+    def _verdict(self, path: str, is_folder: bool) -> bool | None:
+        subject = path.encode(errors="replace") + (FOLDER_MARK if is_folder else b"")
+        found = self._regex.fullmatch(subject) if self._regex and path != "." else None
+        return self._verdicts[found.lastindex - 1] if found and found.lastindex else None
+
+    def _compiled(self) -> re.Pattern[bytes] | None:
+        rules = []
+        for number, line in self._lines:
+            try:
+                rules.append(rule_of(line))
+            except ValueError as cause:
+                self.problems.append(f"{self._name}:{number}: The rule does nothing: {cause}.")
+        rules.reverse()
+        self._verdicts = [rule.ignores for rule in rules]
+        groups = (b"(?%b:%b)()" % (b"i" if r.ignores else b"", r.regex) for r in rules)
+        return re.compile(b"|".join(groups)) if rules else None
 
 
 def _is_secret(folders: list[str], name: str) -> bool:

@@ -10,7 +10,7 @@ from waypost.errors import InputError, did_you_mean
 from waypost.privacy.ignore import IgnoreRules
 from waypost.repo.files import inside, read_regular
 from waypost.repo.git.command import Git, GitError
-from waypost.repo.layout import FOLDER
+from waypost.repo.layout import FOLDER, IGNORE
 from waypost.repo.text.source import SourceText, decode
 
 
@@ -18,6 +18,18 @@ def source_text(path: str, data: bytes | None) -> SourceText | None:
     """Bytes as source text. None for content that is missing, binary or past the size limit."""
     text = None if data is None or len(data) > limits.SOURCE_BYTES else decode(data)
     return None if text is None else SourceText(path, text)
+
+
+def ignore_rules(root: Path) -> IgnoreRules:
+    """The project's rules. A file of them that cannot be read is one of their problems."""
+    file = inside(root, IGNORE)
+    data = read_regular(file, limits.SOURCE_BYTES) if file else None
+    text = None if data is None or len(data) > limits.SOURCE_BYTES else decode(data)
+    rules = IgnoreRules(text or "", IGNORE)
+    if text is None and os.path.lexists(root / IGNORE):
+        cause = "It is unreadable, binary, too large or a link out of the project"
+        rules.problems.append(f"{IGNORE}: {cause}, so its rules do nothing. Replace it.")
+    return rules
 
 
 class Worktree:
@@ -38,7 +50,21 @@ class Worktree:
         if real is None:
             message = f'"{path}" is outside the project at {self.root}. Give a path inside it.'
             raise InputError("outside-root", message)
-        return real.relative_to(self.root).as_posix()
+        return self.spelled(real.relative_to(self.root).as_posix())
+
+    def spelled(self, path: str) -> str:
+        """The path as its folders list it. Many disks open `SRC/Pay.py` for `src/pay.py`."""
+        if not os.path.lexists(self.root / path.swapcase()):
+            return path
+        folder = self.root
+        for name in Path(path).parts:
+            try:
+                names = os.listdir(folder)
+            except OSError:
+                names = [name]
+            twins = (other for other in sorted(names) if _folded(other) == _folded(name))
+            folder /= name if name in names else next(twins, name)
+        return folder.relative_to(self.root).as_posix()
 
     def file(self, path: str) -> Path | None:
         """Where the path really is, if Waypost may look there."""
@@ -77,3 +103,10 @@ class Worktree:
             prefix = f"{Path(folder).relative_to(self.root).as_posix()}/".removeprefix("./")
             folders[:] = [f for f in folders if not self.ignore.ignores(f"{prefix}{f}/")]
             yield from (prefix + name for name in names)
+
+
+def _folded(name: str) -> str:
+    """Disks that ignore case mostly ignore how an accent is composed, too."""
+    from unicodedata import normalize
+
+    return normalize("NFC", name).casefold()

@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from waypost.errors import InputError
 from waypost.operations import places
+from waypost.operations.redaction import removals
 from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost_server.cli import terminal
@@ -100,7 +101,20 @@ def command(
     *arguments: Argument, examples: Iterable[str], takes_json: bool = True
 ) -> Callable[[Callable[[Call], Reply]], Command]:
     """Decorates a function named as its command, or with `_` after a name that is taken."""
-    return lambda run: Command(run, arguments, tuple(examples), takes_json)
+    return lambda run: Command(_telling(run), arguments, tuple(examples), takes_json)
+
+
+def _telling(run: Callable[[Call], Reply]) -> Callable[[Call], Reply]:
+    """The command, with a warning for each sort of secret that it took out of its input."""
+
+    @wraps(run)
+    def told(call: Call) -> Reply:
+        with removals() as notices:
+            reply = run(call)
+        call.warnings += notices
+        return reply
+
+    return told
 
 
 RECORD = arg(

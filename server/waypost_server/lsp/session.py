@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from waypost.errors import WaypostError
 from waypost.operations import buffers, card_help, show, watch
+from waypost.operations.redaction import removals
 from waypost.project import Project
 from waypost.records.record import View
 from waypost.repo.layout import FOLDER, Layout, card_id
@@ -63,7 +64,15 @@ class Session:
     async def run(self, work: Callable[[Project], T]) -> T:
         """Run an operation in the background."""
         await asyncio.shield(self._indexed)  # or both workers would build the index
-        return await self._background.run(work)
+
+        def listening(project: Project) -> tuple[T, list[str]]:
+            with removals() as notices:
+                return work(project), notices
+
+        result, notices = await self._background.run(listening)
+        for notice in notices:
+            self._client.tell(notice)
+        return result
 
     async def marks_of(self, buffer: Buffer) -> marks.Marks:
         """The marks of a buffer's present text; while the store is being indexed, the last ones."""

@@ -9,6 +9,7 @@ from typing import Any
 from waypost.context.blocks import inert
 from waypost.errors import InputError, WaypostError, did_you_mean, io_failed
 from waypost.operations import watch
+from waypost.operations.redaction import removals
 from waypost.project import Project
 from waypost_server.mcp.tools import TOOLS
 
@@ -43,10 +44,10 @@ class Connection:
             raise InputError("usage", self._no_such_tool(name))
         try:
             arguments = self.tools[name].parse(given)
-            with self._turn:
+            with self._turn, removals() as notices:
                 project = self._open()
                 text = self.tools[name].run(project, arguments)
-                return "\n".join([text, *project.warnings])
+                return "\n".join([text, *notices, *project.warnings])
         except WaypostError as error:
             raise _with_next_call(error, name) from error
         except OSError as error:

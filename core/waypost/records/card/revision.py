@@ -14,6 +14,9 @@ from waypost.records.card.frontmatter import Field, Malformed, key_name, scalar
 from waypost.records.card.writer import MACHINE_KEYS, Value
 from waypost.records.record import RELATIONS, Record
 
+# Before each key or comment at the margin.
+_ENTRY = re.compile(r"\n(?=[^\s-])")
+
 
 def revised(text: str, record: Record) -> str:
     """The card `text`, changed just enough to hold the record, which must be storable."""
@@ -22,6 +25,8 @@ def revised(text: str, record: Record) -> str:
     for key, value in after.items():
         if value != before[key]:
             text = _with_field(text, key, value, list(after))
+    if record.unknown != old.unknown:
+        text = _with_unknown(text, old.unknown, record.unknown)
     if record.body != old.body:
         text = _with_body(text, record.body)
     try:
@@ -40,8 +45,23 @@ def _read(id: str, text: str) -> Record:
 def _with_body(text: str, body: str) -> str:
     old = frontmatter.split(text)[1]
     gap = old[: len(old) - len(old.lstrip("\n"))]
+    written = {validate.text(line): line for line in old.split("\n")}
+    body = "\n".join(written.get(line, line) for line in body.split("\n"))
     head = text.removesuffix(old).removesuffix("\n")
     return f"{head}\n{gap}{body}\n" if body else f"{head}\n"
+
+
+def _with_unknown(text: str, old: str, new: str) -> str:
+    """The card with another set of the keys and comments that this version does not know."""
+    lines, end = text.split("\n"), frontmatter.split(text)[0].count("\n")
+    before, after = _entries(old), _entries(new)
+    gone = set(before) - set(after)
+    kept = [e for e in _ENTRY.split("\n".join(lines[:end])) if validate.text(e).strip() not in gone]
+    return "\n".join([*kept, *(entry for entry in after if entry not in before), *lines[end:]])
+
+
+def _entries(yaml: str) -> list[str]:
+    return [entry.strip() for entry in _ENTRY.split(yaml) if entry.strip()]
 
 
 def _with_field(text: str, key: str, value: Value, order: list[str]) -> str:

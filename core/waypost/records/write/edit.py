@@ -7,7 +7,8 @@ from typing import NamedTuple
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, PinState, Place
-from waypost.privacy.secrets import REDACTED, redact
+from waypost.privacy import removals
+from waypost.privacy.secrets import secrets_in
 from waypost.records import graph, ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
@@ -49,7 +50,7 @@ class RecordEditor:
         if self._tree.ignore.ignores(place.path) or self._tree.ignore.ignores(f"{place.path}/"):
             advice = "Secrets, dependencies, build output and .waypostignore's paths take no pins."
             raise InputError("ignored-path", f'"{place.path}" is ignored. {advice}')
-        return self._locator.capture(place, text)
+        return self._locator.capture(place._replace(path=self._tree.spelled(place.path)), text)
 
     def add(self, draft: Record, at: Iterable[Place] = (), *, private: bool = False) -> Added:
         """Write a new record.
@@ -101,9 +102,10 @@ class RecordEditor:
         pins = tuple(pin if pin.anchor else self.capture(pin.place) for pin in record.pins)
         record = record._replace(pins=pins)
         # A secret can only be taken out of the fields, since its marker would break the YAML.
-        brings_a_secret = redact(text).count(REDACTED) > redact(stored.text).count(REDACTED)
-        retyped = card_text(record) if brings_a_secret else text
-        return self._rewrite(entry, stored, record, "edited", retyped)
+        if not _secrets(text) <= _secrets(stored.text):
+            removals.note(text)
+            text = card_text(record)
+        return self._rewrite(entry, stored, record, "edited", text)
 
     def pin(
         self, entry: Entry, place: Place, text: SourceText | None = None, *, move: bool = False
@@ -174,6 +176,7 @@ class RecordEditor:
     def _rewrite(
         self, entry: Entry, stored: Stored, record: Record, action: str, retyped: str = ""
     ) -> Entry:
+        removals.note(*_typed(record))
         record = validate.storable(record)
         if record == stored.record and retyped in ("", stored.text):
             return entry
@@ -190,6 +193,7 @@ class RecordEditor:
 
     def completed(self, draft: Record, at: Iterable[Place]) -> Record:
         """A draft as it would be written: checked, with an id, a date and its pins."""
+        removals.note(*_typed(draft))
         record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))
         record = record._replace(
             id=record.id or ids.mint(record.kind, record.title),
@@ -198,6 +202,15 @@ class RecordEditor:
         )
         self._check_patterns(record)
         return record
+
+
+def _typed(record: Record) -> tuple[str, ...]:
+    lists = (record.tags, record.aliases, record.scope, record.patterns, record.errors)
+    return record.title, record.body, *(item for items in lists for item in items)
+
+
+def _secrets(text: str) -> set[str]:
+    return {text[start:end] for start, end, _ in secrets_in(text)}
 
 
 def _text_of(record: Record) -> tuple[str, str, str]:

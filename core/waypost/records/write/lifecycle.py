@@ -6,6 +6,7 @@ from typing import NamedTuple
 from waypost.errors import InputError
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, PinState, Place, Placement
+from waypost.privacy import removals
 from waypost.records import graph, ids
 from waypost.records.actions import Action, is_left_to_its_source, transitions
 from waypost.records.card import validate
@@ -135,6 +136,7 @@ class Lifecycle:
 
     def _moved(self, command: Action, entry: Entry, status: Status, reason: str = "") -> Change:
         stored = self._load_for(command, entry)
+        removals.note(reason)
         record = stored.record._replace(status=status, status_reason=validate.text(reason))
         return Change(status, record, stored)
 

@@ -5,6 +5,7 @@ Read blobs and compare them with the work tree here instead.
 """
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +30,15 @@ SAFE_DIFF = ("--no-ext-diff", "--no-textconv")
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
+REFUSED, INCOMPLETE = "git-refused", "git-incomplete"
+_REFUSAL = r"not a git repository|bad (\w+ )?config|repo version|unknown repository extension"
+_LACK = r"promisor|lazy fetch|unable to read|could not read|bad (tree )?object|is corrupt|is empty"
+PARTIAL_CLONE = (
+    "This partial clone lacks some of its history's files, and Waypost never fetches, so answers "
+    "from history are incomplete. `git fetch --refetch --no-filter` brings them."
+)
+
+
 class GitError(WaypostError):
     """Git is missing, or refused."""
 
@@ -51,6 +61,14 @@ class Git:
         self.root = root
         self.present = present
         self._keep_index = keep_index
+        # By code, the failures that are the repository's and not one question's. A caller may go on
+        # without git's answer, and then these are the warnings that say why it has less to tell.
+        self.faults: dict[str, GitError] = {}
+
+    def require_usable(self) -> None:
+        """Before blaming what was asked for, raise the reason why git can answer nothing."""
+        if REFUSED in self.faults:
+            raise self.faults[REFUSED]
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         import subprocess
@@ -65,10 +83,13 @@ class Git:
                 check=False,
             )
         except OSError as error:
-            raise _cannot_start(error) from error
+            raise self._cannot_start(error) from error
         if done.returncode:
-            cause = " ".join(done.stderr.decode(errors="replace").split())[:300]
-            raise GitError("git-failed", f"git {_subcommand(args)} failed: {cause}")
+            cause = _cause(done.stderr)
+            failed = GitError("git-failed", f"git {_subcommand(args)} failed: {cause}")
+            raise self._fault(done.stderr) or failed
+        if args[0] != "config":  # which works outside a repository too
+            self.faults.pop(REFUSED, None)
         return done.stdout
 
     def ask(self, *args: str) -> str | None:
@@ -84,26 +105,30 @@ class Git:
 
     @contextmanager
     def stream(self, *args: str) -> Iterator[IO[bytes]]:
-        """Git's output as it comes. It simply ends early if git fails."""
+        """Git's output as it comes. If git fails it ends early, and `faults` may say why."""
         import subprocess
+        from tempfile import TemporaryFile
 
-        try:
-            process = subprocess.Popen(
-                self._command(args),
-                cwd=self.root,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=safe_environment(keep_index=self._keep_index),
-            )
-        except OSError as error:
-            raise _cannot_start(error) from error
-        with process:
-            assert process.stdout
+        with TemporaryFile() as errors:  # a pipe could fill, and stop git
             try:
-                yield process.stdout
-            finally:
-                process.kill()
+                process = subprocess.Popen(
+                    self._command(args),
+                    cwd=self.root,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    env=safe_environment(keep_index=self._keep_index),
+                )
+            except OSError as error:
+                raise self._cannot_start(error) from error
+            with process:
+                assert process.stdout
+                try:
+                    yield process.stdout
+                finally:
+                    process.kill()
+                    errors.seek(0)
+                    self._fault(errors.read())
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """The content of each object id or `REV:PATH` that names a blob git has."""
@@ -121,6 +146,30 @@ class Git:
                     found[name] = reply[at : at + size]
                 at += size + 1
         return found
+
+    def _fault(self, stderr: bytes) -> GitError | None:
+        """Note the repository's own fault, if git's complaint shows one."""
+        said = _cause(stderr)
+        if b"dubious ownership" in stderr or b"unsafe repository" in stderr:
+            step = f'git config --global --add safe.directory "{self.root.as_posix()}"'
+            cause = f"another user owns it. If you trust it, run `{step}`."
+            return self._noted(REFUSED, f"Git refuses {self.root}, because {cause}")
+        if re.search(_REFUSAL, said):
+            return self._noted(
+                REFUSED, f"Git refuses {self.root} ({said}). Try `git status` there."
+            )
+        if re.search(_LACK, said, re.I):
+            is_partial = re.search("promisor|lazy fetch", stderr.decode(errors="replace"))
+            return self._noted(INCOMPLETE, PARTIAL_CLONE if is_partial else _damaged(said))
+        return None
+
+    def _cannot_start(self, error: OSError) -> GitError:
+        message = f"Cannot run git: {error.strerror}. Install it and put it on PATH."
+        return self.faults.setdefault(REFUSED, GitError("no-git", message))
+
+    def _noted(self, code: str, message: str) -> GitError:
+        self.faults[code] = GitError(code, message)
+        return self.faults[code]
 
     def _command(self, args: tuple[str, ...]) -> list[str]:
         if not self.present:
@@ -144,5 +193,9 @@ def git_program() -> str:
     return "git"
 
 
-def _cannot_start(error: OSError) -> GitError:
-    return GitError("no-git", f"Cannot run git: {error.strerror}. Install it and put it on PATH.")
+def _cause(stderr: bytes) -> str:
+    return " ".join(stderr.decode(errors="replace").split())[:300]
+
+
+def _damaged(said: str) -> str:
+    return f"Git lacks an object that this needs ({said}). `git fsck` says more."

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from waypost import limits
+from waypost.privacy import removals
 from waypost.repo.text.guess import guessed
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import markdown
@@ -62,6 +63,7 @@ def read_stream(stream: IO[bytes], name: str) -> Batch:
     text, line, doubt = guessed(data)
     if text is None:
         raise unreadable(f"{name} is not text. {_FORMATS}")
+    removals.note(text)
     batch = Batch()
     if doubt:
         batch.doubt(f"line {line}", doubt)

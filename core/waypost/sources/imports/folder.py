@@ -8,6 +8,7 @@ from typing import Any
 
 from waypost import limits
 from waypost.pins.pin import Place, parse_place
+from waypost.privacy import removals
 from waypost.repo.files import inside, read_regular
 from waypost.repo.text.guess import guessed
 from waypost.repo.worktree import Worktree
@@ -77,6 +78,7 @@ class Folder:
             raise unreadable("It is not text.")
         if "\n<<<<<<< " in text and "\n>>>>>>> " in text:
             raise unreadable("It has an unresolved merge conflict. Keep one side of it.")
+        removals.note(text)
         return text
 
     def json(self, name: str) -> Any:

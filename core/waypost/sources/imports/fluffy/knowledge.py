@@ -78,7 +78,7 @@ class _Provenance:
 
 def read_fluffy(folder: Folder, tree: Worktree, batch: Batch) -> None:
     text = read_text(folder.path.parent, ".contextignored")
-    ignore = IgnoreRules.parse(text, lambda _name, _key, compute: compute())
+    ignore = IgnoreRules(text)
     reader, items = _Reader(folder, tree, ignore, batch), Items(folder, batch)
     for where, data in items.of("knowledge.json", "knowledge"):
         with batch.item(where):
