@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from support.lsp import Editor, span
 from waypost import open_project
 from waypost.context.request import Request
 from waypost.pins.pin import parse_place
@@ -89,3 +90,17 @@ def test_a_commits_explanation_becomes_a_record(shop):
     assert shop.json("add", "risk", "--from", "HEAD", "Failover")["title"] == "Failover"
     assert shop.error("add", "risk", "--from", "nowhere")["code"] == "unknown-revision"
     assert shop.error("add", "risk")["code"] == "usage"
+
+
+def test_an_editor_records_a_commit_at_unsaved_lines_in_one_step(shop):
+    editor = Editor(shop.root)
+    try:
+        editor.open(PAY, "import os\n" + shop.read(PAY))
+        [past, *_] = editor.command("why", PAY, range=span(5))["history"]
+        given = {"kind": "decision", "from": past["commit"], "show": True}
+        record = editor.command("add", PAY, range=span(5), **given)
+    finally:
+        editor.quit()
+    assert (record["title"], record["status"]) == ("Retry seven times", "verified")
+    assert (record["body"].startswith(REASON), editor.asked) == (True, [])
+    assert shop.titles("why", LINE) == ["Retry seven times"]

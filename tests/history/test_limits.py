@@ -8,6 +8,7 @@ from threading import Event
 
 import pytest
 
+from support.lsp import Editor, Refusal, span
 from support.repo import wait_for
 from waypost import open_project
 
@@ -92,3 +93,22 @@ def test_another_thread_can_cancel(shop, hanging_log):
         cancel.set()
         assert not asked.result(60).is_complete
     assert has_ended(hanging_log)
+
+
+def test_a_search_holds_up_nothing_in_an_editor_and_can_be_cancelled(shop, hanging_log):
+    shop.run("config", "history.seconds", "600")
+    editor = Editor(shop.root)
+    try:
+        with ThreadPoolExecutor(1) as thread:
+            asked = thread.submit(editor.command, "why", PAY, range=span(4))
+            wait_for(lambda: hanging_log.exists() and hanging_log.read_text())
+            editor.open(PAY)
+            editor.command("add", PAY, range=span(4), kind="decision", title="Retry")
+            assert editor.lenses(PAY) == ["4 Decision: Retry"]
+            editor.notify("$/cancelRequest", id=2)  # the first request after `initialize`
+            with pytest.raises(Refusal) as refused:
+                asked.result()
+        assert refused.value.number == -32800
+        wait_for(lambda: has_ended(hanging_log))
+    finally:
+        editor.quit()

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property
+from keyword import iskeyword
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -93,6 +94,7 @@ class Call:
     def arguments(self, shape: type[A]) -> A:
         """The arguments as an attrs class, whose `max_chars` is `maxChars` on the wire."""
         names = {re.sub("[A-Z]", r"_\g<0>", name).lower(): name for name in self._given}
+        names = {f"{field}_" if iskeyword(field) else field: name for field, name in names.items()}
         try:
             return structure({field: self._given[name] for field, name in names.items()}, shape)
         except BadArgument as bad:

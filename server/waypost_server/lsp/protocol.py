@@ -1,6 +1,8 @@
 """What LSP asks of a server and pygls leaves out: leniency, and an answer to every request."""
 
+from contextvars import ContextVar
 from enum import Enum
+from threading import Event
 from typing import Any
 
 import cattrs
@@ -10,6 +12,9 @@ from pygls.protocol import LanguageServerProtocol, default_converter
 
 # The values that are the client's own, or in which a null means something.
 _AS_SENT = ("arguments", "initializationOptions", "settings", "data", "processId", "rootUri")
+
+# Set when the request that is being answered is cancelled. pygls would let a command run on.
+CANCELLED: ContextVar[Event] = ContextVar("cancelled")
 
 
 class Protocol(LanguageServerProtocol):
@@ -40,7 +45,14 @@ class Protocol(LanguageServerProtocol):
                 self._send_response(message.id, error=refusal)
             return
         self._has_begun |= method == types.INITIALIZE
-        super().handle_message(message)
+        cancelled = Event()
+        token = CANCELLED.set(cancelled)
+        try:
+            super().handle_message(message)
+        finally:
+            CANCELLED.reset(token)
+        if method and (answer := self._request_futures.get(getattr(message, "id", ""))):
+            answer.add_done_callback(lambda done: cancelled.set() if done.cancelled() else None)
 
     @property
     def exit_status(self) -> int:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from threading import Event
 from typing import Any, TypeVar
 
 from waypost.errors import WaypostError
@@ -17,6 +18,7 @@ from waypost.repo.text.source import SourceText
 from waypost_server.lsp import diagnostics, marks
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.client import Client
+from waypost_server.lsp.protocol import CANCELLED
 from waypost_server.lsp.text import Text
 from waypost_server.lsp.worker import Worker
 
@@ -32,10 +34,10 @@ _REFRESH_SECONDS = 0.01
 
 
 class Session:
-    """One open project, with two workers.
+    """One open project, with three workers.
 
     `display` works out what buffers show, and never searches for a pin. `background` does that,
-    and runs commands.
+    and runs commands. `history` searches git, which can take seconds and must hold up neither.
     """
 
     def __init__(self, layout: Layout, client: Client) -> None:
@@ -48,6 +50,7 @@ class Session:
         progress = partial(client.progress, f"waypost {self.root}")
         self.display = Worker("display", self.root, progress)
         self._background = Worker("background", self.root, progress)
+        self._history = Worker("history", self.root, progress)
         self._client = client
         self._loop = asyncio.get_running_loop()
         self._state = watch.StoreState()
@@ -73,6 +76,15 @@ class Session:
         for notice in notices:
             self._client.tell(notice)
         return result
+
+    async def search(self, work: Callable[[Project, Event], T]) -> T:
+        """Run a search of git's history. Its event is set if the request is cancelled."""
+        await asyncio.shield(self._indexed)
+        cancelled = CANCELLED.get(Event())
+        found = await self._history.run(lambda project: work(project, cancelled))
+        if cancelled.is_set():
+            raise asyncio.CancelledError
+        return found
 
     async def marks_of(self, buffer: Buffer) -> marks.Marks:
         """The marks of a buffer's present text; while the store is being indexed, the last ones."""

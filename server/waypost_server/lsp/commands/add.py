@@ -18,6 +18,7 @@ class AddArguments:
     body: str | None = None
     at: Texts = ()
     private: bool = False
+    from_: str | None = None  # a commit, whose message stands in for the title and the body
 
 
 @frozen
@@ -42,11 +43,14 @@ async def add_(call: Call, given: AddArguments) -> Json | None:
     pins = await call.run(add.capture, await call.places(given.at), call.selection, call.buffer)
 
     def create(project: Project, title: str, body: str) -> add.Created:
-        new = add.NewRecord(kind, title, body, pins=pins)
+        new = add.NewRecord(kind, title, body, pins=pins, from_commit=given.from_)
         return add.add(project, new, verified=True, private=given.private)
 
     places = [pin.place for pin in pins]
-    created = await ask_and_create(call, Unwritten(kind, given.title, given.body, places, create))
+    unwritten = Unwritten(kind, given.title, given.body, places, create)
+    if given.from_ is not None:
+        unwritten = unwritten._replace(title=given.title or "", body=given.body or "")
+    created = await ask_and_create(call, unwritten)
     return _answer(created) if created else None
 
 

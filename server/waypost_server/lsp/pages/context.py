@@ -40,7 +40,7 @@ async def compiled(call: Call, given: Arguments) -> Manifest:
         max_chars=given.max_chars,
         open_files=tuple(sorted(buffer.path for buffer in call.session.buffers.values())),
     )
-    return await call.run(compile_context, request)
+    return await call.session.search(lambda project, stop: compile_context(project, request, stop))
 
 
 async def page(call: Call) -> Page:

@@ -21,7 +21,8 @@ _QUOTED_CHARS = 200
 
 
 async def history_at(call: Call, place: Place) -> History:
-    return await call.run(history, place, call.buffer)
+    buffer = call.buffer
+    return await call.session.search(lambda project, stop: history(project, place, buffer, stop))
 
 
 async def page(call: Call) -> Page:
@@ -66,6 +67,7 @@ async def _quoted(call: Call, place: Place) -> str:
 def _commit(call: Call, past: PastCommit) -> Section:
     facts = [past.date, past.author, past.short_id, *past.issues]
     facts += ["a revert"] if past.revert else []
+    facts += ["changed the lines around"] if past.nearby else []
     facts += [f"explained by the merge {past.merge[:10]}"] if past.merge else []
     where = {name: call.address.get(name) for name in ("uri", "range")}
     buttons = [
