@@ -54,3 +54,20 @@ def test_sarif_is_valid(sarif):
     sarif["runs"][0]["results"][0]["level"] = "fatal"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(sarif, schema)
+
+
+def test_sarif_text_makes_no_link_and_no_placeholder(shop):
+    shop.add("deadend", r"See \[a\](b) [c](d) {0}", "--pattern", "eval($A)", "--scope", "*.py")
+    shop.write("a.py", "eval(x)\n")
+    log = json.loads(shop.run("check", "--format", "sarif", status=1).stdout)
+    [result] = log["runs"][0]["results"]
+    assert result["message"]["text"] == r"Dead end: See \\\[a\\\](b) \[c\](d) {{0}}."
+
+
+def test_an_annotation_carries_the_records_reason(shop):
+    at = ("--at", "src/pay.py::Gateway.refund")
+    shop.add("decision", "Refund by id", *at, "--body", "Amounts repeat.")
+    shop.commit()
+    shop.write("src/pay.py", "import os\n")
+    said = shop.run("check", "--format", "github").stdout
+    assert "::Decision: Refund by id. Amounts repeat. Needs review: " in said

@@ -61,3 +61,13 @@ class Found(NamedTuple):
             Ranked(score, past._replace(issues=tuple(past.issues))) for score, past in commits
         )
         return cls(tuple(ranked), note, is_complete)
+
+
+class RemovedFix(NamedTuple):
+    """A bug fix, some of whose lines a change deletes or rewrites."""
+
+    past: PastCommit
+    places: tuple[str, ...]  # those lines, as they were before the change
+
+    def to_json(self) -> dict[str, Any]:
+        return self.past.to_json() | {"places": list(self.places)}

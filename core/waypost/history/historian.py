@@ -4,14 +4,14 @@ imports nothing that searches."""
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from waypost.history.answer import IGNORE_REVS, Found
+from waypost.history.answer import IGNORE_REVS, Found, RemovedFix
 from waypost.pins.pin import Place
 from waypost.repo.digests import digest
 from waypost.repo.files import stamp
-from waypost.repo.git.command import GitError
 from waypost.repo.git.head import head_state
 from waypost.repo.layout import IGNORE, find_layout
 from waypost.repo.text.source import SourceText
@@ -20,6 +20,9 @@ from waypost.store.cache import Cache
 
 if TYPE_CHECKING:
     from threading import Event
+
+    from waypost.history.search import Search
+    from waypost.repo.git.blobs import FileEdit
 
 # Raise it when the search or the ranking changes, so that cached answers are dropped.
 _VERSION = 1
@@ -43,6 +46,15 @@ class Historian:
         chosen = sorted(dict.fromkeys(places), key=lambda place: place.is_whole_file)[:_MOST_PLACES]
         return [(place, self._find(place, None, cancel, started)) for place in chosen]
 
+    def removed_fixes(
+        self, base: str, edits: Sequence[FileEdit]
+    ) -> tuple[list[RemovedFix], str | None]:
+        """The fixes whose lines the edits take out of `base`, and what cut the search short."""
+        from waypost.history.fixes import removed_fixes
+
+        with self._search(time.monotonic()) as search:
+            return removed_fixes(search, base, edits), search.trouble
+
     def _find(
         self, place: Place, buffer: SourceText | None, cancel: Event | None, started: float
     ) -> Found:
@@ -57,27 +69,20 @@ class Historian:
         answers = self._cache.get(name) or {}
         if question in answers:
             return Found.from_json(answers[question])
-        found = self._search(place, source, cancel, started)
+        with self._search(started, cancel) as search:
+            found = search.explain(source, _lines_of(place, source))
         if found.is_complete:
             recent = dict([*answers.items()][1 - _ANSWERS_PER_FILE :])
             self._cache.update({name: recent | {question: found}})
         return found
 
-    def _search(
-        self, place: Place, source: SourceText, cancel: Event | None, started: float
-    ) -> Found:
-        from waypost.history.search import search
+    @contextmanager
+    def _search(self, started: float, cancel: Event | None = None) -> Iterator[Search]:
+        from waypost.history.search import Search
         from waypost.repo.git.stoppable import StoppableGit
 
-        lines, tree = _lines_of(place, source), self._tree
-        try:
-            head = tree.git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip()
-        except GitError as error:
-            return Found(note=f"There is no history to show. {error.message}", is_complete=False)
-        if not head:
-            return Found()
-        with StoppableGit(tree.git, started + self._seconds(), cancel) as git:
-            return search(git, tree, head, source, lines)
+        with StoppableGit(self._tree.git, started + self._seconds(), cancel) as git:
+            yield Search(git, self._tree)
 
 
 def _lines_of(place: Place, source: SourceText) -> range:

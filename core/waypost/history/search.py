@@ -1,10 +1,11 @@
 """One search of the history: trace the lines, rank the commits, and quote the best."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from waypost.history.answer import Found, Ranked
 from waypost.history.comparison import Version
-from waypost.history.marks import marks_around
+from waypost.history.marks import Marks, marks_around
 from waypost.history.quoting import quoted
 from waypost.history.ranking import ranked
 from waypost.history.tracing import Gap, Tracer
@@ -18,45 +19,60 @@ from waypost.repo.worktree import Worktree
 _KEPT = 8
 # What was found before the deadline is still ranked and quoted, within this time.
 _GRACE_SECONDS = 2.0
-TOO_SLOW = "The search ran out of time, so older commits are missing. Raise `history.seconds`."
+
+_TOO_SLOW = "The search ran out of time, so older commits are missing. Raise `history.seconds`."
+_SHALLOW = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`."
 _PARTIAL = "This clone is partial, so older commits are missing. `git log -p FILE` fetches them."
+_UNREADABLE = "An older version of the file is missing, binary or too large, and ended the search."
+_UNCOMMITTED = "Part of this is not committed yet."
 
 
-def search(git: StoppableGit, tree: Worktree, head: str, source: SourceText, lines: range) -> Found:
-    """`lines` count from 0."""
-    text = Version(source.text)
-    tracer = Tracer(git, tree)
-    trouble = None
-    try:
-        tracer.trace(head, source.path, text, marks_around(text, lines))
-    except Stopped:
-        trouble = TOO_SLOW
-    except GitError as error:
-        trouble = (
-            _PARTIAL if is_partial(tree.git) else f"The history is incomplete. {error.message}"
-        )
-    git.allow(_GRACE_SECONDS)
-    best: list[Ranked] = []
-    try:
-        for score, cause in ranked(tracer.causes.values(), tracer.sizes(), text)[:_KEPT]:
-            past = quoted(git, cause.logged, cause.later_merge)
-            is_here = any(touch.mark.is_asked and touch.tokens for touch in cause.touches)
-            best.append(Ranked(score, past._replace(nearby=not is_here)))
-    except Stopped:
-        trouble = TOO_SLOW
-    trouble = lacking(tree, tracer.gaps) or trouble
-    uncommitted = "Part of this is not committed yet." if tracer.has_uncommitted_lines else None
-    return Found(tuple(best), trouble or uncommitted, is_complete=trouble is None)
+class Search:
+    """It never fails. `trouble` says what cut it short, if anything did."""
 
+    def __init__(self, git: StoppableGit, tree: Worktree) -> None:
+        self.git = git
+        self.trouble: str | None = None
+        self._tree = tree
 
-def lacking(tree: Worktree, gaps: Iterable[Gap]) -> str | None:
-    """What to say about the past that a clone does not have."""
-    if Gap.SHALLOW in gaps:
-        return "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`."
-    if Gap.MISSING not in gaps:
-        return None
-    if is_partial(tree.git):
-        return _PARTIAL
-    return (
-        "An older version of the file is missing, binary or too large, so the search ended there."
-    )
+    def explain(self, source: SourceText, lines: range) -> Found:
+        """`lines` count from 0."""
+        head = ""
+        with self.until_stopped():
+            head = self.git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip()
+        if not head:
+            return Found(note=self.trouble, is_complete=self.trouble is None)
+        text = Version(source.text)
+        tracer = self.trace(head, source.path, text, marks_around(text, lines))
+        best: list[Ranked] = []
+        with self.until_stopped(grace=True):
+            for score, cause in ranked(tracer.causes.values(), tracer.sizes(), text)[:_KEPT]:
+                past = quoted(self.git, cause.logged, cause.later_merge)
+                is_here = any(touch.mark.is_asked and touch.tokens for touch in cause.touches)
+                best.append(Ranked(score, past._replace(nearby=not is_here)))
+        note = self.trouble or (_UNCOMMITTED if tracer.has_uncommitted_lines else None)
+        return Found(tuple(best), note, is_complete=self.trouble is None)
+
+    def trace(self, head: str, path: str, text: Version, marks: Marks) -> Tracer:
+        tracer = Tracer(self.git, self._tree)
+        with self.until_stopped():
+            if marks:
+                tracer.trace(head, path, text, marks)
+        if Gap.SHALLOW in tracer.gaps:
+            self.trouble = _SHALLOW
+        elif Gap.MISSING in tracer.gaps:
+            self.trouble = _PARTIAL if is_partial(self._tree.git) else _UNREADABLE
+        return tracer
+
+    @contextmanager
+    def until_stopped(self, *, grace: bool = False) -> Iterator[None]:
+        """Ends the block at the deadline, or if git fails. With `grace`, it gets a little time."""
+        if grace:
+            self.git.allow(_GRACE_SECONDS)
+        try:
+            yield
+        except Stopped:
+            self.trouble = _TOO_SLOW
+        except GitError as error:
+            failed = f"The history is incomplete. {error.message}"
+            self.trouble = _PARTIAL if is_partial(self._tree.git) else failed

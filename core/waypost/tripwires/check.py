@@ -7,7 +7,6 @@ from waypost.pins.pin import PinState
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import View
-from waypost.records.text import headline
 from waypost.records.views import Views, pins_in
 from waypost.repo.git import blobs
 from waypost.repo.git.blobs import FileEdit
@@ -16,7 +15,7 @@ from waypost.repo.git.refs import commit_named, fork_point
 from waypost.repo.git.status import changed_paths, staged_paths
 from waypost.repo.layout import CARDS, card_id
 from waypost.repo.worktree import Worktree
-from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
+from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding, warning
 from waypost.tripwires.guard import Guard
 from waypost.tripwires.screen import is_watched
 
@@ -97,7 +96,7 @@ class Checker:
         for view in self._views.flagged() if paths is None else self._touched_by(paths):
             if view.flags:
                 causes = "; ".join(flag.message for flag in view.flags)
-                message = f"{headline(view.record)}. Needs review: {causes}."
+                message = f"{warning(view.record)} Needs review: {causes}."
                 yield Finding(NEEDS_REVIEW, view.record.id, *self._where(view, paths), message)
 
     def _touched_by(self, paths: set[str]) -> list[View]:

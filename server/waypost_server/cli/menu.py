@@ -34,6 +34,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Guard": {
         "check": ("check", "Look for dead ends that came back, and for broken cards"),
+        "impact": ("impact", "List the records and past fixes that a change touches"),
     },
     "Govern": {
         "review": ("review", "Go through candidates and records that need review"),

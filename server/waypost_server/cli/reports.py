@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 
 from waypost import __version__
@@ -74,15 +75,18 @@ def _result(finding: Finding, call: Call) -> dict[str, object]:
         "artifactLocation": {"uri": quote(os.fsencode(finding.path)), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.start, "endLine": finding.end},
     }
-    # In a SARIF message, square brackets would make a link.
-    text = redact(finding.message).replace("[", "\\[").replace("]", "\\]")
     return {
         "ruleId": finding.rule,
         "level": _level(finding, call),
-        "message": {"text": text},
+        "message": {"text": _sarif_text(redact(finding.message))},
         "locations": [{"physicalLocation": location}],
         "properties": {"id": finding.id},
     }
+
+
+def _sarif_text(text: str) -> str:
+    """Square brackets would make a link, and braces a placeholder (SARIF 2.1.0, 3.11.5-6)."""
+    return re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", text))
 
 
 def _level(finding: Finding, call: Call) -> str:
