@@ -69,6 +69,7 @@ def test_an_identifier_that_two_files_define_is_not_suggested(shop):
         (adr("Poll", "Superseded by:\n\n- [the queue](./0002-queue.html)"), adr("Queue")),
         (adr("Poll", "Superseded"), adr("Queue", "Accepted\n\nSupersedes [1](0001-poll.md)")),
         (adr("Poll"), adr("Queue", "Accepted. Supersedes ADR-1, and amends ADR-3.")),
+        (adr("Poll") + "\n## Links\n\n* Superseded by [ADR-2](0002-queue.md)", adr("Queue")),
         (adr("Poll", ""), adr("Queue", decision="This ADR supersedes ADR-0001.")),
         (adr("Poll", "Superseded", "It was replaced by ADR 2."), adr("Queue")),
         ("---\nstatus: accepted\nsuperseded_by: 2\n---\n# Poll\n", adr("Queue")),
@@ -148,6 +149,7 @@ def test_copies_reviews_and_notes_never_come_into_force(repo):
         "0001-queue.md",
         "0002-code-review.md",
         "0003-db-backup.md",
+        "backup-and-restore/0008-restic.md",
         "testing/0004-pytest.md",
     ]
     strays = ["0001-queue.bak.md", "0001-queue copy.md", "0001-queue-review.md", "adr-2-review.md"]

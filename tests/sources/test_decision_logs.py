@@ -100,6 +100,13 @@ def test_the_layouts_of_a_log(repo, text):
         "## ~~D-1: Use a queue~~\n\nBursts.",
         "- 2024-01-02: ~~Use a queue~~",
         "- D-1: Use a queue. It evens out bursts. Superseded by D-2.",
+        "## 2024-01-02 — SUPERSEDED — Use a queue\n\nBursts.",
+        "## TBD: Use a queue\n\nBursts.",
+        "## D-1: Use a queue\n\nA.\n\nB.\n\nC.\n\n**Reverted** on 2024-05-01, as it lost jobs.",
+        "- Use a queue. It evens out bursts. Status: proposed.",
+        "## Deferred to v2\n\n### Use a queue\n\nBursts.",
+        "## Things we decided against\n\n### Use a queue\n\nBursts.",
+        "## Verworfene Alternativen\n\n### Use a queue\n\nBursts.",
         "## Future work\n\n### Use a queue\n\nBursts.",
     ],
 )

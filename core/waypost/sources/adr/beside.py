@@ -11,6 +11,8 @@ from waypost.sources.adr.document import LabelledValue, values_of
 from waypost.sources.parsing.headers import read_data
 
 _DATA = r"(?i).*\.(?:ya?ml|json|toml)|(?:.*[./])?status(?:\.txt)?"
+# A larger file is data, and would be slow to parse.
+_METADATA_CHARS = 20_000
 
 
 def may_describe(path: str) -> bool:
@@ -28,6 +30,8 @@ def values_in(file: SourceText) -> list[LabelledValue]:
     """Nothing, unless it gives a status as text: an example's `status` is a mapping."""
     if not re.search(r"(?i)\.(?:ya?ml|json|toml)$", file.path):
         return [LabelledValue("status", tuple(file.lines), 1)]
+    if len(file.text) > _METADATA_CHARS:
+        return []
     header = read_data(file.path, file.text)
     statuses = (v for key, v in header.values.items() if words.is_one_of(words.STATUS_LABELS, key))
     is_about_it = any(isinstance(status, str) for status in statuses)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from waypost.errors import InputError
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
+from waypost.sources.adr.fields import BODY_CHARS
 from waypost.sources.adr.headings import DATE, Heading, heading_of, is_group
 from waypost.sources.adr.markup import LINE_CHARS, Line, plain
 from waypost.sources.adr.status import has_status
@@ -133,7 +134,7 @@ def _item(lines: list[Line], under: tuple[Heading, ...]) -> Entry:
     """Its title is what it sets in bold at its start, or else its first sentence."""
     first, *later = lines
     run_on = list(takewhile(lambda line: re.match(r"[^-*+`|]", line.text), later))
-    heading = heading_of(" ".join(line.text for line in (first, *run_on)))
+    heading = heading_of(" ".join(line.text for line in (first, *run_on))[:BODY_CHARS])
     title, body = first_sentence(heading.title)
     if bold := re.match(
         r"\*\*([^*]+?\s[^*]+?)[.:]?\*\*[\s:.\u2013\u2014-]*+(?![a-z])", heading.title

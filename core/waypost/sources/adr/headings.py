@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from waypost.records.record import Status
 from waypost.sources.adr import vocabulary as words
 
 DATE = r"(?:19|20)\d\d[-/.]\d\d(?:[-/.]\d\d)?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?(?!\d)"
@@ -18,6 +19,19 @@ _KINDS = (
     "proposals, and, or"
 )
 _LISTS = r"(?:.* )?(?:decisions|log|learnings|lessons(?: learned)?)|entries"
+# What a heading says of the entries under it, where it has no word for a status.
+_GROUPS = {
+    Status.RETIRED: r"(?:archives?|old|previous|historical)(?: decisions)?",
+    Status.REJECTED: r"(?:\w+ )?(?:alternatives|options)(?: considered)?|considered\b.*|dead ends"
+    r"|.*\b(?:decided against|ruled out|not doing|won ?t do|will not do|out of scope|non goals)",
+    Status.CANDIDATE: r"(?:\w+ ){0,3}(?:questions|fragen|preguntas|perguntas|domande|вопросы|todos?"
+    r"|to do|tbd|backlog|ideas|next steps|parking lot|action items)|needs? (?:a )?decision"
+    r"|(?:future|upcoming|possible|potential|outstanding|not yet|to be|to decide|to revisit)\b.*"
+    r"|decisions .*(?:to (?:be )?(?:make|made|revisit)|needed|outstanding|open)"
+    r"|still (?:open|to \w+|undecided)",
+}
+# In a heading, these more often name a subject than a status.
+_SUBJECTS = "open, review, discussion, idea, rfc"
 
 
 class Heading(NamedTuple):
@@ -51,6 +65,22 @@ def is_group(title: str) -> bool:
     status, rest = words.status_and_rest(title.partition("(")[0])
     kinds = (words.is_one_of(_KINDS, word) or words.status_at_start(word) for word in rest.split())
     return bool((status and all(kinds)) or re.fullmatch(_LISTS, words.folded(title)))
+
+
+def status_of_group(title: str, *, loosely: bool = False) -> Status | None:
+    """What a heading says of the entries under it, unless that they bind.
+
+    `loosely`, a status at either end will do, however it is inflected: `Deferred to v2`.
+    """
+    text = words.folded(title.partition("(")[0])
+    named = (status for status, group in _GROUPS.items() if re.fullmatch(group, text))
+    found = [words.status_at_start(text) if is_group(text) else None, *named]
+    for word in (*text.split()[:1], *text.split()[-1:]) if loosely else ():
+        stems = (
+            stem for stem in (word, word[:-1], word[:-2]) if not words.is_one_of(_SUBJECTS, stem)
+        )
+        found += map(words.status_at_start, stems)
+    return next((status for status in found if status not in (None, Status.VERIFIED)), None)
 
 
 def _is_a_label(mark: re.Match[str]) -> bool:

@@ -10,10 +10,10 @@ from waypost.sources.adr import fields, names, strays
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.entries import Entry, entries_of, first_sentence
-from waypost.sources.adr.headings import Heading, is_group
+from waypost.sources.adr.headings import Heading, is_group, status_of_group
 from waypost.sources.adr.markup import Line, plain
 from waypost.sources.adr.mentions import link_targets
-from waypost.sources.adr.status import has_status, status_of, tag_of
+from waypost.sources.adr.status import has_status, notice_in, status_of, status_of_tag, tag_of
 
 # The headings under which a log speaks of itself.
 _ABOUT_THE_LOG = (
@@ -23,17 +23,8 @@ _ABOUT_THE_LOG = (
     r"|(?:adding|writing|recording|creating) (?:a |an )?(?:new )?(?:decisions?|entry|entries|adrs?)"
     r"|status(?:es| values| legend| key| definitions)?|conventions|overview|introduction|summary"
     r"|guidelines|instructions|process|references|links|see also|related(?: \w+)?|notes|changelog"
-    r"|(?:change|revision) (?:log|history)|metadata|glossary\b.*"
+    r"|(?:change|revision) (?:log|history)|metadata|assumptions|goals|background|scope|glossary\b.*"
 )
-# What a heading says of the entries under it, where it is no word for a status.
-_GROUPS = {
-    r"(?:archives?|old|previous|historical)(?: decisions)?": "archived",
-    r"(?:\w+ )?(?:alternatives|options)(?: considered)?|considered\b.*|dead ends": "rejected",
-    r"(?:\w+ ){0,3}(?:questions|todos?|to do|tbd|backlog|ideas|next steps|parking lot|action items)"
-    r"|(?:future|upcoming|possible|potential|outstanding|not yet|to be|to decide|to revisit)\b.*"
-    r"|decisions .*(?:to (?:be )?(?:make|made|revisit)|needed|pending|outstanding|open|deferred)"
-    r"|still (?:open|to \w+|undecided)|needs? (?:a )?decision": "open",
-}
 
 
 class LogEntry(Document):
@@ -43,13 +34,13 @@ class LogEntry(Document):
         lines = [x._replace(level=max(x.level, 2)) if x.level else x for x in entry.lines]
         untitled = Document(path, lines)
         title = re.sub(r"(?i)^decision:\s*", "", entry.heading.title)
-        statuses = [*stated, *_said_by_headings(entry)]
-        if tag := tag_of(title):
-            is_outdated = has_status(untitled) and words.status_at_start(tag) == Status.CANDIDATE
-            statuses += [] if is_outdated else [tag]
-            title = re.sub(rf"[\s\[(*|\u2013\u2014-]*{re.escape(tag)}[\])*:.]*", "", title).strip()
-        elif title.endswith("?") and not untitled.has_section("decision, answer, status"):
-            statuses.append("open")
+        tag = tag_of(title)
+        statuses = [*stated, *_implied(entry, untitled, tag)]
+        if tag:
+            around = r"[\s\[\]()*|,:.\u2013\u2014-]{0,6}"
+            title = re.sub(
+                f"^{around}{re.escape(tag)}{around}|{around}{re.escape(tag)}{around}$", "", title
+            )
         dates = [h.date for h in (entry.heading, *reversed(entry.under)) if h.date]
         given = [LabelledValue("date", (date,), entry.line) for date in dates[:1]]
         given += [LabelledValue("status", (status,), entry.line) for status in statuses]
@@ -107,13 +98,25 @@ def _stated_for_all(log: Document, first: Entry) -> list[str]:
     )
 
 
-def _said_by_headings(entry: Entry) -> Iterator[str]:
-    for heading in (*entry.under, *([] if entry.is_marked else [entry.heading])):
-        text = words.folded(plain(heading.title).partition("(")[0])
-        if is_group(text) and words.status_at_start(text) not in (None, Status.VERIFIED):
-            yield text
-        else:
-            yield from (status for group, status in _GROUPS.items() if re.fullmatch(group, text))
+def _implied(entry: Entry, text: Document, tag: str) -> Iterator[str]:
+    """Statuses that an entry has outside any field: in its headings, or in its running text."""
+    is_silent, title = not has_status(text), plain(entry.heading.title)
+    yield from filter(
+        None, (status_of_group(plain(h.title), loosely=is_silent) for h in entry.under)
+    )
+    if not entry.is_marked and (status := status_of_group(title)):
+        yield status
+    if (tagged := status_of_tag(tag)) and (is_silent or tagged != Status.CANDIDATE):
+        yield tag if words.status_at_start(tag) else tagged
+    is_a_question = title.endswith("?") and not title.lower().startswith("why")
+    if is_a_question and not (tag or text.has_section("decision, answer, status")):
+        yield Status.CANDIDATE
+    # A log is appended to, so its notices stand anywhere.
+    for line in (line.text for line in text.sections[0].lines if line.text and not line.code):
+        if (notice := notice_in(line)) in (Status.SUPERSEDED, Status.RETIRED):
+            yield line if words.status_at_start(plain(line)) else str(notice)
+        elif is_silent and (field := re.search(r"(?i)\bstatus: *(\w[^.;)\]]*)", plain(line))):
+            yield field[1]
 
 
 def _first_statement(document: Document) -> str:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from waypost.records.record import Status
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
-from waypost.sources.adr.markup import LINE_CHARS
 from waypost.sources.adr.steps import (
     WITHDRAWN,
     bare,
@@ -22,11 +21,20 @@ from waypost.sources.adr.steps import (
 
 _STATUS_LINES = 12
 _BANNER_LINES = 3
-_BANNER_LEAD = (
+_TITLE_CHARS = 300
+_NOTICE_LEAD = (
     r"(?i)^\W*(?:!?(?:note|warning|important|caution|update)\b[\W\d]*)?"
     r"(?:this (?:adr|decision|record|document|proposal|entry) (?:is|was|has been) )?"
 )
-_TAG = r"^\W*?\[([^\]]+)\]|[\[(]([^\[\]()]+)[\])]\W*$|^([^:]+):|\s[-|\u2013\u2014]\s([^-|]+)$"
+# The first and last part of a title: in brackets, set apart by a mark, or in capitals.
+_TAGS = (
+    r"^\W*?[\[(]([^\[\]()]+)[\])]",
+    r"[\[(]([^\[\]()]+)[\])]\W*$",
+    r"^([^:|\u2013\u2014]+?)(?::| [-|\u2013\u2014] )",
+    r"(?:,| [-|\u2013\u2014]) ([^,|\u2013\u2014]+)$",
+    r"^\W*([A-Z]{3,}) .*[a-z]",
+    r"[a-z]\W+([A-Z]{3,})\W*$",
+)
 _PROPOSALS = "proposals, drafts, rfcs, ideas"
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archives?|archived|attic)/(?!(?:.*/)?docs?/)"
 
@@ -52,8 +60,25 @@ def has_status(document: Document) -> bool:
 
 def tag_of(title: str) -> str:
     """The status that a title carries, as in `[Draft] Use a queue` or `Use a queue (rejected)`."""
-    tags = map("".join, re.findall(_TAG, title[:LINE_CHARS]))
-    return next((tag for tag in tags if stated_alone(bare(tag))), "")
+    tags = (found[1] for pattern in _TAGS if (found := re.search(pattern, title[:_TITLE_CHARS])))
+    return next(filter(status_of_tag, tags), "")
+
+
+def status_of_tag(tag: str) -> Status | None:
+    is_open = words.is_one_of("tbd, todo, question, open question", tag)
+    return Status.CANDIDATE if is_open else stated_alone(bare(tag))
+
+
+def notice_in(line: str) -> Status | None:
+    """What a line such as `Note: this ADR was superseded by 9` says has become of the record."""
+    notice = re.sub(_NOTICE_LEAD, "", bare(line.replace("~~", ". ")))
+    label, colon, value = notice.partition(":")
+    # Such a field may be empty, or name a mere proposal. `succession` decides.
+    is_a_field = colon and (is_unfilled(value) or words.is_one_of(words.SUCCESSOR_LABELS, label))
+    stated = stated_alone(re.split(r"[,;(\u2013\u2014]|\. | - | and ", notice)[0])
+    if stated in WITHDRAWN and not is_a_field and not words.is_in_part(notice):
+        return stated
+    return withdrawal_in(notice) if "superseded by" in notice[1:].lower() and not colon else None
 
 
 def _labelled(document: Document) -> AdrStatus | None:
@@ -80,7 +105,7 @@ def _unlabelled(document: Document) -> AdrStatus:
     approvals += document.labelled(words.APPROVAL_LABELS)
     is_draft = (
         any(is_unfilled("".join(field.values[:1])) for field in approvals)
-        or stated_alone(bare(tag_of(_title(document)))) == Status.CANDIDATE
+        or status_of_tag(tag_of(_title(document))) == Status.CANDIDATE
         or any(field.values == ("true",) for field in document.labelled("draft"))
         or any(words.is_one_of(_PROPOSALS, folder) for folder in folders)
         or re.search(r"^[\d_-]*(?i:draft|wip)[-_]|[-_.](?i:draft|wip)$|PENDING", document.name)
@@ -92,16 +117,11 @@ def _banner(document: Document) -> AdrStatus | None:
     """A tag on the title, or a notice under it, that the record was withdrawn."""
     title = _title(document)
     tag = tag_of(title)
-    if (tagged := stated_alone(bare(tag))) and tagged in WITHDRAWN:
+    if (tagged := status_of_tag(tag)) and tagged in WITHDRAWN:
         return AdrStatus(tagged, (tag,))
     for text in _opening(document):
-        notice = re.sub(_BANNER_LEAD, "", bare(text))
-        stated = stated_alone(re.split(r"[,;(\u2013\u2014]|\. | - | and ", notice)[0])
-        is_a_field = re.match(r"[^:]{1,30}:", notice) and notice == re.sub(r"^\W*", "", bare(text))
-        if stated and stated in WITHDRAWN and not is_a_field and not words.is_in_part(notice):
+        if stated := notice_in(text):
             return AdrStatus(stated, (text,))
-        if re.search(r"(?i)superseded by", notice[1:]) and withdrawal_in(notice):
-            return AdrStatus(Status.SUPERSEDED, (text,))
     return AdrStatus(Status.RETIRED) if re.search(r"~~.{4,}~~\W*(?:\(.*)?$", title) else None
 
 

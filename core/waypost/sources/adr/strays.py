@@ -9,8 +9,12 @@ from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import written_title
 from waypost.sources.adr.status import has_status
 
-# Anywhere in a folder's name.
-_COPIES = "fixture*, testdata, test data, mock*, golden, backup*, bak, bkp, old, orig, copy, trash"
+# `shop-backup`, `old-docs` and `backup-2024` hold copies. `backup-and-restore` is a subject.
+_COPIES = (
+    r".*\b(?:fixtures?|test ?data|bak|bkp)\b.*|copy of .*"
+    r"|(?:\w+ )*(?:mocks?|golden|backups?|old|orig|copy|trash)"
+    r"(?: (?:v?\d+|docs?|adrs?|decisions|records|files|data|site))*"
+)
 # A folder's whole name, or its end. Inside a folder of records, most would name a subject.
 _MADE_UP = r"(?:\w+ )?(?:examples?|samples?|templates?)"
 _NOT_OURS = (
@@ -54,7 +58,7 @@ def is_elsewhere(folders: Sequence[str]) -> bool:
 
 def _is_a(kinds: str, name: str) -> bool:
     """Whether a folder holds copies, made-up records, or one of these kinds."""
-    return words.mentions(_COPIES, name) or bool(re.fullmatch(f"{_MADE_UP}|{kinds}", name))
+    return bool(re.fullmatch(f"{_COPIES}|{_MADE_UP}|{kinds}", name))
 
 
 def is_stray(document: Document, neighbours: Sequence[Document]) -> bool:

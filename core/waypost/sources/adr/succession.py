@@ -16,6 +16,7 @@ from waypost.sources.adr.status import AdrStatus
 _IN_PROSE = (
     r"(?i)^\W*(?:this (?:adr|decision|record|entry) )?(?:supersedes|replaces)\W+(?=adr|\w{0,4}-?\d)"
 )
+_SUCCEEDED_IN_PROSE = r"(?i)\W{0,6}superseded by\W{1,6}(?:adr|\d)"
 
 
 def settle(
@@ -27,13 +28,13 @@ def settle(
     named = [(new, d.key) for d in documents for new in succession.of_own_accord(d)]
     claimed = [(d.key, old) for d in documents for old in succession.predecessors(d)]
     replaces: dict[str, list[str]] = {}
+    replaced: set[str] = set()
     for new, old in dict.fromkeys(named + claimed):
         replaces.setdefault(new, []).append(old)
-        try:
-            TopologicalSorter(replaces).prepare()
-        except CycleError:
+        if new in replaced and _has_a_cycle(replaces):
             replaces[new].pop()
             continue
+        replaced.add(old)
         gives_way = (Status.VERIFIED, Status.RETIRED) if (new, old) in named else (Status.VERIFIED,)
         took_over = stated[new].value not in (Status.CANDIDATE, Status.REJECTED)
         if statuses[old] in gives_way and took_over:
@@ -42,6 +43,14 @@ def settle(
         if statuses[document.key] == Status.VERIFIED and succession.has_left(document):
             statuses[document.key] = Status.SUPERSEDED
     return statuses, replaces
+
+
+def _has_a_cycle(replaces: dict[str, list[str]]) -> bool:
+    try:
+        TopologicalSorter(replaces).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 class _Succession:
@@ -108,7 +117,9 @@ class _Succession:
 
 
 def _successor_fields(document: Document) -> list[str]:
-    return [text for f in document.labelled(words.SUCCESSOR_LABELS) for text in f.values[:5]]
+    """Among them the lines, as under MADR's `Links`, that say nothing else."""
+    fields = [text for f in document.labelled(words.SUCCESSOR_LABELS) for text in f.values[:5]]
+    return fields + [text for text in _prose(document) if re.match(_SUCCEEDED_IN_PROSE, text)]
 
 
 def _prose(document: Document) -> list[str]:
