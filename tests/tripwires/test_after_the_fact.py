@@ -75,6 +75,8 @@ def test_a_branch_is_its_own_commits_from_any_checkout(auth, expected):
         abandoned(auth, "try")
     with pytest.raises(InputError, match='No commit "--all"'):
         abandoned(auth, "--all")
+    with pytest.raises(InputError, match='No commit ""'):
+        abandoned(auth, "")
 
 
 @pytest.mark.parametrize(("at", "code"), [(AUTH, ""), (f"{AUTH}:5-12", ""), (AUTH, CACHING)])
@@ -95,6 +97,8 @@ def test_a_proposal_knows_the_uncommitted_attempt_as_abandon_does(auth, expected
             "@@ -5 +5,8 @@\n-    gone()\n" + "".join(f"+{x}\n" for x in CACHING.splitlines()),
         ),
         ([], CACHING),
+        ([f"{AUTH}:5-12", "src/deleted.py"], CACHING),
+        (["src/deleted.py::cache"], CACHING),
     ],
 )
 def test_quoted_code_guards_once_verified_though_it_was_undone(auth, at, code):

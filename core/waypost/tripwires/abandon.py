@@ -55,7 +55,7 @@ class Abandoner:
         """The attempt is the uncommitted change, or else a `revision`. See `attempt`."""
         if not reason.strip():
             raise InputError("no-reason", "A dead end needs a reason. Say why the attempt failed.")
-        if revision:
+        if revision is not None:
             tried = attempt.in_revision(self._tree, at, revision, since)
             unchanged = f"{revision} changes no code{' there' if at else ''}."
         else:
@@ -91,6 +91,8 @@ class Abandoner:
         else:
             tried = Attempted(None, [], [])
         found = self._recognisable(tried)
+        if tried.found_in == FoundIn.QUOTE:
+            at = [place for given in at if (place := self._what_is_left(given))]
         lasting = [place for place in at if not _goes_with(tried, place)]
         draft = draft._replace(
             pins=self._pins(tried, found) if lasting != list(at) else (),
@@ -99,9 +101,7 @@ class Abandoner:
         self._check_places(at, tried, None)
         added = self._editor.propose(draft, lasting if draft.pins else at)
         if not added.is_new:
-            known = added.entry.record
-            is_open = (known.kind, known.status) == (Kind.DEADEND, Status.CANDIDATE)
-            if not (found and code.strip() and is_open and known.origin == draft.origin):
+            if not (found and code.strip() and _may_correct(draft, added.entry.record)):
                 return Abandoned(added, "")
             entry = self._editor.edit(
                 added.entry, lambda record: record._replace(fingerprint=draft.fingerprint)
@@ -109,6 +109,15 @@ class Abandoner:
             added = added._replace(entry=entry)
         note = _note(draft, found, tried, _NO_CODE, "A `pattern` would do." if tried.edits else "")
         return Abandoned(added, note if code.strip() or not found else f"{note} {_IS_IT_THAT}")
+
+    def _what_is_left(self, place: Place) -> Place | None:
+        """Of a place where undone code stood: its symbol, or else its file, if they remain."""
+        if self._tree.ignore.ignores(place.path):
+            return place  # to be refused
+        text = self._tree.read(place.path)
+        if text and place.symbol and named(symbols_of(text), place.symbol):
+            return place
+        return Place(place.path) if self._tree.exists(place.path) else None
 
     def _check_places(self, at: Sequence[Place], tried: Attempted, text: SourceText | None) -> None:
         """Refuse a place that is ignored, or is neither in the attempt nor in the project."""
@@ -151,6 +160,16 @@ class Abandoner:
 
     def _places(self, at: Sequence[Place]) -> tuple[Pin, ...]:
         return tuple(self._editor.capture(p) for p in at if self._tree.exists(p.path))
+
+
+def _may_correct(draft: Record, known: Record) -> bool:
+    """Whether an agent's candidate is the same dead end, and nobody has reviewed it."""
+    is_open = (known.kind, known.status, known.origin) == (
+        draft.kind,
+        Status.CANDIDATE,
+        draft.origin,
+    )
+    return is_open and (not known.fingerprint or known.title == draft.title.strip())
 
 
 def _changes_code(edit: FileEdit) -> bool:

@@ -132,7 +132,8 @@ def _in_place(lines: list[str], file: SourceText, at: Sequence[Place]) -> list[s
 
 
 def _likely_path(tree: Worktree, at: Sequence[Place]) -> str:
-    """A name in the commonest language of the places, or of the project."""
-    paths = filter(is_product_path, filter(_wanted(tree, at), tree.paths()))
+    """A name in the language of the places, whose files may be gone, or else of the project."""
+    named = [place.path for place in at if splitext(place.path)[1]]
+    paths = named or filter(is_product_path, filter(_wanted(tree, at), tree.paths()))
     suffixes = Counter(splitext(path)[1] for path in paths)
     return "attempt" + "".join(suffix for suffix, _ in suffixes.most_common(1))
