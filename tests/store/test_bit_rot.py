@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 
 import lmdb
 import pytest
@@ -139,3 +140,17 @@ def test_lost_activity_is_reported(repo):
     flip(project.log.database.data_file, b"first.py", 0)
     shown = repo.json("activity")
     assert (shown["events"], "activity is lost" in shown["warnings"][0]) == ([], True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows guards mapped files")
+@pytest.mark.parametrize("store", ["log", "cache"])
+def test_doctor_clears_a_store_that_would_kill_its_reader(repo, store):
+    project = repo.open()
+    project.activity.record_edits({"first.py": 1})
+    project.cache.update({"name": 1})
+    database = getattr(project, store).database
+    os.truncate(database.data_file, 2 * os.sysconf("SC_PAGE_SIZE"))
+    database.seal.renew()  # as if the disk had lost the pages without a trace
+    assert repo.json("doctor", "--fix")["healthy"]
+    repo.run("activity")
+    repo.run("resume")

@@ -7,6 +7,7 @@ import pytest
 from support.repo import Repo
 from waypost.errors import StoreError
 from waypost.operations import work
+from waypost_server.mcp.connection import Connection
 
 
 @pytest.fixture(params=[False, True], ids=["in place", "WAYPOST_HOME"])
@@ -154,3 +155,17 @@ def test_doctor_clears_away_only_the_stores_of_removed_worktrees(repo):
     assert repo.json("doctor", "--fix")["repairs"] == ["Removed the stores of 1 removed worktree."]
     left = [path.name for path in repo.open().layout.derived.glob("linked-*")]
     assert left and all(name.startswith("linked-v1.2.") for name in left)
+
+
+def test_an_mcp_server_follows_git_init(folder):
+    remember(folder, "Retries are slow")
+    connection = Connection(folder.root, read_only=False)
+    try:
+        connection.call("checkpoint", {"title": "Before git"})
+        folder.git("init")
+        assert "Retries are slow" in connection.call("context", {"query": "retries are slow"})
+        connection.call("checkpoint", {"progress": "After"})
+    finally:
+        connection.close()
+    task = folder.json("resume")["task"]
+    assert (task["title"], task["progress"]) == ("Before git", "After")

@@ -13,17 +13,23 @@ import time
 from pathlib import Path
 
 WAYPOST = [sys.executable, "-P", "-m", "waypost_server"]
+# Under Wine, starting two Pythons can take longer than a hook may.
+PATIENT_HOOK = """
+from waypost_server.hooks import entry
+entry.DEADLINE_SECONDS = 120
+entry.run_hook(["claude"], ".")
+"""
 CODE = "def charge(card):\n    key = make_key(card)\n    return post(card, key)\n"
 
 
-def run(root, *words, stdin=""):
-    done = subprocess.run([*WAYPOST, *words], cwd=root, input=stdin.encode(), capture_output=True)
-    assert done.returncode == 0, (words, done.stdout, done.stderr)
+def run(root, command, stdin=""):
+    done = subprocess.run(command, cwd=root, input=stdin.encode(), capture_output=True)
+    assert done.returncode == 0, (command, done.stdout, done.stderr)
     return done.stdout.decode()
 
 
 def ask(root, *words):
-    answer = json.loads(run(root, *words, "--json"))
+    answer = json.loads(run(root, [*WAYPOST, *words, "--json"]))
     assert not answer.get("warnings"), answer
     print("ok:", words[0], flush=True)
     return answer
@@ -80,9 +86,8 @@ def commands(root):
     ask(root, "status")
     assert max(file.stat().st_size for file in root.rglob("data.mdb")) < 1 << 20
     read = {"tool_name": "Read", "tool_input": {"file_path": str(root / "pay.py")}}
-    event = {"hook_event_name": "PostToolUse", "cwd": str(root), **read}
-    payloads = (json.dumps(event | {"session_id": str(n)}) for n in range(1000))
-    wait_for(lambda: id in run(root, "hook", "claude", stdin=next(payloads)))
+    event = {"hook_event_name": "PostToolUse", "session_id": "one", "cwd": str(root), **read}
+    assert id in run(root, [sys.executable, "-c", PATIENT_HOOK], json.dumps(event))
     print("ok: hook", flush=True)
     return id
 

@@ -157,7 +157,12 @@ def _loss(lost: Lost) -> str:
 
 
 def _index_is_sound(project: Project) -> bool:
-    return probe.run_child("waypost.maintenance.index_probe", str(project.root)).returncode == 0
+    command = ("waypost.maintenance.index_probe", str(project.root))
+    done = probe.run_child(*command)
+    if done.returncode < 0 and not done.stdout:  # killed before it had read the log
+        project.log.database.seal.announce_damage()
+        done = probe.run_child(*command)
+    return done.returncode == 0
 
 
 def _remove_leftovers(cards: Path) -> list[str]:

@@ -22,7 +22,7 @@ class Cache:
     """
 
     def __init__(self, database: Database | None = None) -> None:
-        self._database = database
+        self.database = database
         self._unsaved = MemoryTable()
         self._turn = RLock()
 
@@ -32,8 +32,8 @@ class Cache:
     def get_many(self, names: Iterable[str]) -> list[Any]:
         keys = [_key(name) for name in names]
         try:
-            if self._database is not None:
-                with self._database.reading() as table:
+            if self.database is not None:
+                with self.database.reading() as table:
                     return [self._value(table, key) for key in keys]
         except StoreError:
             pass
@@ -56,8 +56,8 @@ class Cache:
         """Store what `compute` returns. No other writer comes between its reads and that write."""
         with self._turn:
             with suppress(StoreError):
-                if self._database is not None:
-                    with self._database.writing() as table:
+                if self.database is not None:
+                    with self.database.writing() as table:
                         for key, value in _encoded(compute()):
                             table.delete(key) if value == b"null" else table.put(key, value)
                             self._unsaved.delete(key)

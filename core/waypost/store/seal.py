@@ -23,8 +23,8 @@ _LINE_BYTES, _SEAL_BYTES = 160, 176
 _WRITING, _SUSPECT = -1, -2
 
 # A bad bit in a page's own structure can kill the reader before any checksum is looked at. A file
-# of up to this size is summed whole, which takes a fifth of a millisecond.
-_SMALL_FILE_BYTES = 512 << 10
+# of up to this size is summed whole, which takes 0.6 ms.
+_SMALL_FILE_BYTES = 1 << 20
 _HEADER_BYTES = 32 << 10  # LMDB's two header pages, on any system
 
 

@@ -108,9 +108,9 @@ class OpenProjects:
         return (session, cursor) if cursor else None
 
     def notice_projects(self) -> None:
-        """Notice a `waypost init`, and a branch that has no `.waypost/`."""
+        """Notice a `waypost init` or a `git init`, and a branch that has no `.waypost/`."""
         for session in self:
-            if not session.layout.initialized:
+            if not (session.layout.initialized and session.layout.is_current):
                 self._by_root.pop(session.root).close()
                 self._waiting.add(session.root)
                 self._client.announce_change(session.root)

@@ -54,9 +54,10 @@ class Connection:
             raise _with_next_call(io_failed(error), name) from error
 
     def _open(self) -> Project:
-        """Tried again at each call until it works: `waypost init` may come later."""
-        if self._project is None:
+        """Looked at again for each call: `waypost init` may come later, and so may `git init`."""
+        if self._project is None or not self._project.layout.is_current:
             self._project = watch.open_for_server(self._folder, channel="mcp")
+        if self._observer is None:
             self._observer = watch.observer(self._project, self._catch_up, record=False)
             if not self._closed:
                 self._observer.start()
