@@ -85,6 +85,7 @@ def test_the_json_of_commands(story, record_keys):
     runs = {
         "abandon": (TITLE, "--reason", REASON, "--verified"),
         "check": (),
+        "impact": (),
         "add": ("risk", "A candidate"),
         "why": (PAY,),
         "search": ("retry",),
