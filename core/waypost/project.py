@@ -13,14 +13,13 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from waypost.privacy.ignore import IgnoreRules
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import ChildIndexer, Inputs, Progress
 from waypost.records.index.schema import FORMAT
-from waypost.repo.files import read_text, stamp
-from waypost.repo.git.command import Git
+from waypost.repo.files import stamp
+from waypost.repo.git.command import INCOMPLETE, Git
 from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout, has_journal
-from waypost.repo.worktree import Worktree
+from waypost.repo.worktree import Worktree, ignore_rules
 from waypost.store.cache import Cache
 from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
 from waypost.store.index import Index, Terms
@@ -99,6 +98,7 @@ class Project:
     def refresh(self, *, sweep: bool = False) -> str:
         """Catch up with the settings and the records on disk. Returns the records' version."""
         self.reload_settings()
+        self.git.faults.pop(INCOMPLETE, None)  # it was about the last question
         started = time.monotonic()
         is_due = started >= self._sweep_at
         version = self.catalog.refresh(sweep=sweep or is_due)
@@ -112,17 +112,19 @@ class Project:
         if (configured := self._configuration()) != self._configured:
             self._configured = configured
             vars(self).pop("settings", None)
-            self.tree.ignore = self._ignore_rules()
+            self.tree.ignore = ignore_rules(self.root)
 
     @property
     def warnings(self) -> list[str]:
         """What is wrong with the stores and the settings, of those that have been used so far."""
         degraded = self.catalog.degraded if "catalog" in vars(self) else []
         problems = self.settings.problems if "settings" in vars(self) else []
+        rules = self.tree.ignore.mistakes() if "tree" in vars(self) else []
+        degraded = [*degraded, *(fault.message for fault in self.git.faults.values())]
         if "log" in vars(self) and self.log.is_incomplete:
             degraded.append("Some activity is lost: its log was damaged, or changed from outside.")
         degraded += map(stray_warning, self.stray_journals)
-        return [*(f"Degraded. {why}" for why in degraded), *problems, *self._notices]
+        return [*(f"Degraded. {why}" for why in degraded), *problems, *rules, *self._notices]
 
     @cached_property
     def settings(self) -> Settings:
@@ -132,7 +134,7 @@ class Project:
 
     @cached_property
     def tree(self) -> Worktree:
-        return Worktree(self.root, self.git, self._ignore_rules())
+        return Worktree(self.root, self.git, ignore_rules(self.root))
 
     @cached_property
     def journal(self) -> Journal:
@@ -297,9 +299,6 @@ class Project:
     def _configuration(self) -> list[int]:
         files = (self.root / CONFIG, self.root / IGNORE, self.layout.local / "config.toml")
         return [stamp(file) for file in files]
-
-    def _ignore_rules(self) -> IgnoreRules:
-        return IgnoreRules.parse(read_text(self.root, IGNORE), self.cache.remember)
 
     def _read_sources(self) -> Sourced:
         from waypost.sources.adr import read_adrs

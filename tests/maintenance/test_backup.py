@@ -190,6 +190,19 @@ def test_migrate_has_a_dry_run_and_backs_up_first(repo):
     assert repo.json("migrate")["from"] == 1
 
 
+@pytest.mark.parametrize("id", ["auth", "rate-limit"])
+def test_forget_leaves_activity_that_only_has_the_same_letters(repo, id):
+    repo.card(id, "kind: risk\ntitle: T")
+    project = repo.open()
+    for data in ({"paths": [f"o{id}.py", f"{id}/a.py"]}, {"summary": f"Fix {id}.py and {id}s"}):
+        project.activity.record("prompt", data)
+    project.log.set("told", {"heard": {id: []}}, 60)
+    project.log.set("not told", {"heard": {f"o{id}": []}}, 60)
+    repo.run("forget", id)
+    assert len(list(project.activity.recent())) == 2
+    assert (project.log.get("told"), bool(project.log.get("not told"))) == (None, True)
+
+
 def test_forget_removes_the_bytes_everywhere_local_and_names_what_remains(shop, tmp_path):
     id = shop.add(
         "risk", "Zanzibar merger", "--body", "Zanzibar signs in May", "--at", "src/pay.py:3"

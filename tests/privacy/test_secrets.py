@@ -45,6 +45,7 @@ def test_a_write_says_what_it_removed_and_nothing_of_what_it_left(repo):
         ["add", "risk", "T", "--body", "-"],
         ["edit", "leak", "--title", row],
         ["retire", "leak", "--reason", row],
+        ["note", row],
         ["import", "-"],
     ):
         assert "Redacted what looks like a GitHub token" in repo.run(*command, stdin=row).stderr

@@ -1,8 +1,10 @@
 """Erase a record from everything local, and say where else it still is."""
 
+import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from waypost.errors import WaypostError
 from waypost.maintenance.archive import unpack
@@ -35,7 +37,7 @@ def forget(project: Project, entry: Entry) -> Forgotten:
     project.journal.erase([event for event in events if event.type.startswith("record.")])
     if entry.path:
         writable_path(project.root, entry.path).unlink(missing_ok=True)
-    project.activity.log.remove_mentions(id)
+    project.log.erase(partial(_happening_names, id), partial(_conversation_holds, id))
     discard_derived(project, every_worktree=True)
     commits = project.git.ask(
         "log", "--all", "--reflog", "--diff-filter=AM", "--format=%H", "--", path
@@ -50,9 +52,30 @@ def forget(project: Project, entry: Entry) -> Forgotten:
     )
 
 
+def _happening_names(id: str, entry: Any) -> bool:
+    """An id such as `auth` is also a word, a folder and a branch, so only its card counts."""
+    data = entry["data"] if entry else {}
+    said = "\n".join(text for text in data.values() if isinstance(text, str))
+    if f"cards/{id}.md" in "\n".join([said, *data.get("paths", ())]):
+        return True
+    is_prose = "summary" in data or "subject" in data  # and not the name of a branch
+    whole = rf"(?<![\w./-]){re.escape(id)}(?![\w/-]|\.\w)"
+    return is_prose and "-" in id and re.search(whole, said) is not None
+
+
+def _conversation_holds(id: str, value: Any) -> bool:
+    """A conversation keeps tables by id. What was last edited is kept by path."""
+    if not isinstance(value, dict):
+        return False
+    in_a_table = any(isinstance(part, dict) and id in part for part in value.values())
+    return in_a_table or f"{CARDS}/{id}.md" in value
+
+
 def _backups_holding(project: Project, id: str) -> list[Path]:
     set_aside = sorted(project.layout.local.glob("journal-*.mdb"))
-    holding = [file for file in set_aside if id.encode() in file.read_bytes()]
+    holding = [
+        file for file in set_aside if f'"{authority.subject(id)}"'.encode() in file.read_bytes()
+    ]
     for file in known_backups(project):
         with suppress(WaypostError):
             holding += [file] if unpack(file).mentions(id) else []

@@ -32,7 +32,7 @@ def open_for_server(folder: Path, **options: Any) -> Project:
 def quick_state(project: Project) -> StoreState:
     """The state, well enough for a first lens: it runs no git, and does not look at every card."""
     version, catalog = project.refresh(), project.catalog
-    warnings = (*catalog.degraded, *project.settings.problems)
+    warnings = (*catalog.degraded, *project.settings.problems, *project.tree.ignore.mistakes())
     return StoreState(version, tuple(catalog.problems()), warnings)
 
 

@@ -53,10 +53,6 @@ class IgnoreRules:
             lambda path: self._verdict(path, True)
         )
 
-    @classmethod
-    def parse(cls, text: str, _remember: object) -> "IgnoreRules":
-        return cls(text)
-
     def ignores(self, path: str) -> bool:
         """`path` is from the root, with forward slashes. A folder ends with one."""
         *folders, name = path.lower().split("/")

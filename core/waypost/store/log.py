@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
@@ -76,12 +76,13 @@ class Log:
             table.put(_value_key(name), _pack(value, seconds))
             _sweep(table)
 
-    def remove_mentions(self, text: str) -> None:
-        """Erase, for real, every entry and value that has the text."""
+    def erase(self, entry: Callable[[Any], bool], value: Callable[[Any], bool]) -> None:
+        """Erase, for real, the entries and the values that pass these tests."""
 
         def remove(table: Table) -> None:
-            for key in [key for key, packed in table.scan(b"") if text.encode() in packed]:
-                table.delete(key)
+            for prefix, goes in ((_ENTRIES, entry), (_VALUES, value)):
+                for key in [key for key, packed in table.scan(prefix) if goes(_unpack(packed)[1])]:
+                    table.delete(key)
 
         self.database.purge(remove)
 

@@ -205,9 +205,11 @@ def _subject(branch: Branch) -> str:
 
 
 def _text(given: str) -> str:
+    from waypost.privacy import removals
     from waypost.records.card import validate
 
     limits.require_within("The text", len(given), limits.NOTE_CHARS, "characters", "Shorten it.")
+    removals.note(given)
     return validate.text(given).strip()
 
 

@@ -32,7 +32,7 @@ _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 REFUSED, INCOMPLETE = "git-refused", "git-incomplete"
 _REFUSAL = r"not a git repository|bad (\w+ )?config|repo version|unknown repository extension"
-_LACK = r"promisor|lazy fetch|unable to read|could not read|bad (tree )?object|is corrupt|is empty"
+_LACK = r"promisor|lazy fetch|unable to read|could not read|bad tree|bad object HEAD|is corrupt"
 PARTIAL_CLONE = (
     "This partial clone lacks some of its history's files, and Waypost never fetches, so answers "
     "from history are incomplete. `git fetch --refetch --no-filter` brings them."

@@ -63,6 +63,7 @@ def commit_named(git: Git, revision: str) -> str | None:
 def existing_commit(git: Git, revision: str) -> str:
     commit = commit_named(git, revision)
     if commit is None:
+        git.require_usable()
         advice = "Check its name; in a shallow clone, fetch it first."
         raise InputError("unknown-revision", f'No commit "{revision[:200]}". {advice}')
     return commit
