@@ -37,13 +37,7 @@ def init(
     created = set_up(layout)
     project = Project.open(folder, channel=channel, progress=progress)
     first_run = FirstRun(
-        project.catalog,
-        project.editor,
-        project.lifecycle,
-        project.locator,
-        project.settings,
-        project.tree,
-        progress,
+        project.catalog, project.editor, project.lifecycle, project.settings, project.tree, progress
     )
     found = first_run.run(adr_folders, description, mine=mine)
     warnings = [*found.notes, *map(str, found.problems), *project.warnings]

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import InputError, did_you_mean
-from waypost.pins.locator import Locator
 from waypost.records import review
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
@@ -62,7 +61,6 @@ class FirstRun:
         catalog: Catalog,
         editor: RecordEditor,
         lifecycle: Lifecycle,
-        locator: Locator,
         settings: Settings,
         tree: Worktree,
         progress: Progress,
@@ -70,7 +68,6 @@ class FirstRun:
         self._catalog = catalog
         self._editor = editor
         self._lifecycle = lifecycle
-        self._locator = locator
         self._settings = settings
         self._tree = tree
         self._progress = progress
@@ -135,11 +132,7 @@ class FirstRun:
         from waypost.sources.reverts.mining import mine
 
         return mine(
-            self._catalog,
-            self._editor,
-            self._tree,
-            progress=self._progress,
-            keepers_by=self._locator,
+            self._catalog, self._editor, self._tree, progress=self._progress, keepers_only=True
         )
 
     def _propose_outline(self, records: list[Record]) -> list[Entry]:

@@ -1,24 +1,32 @@
 """Reading the code of a reverted attempt, and seeing whether HEAD has it again."""
 
 import posixpath
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from waypost.pins.pin import Place
 from waypost.repo.git.blobs import FileEdit, committed
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.grep import tracked_with_any
 from waypost.repo.git.log import FileChange
+from waypost.repo.git.versions import Versions
 from waypost.repo.text.languages import language_of
+from waypost.repo.text.source import SourceText
+from waypost.repo.text.symbols import symbols_of
 from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.reverts.rank import Lead
 from waypost.tripwires.copies import Sample
 from waypost.tripwires.matching import holds, passages
 from waypost.tripwires.noise import is_generated
 from waypost.tripwires.screen import is_watched
+from waypost.tripwires.sites import sites
 from waypost.tripwires.sketching import Sketched, sketch
 
 _FILES_SEARCHED, _FILES_COMPARED = 400, 2
 _NAMESAKES = 8
+# The share of its lines that a function must have left to be the same one: with its name, or not.
+_LEFT_WITH_NAME, _LEFT_IF_RENAMED = 0.25, 0.75
 
 
 class Attempt(NamedTuple):
@@ -26,6 +34,10 @@ class Attempt(NamedTuple):
     edits: list[FileEdit]  # from the code as the revert left it, to the attempt
     parts: list[Sketched]  # none where a partial clone lacks the code
     main: Sample | None = None
+
+    def sites(self) -> Iterator[tuple[Place, SourceText]]:
+        """Where it was made, its main place first."""
+        return sites(self.edits, [found.path for found in self.parts])
 
 
 def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> Attempt | None:
@@ -61,6 +73,30 @@ def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> Attempt | None:
         if any(samples[-1].could_be_in(today) and holds(part, today) for today in todays):
             return None
     return Attempt(lead, code, parts, samples[0]) if parts else None
+
+
+def has_a_place(attempt: Attempt, tree: Worktree, paths: Sequence[str]) -> bool:
+    """Whether the code in which it was mainly made is still there, in the same or a renamed file.
+
+    Relocating a pin across years of changes would follow it further, but takes seconds.
+    """
+    if not attempt.parts:
+        return any(_homes(file.path, paths) for file in attempt.lead.code)
+    if (site := next(attempt.sites(), None)) is None:
+        return False
+    (path, name, _, _), then = site
+    homes = _homes(path, paths) or filter(None, [Versions(tree.git).renamed(path)])
+    todays = list(filter(None, map(tree.read, homes)))
+    if name is None:
+        return bool(todays)
+    symbol = next(symbol for symbol in symbols_of(then) if symbol.name == name)
+    lines = {line for line in then.tokens[symbol.start - 1 : symbol.end] if len(line) > 1}
+    word = rf"\b{re.escape(name.rpartition('.')[2])}\b"
+    return any(
+        len(lines.intersection(today.tokens))
+        > len(lines) * (_LEFT_WITH_NAME if re.search(word, today.text) else _LEFT_IF_RENAMED)
+        for today in todays
+    )
 
 
 def _homes(path: str, paths: Sequence[str]) -> list[str]:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, Place
 from waypost.plural import count
 from waypost.privacy.display import one_line
@@ -23,11 +22,11 @@ from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.git import log
 from waypost.repo.worktree import Worktree
-from waypost.sources.reverts.attempts import Attempt, read_attempt, still_absent
+from waypost.sources.reverts.attempts import Attempt, has_a_place, read_attempt, still_absent
 from waypost.sources.reverts.parse import Revert, reverts_in
 from waypost.sources.reverts.rank import Lead, is_chore, leads_from
 from waypost.tripwires import fingerprint, terms
-from waypost.tripwires.sites import MAX_SITES, is_pinnable, sites
+from waypost.tripwires.sites import MAX_SITES, is_pinnable
 
 DEFAULT_LIMIT = 10
 # The commit's subject says what was hoped for. Alone, it would read as the thing to avoid.
@@ -47,11 +46,11 @@ def mine(
     *,
     limit: int = DEFAULT_LIMIT,
     progress: Progress,
-    keepers_by: Locator | None = None,
+    keepers_only: bool = False,
 ) -> Mined:
     """Propose the best `limit`. Those already known or dismissed keep their place among them.
 
-    With `keepers_by`, only those that say why they failed, and whose place that locator finds.
+    `keepers_only` passes over those that do not say how they failed, or whose place is gone.
     """
     git = tree.git
     if not git.present:
@@ -59,8 +58,8 @@ def mine(
     reverts = [revert for revert in reverts_in(log.commits(git)) if not is_chore(revert)]
     changes = log.file_changes(git, [revert.commit.id for revert in reverts])
     ranked = leads_from(reverts, changes, tree)
-    leads = deque(lead for lead in ranked if lead.is_lesson or not keepers_by)
-    passed_over = [lead for lead in ranked if keepers_by and not lead.is_lesson]
+    leads = deque(lead for lead in ranked if lead.is_lesson or not keepers_only)
+    passed_over = [lead for lead in ranked if keepers_only and not lead.is_lesson]
     paths = tree.paths() if leads else []
     dismissed = Dismissed(tree.root).ids()
 
@@ -71,7 +70,7 @@ def mine(
 
     def read(lead: Lead) -> Attempt | None:
         attempt = read_attempt(lead, git, paths)
-        if attempt and keepers_by and not _has_a_place(_pins(attempt, editor), keepers_by):
+        if attempt and keepers_only and not has_a_place(attempt, tree, paths):
             passed_over.append(lead)
             return None
         return attempt
@@ -126,20 +125,12 @@ def _id(revert: Revert) -> str:
     return ids.mint(Kind.DEADEND, _subject(revert), revert.commit.id)
 
 
-def _pins(attempt: Attempt, editor: RecordEditor) -> list[Pin]:
-    """Where the attempt was made, its main place first."""
-    if not attempt.parts:
-        return [Pin(Place(f.path)) for f in attempt.lead.code if f.new and is_pinnable(f.path)]
-    places = sites(attempt.edits, [found.path for found in attempt.parts])
-    return [editor.capture(place, text) for place, text in places]
-
-
-def _has_a_place(pins: list[Pin], locator: Locator) -> bool:
-    return any(placed.path for placed in locator.locate(pins[:1]))
-
-
 def _record(attempt: Attempt, editor: RecordEditor) -> Record:
-    revert, reason, _, _ = attempt.lead
+    revert, reason, code, _ = attempt.lead
+    if attempt.parts:
+        pins = [editor.capture(place, text) for place, text in attempt.sites()]
+    else:
+        pins = [Pin(Place(file.path)) for file in code if file.new and is_pinnable(file.path)]
     tried = revert.attempt.id if revert.attempt else revert.named or None
     record = Record(
         id=_id(revert),
@@ -148,7 +139,7 @@ def _record(attempt: Attempt, editor: RecordEditor) -> Record:
         body=reason.text,
         status=Status.CANDIDATE,
         created=time.strftime("%Y-%m-%d", time.gmtime(revert.commit.time)),
-        pins=tuple(_pins(attempt, editor)[:MAX_SITES]),
+        pins=tuple(pins[:MAX_SITES]),
         origin=Origin("revert", commit=revert.commit.id, attempt=tried),
         fingerprint=fingerprint.encode(found.part for found in attempt.parts),
     )

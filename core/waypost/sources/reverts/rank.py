@@ -25,7 +25,11 @@ _NO_FAILURE = re.compile(
     r"|\b(?:merged?|land(?:ed)?|add(?:ed)?) (?:it |this )?(?:again|back|later|after)"
     r"|\bnow (?:the )?(?:default|enabled|supported|fixed|available|handled|works?)\b"
     r"|\bworkaround for|\bnext (?:minor|major|release)"
+    r"|\b(?:unblock|interfer|delay)\w* .{0,30}\brelease|\b(?:fixed|undone) upstream"
+    r"|\b(?:got|been|have|has) (?:fixed|undone)\b"
 )
+# Whatever it changed, it was about getting a build to pass.
+_FOR_THE_TESTS = re.compile(r"(?i)\bfix\b.{0,30}\b(?:tests|test failures?|ci|travis)\b")
 _FILES_READ = 40
 _TESTS_READ = 5
 
@@ -48,7 +52,8 @@ class Lead(NamedTuple):
     @property
     def is_lesson(self) -> bool:
         """Whether the attempt failed, and the revert says how."""
-        return self.is_failure and self.reason.is_stated
+        is_routine = _FOR_THE_TESTS.search(self.revert.subject)
+        return self.is_failure and self.reason.is_stated and not is_routine
 
 
 def is_chore(revert: Revert) -> bool:

@@ -12,18 +12,29 @@ from waypost.sources.reverts.parse import BRANCH_COMMITS, SUBJECT, Revert
 # A message of nothing but these says that something was wrong, or will be looked at, and not what:
 # "I need to revisit this", "See my comment for context", "Sadly this breaks some of our code".
 _VAGUE = """a about above actually after again all also am an and another any appear appears apply
-are as at back be because been before better big break breaks breaking broke broken bug buggy bugs
+are as at back be because been before better big break breaking breaks broke broken bug buggy bugs
 but by can cause caused causes causing change changed changes ci code come comment comments commit
-context correct d detail details did discussed discussion do does doing don due effect else
-explanation few find fix fixed fixes for found from further get going good had has have here i idea
-if implementation in into introduced investigate investigation is issue issues it its just later
-let like little ll look looks m major mind mistake more my need needed needs never nevermind new no
-not now of on one oops or original our out patch please pr problem problems pull re reason reasons
-regression regressions release request requested revert reverted reverting reverts revisit rollback
-s sadly see seems serious should side since so some somehow something soon sorry still t that the
-there these things think this those time to too try unblock understand until us ve very was we were
-what when which why will with work works would wrong yet"""
-_NO_WORDS = r"https?://\S+|\S*#\d+|\b[0-9a-f]{7,64}\b|@[\w-]+"
+context correct d detail details did didn discussed discussion do does doesn doing don due effect
+else explanation few find fix fixed fixes for found from further get going good had has have having
+here i idea if implementation in into introduced investigate investigation is issue issues it its
+just later let like little ll look looks m major make makes mind mistake more my need needed needs
+never nevermind new no not now of on one oops or original our out patch please pr problem problems
+pull re reason reasons regression regressions release request requested revert reverted reverting
+reverts revisit rollback s sadly see seem seemed seems sense serious should side since so some
+somehow something soon sorry still t that the there these things think thinking this those time to
+too try unblock understand until us ve very was we were what when which why will with work works
+would wrong yet"""
+# Links, ids, mentions, and a subject's component.
+_NO_WORDS = r"https?://\S+|\S*#\d+|\b[0-9a-f]{7,64}\b|@[\w-]+|^(?:\[.*?\] )?(?:[\w/.()-]+: )+"
+_CLAUSE_END = (
+    r"[.,;:!?)](?:\s|$)|\n\n|\n(?=[-+*] )| - "
+    r"|\b(?:because|since|due to|as|which|so|to (?:fix|avoid))\b"
+)
+# A clause that says what the revert does, and not why.
+_AN_ACTION = (
+    r"\brevert|\b(?:but|only) keep|\(leaving"
+    r"|^\W*(?:add|make|move|removed?|renamed?|restore|update|use) "
+)
 
 
 class Reason(NamedTuple):
@@ -47,7 +58,9 @@ def reason_of(revert: Revert, git: Git) -> Reason:
 
 
 def _tells(text: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", re.sub(_NO_WORDS, " ", text).lower())
+    clauses = re.split(_CLAUSE_END, re.sub(_NO_WORDS, " ", text.lower()))
+    why = " ".join(clause for clause in clauses if not re.search(_AN_ACTION, clause))
+    words = re.findall(r"[^\W\d_]+", why)
     return not set(_VAGUE.split()).issuperset(words)
 
 

@@ -41,13 +41,15 @@ def edit_(call: Call) -> Reply:
     lists = {field: getattr(args, name) for name, (field, _) in _LISTS.items()}
     values = edit.NewValues(args.title, args.body and body_text(args.body), args.kind, **lists)
     edited = (
-        _in_editor(call) if values == edit.NewValues() else edit.edit(call.project, args.id, values)
+        in_editor(call, args.id)
+        if values == edit.NewValues()
+        else edit.edit(call.project, args.id, values)
     )
     return cards.done("Edited" if edited.changed else "Unchanged", edited.view)
 
 
-def _in_editor(call: Call) -> edit.Edited:
-    card = edit.open_card(call.project, call.args.id)
+def in_editor(call: Call, id: str) -> edit.Edited:
+    card = edit.open_card(call.project, id)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if call.json or not (editor or call.may_ask):
         raise InputError("usage", "Nothing to change. Give a flag such as --body, or set $EDITOR.")

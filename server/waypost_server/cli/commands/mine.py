@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from waypost.operations.attempt import attempt_diff
 from waypost.operations.mine import DEFAULT_LIMIT, mine
 from waypost.plural import count
 from waypost.records.json import record_json
 from waypost.records.record import View
 from waypost.tripwires.finding import reason
-from waypost_server.cli import cards
+from waypost_server.cli import attempts, cards
 from waypost_server.cli.command import Call, Reply, arg, command, positive
 
 
@@ -28,14 +29,16 @@ def mine_(call: Call) -> Reply:
         call.warn(note)
     views = mined.proposed
     data = {"records": [record_json(view) for view in views], "remaining": mined.remaining}
-    return Reply(data, _lines(views, mined.remaining, limit))
+    return Reply(data, _lines(call, views, mined.remaining, limit))
 
 
-def _lines(views: list[View], remaining: int, limit: int) -> Iterator[str]:
+def _lines(call: Call, views: list[View], remaining: int, limit: int) -> Iterator[str]:
     for view in views:
         yield from cards.brief(view, reason(view.record))
+        yield from attempts.in_brief(view, attempt_diff(call.project, view))
+        yield ""
     if views:
-        yield f"\nProposed {count(len(views), 'dead end')}. `waypost review` goes through them."
+        yield f"Proposed {count(len(views), 'dead end')}. `waypost review` goes through them."
     else:
         yield "No new dead ends to propose."
     if remaining:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from waypost.operations.attempt import attempt_diff
 from waypost.operations.show import Step, details
 from waypost.records.json import record_json
 from waypost.records.record import View
-from waypost_server.cli import cards
+from waypost_server.cli import attempts, cards
 from waypost_server.cli.command import RECORD, Call, Reply, command, flag
 from waypost_server.cli.terminal import bold, dim
 
@@ -18,6 +19,8 @@ from waypost_server.cli.terminal import bold, dim
 def show(call: Call) -> Reply:
     found = details(call.project, call.args.id, with_history=call.args.history)
     data, lines = record_json(found.view), list(cards.full(found.view))
+    if not call.json and (tried := attempt_diff(call.project, found.view)):
+        lines += ["", bold("What was tried"), *attempts.coloured(tried.short)]
     if found.linked_from:
         lines += ["", bold("Linked from")]
         lines += [f"  {link.target} {dim(link.relation)}" for link in found.linked_from]

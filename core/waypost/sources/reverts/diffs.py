@@ -1,0 +1,62 @@
+"""What a dead end tried, as a diff, where it came from a commit that this clone has."""
+
+import re
+from typing import NamedTuple
+
+from waypost.plural import count
+from waypost.privacy.display import printable
+from waypost.privacy.secrets import redact
+from waypost.records.record import Record
+from waypost.repo.git import log
+from waypost.repo.git.command import GitError
+from waypost.repo.worktree import Worktree
+from waypost.tripwires.noise import is_product_path
+
+_SHORT_LINES, _WHOLE_LINES, _LINE_CHARS = 14, 2_000, 500
+_FILES = 40
+
+
+class AttemptDiff(NamedTuple):
+    short: str  # the start of the largest change in its main file
+    whole: str
+
+
+def attempt_diff(record: Record, tree: Worktree) -> AttemptDiff | None:
+    """Ignored paths are left out, and the text is safe to show."""
+    is_mined = record.origin.type == "revert"
+    commit = (record.origin.commit if is_mined else record.origin.attempt) or ""
+    if not (tree.git.present and re.fullmatch(r"[0-9a-f]{40,64}", commit)):
+        return None
+    changed = (file.path for file in log.file_changes(tree.git, [commit]).get(commit, ()))
+    pinned = [pin.place.path for pin in record.pins]
+    paths = sorted(
+        (path for path in changed if not tree.ignore.ignores(path)),
+        key=lambda path: ([*pinned, path].index(path), not is_product_path(path)),
+    )[:_FILES]
+    sides = (commit, f"{commit}^") if is_mined else (f"{commit}^", commit)
+    try:
+        main, others = (_diff(tree, sides, some) for some in (paths[:1], paths[1:]))
+    except GitError:  # a partial clone lacks the code
+        return None
+    if not main:
+        return None
+    header, *hunks = re.split(r"(?m)^(?=@@ )", main)
+    largest = max(hunks, key=lambda hunk: hunk.count("\n+"), default="")
+    whole = main + others
+    total = whole.count("\n")
+    return AttemptDiff(
+        _cut(header + largest, _SHORT_LINES, total), _cut(whole, _WHOLE_LINES, total)
+    )
+
+
+def _diff(tree: Worktree, sides: tuple[str, str], paths: list[str]) -> str:
+    flags = ("-p", "-U2", "--no-ext-diff", "--no-textconv")
+    output = tree.git.run("diff-tree", *flags, *sides, "--", *paths) if paths else b""
+    text = redact(printable(output.decode(errors="replace").replace("\r\n", "\n")))
+    return re.sub(r"(?m)^(?:diff --git|index|(?:new|deleted) file mode) .*\n", "", text)
+
+
+def _cut(diff: str, most: int, total: int) -> str:
+    lines = [line[:_LINE_CHARS] for line in diff.rstrip("\n").split("\n")[:most]]
+    more = [f"and {count(total - len(lines), 'more line')}"] if total > len(lines) else []
+    return "".join(f"{line}\n" for line in (*lines, *more))
