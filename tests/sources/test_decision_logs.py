@@ -75,6 +75,8 @@ def test_init_finds_a_log_and_each_entry_follows_the_file(shop):
         "# 1. Use a queue\n\nA.\n\n# 2. Use Kafka\n\nStatus: rejected\n\n# 3. Shard?\n\nC.",
         "## Accepted\n\n### Use a queue\n\nA.\n\n## Rejected\n\n### Use Kafka\n\nB.\n\n"
         "## Open questions\n\n### Shard?\n\nC.",
+        "# Decisions\n\n## Context\n\nA shop.\n\n## Decision\n\n* Use a queue\n\n## Why\n\nA.\n\n"
+        "## Use Kafka\n\n## Status\n\nRejected\n\n## Decision\n\nNo.\n\n## Shard?\n\nStatus: open",
         "## 2024-01-02\n\n- Use a queue. It evens.\n- **Use Kafka** — Too big. (rejected)\n\n"
         "## Pending decisions\n\n1. Shard?",
         "# Decisions\n\n- 2024-01-02: Use a queue\n- **2024-01-03** — Use Kafka [rejected]\n"
@@ -107,6 +109,7 @@ def test_the_layouts_of_a_log(repo, text):
         "## Deferred to v2\n\n### Use a queue\n\nBursts.",
         "## Things we decided against\n\n### Use a queue\n\nBursts.",
         "## Verworfene Alternativen\n\n### Use a queue\n\nBursts.",
+        "# Decisions\n\n## Usage\n\nAdd.\n\n## Status\n\nDraft\n\n## Decision\n\nUse a queue.",
         "## Future work\n\n### Use a queue\n\nBursts.",
     ],
 )

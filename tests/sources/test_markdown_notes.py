@@ -105,3 +105,13 @@ def test_what_is_not_imported_is_said(shop):
     shop.run("init")
     [skipped] = shop.json("import", "DECISIONS.md")["skipped"]
     assert "read in place" in skipped["reason"]
+
+
+def test_a_file_about_one_thing_stays_one_record(repo):
+    repo.write(
+        "notes/db.md", "---\ndescription: Tests use a real database\n---\nMocks hid a bug.\n"
+    )
+    sections = ("Decision", "Rollout", "Monitoring", "Costs")
+    repo.write("notes/q.md", "# Use one queue\n" + "".join(f"## {s}\n\nText.\n" for s in sections))
+    titles = [record["title"] for record in repo.json("import", "notes")["records"]]
+    assert titles == ["Tests use a real database", "Use one queue"]

@@ -70,25 +70,67 @@ def entries_of(document: Document) -> list[Entry]:
 def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterator[Entry]:
     heading, number = section.heading, section.line.number
     under = (*above, heading) if section.line.level else above
-    is_named = bool(heading.label or (heading.date and heading.title))
-    listed = [] if is_named else list(_rows(section.lines, under)) or _items(section, under)
-    # One `Decision: Use a queue` is a part of its entry. Several are entries themselves.
-    decisions = [c for c in section.children if re.match(r"(?i)decision: *\S", c.heading.title)]
-    decisions = [] if is_named and len(decisions) == 1 else decisions
-    others = [c for c in section.children if not _is_a_part(c.heading) or c in decisions]
-    parts = len(section.children) - len(others)
-    has_parts = _has_fields(Document(path, section.lines)) and not others
-    has_parts |= parts > len(others) / 2
-    holds_entries = any(_is_an_entry(child, heading, path) for child in others)
-    if (is_named or has_parts) and not (holds_entries or (listed and not parts)):
+    listed = (
+        [] if heading.names_one else list(_rows(section.lines, under)) or _items(section, under)
+    )
+    parts = _parts_of(section)
+    others = [child for child in section.children if child not in parts]
+    has_parts = (
+        len(parts) > len(others) / 2
+        or any(map(_is_the_decision, parts))
+        or (not others and _has_fields(Document(path, section.lines)))
+    )
+    holds_entries = (listed and not parts) or any(_is_an_entry(c, heading, path) for c in others)
+    if (heading.names_one or has_parts) and not holds_entries:
         yield Entry(heading, number, section.all_lines(), above, has_parts)
         return
     intro = takewhile(lambda line: not listed or line.number < listed[0].line, section.lines)
     kept = [line for line in intro if not (listed and line.text.startswith("|"))]
     yield Entry(heading, number, kept, above, is_intro=bool(listed or section.children))
     yield from listed
-    for child in section.children:
+    for child in _regrouped(section.children):
         yield from _entries(child, under, path)
+
+
+def _parts_of(section: _Section) -> list[_Section]:
+    """The subsections, such as `Context`, that would make the section one entry."""
+    parts = [child for child in section.children if is_a_part(child.heading)]
+    if section.heading.names_one:
+        return parts
+    # `Decision: Use a queue` is an entry itself, and so is each of several `Decision`s.
+    parts = [part for part in parts if not re.match(r"(?i)decision: *\S", part.heading.title)]
+    is_a_list = is_group(section.heading.title) and len(parts) < len(section.children)
+    return [] if is_a_list or len(list(filter(_is_the_decision, parts))) > 1 else parts
+
+
+def _regrouped(children: list[_Section]) -> list[_Section]:
+    """Where an entry's parts are as deep as its title, or it has none, they are put under it."""
+    entries: list[_Section] = []
+    for is_parts, run in groupby(
+        children, lambda c: is_a_part(c.heading) and ":" not in c.heading.title
+    ):
+        if not is_parts:
+            entries += run
+            continue
+        groups: list[list[_Section]] = [[]]
+        for part in run:
+            groups += [[]] if any(part.heading == other.heading for other in groups[-1]) else []
+            groups[-1].append(part)
+        if entries and not entries[-1].children and not _has_prose(entries[-1]):
+            entries[-1] = entries[-1]._replace(children=groups.pop(0))
+        for parts in groups:
+            untitled = _Section(parts[0].line._replace(text=""), Heading(""), [], parts)
+            entries += [untitled] if any(map(_is_the_decision, parts)) else parts
+    return entries
+
+
+def _has_prose(section: _Section) -> bool:
+    """Whether an entry is complete without the sections that follow it."""
+    return not section.heading.names_one and any(line.text for line in section.lines)
+
+
+def _is_the_decision(section: _Section) -> bool:
+    return words.is_one_of("decision, decision outcome", plain(section.heading.title))
 
 
 def _is_an_entry(child: _Section, parent: Heading, path: str) -> bool:
@@ -98,7 +140,8 @@ def _is_an_entry(child: _Section, parent: Heading, path: str) -> bool:
     return child.heading.is_marked or _has_fields(Document(path, child.all_lines()))
 
 
-def _is_a_part(heading: Heading) -> bool:
+def is_a_part(heading: Heading) -> bool:
+    """Whether it is a heading or label inside an entry, such as `Context`."""
     name = plain(heading.title).partition(":")[0]
     return words.is_one_of(_PARTS, name) and not heading.label[:1].isalpha()
 
@@ -116,7 +159,7 @@ def _items(section: _Section, under: tuple[Heading, ...]) -> list[Entry]:
         elif items:
             items[-1].append(line._replace(text=re.sub(r"^ {1,4}", "", line.text)))
     leads = [heading_of(item[0].text[:LINE_CHARS]) for item in items]
-    are_fields = any(_is_a_part(h) for h in leads if ":" in h.title and not h.is_marked)
+    are_fields = any(is_a_part(h) for h in leads if ":" in h.title and not h.is_marked)
     if are_fields or not items:
         return []
     # A list that follows prose explains it, and a numbered one is a procedure.
@@ -161,7 +204,7 @@ def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[Entry]:
         labels = list(map(plain, _cells(header)))
         named = next((name for name in labels if words.is_one_of(_TITLE_COLUMNS, name)), None)
         # An entry's own table lists its fields downwards.
-        if not (is_table and named) or any(_is_a_part(Heading(_cells(row)[0])) for row in rows):
+        if not (is_table and named) or any(is_a_part(Heading(_cells(row)[0])) for row in rows):
             continue
         for row in rows[1:]:
             cells = dict(zip(labels, _cells(row), strict=False))

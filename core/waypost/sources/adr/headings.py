@@ -18,7 +18,7 @@ _KINDS = (
     "decision*, question*, ideas, items, issues, alternatives, options, approaches, entries, adrs, "
     "proposals, and, or"
 )
-_LISTS = r"(?:.* )?(?:decisions|log|learnings|lessons(?: learned)?)|entries"
+_LISTS = r"(?:\w+ ){0,3}(?:decisions|decisions? log|learnings|lessons(?: learned)?)|log|entries"
 # What a heading says of the entries under it, where it has no word for a status.
 _GROUPS = {
     Status.RETIRED: r"(?:archives?|old|previous|historical)(?: decisions)?",
@@ -42,6 +42,11 @@ class Heading(NamedTuple):
     @property
     def is_marked(self) -> bool:
         return bool(self.label or self.date)
+
+    @property
+    def names_one(self) -> bool:
+        """Whether it is one entry's. A date alone may stand over several."""
+        return bool(self.label or (self.date and self.title))
 
 
 def heading_of(text: str) -> Heading:

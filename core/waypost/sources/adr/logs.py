@@ -9,7 +9,7 @@ from waypost.records.record import Status
 from waypost.sources.adr import fields, names, strays
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
-from waypost.sources.adr.entries import Entry, entries_of, first_sentence
+from waypost.sources.adr.entries import Entry, entries_of, first_sentence, is_a_part
 from waypost.sources.adr.headings import Heading, is_group, status_of_group
 from waypost.sources.adr.markup import Line, plain
 from waypost.sources.adr.mentions import link_targets
@@ -74,6 +74,8 @@ def entries_in(log: Document, others: Sequence[Document] = ()) -> list[LogEntry]
 def is_paperwork(entry: Entry) -> bool:
     """Whether it is about the log itself, or an unfilled template."""
     title = plain(entry.heading.title)
+    if is_a_part(entry.heading) and ":" not in title and not entry.is_marked:
+        return True
     is_labelled = entry.heading.date or entry.heading.label[:1].isalpha()
     headings = [*(h.title for h in entry.under), "" if is_labelled else title]
     return is_unfilled(entry) or any(
@@ -122,7 +124,7 @@ def _implied(entry: Entry, text: Document, tag: str) -> Iterator[str]:
 def _first_statement(document: Document) -> str:
     decided = [text for f in document.labelled("decision, summary, title") for text in f.values]
     text = "\n".join(decided[:3] or (line.text for line in document.lines if not line.level))
-    return first_sentence(text)[0]
+    return first_sentence(re.sub(r"^\s*[-*+] ", "", text))[0]
 
 
 def _is_a_pointer(entry: LogEntry, numbers: dict[str, str | None]) -> bool:

@@ -98,14 +98,20 @@ def _says_something(entry: Entry) -> bool:
 def _title(entry: Entry, note: LogEntry, document: Document) -> str:
     """The entry's own, with what it stands under if that says too little."""
     title = fields.title_of(note)
-    if not (entry.heading.title or entry.under) and (given := fields.written_title(document)):
-        title = given
+    given = [
+        text
+        for f in document.labelled("title, description")
+        if f in document.given
+        for text in f.values
+    ]
+    if given and entry.line == 1 and not entry.heading.title:  # what comes before any heading
+        title = given[0]
     summaries = [text for field in note.labelled("summary") for text in field.values[:1]]
     if len(title.split()) <= _BARE_HEADING_WORDS and summaries:
         title = plain(summaries[0]).removesuffix(".")
     elif len(title.split()) <= _BARE_HEADING_WORDS and not entry.is_marked:
         above = [plain(heading.title) for heading in entry.under if heading.title]
-        subject = above[-1] if above else names.as_title(document.name)
+        subject = (*above[-1:], *given, names.as_title(document.name))[0]
         title = title if words.folded(subject) == words.folded(title) else f"{subject}: {title}"
     return validate.title(one_line(title, TITLE_WIDTH))
 
