@@ -124,7 +124,14 @@ class Project:
         if "log" in vars(self) and self.log.is_incomplete:
             degraded.append("Some activity is lost: its log was damaged, or changed from outside.")
         degraded += map(stray_warning, self.stray_journals)
-        return [*(f"Degraded. {why}" for why in degraded), *problems, *rules, *self._notices]
+        written = self.writer.take_warnings() if "writer" in vars(self) else []
+        return [
+            *(f"Degraded. {why}" for why in degraded),
+            *problems,
+            *rules,
+            *self._notices,
+            *written,
+        ]
 
     @cached_property
     def settings(self) -> Settings:
@@ -183,10 +190,11 @@ class Project:
         from waypost.records.write.transaction import RecordWriter
 
         return RecordWriter(
-            self.root,
+            self.tree,
             self.catalog,
             self.journal,
             self.locator,
+            self.views,
             lambda: self.branches.current().name,
         )
 
@@ -200,7 +208,9 @@ class Project:
     def lifecycle(self) -> Lifecycle:
         from waypost.records.write.lifecycle import Lifecycle
 
-        return Lifecycle(self.catalog, self.writer, self.editor, self.locator, self.tree)
+        return Lifecycle(
+            self.catalog, self.writer, self.editor, self.locator, self.tree, self.views
+        )
 
     @cached_property
     def guard(self) -> Guard:

@@ -30,6 +30,7 @@ FULL = Record(
     status_reason="Gone",
     acknowledged=("other",),
     unknown="later: field",
+    confirmed="still true, though `a: 1` is now `a: 2`",
 )
 NOT_IN_JSON = {"fingerprint", "acknowledged", "unknown"}
 

@@ -2,24 +2,11 @@
 
 import pytest
 
+from support.charge import CHARGE
 from waypost.operations import govern
 from waypost.operations.add import NewRecord, add
 from waypost.operations.review import code_changes
 from waypost.pins.pin import Place
-
-CHARGE = '''\
-def charge(card, amount):
-    """Take the money."""
-    key = make_key(card, amount)
-    log.info("starting", extra={"customer": card.owner, "region": card.region})
-    metrics.count("payments", tags=[card.brand, card.country, card.currency])
-    for attempt in range(3):
-        reply = gateway.post(card, amount, token=key, verify=True)
-        if reply.ok:
-            audit.write(card.owner, amount, reply.id, reply.fee, clock.now())
-            return Receipt(reply.id, amount, reply.fee, card.currency)
-    raise Declined(card.owner, reply.reason, reply.code)
-'''
 
 
 @pytest.fixture

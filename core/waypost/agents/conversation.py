@@ -49,7 +49,7 @@ class Conversation:
 
     def mark_delivered(self, views: Iterable[View]) -> None:
         for view in views:
-            self.delivered[view.record.id] = [content_digest(view.record), bool(view.flags)]
+            self.delivered[view.record.id] = [content_digest(view.record), view.priority]
 
     def has_done(self, key: str) -> bool:
         return key in self._done

@@ -7,6 +7,7 @@ from waypost.agents.conversation import Conversation, digest
 from waypost.agents.event import HookEvent
 from waypost.plural import count
 from waypost.project import Project
+from waypost.records.record import Priority
 
 
 def reminder(project: Project, event: HookEvent, conversation: Conversation) -> str:
@@ -24,7 +25,8 @@ def reminder(project: Project, event: HookEvent, conversation: Conversation) -> 
             files = count(len(span.paths), "file")
             said.append(f"{files} changed with no checkpoint: `waypost checkpoint` saves the task.")
     today = time.strftime("%Y-%m-%d")
-    waiting = [view.record for view in latest_delivered(project, conversation) if view.flags]
+    delivered = latest_delivered(project, conversation)
+    waiting = [view.record for view in delivered if view.priority == Priority.HIGH]
     proposed = (entry.record for entry in candidates(project.catalog))
     waiting += [r for r in proposed if (r.origin.type, r.created) == ("agent", today)][:100]
     if new := sum(conversation.first_time(digest("review", record.id)) for record in waiting):

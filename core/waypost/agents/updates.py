@@ -6,7 +6,7 @@ from waypost.agents.conversation import Conversation, content_digest
 from waypost.agents.nearby import with_lost_pins_confirmed
 from waypost.context.blocks import LINE_CHARS, lines_block
 from waypost.project import Project
-from waypost.records.record import Entry, Status, View
+from waypost.records.record import Entry, Priority, Status, View
 
 # More than this, as after a switch of branch, is told over the next moments.
 _MAX_LINES = 5
@@ -52,11 +52,13 @@ def latest_delivered(project: Project, conversation: Conversation) -> list[View]
     )
 
 
-def _change(view: View, delivered_digest: str, was_flagged: bool) -> str:
+def _change(view: View, delivered_digest: str, told: Priority | None) -> str:
     record = view.record
-    flag = f"needs review: {view.flags[0].message}." if view.flags else ""
+    state = "needs review" if view.priority == Priority.HIGH else "has a minor change"
+    flag = f"{state}: {view.flags[0].message}." if view.flags else ""
     if content_digest(record) == delivered_digest:
-        return f"[{record.id}] now {flag}" if flag and not was_flagged else ""
+        is_news = flag and told not in (view.priority, Priority.HIGH)
+        return f"[{record.id}] now {flag}" if is_news else ""
     from waypost.tripwires.finding import warning
 
     return f"[{record.id}] has changed{f' and {flag}' if flag else '.'} {warning(record)}"

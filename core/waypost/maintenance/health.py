@@ -9,10 +9,10 @@ from waypost import limits
 from waypost.maintenance.legacy_pins import renewals
 from waypost.privacy.secrets import redact
 from waypost.project import Project
+from waypost.records.card.unshared import ignored_cards
 from waypost.records.graph import ACYCLIC
-from waypost.records.index.schema import plain_words
-from waypost.records.record import Authority, Entry, Record, View
-from waypost.records.write.duplicates import duplicate_of
+from waypost.records.record import Authority, Entry, FlagCode, Record, View
+from waypost.records.write.duplicates import duplicate_pairs
 from waypost.repo.files import read_regular
 from waypost.repo.text.source import decode
 from waypost.settings import SETTINGS, Settings
@@ -45,6 +45,8 @@ def examine(project: Project) -> list[Symptom]:
         ),
         *(Symptom("bad-config", problem, fails=True) for problem in project.settings.problems),
         *(symptom for view in views for symptom in _flags(view)),
+        *_idle_scopes(views, project),
+        *(Symptom("ignored-card", warning) for warning in ignored_cards(project.git)),
         *(_old_anchors(entry.record.id) for entry in renewals(project, views)),
         *(
             symptom
@@ -67,6 +69,13 @@ def _flags(view: View) -> Iterator[Symptom]:
     id = view.record.id
     for flag in view.flags:
         yield Symptom(flag.code, f"{id}: {flag.message}. Run `waypost review`.", id=id)
+
+
+def _idle_scopes(views: Sequence[View], project: Project) -> Iterator[Symptom]:
+    scopes = project.views.scopes()
+    for record in (view.record for view in views if not view.flags):
+        for warning in scopes.warnings(record.id, record.scope):
+            yield Symptom(FlagCode.SCOPE_EMPTY, warning, id=record.id)
 
 
 def _old_anchors(id: str) -> Symptom:
@@ -104,16 +113,9 @@ def _cycles(entries: Sequence[Entry]) -> Iterator[Symptom]:
 
 
 def _duplicates(active: Sequence[Entry], project: Project) -> Iterator[Symptom]:
-    first: dict[tuple[str, ...], Entry] = {}
-    pairs = set()
-    for entry in active:
-        duplicate: Entry | None = first.setdefault(tuple(plain_words(entry.record.title)), entry)
-        if duplicate is entry:
-            small = len(active) <= _COMPARED_RECORDS
-            duplicate = duplicate_of(entry.record, project.catalog) if small else None
-        if duplicate and duplicate.active:
-            pairs.add(tuple(sorted((entry.record.id, duplicate.record.id))))
-    for one, other in sorted(pairs):
+    is_small = len(active) <= _COMPARED_RECORDS
+    for old, new in duplicate_pairs(active, project.catalog, reworded=is_small):
+        one, other = old.record.id, new.record.id
         advice = f"If so, merge them: `waypost supersede {other} --by {one}`."
         yield Symptom("duplicate", f"{one} and {other} seem to say the same. {advice}", id=other)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from waypost.errors import StoreError
 from waypost.operations.base import operation
 from waypost.project import Project
+from waypost.records.card.unshared import ignored_cards
 from waypost.records.counts import Counts, count_records
 from waypost.work.state import Task
 
@@ -21,6 +22,7 @@ class ProjectStatus(NamedTuple):
     tasks: list[Task]  # the open ones
     records_activity: bool
     degraded: list[str]  # why answers may be incomplete or slow
+    unshared: list[str]  # warnings about cards that git ignores
 
 
 @operation
@@ -36,5 +38,6 @@ def status(project: Project) -> ProjectStatus:
         counts=counts,
         tasks=tasks,
         records_activity=project.activity.enabled,
+        unshared=ignored_cards(project.git),
         degraded=project.catalog.degraded,
     )

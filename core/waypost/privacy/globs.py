@@ -1,6 +1,7 @@
 """Globs in gitignore's syntax, as regular expressions that can be stored and matched cheaply."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from waypost.errors import InputError
@@ -26,6 +27,17 @@ def glob_regex(glob: str) -> str:
             regex = str(pattern.regex.pattern)
             return regex if regex.startswith("^") else f".*?(?:{regex})"
     raise _bad(glob, "it matches nothing")
+
+
+@lru_cache(maxsize=1024)
+def scope_regex(glob: str) -> str:
+    """As `glob_regex`, but brackets also match themselves, as in the folder `pages/[slug]`."""
+    if "[" not in glob or "\\" in glob:
+        return glob_regex(glob)
+    readings = [glob_regex(glob.replace("[", "\\[").replace("]", "\\]"))]
+    with suppress(InputError):
+        readings.append(glob_regex(glob))
+    return "|".join(re.sub(r"\(\?P<\w+>", "(?:", regex) for regex in readings)
 
 
 def _bad(glob: str, cause: str) -> InputError:

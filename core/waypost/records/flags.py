@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from waypost.pins.pin import Change, Pin, PinState, Place, Placement
+from waypost.privacy.display import one_line
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, Flag, FlagCode, Kind, Record, Status
 
 WITHDRAWN = (Status.SUPERSEDED, Status.RETIRED, Status.ARCHIVED)
+_CONFIRMATION_CHARS = 400
 
 
 def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
@@ -31,6 +33,15 @@ def _changed(record: Record, place: Place, change: Change | None) -> Flag:
     priority, edit = judged(change, record)
     others = ", among other edits" if len(change.edits) > 1 else ""
     return Flag(FlagCode.PIN_CHANGED, f"{message}: {edit.description}{others}", priority)
+
+
+def confirmation(flags: Sequence[Flag]) -> str:
+    """What a card says of its last confirmation, for whoever reviews that diff.
+
+    It has no date or name, so that two people who confirm the same change write the same bytes.
+    """
+    causes = "; ".join(flag.message for flag in flags)
+    return one_line(f"still true, though {causes}", _CONFIRMATION_CHARS) if flags else ""
 
 
 def link_flags(record: Record, catalog: Catalog) -> list[Flag]:

@@ -16,6 +16,7 @@ def record_json(view: View) -> dict[str, Any]:
         "body": record.body,
         "status": record.status,
         "status_reason": record.status_reason or None,
+        "confirmed": record.confirmed or None,
         "created": record.created or None,
         "tags": list(record.tags),
         "aliases": list(record.aliases),

@@ -51,6 +51,7 @@ class FlagCode(StrEnum):
     PIN_CHANGED = "pin-changed"
     DEPENDENCY_WITHDRAWN = "dependency-withdrawn"
     CONTRADICTION = "contradiction"
+    SCOPE_EMPTY = "scope-empty"
 
 
 class Priority(StrEnum):
@@ -111,6 +112,7 @@ class Record(NamedTuple):
     status_reason: str = ""  # why it was rejected, retired or archived
     acknowledged: tuple[str, ...] = ()  # linked records whose change a person has reviewed
     unknown: str = ""  # frontmatter that this version does not know, as written
+    confirmed: str = ""  # what had changed when a person last said that it still holds
 
     @property
     def label(self) -> str:

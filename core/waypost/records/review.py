@@ -7,16 +7,22 @@ from waypost.pins.locator import Locator
 from waypost.pins.pin import PinState
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Status, View, importance
+from waypost.records.record import Authority, Entry, Priority, Record, Status, View, importance
 from waypost.records.views import Views
+from waypost.records.write.duplicates import duplicate_pairs
 from waypost.repo.git.status import branch_paths
 from waypost.repo.worktree import Worktree
+
+_ORDER = (Priority.HIGH, None, Priority.LOW)
+# Comparing costs a millisecond a record. In a larger store only equal titles are listed.
+_COMPARED_RECORDS = 300
 
 
 class InboxItem(NamedTuple):
     view: View
     reasons: tuple[str, ...]
     on_this_branch: bool
+    twin: Record | None = None  # of a near-duplicate: the older record that says the same
 
 
 def is_waiting(entry: Entry) -> bool:
@@ -34,32 +40,45 @@ def candidates(catalog: Catalog) -> list[Entry]:
 def inbox(
     catalog: Catalog, views: Views, tree: Worktree, proposed_here: Callable[[str], bool]
 ) -> list[InboxItem]:
-    """The items to review.
+    """The items to review: high flags, then candidates, then low flags.
 
-    First come those proposed on this branch, or whose card or code it changed.
+    In each, first come those proposed on this branch, or whose card or code it changed.
     """
     waiting = views.flagged() + views.of(candidates(catalog))
     touched = branch_paths(tree) if waiting else set()
     items = []
-    for view in sorted(waiting, key=lambda view: (not view.flags, importance(view.record))):
+    for view in sorted(waiting, key=lambda view: importance(view.record)):
         paths = {view.entry.path, *(pin.place.path for pin in view.record.pins)}
         paths |= {placed.path for placed in view.placements}
         here = not touched.isdisjoint(paths) or (not view.flags and proposed_here(view.record.id))
         items.append(
             InboxItem(view, tuple(f.message for f in view.flags) or (_proposed(view),), here)
         )
-    return sorted(items, key=lambda item: not item.on_this_branch)
+    return sorted(items, key=lambda i: (_ORDER.index(i.view.priority), not i.on_this_branch))
 
 
-def evidence(view: View, locator: Locator) -> list[str]:
-    """What changed in each pin's code since it was verified, where git still has the old text."""
+def near_duplicates(catalog: Catalog, views: Views) -> list[InboxItem]:
+    """Verified records that repeat an older one. They raise no flag, and count in no badge."""
+    active = catalog.having(schema.ACTIVE)
+    pairs = duplicate_pairs(active, catalog, reworded=len(active) <= _COMPARED_RECORDS)
+    return [
+        InboxItem(
+            view, (f'it seems to repeat {old.record.id}, "{old.record.title}"',), False, old.record
+        )
+        for (old, _), view in zip(pairs, views.of(new for _, new in pairs), strict=True)
+        if not view.flags and view.entry.authority != Authority.SOURCE
+    ]
+
+
+def evidence(view: View, locator: Locator, *, code_only: bool = False) -> list[str]:
+    """What changed in each pin's code since it was verified, where the old text can be had."""
     pairs = zip(view.record.pins, view.placements, strict=True)
     stale = [
         pin
         for pin, placed in pairs
         if view.flags and placed.state in (PinState.CHANGED, PinState.LOST)
     ]
-    return list(filter(None, map(locator.changes, stale)))
+    return list(filter(None, (locator.changes(pin, code_only=code_only) for pin in stale)))
 
 
 def _proposed(view: View) -> str:

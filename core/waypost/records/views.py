@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, PinState, Place, Placement
@@ -10,23 +11,27 @@ from waypost.records.flags import link_flags, pin_flags
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.line_cache import LineCache
-from waypost.records.record import Authority, Entry, View, importance
+from waypost.records.record import Authority, Entry, Priority, View, importance
 from waypost.repo.layout import FOLDER
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
+if TYPE_CHECKING:
+    from waypost.records.scopes import Scopes
+
 
 class Views:
     """Turns entries into views, and finds the records at a place.
 
-    With `search=False` no other file is read and git is not run, which suits a request path.
+    With `search=False` no other file is read and no history walked, which suits a request path.
     """
 
     def __init__(self, catalog: Catalog, locator: Locator, tree: Worktree, cache: Cache) -> None:
         self._catalog = catalog
         self._locator = locator
         self._tree = tree
+        self._cache = cache
         self._line_cache = LineCache(tree.root, catalog, cache)
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
@@ -37,14 +42,23 @@ class Views:
         with self._catalog.reading() as index:
             targets = index.present(schema.LINK_TO + entry.record.id for entry in entries)
         views = []
+        scopes = self.scopes() if search and any(e.record.scope for e in entries) else None
         for entry in entries:
             record, placements = entry.record, tuple(islice(found, len(entry.record.pins)))
             flags = pin_flags(record, placements) if entry.active else []
             linked = bool(record.links) or schema.LINK_TO + record.id in targets
             if entry.active and linked:
                 flags += link_flags(record, self._catalog)
+            if entry.active and scopes and entry.authority != Authority.SOURCE:
+                flags += scopes.flags(record)
+            flags.sort(key=lambda flag: flag.priority != Priority.HIGH)
             views.append(View(entry, placements, tuple(flags), linked))
         return views
+
+    def scopes(self) -> "Scopes":
+        from waypost.records.scopes import Scopes
+
+        return Scopes(self._tree, self._cache)
 
     def one(self, entry: Entry) -> View:
         return self.of([entry])[0]

@@ -28,10 +28,10 @@ class Checked(NamedTuple):
 
     def fails(self, also: Iterable[str] = ()) -> bool:
         rules = {*FAILING, *also}
-        return any(finding.rule in rules for finding in self.findings)
+        return any(finding.is_among(rules) for finding in self.findings)
 
     def to_json(self) -> dict[str, object]:
-        return {"findings": [finding._asdict() for finding in self.findings]}
+        return {"findings": [finding.to_json() for finding in self.findings]}
 
 
 class Checker:
@@ -94,16 +94,18 @@ class Checker:
     def _needing_review(self, paths: set[str] | None) -> Iterator[Finding]:
         """With no paths, every flagged record."""
         for view in self._views.flagged() if paths is None else self._touched_by(paths):
-            if view.flags:
+            if priority := view.priority:
                 causes = "; ".join(flag.message for flag in view.flags)
-                message = f"{warning(view.record)} Needs review: {causes}."
-                yield Finding(NEEDS_REVIEW, view.record.id, *self._where(view, paths), message)
+                message = f"{warning(view.record)} {priority.label}: {causes}."
+                where = self._where(view, paths)
+                yield Finding(NEEDS_REVIEW, view.record.id, *where, message, priority)
 
     def _touched_by(self, paths: set[str]) -> list[View]:
         """A changed card touches its own record, and those that link to it."""
         ids = list(filter(None, map(card_id, paths)))
         entries = self._catalog.having(*(k + id for id in ids for k in (schema.ID, schema.LINK_TO)))
         entries += self._catalog.pinned_to(paths)
+        entries += self._catalog.scoped_to(*(p for p in paths if not self._tree.exists(p)))
         entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
         return self._views.of(entry for entry in dict.fromkeys(entries) if entry.active)
 

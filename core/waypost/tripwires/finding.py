@@ -1,12 +1,14 @@
 """What `check` and the editor report."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from waypost.privacy.display import one_line
-from waypost.records.record import Record
+from waypost.records.record import Priority, Record
 from waypost.records.text import headline, summary
 
 DEADEND, INVALID_CARD, NEEDS_REVIEW = RULES = ("deadend", "invalid-card", "needs-review")
+NEEDS_REVIEW_HIGH = "needs-review-high"  # no rule of its own, but a check can fail on it
 
 _REASON_CHARS = 240
 
@@ -20,6 +22,13 @@ class Finding(NamedTuple):
     start: int
     end: int
     message: str
+    priority: Priority | None = None  # of a record that needs review
+
+    def to_json(self) -> dict[str, object]:
+        return {name: value for name, value in self._asdict().items() if value is not None}
+
+    def is_among(self, rules: Collection[str]) -> bool:
+        return self.rule in rules or (self.priority == Priority.HIGH and NEEDS_REVIEW_HIGH in rules)
 
 
 def reason(record: Record) -> str:

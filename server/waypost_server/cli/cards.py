@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from waypost.privacy.display import one_line
 from waypost.records.json import record_json
-from waypost.records.record import Authority, Entry, Kind, Record, Status, View
+from waypost.records.record import Authority, Entry, Flag, Kind, Priority, Record, Status, View
 from waypost.records.text import outdated_citations, place_text
 from waypost_server.cli.command import Reply
 from waypost_server.cli.terminal import bold, cyan, dim, green, red, yellow
@@ -19,6 +19,11 @@ def heading(record: Record) -> str:
     return f"{label} {bold(record.title)}{status}"
 
 
+def flag_line(flag: Flag) -> str:
+    colour = yellow if flag.priority == Priority.HIGH else dim
+    return f"{colour(f'{flag.priority.label}:')} {flag.message}"
+
+
 def places(view: View) -> list[str]:
     pins = [place_text(*pair) for pair in zip(view.record.pins, view.placements, strict=True)]
     return [*pins, *view.record.scope]
@@ -31,7 +36,7 @@ def brief(view: View, *notes: str) -> Iterator[str]:
     private = ["private"] if view.entry.private else []
     yield heading(view.record)
     yield "  " + dim(" · ".join([view.record.id, *private, *at[:_SHOWN_PLACES], *more]))
-    yield from (f"  {yellow('Needs review:')} {flag.message}" for flag in view.flags)
+    yield from (f"  {flag_line(flag)}" for flag in view.flags)
     yield from (f"  {note}" for note in (*outdated_citations(view), *notes))
 
 
@@ -42,7 +47,7 @@ def with_body(view: View) -> Iterator[str]:
 def full(view: View) -> Iterator[str]:
     record = view.record
     yield heading(record)
-    yield from (f"{yellow('Needs review:')} {flag.message}" for flag in view.flags)
+    yield from map(flag_line, view.flags)
     if record.body:
         yield from ("", record.body)
     yield ""

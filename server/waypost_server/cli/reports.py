@@ -10,6 +10,7 @@ from waypost.operations.check import FAILING, Checked
 from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
+from waypost.records.record import Priority
 from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
 from waypost_server.cli.command import Call
 from waypost_server.cli.terminal import bold, dim, red, yellow
@@ -26,7 +27,7 @@ def _text(checked: Checked, call: Call) -> str:
     for finding in checked.findings:
         path = one_line(os.path.relpath(call.project.root / finding.path, call.folder.resolve()))
         level = _level(finding, call)
-        label = (red if level == "error" else yellow)(f"{level}:")
+        label = {"error": red, "warning": yellow, "note": dim}[level](f"{level}:")
         message = f"{one_line(finding.message)} {dim(f'[{finding.rule} {one_line(finding.id)}]')}"
         lines.append(f"{bold(f'{path}:{finding.start}:1:')} {label} {message}")
     found = count(len(lines), "finding") if lines else "Nothing found"
@@ -44,8 +45,9 @@ def _github(checked: Checked, call: Call) -> str:
     lines = []
     for finding in checked.findings:
         path, title = _property(finding.path), _property(f"Waypost: {finding.id}")
+        level = _level(finding, call).replace("note", "notice")
         place = f"file={path},line={finding.start},endLine={finding.end},title={title}"
-        lines.append(f"::{_level(finding, call)} {place}::{_data(finding.message)}")
+        lines.append(f"::{level} {place}::{_data(finding.message)}")
     return "\n".join(lines)
 
 
@@ -90,7 +92,9 @@ def _sarif_text(text: str) -> str:
 
 
 def _level(finding: Finding, call: Call) -> str:
-    return "error" if finding.rule in (*FAILING, *call.args.fail_on) else "warning"
+    if finding.is_among((*FAILING, *call.args.fail_on)):
+        return "error"
+    return "note" if finding.priority == Priority.LOW else "warning"
 
 
 FORMATS: dict[str, Callable[[Checked, Call], str]] = {

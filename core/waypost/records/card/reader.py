@@ -8,8 +8,8 @@ from zlib import crc32
 from waypost import limits
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place, parse_place
-from waypost.privacy.globs import glob_regex
-from waypost.records.card import doubts, frontmatter, validate
+from waypost.privacy.globs import scope_regex
+from waypost.records.card import doubts, frontmatter, merge, validate
 from waypost.records.card.doubts import Doubt
 from waypost.records.card.frontmatter import Malformed, key_name
 from waypost.records.record import RELATIONS, Link, Origin, Record, Status
@@ -19,18 +19,28 @@ SCHEMA = 1
 
 T = TypeVar("T")
 
-_TEXTS = ("schema", "kind", "title", "status", "created", "status-reason", "fingerprint")
+_TEXTS = (
+    "schema",
+    "kind",
+    "title",
+    "status",
+    "created",
+    "status-reason",
+    "confirmed",
+    "fingerprint",
+)
 WORD_LISTS = ("tags", "aliases", "acknowledged", *RELATIONS)  # `a, b` is two of these
 _LISTS = ("scope", "at", "patterns", "errors", "anchors")
 KEYS = (*_TEXTS, *WORD_LISTS, *_LISTS, "origin")
 _KNOWN = frozenset(KEYS)
-PROSE = frozenset({"title", "status-reason", "patterns", "errors"})
+PROSE = frozenset({"title", "status-reason", "confirmed", "patterns", "errors"})
 
 
 class Card(NamedTuple):
     record: Record
     schema: int = SCHEMA
     doubts: tuple[Doubt, ...] = ()
+    settled: str = ""  # of a card whose machine data conflicts: the side that was read
 
 
 def read(id: str, data: bytes) -> Card:
@@ -48,9 +58,8 @@ def read(id: str, data: bytes) -> Card:
 
 
 def parse(id: str, text: str) -> Card:
-    if "<<<<<<<" in text and (marker := re.search(r"^<{7}(?: |$)", text, re.M)):
-        line = text.count("\n", 0, marker.start()) + 1
-        raise Malformed(line, "It has an unresolved merge conflict. Keep one side of it.")
+    if line := merge.conflict_line(text):
+        return _settled(id, text, line)
     head, body = frontmatter.split(text)
     given = _Fields(head)
     schema = given.checked("schema", _schema)
@@ -73,12 +82,26 @@ def parse(id: str, text: str) -> Card:
         status_reason=given.text("status-reason"),
         acknowledged=given.items("acknowledged"),
         unknown=given.unknown,
+        confirmed=given.text("confirmed"),
     )
     if schema > SCHEMA:
         found = [doubts.newer_schema(given.known["schema"].line, schema)]
     else:
         found = sorted(doubts.about_fields(given.all, KEYS, PROSE))
     return Card(validate.safe(record), schema, tuple(found))
+
+
+def _settled(id: str, text: str, line: int) -> Card:
+    """The better side of a conflict, if both sides say the same in all that a person wrote."""
+    try:
+        cards = [parse(id, side)._replace(settled=side) for side in merge.sides(text)]
+    except Malformed:
+        cards = []
+    if len({merge.as_written(card.record) for card in cards}) != 1:
+        raise Malformed(line, "It has an unresolved merge conflict. Keep one side of it.")
+    advice = f"Run `waypost verify {id}` to mend it."
+    doubt = Doubt(line, f"It has a merge conflict, though only in what Waypost wrote. {advice}")
+    return max(cards, key=lambda card: merge.anchored(card.record))._replace(doubts=(doubt,))
 
 
 def place_digest(place: Place) -> str:
@@ -174,7 +197,7 @@ def _status(given: _Fields, schema: int) -> Status:
 
 
 def _glob(text: str) -> str:
-    glob_regex(text)
+    scope_regex(text)
     return text
 
 

@@ -8,7 +8,7 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.pin import Place
 from waypost.privacy.display import one_line, printable
-from waypost.privacy.globs import glob_regex
+from waypost.privacy.globs import scope_regex
 from waypost.privacy.secrets import redact
 from waypost.records.ids import is_id
 from waypost.records.record import KINDS, RELATIONS, STATUSES, Kind, Origin, Record, Status
@@ -115,6 +115,7 @@ def safe(record: Record) -> Record:
         if origin == _A_PERSON
         else Origin._make(p and one_line(text(p)) for p in origin),
         status_reason=one_line(text(record.status_reason)),
+        confirmed=one_line(text(record.confirmed)),
         unknown=text(record.unknown),
     )
 
@@ -124,7 +125,7 @@ def storable(record: Record) -> Record:
     advice = "Shorten it, or split the record."
     limits.require_within("The body", len(record.body), limits.CARD_BYTES, "characters", advice)
     for glob in items("scope", record.scope):
-        glob_regex(glob)
+        scope_regex(glob)
     items("at", (str(contained(pin.place)) for pin in record.pins))
     for name in RELATIONS:
         items(name, map(record_id, record.targets(name)))

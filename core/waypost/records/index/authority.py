@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from waypost.privacy.globs import glob_regex
+from waypost.privacy.globs import scope_regex
 from waypost.records.card import reader
 from waypost.records.card.files import CardFile
 from waypost.records.record import Authority, Entry, Record
@@ -50,4 +50,4 @@ def with_overlay(source: Record, overlay: Record | None) -> Record:
 
 
 def _entry(record: Record, authority: Authority, path: str | None, private: bool = False) -> Entry:
-    return Entry(record, authority, path, private, tuple(map(glob_regex, record.scope)))
+    return Entry(record, authority, path, private, tuple(map(scope_regex, record.scope)))

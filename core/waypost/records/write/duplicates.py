@@ -1,12 +1,12 @@
 """Near-duplicates: records that say what another already says."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.schema import plain_words
-from waypost.records.record import Entry, Record
+from waypost.records.record import Authority, Entry, Record
 
 # Rewording one word of a six-word title scores about 85; a changed subject scores under 80.
 _SAME_TITLE = 85
@@ -32,6 +32,31 @@ def duplicate_of(record: Record, catalog: Catalog) -> Entry | None:
     near = catalog.entries(key for key, _ in shared.most_common(_CANDIDATES))
     duplicates = [entry for entry in near if entry.present and says_the_same(record, entry.record)]
     return min(duplicates, key=lambda entry: (not entry.active, entry.record.id), default=None)
+
+
+def duplicate_pairs(
+    active: Iterable[Entry], catalog: Catalog, *, reworded: bool
+) -> list[tuple[Entry, Entry]]:
+    """Active records that say the same, the older first. Without `reworded`, only equal titles."""
+    first: dict[tuple[str, ...], Entry] = {}
+    pairs = {}
+    for entry in sorted(active, key=_age):
+        twin: Entry | None = first.setdefault(tuple(plain_words(entry.record.title)), entry)
+        if twin is entry:
+            twin = duplicate_of(entry.record, catalog) if reworded else None
+        if twin and twin.active and not _are_related(entry.record, twin.record):
+            old, new = sorted((entry, twin), key=_age)
+            pairs[new.record.id] = old, new
+    return [pairs[id] for id in sorted(pairs)]
+
+
+def _age(entry: Entry) -> tuple[bool, str, str]:
+    return entry.authority != Authority.SOURCE, entry.record.created, entry.record.id
+
+
+def _are_related(one: Record, other: Record) -> bool:
+    """A link says that a person has seen both."""
+    return any(link.target == b.id for a, b in ((one, other), (other, one)) for link in a.links)
 
 
 def says_the_same(new: Record, old: Record) -> bool:

@@ -10,9 +10,10 @@ from waypost.privacy import removals
 from waypost.records import graph, ids
 from waypost.records.actions import Action, is_left_to_its_source, transitions
 from waypost.records.card import validate
-from waypost.records.flags import link_causes, today
+from waypost.records.flags import confirmation, link_causes, today
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Authority, Entry, Kind, Link, Origin, Record, Status
+from waypost.records.views import Views
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor, in_its_source
 from waypost.records.write.transaction import Change, RecordWriter, Stored
@@ -37,12 +38,14 @@ class Lifecycle:
         editor: RecordEditor,
         locator: Locator,
         tree: Worktree,
+        views: Views,
     ) -> None:
         self._catalog = catalog
         self._writer = writer
         self._editor = editor
         self._locator = locator
         self._tree = tree
+        self._views = views
 
     def verify(self, entries: Sequence[Entry], unsaved: Sequence[SourceText] = ()) -> Verified:
         """Accept a candidate, or say that a verified record is still true of today's code.
@@ -51,15 +54,18 @@ class Lifecycle:
         """
         changes: list[Change] = []
         notices: list[str] = []
-        for entry in _distinct(entries):
+        for entry, view in zip(_distinct(entries), self._views.of(_distinct(entries)), strict=True):
             stored = self._load_for(Action.VERIFY, entry)
             record = stored.record._replace(
                 status=Status.VERIFIED,
                 status_reason="",
                 pins=self._recaptured(stored.record, unsaved, notices),
+                scope=self._rescoped(stored.record, notices),
                 acknowledged=tuple(id for id, _ in link_causes(entry.record, self._catalog)),
             )
             if record != stored.record:
+                record = record._replace(confirmed=confirmation(view.flags) or record.confirmed)
+            if record != stored.record or stored.has_conflict:
                 changes.append(Change("verified", record, stored))
         saved = {entry.record.id: entry for entry in self._writer.save(*changes)}
         return Verified([saved.get(e.record.id, e) for e in _distinct(entries)], notices)
@@ -122,6 +128,7 @@ class Lifecycle:
             created="",
             aliases=(),
             acknowledged=(),
+            confirmed="",
             links=(*kept, Link("related", old.id)),
             origin=Origin(),
         )
@@ -159,6 +166,20 @@ class Lifecycle:
             else:
                 notices.append(f"{pin.place.path} is gone: {record.id} no longer pins it.")
         return tuple(pins)
+
+    def _rescoped(self, record: Record, notices: list[str]) -> tuple[str, ...]:
+        """The last glob is never dropped: with none, a dead end would warn everywhere."""
+        outdated = self._views.scopes().outdated(record) if record.scope else {}
+        scope = tuple(filter(None, (outdated.get(glob, glob) for glob in record.scope)))
+        for glob, successor in outdated.items():
+            if successor:
+                notices.append(f"`{glob}` matches no file: {record.id} now has `{successor}`.")
+            elif scope:
+                notices.append(f"`{glob}` matches no file: {record.id} no longer has that scope.")
+            else:
+                advice = f"Run `waypost edit {record.id} --scope GLOB`, or retire it."
+                notices.append(f"`{glob}` matches no file, so {record.id} stays flagged. {advice}")
+        return scope or record.scope
 
     def _in_unsaved_text(
         self, pin: Pin, placed: Placement, unsaved: Sequence[SourceText]

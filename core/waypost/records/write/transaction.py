@@ -12,18 +12,22 @@ from waypost.pins.pin import Pin
 from waypost.records.card import doubts, files, validate
 from waypost.records.card.reader import SCHEMA
 from waypost.records.card.revision import revised
+from waypost.records.card.unshared import ignored_cards
 from waypost.records.card.writer import render
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Authority, Entry, Kind, Record, Status
+from waypost.records.views import Views
 from waypost.repo.files import read_regular, writable_path, write_atomically
 from waypost.repo.layout import CARDS
 from waypost.repo.text.source import decode, encode_like
+from waypost.repo.worktree import Worktree
 from waypost.store.chain import NewEvent
 from waypost.store.journal import Journal
 
 # Past this many cards at once, only the journal is synced to disk. It holds their text too.
 _SYNCED_CARDS = 20
+_MOST_WARNINGS = 10  # `doctor` lists them all
 
 
 class Stored(NamedTuple):
@@ -36,6 +40,7 @@ class Stored(NamedTuple):
     card_bytes: bytes | None = None
     seq: int = 0  # of its last journal event
     text: str = ""  # its card as written. `record` is that text made safe to show
+    has_conflict: bool = False  # in machine data. Any write mends it
 
 
 class Change(NamedTuple):
@@ -50,15 +55,19 @@ class Change(NamedTuple):
 class RecordWriter:
     def __init__(
         self,
-        root: Path,
+        tree: Worktree,
         catalog: Catalog,
         journal: Journal,
         locator: Locator,
+        views: Views,
         branch: Callable[[], str],
     ) -> None:
         self._locator = locator
         self._branch = branch
-        self._root = root
+        self._tree = tree
+        self._root = tree.root
+        self._views = views
+        self._warnings: list[str] = []
         self._catalog = catalog
         self._journal = journal
 
@@ -82,8 +91,9 @@ class RecordWriter:
             kept_in: Authority = (
                 Authority.SOURCE if entry.authority == Authority.SOURCE else Authority.CARD
             )
-            text = decode(file.data) or ""
-            return Stored(file.card.record, kept_in, False, file.path, file.data, text=text)
+            text = file.card.settled or decode(file.data) or ""
+            stored = Stored(file.card.record, kept_in, False, file.path, file.data, text=text)
+            return stored._replace(has_conflict=bool(file.card.settled))
         if entry.authority == Authority.SOURCE:
             adr = entry.record
             return Stored(Record(id, adr.kind, adr.title, origin=adr.origin), Authority.SOURCE)
@@ -110,6 +120,22 @@ class RecordWriter:
                     self._write(change, text, branch, undo, sync=sync)
             undo.pop_all()
         self._locator.keep(pin for change in changes for pin in _new_pins(change))
+        self._warnings += self._without_effect(changes)
+
+    def take_warnings(self) -> list[str]:
+        """What was written since the last call, and will not do what was meant."""
+        taken, self._warnings = self._warnings, []
+        return taken[:_MOST_WARNINGS]
+
+    def _without_effect(self, changes: Sequence[Change]) -> list[str]:
+        paths = (f"{CARDS}/{change.record.id}.md" for change in changes)
+        warnings = ignored_cards(self._tree.git, list(filter(self._tree.exists, paths)))
+        scopes = self._views.scopes()
+        for change in changes:
+            old = change.stored.record.scope if change.stored else ()
+            new = (glob for glob in change.record.scope if glob not in old)
+            warnings += scopes.warnings(change.record.id, new)
+        return warnings
 
     def saved_on_this_branch(self, id: str) -> bool:
         try:

@@ -1,7 +1,7 @@
 """Earlier versions of files, as far as git has them. Without git there simply are none."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -81,6 +81,22 @@ class Versions:
     def files(self, commit: str, folder: str) -> list[str]:
         return self._entries("ls-tree", "-r", "-z", "--name-only", commit, "--", f"{folder}/")
 
+    def files_then(self) -> Iterator[tuple[str, list[str]]]:
+        """HEAD with its files, then each earlier commit with those that were next removed."""
+        yield "HEAD", self._committed
+        yield from self._removed.items()
+
+    @cached_property
+    def _committed(self) -> list[str]:
+        return self._entries("ls-tree", "-r", "-z", "--name-only", "HEAD")
+
+    @cached_property
+    def _removed(self) -> dict[str, list[str]]:
+        removed: dict[str, list[str]] = {}
+        for path, version in self._earlier("--diff-filter=D"):
+            removed.setdefault(version.commit, []).append(path)
+        return removed
+
     def changed_since(self, commit: str) -> list[str]:
         return self._entries("diff-tree", "-r", "-z", "--name-only", *SAFE_DIFF, commit, "HEAD")
 
@@ -97,16 +113,22 @@ class Versions:
         return {ids[0]: ids[1] for ids in map(str.split, listing.splitlines()) if len(ids) > 1}
 
     def _load_earlier(self, paths: Collection[str]) -> None:
-        pairs = "".join(f"{commit} {parent}\n" for commit, parent in self._main_line.items())
         only = sorted(paths) if len(paths) <= _MOST_PATHSPECS else []
+        for path, version in self._earlier("--", *only):
+            if path in paths:
+                self._versions[path].append(version)
+
+    def _earlier(self, *limits: str) -> Iterator[tuple[str, Version]]:
+        """Each version of a file that the main line has changed or removed, newest first."""
+        pairs = "".join(f"{commit} {parent}\n" for commit, parent in self._main_line.items())
         options = ("--stdin", "-r", "-z", "--raw", "--no-renames", *SAFE_DIFF)
-        entries = iter(self._entries("diff-tree", *options, "--", *only, stdin=pairs))
+        entries = iter(self._entries("diff-tree", *options, *limits, stdin=pairs))
         commit = ""
         for entry in entries:
             if not entry.startswith(":"):
                 commit = entry
-            elif (path := next(entries)) in paths and (blob := entry.split()[2]).strip("0"):
-                self._versions[path].append(Version(blob, self._main_line[commit], commit))
+            elif (path := next(entries)) and (blob := entry.split()[2]).strip("0"):
+                yield path, Version(blob, self._main_line[commit], commit)
 
     def _renames_after(self, version: Version) -> dict[str, str]:
         if version not in self._renames:

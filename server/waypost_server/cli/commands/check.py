@@ -2,7 +2,7 @@
 
 from waypost.errors import InputError
 from waypost.operations import check, places
-from waypost.tripwires.finding import RULES
+from waypost.tripwires.finding import NEEDS_REVIEW_HIGH, RULES
 from waypost_server.cli import reports
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 
@@ -16,9 +16,9 @@ from waypost_server.cli.command import Call, Reply, arg, command, flag
         "--fail-on",
         action="append",
         default=[],
-        choices=RULES,
+        choices=(*RULES, NEEDS_REVIEW_HIGH),
         metavar="RULE",
-        help="also exit 1 for this rule: needs-review",
+        help="also exit 1 for this rule: needs-review, or needs-review-high",
     ),
     arg("--format", choices=tuple(reports.FORMATS), default="text", help="default: text"),
     examples=[

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from waypost.errors import InputError
 from waypost.operations import govern
 from waypost.records.record import Authority, View
 from waypost_server.cli import cards
@@ -10,10 +11,19 @@ from waypost_server.cli.command import RECORD, RECORDS, Call, Reply, arg, comman
 _REASON = arg("--reason", metavar="TEXT", default="", help="why, kept with the record")
 
 
-@command(RECORDS, examples=["waypost verify k3f9 7hq2"])
+@command(
+    RECORDS._replace(options=RECORDS.options | {"nargs": "*"}),
+    flag("--low", "confirm every record that has only minor changes"),
+    examples=["waypost verify k3f9 7hq2", "waypost verify --low"],
+)
 def verify(call: Call) -> Reply:
     """Verifying again recaptures the pins and clears "needs review"."""
-    verified = govern.verify(call.project, call.args.ids)
+    args, project = call.args, call.project
+    if args.low == bool(args.ids):
+        raise InputError("usage", "Give either the ids to verify, or --low.")
+    verified = govern.confirm_low(project) if args.low else govern.verify(project, args.ids)
+    if not verified.records:
+        return cards.listed([], [], "No record has only minor changes.")
     for notice in verified.notices:
         call.warn(notice)
     return _changed(verified.records, "Verified ")

@@ -4,9 +4,17 @@ from collections.abc import Callable, Iterator
 
 from waypost.errors import InputError
 from waypost.operations import edit, govern
-from waypost.operations.review import Action, InboxItem, allowed_actions, code_changes, inbox
+from waypost.operations.review import (
+    Action,
+    InboxItem,
+    allowed_actions,
+    code_changes,
+    inbox,
+    near_duplicates,
+)
 from waypost.plural import count
 from waypost.records.json import record_json
+from waypost.records.record import Priority
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, command
 from waypost_server.cli.terminal import bold, dim, green, red
@@ -19,11 +27,11 @@ Choice = tuple[str, Callable[[], object]]  # its name, and what it does
 
 @command(examples=["waypost review", "waypost review --json"])
 def review(call: Call) -> Reply:
-    """This branch's come first, each with its reason and what changed."""
-    items = inbox(call.project)
+    """What needs review comes first, then candidates, minor changes and near-duplicates."""
+    items = inbox(call.project) + near_duplicates(call.project)
     if items and call.may_ask:
         return _go_through(call, items)
-    diffs = [code_changes(call.project, item.view) for item in items]
+    diffs = [code_changes(call.project, item.view, code_only=not call.json) for item in items]
     records = [
         record_json(item.view)
         | {"reasons": list(item.reasons), "changes": found, "on_this_branch": item.on_this_branch}
@@ -39,15 +47,32 @@ def review(call: Call) -> Reply:
 
 def _go_through(call: Call, items: list[InboxItem]) -> Reply:
     left = len(items)
+    confirmed: set[str] = set()  # together with an earlier item
     for number, item in enumerate(items, 1):
-        shown = _described(item, code_changes(call.project, item.view))
+        if item.view.record.id in confirmed:
+            left -= 1
+            continue
+        shown = _described(item, code_changes(call.project, item.view, code_only=True))
         terminal.say("\n".join([dim(f"{number} of {len(items)}"), *shown]))
-        outcome = _answered(_answers(call, item))
+        outcome = _answered(_answers(call, item) | _together(call, items[number - 1 :], confirmed))
         if outcome is None:
             break
         if outcome:
             left -= 1
     return Reply(None, f"{count(left, 'record')} left to review." if left else "All reviewed.")
+
+
+def _together(call: Call, ahead: list[InboxItem], confirmed: set[str]) -> dict[str, Choice]:
+    """At a minor change, one key confirms it with those that follow. Any skipped stay flagged."""
+    ids = [item.view.record.id for item in ahead if item.view.priority == Priority.LOW]
+    if ahead[0].view.priority != Priority.LOW or len(ids) == 1:
+        return {}
+
+    def confirm() -> None:
+        govern.verify(call.project, ids)
+        confirmed.update(ids)
+
+    return {"a": (f"all {len(ids)} minor changes still true", confirm)}
 
 
 def _answered(answers: dict[str, Choice]) -> bool | None:
@@ -72,6 +97,11 @@ def _answered(answers: dict[str, Choice]) -> bool | None:
 
 def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
     project, id = call.project, item.view.record.id
+    if twin := item.twin:
+        return {
+            "m": (f"merge it into {twin.id}", lambda: govern.supersede(project, [id], [twin.id])),
+            "k": ("keep both", lambda: edit.link(project, id, "related", twin.id)),
+        }
 
     def verify() -> None:
         for notice in govern.verify(project, [id]).notices:
@@ -104,6 +134,11 @@ def _described(item: InboxItem, diffs: list[str]) -> Iterator[str]:
 
 def _commands(item: InboxItem) -> str:
     id, actions = item.view.record.id, allowed_actions(item.view)
+    if twin := item.twin:
+        merge, keep = f"supersede {id} --by {twin.id}", f"link {id} related {twin.id}"
+        return f"Merge them with `waypost {merge}`, or keep both with `waypost {keep}`."
+    if item.view.priority == Priority.LOW:
+        return f"Still true: `waypost verify {id}`, or `verify --low` for all minor changes."
     if Action.CONFIRM not in actions:
         return f"Accept it with `waypost verify {id}`, or `reject` it."
     commands = {Action.MOVE_PIN: "`pin ID PLACE --move`", Action.RETIRE: "`retire ID`"}

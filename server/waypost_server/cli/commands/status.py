@@ -6,13 +6,15 @@ from waypost.plural import count
 from waypost.records.record import Status, kind_label
 from waypost_server.cli import cards
 from waypost_server.cli.command import Call, Reply, command
-from waypost_server.cli.terminal import bold, yellow
+from waypost_server.cli.terminal import bold, dim, yellow
 
 
 @command(examples=["waypost status"])
 def status_(call: Call) -> Reply:
     found = status(call.project)
     counts, tasks = found.counts, found.tasks
+    for warning in found.unshared:
+        call.warn(warning)
     data = {
         "version": __version__,
         "root": str(found.root),
@@ -39,11 +41,14 @@ def status_(call: Call) -> Reply:
 def _attention(counts: Counts) -> list[str]:
     waiting = [
         *([count(counts.candidates, "candidate")] if counts.candidates else []),
-        *([count(counts.flagged, "flagged record")] if counts.flagged else []),
+        *([count(counts.flagged_high, "flagged record")] if counts.flagged_high else []),
     ]
     lines = [yellow(str(problem)) for problem in counts.problems]
     if waiting:
         lines.append(f"{' and '.join(waiting)} to look at: run `waypost review`.")
+    if low := counts.flagged - counts.flagged_high:
+        advice = "`waypost review` lists them, and `waypost verify --low` confirms them."
+        lines.append(dim(f"{count(low, 'record')} with minor changes: {advice}"))
     if counts.absent:
         some = ", ".join(counts.absent[:3]) + (", …" if len(counts.absent) > 3 else "")
         lines.append(f"Not in this checkout: {some}. `waypost share ID` writes a card here.")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from attrs import frozen
 
-from waypost.operations.review import inbox
+from waypost.operations.review import inbox, near_duplicates
 from waypost.operations.show import get_many
 from waypost.records.json import record_json
 from waypost.records.record import Priority, View
@@ -45,13 +45,14 @@ async def open_(call: Call, given: OpenArguments) -> None:
 @command("review", NoArguments)
 async def review(call: Call, _: NoArguments) -> Json:
     items = await call.run(inbox)
+    twins = await call.run(near_duplicates)
     has_drafts = bool(call.server.drafts.unfinished(call.session))
     has_low = any(item.view.priority == Priority.LOW for item in items)
-    if not (items or has_drafts):
+    if not (items or twins or has_drafts):
         call.say("Waypost's inbox is empty.")
     elif call.show:
         try:
-            if call.client.has_pages or has_drafts or has_low or len(items) > _BUTTONS:
+            if call.client.has_pages or has_drafts or has_low or twins or len(items) > _BUTTONS:
                 raise CannotAsk
             reasons = {item.view.record.id: item.reasons[0] for item in items}
             view = await _chosen(call, "Review which record?", [item.view for item in items])
@@ -62,7 +63,7 @@ async def review(call: Call, _: NoArguments) -> Json:
         "records": [
             record_json(item.view)
             | {"reasons": list(item.reasons), "on_this_branch": item.on_this_branch}
-            for item in items
+            for item in items + twins
         ]
     }
 

@@ -1,6 +1,6 @@
 """What waits for a person, each item with enough to judge it where it stands."""
 
-from waypost.operations.review import InboxItem, code_changes, inbox
+from waypost.operations.review import InboxItem, code_changes, inbox, near_duplicates
 from waypost.plural import count
 from waypost.records.record import Priority
 from waypost_server.lsp import offers
@@ -29,7 +29,14 @@ async def page(call: Call) -> Page:
     if drafts := call.server.drafts.unfinished(call.session):
         waiting = [Row(literal(draft.title), draft.opening) for draft in drafts]
         sections.append(Section("## Unfinished drafts", waiting))
+    if twins := await call.run(near_duplicates):
+        sections.append(Section("## Near-duplicates", list(map(_repeat, twins))))
     return Page("Inbox", sections)
+
+
+def _repeat(item: InboxItem) -> Row:
+    repeating = item.view.record
+    return Row(literal(f"{repeating.title}: {item.reasons[0]}"), offers.opening(repeating))
 
 
 async def _item(call: Call, item: InboxItem) -> Section:
