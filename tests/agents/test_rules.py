@@ -1,6 +1,7 @@
 """What an agent is told, and when."""
 
 import json
+import random
 import re
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from agents.stand_ins import HOSTS, SILENCE, Claude, Codex, Copilot, CopilotCli, Cursor, Gemini
 from support.repo import wait_for
 from waypost.operations import add
+from waypost.pins.pin import Place
+from waypost.records.views import distance
 from waypost.repo.files import UNSTABLE, stable_stamp
 from waypost.work.tasks import TaskUpdate
 
@@ -77,6 +80,32 @@ def test_in_a_large_busy_file_each_edit_gets_its_own_records_as_the_file_changes
     for host, n in ((Claude, 8), (Gemini, 9)):  # one hears before an edit, the other after it
         [found] = told(quick(host, host.name), n, f"x + {n}0 \n")
         assert found == f"[r{n}] Risk: Risk {n}\n  at steps.py:{3 * n + 3}-{3 * n + 5} (step_{n})"
+
+
+def test_after_an_outside_change_cached_lines_agree_with_placing_every_pin(memory, rounds):
+    rng = random.Random(5)
+    lines = []
+    for n in range(24):
+        lines += [f"def step_{n}(x):", f"    y = x * {n}1", f"    return y + {n}0", "", ""]
+    memory.write("steps.py", "\n".join(lines))
+    for n in range(24):
+        memory.card(f"r{n}", f"kind: risk\ntitle: Risk {n}\nat: ['steps.py::step_{n}']")
+    memory.run("verify", *(f"r{n}" for n in range(24)))
+    views = memory.open().views
+    for number in range(rounds(25)):
+        at = rng.choice([n for n, line in enumerate(lines) if line.startswith("    return")])
+        lines.insert(
+            *rng.choice([(0, f"A{number} = 1"), (at, "    log(y)"), (at + 1, "    z = 1")])
+        )
+        memory.write("steps.py", "\n".join(lines))
+        wait_for(lambda: stable_stamp(memory.root / "steps.py") != UNSTABLE)
+        line = rng.randint(1, len(lines))
+        span = Place("steps.py", None, line, line)
+        assert views.on_lines(span, search=False) == [
+            view
+            for view in views.in_file("steps.py", search=False)
+            if distance(view, span) is not None
+        ]
 
 
 def test_candidates_ignored_files_and_files_outside_give_nothing(quick, memory):

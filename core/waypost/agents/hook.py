@@ -11,7 +11,6 @@ from waypost.agents.edits import EditedFile, edited_files, read_places
 from waypost.agents.event import Answer, HookEvent
 from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
-from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.record import View
 from waypost.repo.layout import find_layout
@@ -54,7 +53,7 @@ class HookHandler:
     def do_background_work(self) -> None:
         """What is too slow for any answer, and makes later answers quicker or better."""
         for file in self._large_files:
-            self._project.views.near_lines(file.path, [Place(file.path, None, 1, 1)])
+            self._project.views.in_file(file.path, search=False)
         if not self._large_files:
             self._project.views.refresh_moved_pins()
 

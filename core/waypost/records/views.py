@@ -32,19 +32,26 @@ class Views:
         self._locator = locator
         self._tree = tree
         self._cache = cache
-        self._line_cache = LineCache(tree.root, catalog, cache)
+        self._line_cache = LineCache(tree, catalog, cache)
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
         if not (entries := [visible(entry, self._tree) for entry in entries]):
             return []
         pins = [pin for entry in entries for pin in entry.record.pins]
         found = iter(self._locator.locate(pins, search=search) if pins else ())
+        placed = [(entry, tuple(islice(found, len(entry.record.pins)))) for entry in entries]
+        return self._with_flags(placed, search=search)
+
+    def _with_flags(
+        self, placed: Sequence[tuple[Entry, tuple[Placement, ...]]], *, search: bool
+    ) -> list[View]:
+        records = [entry.record for entry, _ in placed]
         with self._catalog.reading() as index:
-            targets = index.present(schema.LINK_TO + entry.record.id for entry in entries)
+            targets = index.present(schema.LINK_TO + record.id for record in records)
         views = []
-        scopes = self.scopes() if search and any(e.record.scope for e in entries) else None
-        for entry in entries:
-            record, placements = entry.record, tuple(islice(found, len(entry.record.pins)))
+        scopes = self.scopes() if search and any(record.scope for record in records) else None
+        for entry, placements in placed:
+            record = entry.record
             flags = pin_flags(record, placements) if entry.active else []
             linked = bool(record.links) or schema.LINK_TO + record.id in targets
             if entry.active and linked:
@@ -101,8 +108,8 @@ class Views:
         near = self._line_cache.near(spans, sorted({path, *self._locator.origins(path)}), in_file)
         if near is None:
             return in_file()
-        placed = [(visible(entry, self._tree), at) for entry, at in near if at]
-        views = [View(e, (at,), tuple(pin_flags(e.record, [at]))) for e, at in placed]
+        placed = [(visible(entry, self._tree), (at,)) for entry, at in near if at]
+        views = self._with_flags(placed, search=False)
         views += self.of((entry for entry, at in near if not at), search=False)
         return sorted(views, key=lambda view: importance(view.record))
 

@@ -6,12 +6,11 @@ from waypost_server.cli.completion import SHELLS, script
 
 @command(
     arg("shell", metavar="SHELL", choices=SHELLS, help=", ".join(SHELLS)),
-    examples=[
-        'eval "$(waypost completion bash)"   # in ~/.bashrc',
-        'eval "$(waypost completion zsh)"    # in ~/.zshrc, after compinit',
-        "waypost completion fish > ~/.config/fish/completions/waypost.fish",
-    ],
+    examples=["waypost completion bash", "waypost completion fish"],
 )
 def completion(call: Call) -> Reply:
+    """In ~/.bashrc: eval "$(waypost completion bash)"
+    In ~/.zshrc, after compinit: eval "$(waypost completion zsh)"
+    In config.fish: waypost completion fish | source"""
     text = script(call.args.shell)
     return Reply({"script": text}, text)
