@@ -25,7 +25,7 @@ _SEVERITIES = ("error", "warning", "information", "hint", "off")
 SETTINGS = {
     "activity.enabled": Setting(True, "Record changed paths, branches and commits", personal=True),
     "activity.days": Setting(30, "How long activity is kept", personal=True),
-    "adr.folders": Setting((), "Folders of decision records to read in place"),
+    "adr.folders": Setting((), "Folders of decision records, and logs, to read in place"),
     "cards.decision_tokens": Setting(800, "Past this size, `doctor` advises splitting a decision"),
     "cards.feature_tokens": Setting(1000, "The same, for a feature"),
     "cards.task_tokens": Setting(600, "The same, for a task"),

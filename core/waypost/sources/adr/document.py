@@ -190,7 +190,8 @@ def _cells(text: str, below: list[str], number: int) -> Iterator[LabelledValue]:
     rows = [cells_of(row) for row in below if "|" in row and re.search(r"\w", row)]
     is_header = bool(below) and bool(re.fullmatch(r"[\s|:+=-]+", below[0]))
     under = rows[0] if rows else []
-    states_it = len(cells) == 2 and words.status_at_start(plain(cells[1]))
+    status, rest = words.status_and_rest(plain(cells[-1]))
+    states_it = len(cells) == 2 and status and rest not in ("by", "on", "date")
     if (is_header or len(cells) > 2) and len(under) == len(cells) and not states_it:
         yield from (
             LabelledValue(plain(a), (b,), number) for a, b in zip(cells, under, strict=True)

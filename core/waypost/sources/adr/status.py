@@ -9,6 +9,7 @@ from typing import NamedTuple
 from waypost.records.record import Status
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
+from waypost.sources.adr.markup import plain
 from waypost.sources.adr.steps import (
     WITHDRAWN,
     bare,
@@ -35,6 +36,9 @@ _TAGS = (
     r"^\W*([A-Z]{3,}) .*[a-z]",
     r"[a-z]\W+([A-Z]{3,})\W*$",
 )
+_UNDECIDED = (
+    r"(?i)\W*(?:(?:tbd|todo|pending|undecided)\W*$|to be decided|no decision|not yet decided)"
+)
 _PROPOSALS = "proposals, drafts, rfcs, ideas"
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archives?|archived|attic)/(?!(?:.*/)?docs?/)"
 
@@ -51,7 +55,7 @@ def status_of(document: Document) -> AdrStatus:
     if status.value != Status.VERIFIED:
         return status
     archived = AdrStatus(Status.RETIRED) if re.search(_ARCHIVE, document.path) else None
-    return _banner(document) or archived or status
+    return _banner(document, status.written) or archived or status
 
 
 def has_status(document: Document) -> bool:
@@ -103,26 +107,33 @@ def _unlabelled(document: Document) -> AdrStatus:
             return AdrStatus(words.status_at_start(bare(text)) or Status.VERIFIED, (text,))
     approvals = document.labelled_anywhere(words.APPROVAL_LABELS)
     approvals += document.labelled(words.APPROVAL_LABELS)
+    decision = [text for field in document.labelled("decision")[:1] for text in field.values[:1]]
     is_draft = (
         any(is_unfilled("".join(field.values[:1])) for field in approvals)
         or status_of_tag(tag_of(_title(document))) == Status.CANDIDATE
-        or any(field.values == ("true",) for field in document.labelled("draft"))
+        or _is_set(document, "draft")
+        or any(re.match(_UNDECIDED, plain(text)) for text in decision)
         or any(words.is_one_of(_PROPOSALS, folder) for folder in folders)
         or re.search(r"^[\d_-]*(?i:draft|wip)[-_]|[-_.](?i:draft|wip)$|PENDING", document.name)
     )
     return AdrStatus(Status.CANDIDATE) if is_draft else AdrStatus()
 
 
-def _banner(document: Document) -> AdrStatus | None:
-    """A tag on the title, or a notice under it, that the record was withdrawn."""
+def _banner(document: Document, written: tuple[str, ...]) -> AdrStatus | None:
+    """A tag on the title, or a notice under it or the status, that the record was withdrawn."""
     title = _title(document)
     tag = tag_of(title)
     if (tagged := status_of_tag(tag)) and tagged in WITHDRAWN:
         return AdrStatus(tagged, (tag,))
-    for text in _opening(document):
+    for text in (*_opening(document), *written[1:]):
         if stated := notice_in(text):
             return AdrStatus(stated, (text,))
-    return AdrStatus(Status.RETIRED) if re.search(r"~~.{4,}~~\W*(?:\(.*)?$", title) else None
+    is_struck = re.search(r"~~.{4,}~~\W*(?:\(.*)?$", title)
+    return AdrStatus(Status.RETIRED) if is_struck or _is_set(document, "deprecated") else None
+
+
+def _is_set(document: Document, flag: str) -> bool:
+    return any(field.values == ("true",) for field in document.labelled(flag))
 
 
 def _title(document: Document) -> str:
@@ -141,7 +152,10 @@ def _read(field: LabelledValue) -> AdrStatus | None:
     """
     written = field.values[:_STATUS_LINES]
     if not (steps := steps_of(written)):
-        return None
+        is_struck = any("~~" in line for line in written[:1])
+        return (
+            AdrStatus(Status.CANDIDATE, written, written[0][:60], field.line) if is_struck else None
+        )
     if value := status_after(steps, written):
         return AdrStatus(value, written, line=field.line)
     return AdrStatus(Status.CANDIDATE, written, steps[0][:60], field.line)

@@ -12,9 +12,10 @@ WITHDRAWN = (Status.SUPERSEDED, Status.RETIRED, Status.REJECTED)
 # A later line with no more words than this may be the next step of a history, and not a comment.
 _STEP_WORDS = 3
 _ARROW = r"→|-+>|=>"
+_CLAUSE_END = r"[,;:()\[\]\u2013\u2014\u3001\uff08\uff0c]|\. | [-/] | (?=but |then |later )"
 _DATE = r"(?:19|20)\d\d[-/.]\d\d[-/.]\d\d"
 _WHEN = (
-    r"(?:(?:on|in|at|since|as of|am|le|el|em|\d+\w{0,2}"
+    r"(?:(?:on|in|at|since|as of|am|le|el|em|v?\d+\w{0,2}"
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?= \d))(?: |$))*"
 )
 _STILL_WANTED = (
@@ -48,10 +49,10 @@ def status_after(steps: list[str], written: Sequence[str]) -> Status | None:
 
 
 def stated_alone(text: str) -> Status | None:
-    """The status of a text that says nothing else, but when or by whom."""
+    """The status of a text that says nothing else, but when, why or by whom."""
     status, rest = words.status_and_rest(text)
     rest = re.sub(f"^{_WHEN}", "", rest)
-    says_by_whom = re.match(r"by\b|in favou?r of\b|see\b", rest) or (
+    says_by_whom = re.match(r"(?:by|in favou?r of|see|because|due to|after)\b", rest) or (
         status == Status.SUPERSEDED and words.starts_with(words.SUCCESSOR_LABELS, text)
     )
     return status if not rest or says_by_whom else None
@@ -59,7 +60,7 @@ def stated_alone(text: str) -> Status | None:
 
 def withdrawal_in(text: str) -> Status | None:
     """What a later clause says of the whole, as in `Accepted, then superseded by 12`."""
-    clauses = re.split(r"[,;()\[\]\u2013\u2014]|\. | - | (?=but |and (?:then|later) )", text)
+    clauses = re.split(_CLAUSE_END, text)
     for clause in [] if words.is_in_part(text) else clauses[1:]:
         clause = re.sub(r"(?i)^(?:\W|\b(?:but|and|then|now|later|since)\b)*", "", clause)
         if (status := stated_alone(clause)) in WITHDRAWN and not _replaces_another(clause):
@@ -89,11 +90,12 @@ def _status_of(step: str) -> Status | None:
 
 def _is_not_yet(step: str, rest: str) -> bool:
     """`Final draft`, `Approved by: TBD`, `Accepted?` and `Accepted, pending review`."""
-    label, colon, value = step.partition(":")
-    is_awaited = bool(colon) and _is_short(label) and is_unfilled(value) and bool(rest)
+    _, colon, value = step.partition(":")
+    is_awaited = colon and is_unfilled(value) and _is_short(value) and "implement" not in value
     is_described = words.starts_with("draft, review, proposal, discussion, comment*, call", rest)
     return (
-        is_awaited
+        bool(is_awaited and rest)
+        or rest in ("by", "draft", "tentative", "provisional")
         or (is_described and not re.match(r"[^\w]*\w+\s*[^\w\s]", step))
         or bool(re.match(r"\W*\w+ ?\?", step) or re.search(_STILL_WANTED, rest))
         or (rest.startswith("by ") and is_unfilled(rest[3:]))
@@ -116,12 +118,15 @@ def _is_a_step(step: str) -> bool:
     if status in (Status.SUPERSEDED, Status.RETIRED):
         return not (":" in step[:-1] and is_unfilled(step.partition(":")[2]))
     if status != Status.VERIFIED:
-        return bool(stated_alone(step.partition("(")[0]) or (status and _is_short(step)))
+        return bool(stated_alone(re.split(r"[(,;]", step)[0]))
+    if words.is_in_part(step) or words.starts_with("amended, effective", step):
+        return False
     label, colon, value = step.partition(":")
     if colon and words.status_at_start(label):  # a field, unless all that it holds is a date
         return bool(stated_alone(label) and re.match(rf"\W*{_DATE}", value))
-    is_plain = stated_alone(step.partition("(")[0]) and _is_short(step)
-    return bool(is_plain) and not words.is_in_part(step) and not words.starts_with("amended", step)
+    return bool(
+        stated_alone(step.partition("(")[0]) and (_is_short(step) or re.search(_DATE, step))
+    )
 
 
 def _chosen(lines: Sequence[str]) -> list[str]:

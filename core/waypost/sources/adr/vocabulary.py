@@ -127,6 +127,7 @@ STATUSES = {
     """,
     Status.RETIRED: """
         deprecated, depreciated, obsolete, obsoleted, retired, reverted, revoked, outdated,
+        no longer applicable, no longer applies, no longer valid, no longer relevant,
         archived, inactive, rescinded, reversed, veraltet, obsolet, überholt, déprécié*, obsolet*,
         deprecad*, depreciad*, descontinuad*, deprecat*, verouderd, föråldrad, przestarzał*,
         устарел*, устаревш*, застаріл*, 已废弃, 已弃用, 废弃, 弃用, 已廢棄, 已棄用, 廃止, 非推奨,
@@ -134,6 +135,7 @@ STATUSES = {
     """,
     Status.REJECTED: """
         rejected, declined, denied, refused, withdrawn, abandoned, cancelled, canceled, dropped,
+        won t do, won t fix, wontfix, not approved,
         discarded, not accepted, not adopted, abgelehnt, verworfen, rejeté*, refusé*, abandonné*,
         rechazad*, descartad*, rejeitad*, recusad*, rifiutat*, respint*, afgewezen, verworpen,
         avvisad, avslått, hylätty, odrzucon*, zamítnut*, reddedildi, ditolak, từ chối, отклонен*,
