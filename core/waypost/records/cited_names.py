@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
 _BETWEEN_NAMES = str.maketrans("()[]{}<>`'\"*,;:#|=!?@\\\u2011", f"{' ' * 21}/-")
 
 
@@ -14,7 +14,7 @@ def cited_names(text: str) -> frozenset[str]:
     prose = []
     for word in text.translate(_BETWEEN_NAMES).split():
         *folders, name = word.lower().strip("./").split("/")
-        if name.endswith(_DOCUMENTS):
+        if name.endswith(DOCUMENT_SUFFIXES):
             stem = name.rpartition(".")[0]
             names.update((stem, "/".join((*folders[-1:], name))))
         elif word.startswith("//") and "/" in word.lstrip("/"):

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+from waypost.records.cited_names import DOCUMENT_SUFFIXES
+
+SUFFIXES = DOCUMENT_SUFFIXES
 
 # Nothing that is looked for is further along a line, and it bounds every pattern's work.
 LINE_CHARS = 1_000
