@@ -32,7 +32,8 @@ def claim_background_work(project: Project, held: ExitStack) -> bool:
     """Whether this process may outlive its hook. One in a worktree may, until `held` is closed."""
     layout = project.layout
     with suppress(OSError, StoreError):
-        layout.make_local()
+        if not os.path.isdir(layout.derived):
+            layout.make_local()
         if os.access(layout.derived, os.W_OK):  # or nothing would come of staying
             lock = FileLock(layout.derived / f"{layout.worktree_name}.hook.lock")
             held.enter_context(lock.held(True, 0))

@@ -8,7 +8,12 @@ from waypost_server.cli.terminal import bold, cyan, dim
 
 
 @command(
-    arg("--from", dest="branch", metavar="BRANCH", help="another branch's, even a deleted one's"),
+    arg(
+        "--from",
+        dest="branch",
+        metavar="BRANCH",
+        help="another branch's, even a deleted one's; NAME~1 had the name before",
+    ),
     arg("--context", metavar="NAME", help="one of several parallel tasks"),
     examples=["waypost resume", "waypost resume --from fix-retries"],
 )
