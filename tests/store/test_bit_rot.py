@@ -154,3 +154,10 @@ def test_doctor_clears_a_store_that_would_kill_its_reader(repo, store):
     assert repo.json("doctor", "--fix")["healthy"]
     repo.run("activity")
     repo.run("resume")
+
+
+def test_a_small_store_that_only_has_a_new_time_is_kept(repo):
+    project = repo.open()
+    project.activity.record_edits({"first.py": 1})
+    os.utime(project.log.database.data_file, (1, 1))
+    assert repo.json("activity")["events"][0]["paths"] == ["first.py"]

@@ -10,6 +10,7 @@ from waypost.project import Project
 from waypost.records.record import Problem
 from waypost.repo.files import stamp
 from waypost.repo.layout import IGNORE
+from waypost.store.journal import stray_warning
 from waypost.work.observer import Observer
 
 __all__ = ["Observer", "StoreState"]
@@ -32,7 +33,13 @@ def open_for_server(folder: Path, **options: Any) -> Project:
 def quick_state(project: Project) -> StoreState:
     """The state, well enough for a first lens: it runs no git, and does not look at every card."""
     version, catalog = project.refresh(), project.catalog
-    warnings = (*catalog.degraded, *project.settings.problems, *project.tree.ignore.mistakes())
+    strays = map(stray_warning, project.stray_journals)
+    warnings = (
+        *catalog.degraded,
+        *strays,
+        *project.settings.problems,
+        *project.tree.ignore.mistakes(),
+    )
     return StoreState(version, tuple(catalog.problems()), warnings)
 
 

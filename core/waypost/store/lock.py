@@ -52,8 +52,12 @@ class FileLock:
     def held(self, exclusive: bool, lock_timeout: float) -> Holding:
         """Takes the lock now. Use it in a `with`, which releases it."""
         deadline = time.monotonic() + lock_timeout
-        with self._take(self._turnstile, True, deadline):
-            holding = self._take(self._file, exclusive, deadline)
+        try:
+            with self._take(self._turnstile, True, deadline):
+                holding = self._take(self._file, exclusive, deadline)
+        except TimeoutError:
+            # A caller that will not wait has no use for a name, and finding one takes time.
+            raise self._busy(self._holders() if lock_timeout else []) from None
         self._look_after = _LOOK_SECONDS
         if exclusive:
             self._sign()
@@ -81,9 +85,9 @@ class FileLock:
             except (BlockingIOError, PermissionError):
                 now = time.monotonic()
             if now >= deadline:
-                raise self._busy()
+                raise TimeoutError
             if now >= look_at:
-                if isinstance(error := self._busy(), HolderSuspended):
+                if isinstance(error := self._busy(self._holders()), HolderSuspended):
                     self._look_after = 0  # one command may come back many times
                     raise error
                 look_at = now + _LOOK_SECONDS
@@ -97,15 +101,19 @@ class FileLock:
                 file.seek(1)
                 file.write(b"%10d" % os.getpid())
 
-    def _busy(self) -> StoreError:
+    def _holders(self) -> list[tuple[int, bool]]:
+        """Each process's id, and whether it is suspended."""
         from waypost.store.holders import holders_of, is_suspended
 
-        holders = [*holders_of(self._file), *holders_of(self._turnstile)]
-        if pid := next(filter(is_suspended, holders), None):
+        pids = [*holders_of(self._file), *holders_of(self._turnstile)]
+        return [(pid, is_suspended(pid)) for pid in pids]
+
+    def _busy(self, holders: list[tuple[int, bool]]) -> StoreError:
+        if pid := next((pid for pid, is_suspended in holders if is_suspended), None):
             message = f"Waypost process {pid} is suspended, and holds {self._file}."
             advice = f"Resume it with `fg` or `kill -CONT {pid}`, or end it."
             return HolderSuspended("store-busy", f"{message} {advice}")
-        which = f" (process {holders[0]})" if holders else ""
+        which = f" (process {holders[0][0]})" if holders else ""
         message = f"Another Waypost process holds {self._file}{which}."
         advice = "Try again when it has finished, or stop that process."
         return StoreError("store-busy", f"{message} {advice}")

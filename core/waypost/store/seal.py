@@ -39,7 +39,7 @@ class Seal:
     def __init__(self, file: Path, data_file: Path) -> None:
         self._file = str(file)
         self._data_file = str(data_file)
-        self._summed: _Sealed | None = None  # each state of the file is summed once
+        self._summed: tuple[_Sealed, int] | None = None  # with the time that the file had
 
     @property
     def note(self) -> str:
@@ -53,22 +53,26 @@ class Seal:
             return MISSING if sealed.size else None
         if status.st_size < sealed.size:
             return TRUNCATED
-        if (status.st_size, status.st_mtime_ns) != (sealed.size, sealed.modified):
-            return {_WRITING: INTERRUPTED, _SUSPECT: ROTTEN}.get(sealed.modified, CHANGED)
+        if sealed.modified in (_WRITING, _SUSPECT):
+            return INTERRUPTED if sealed.modified == _WRITING else ROTTEN
+        is_untouched = status.st_mtime_ns == sealed.modified
+        may_be_copy = sealed.checksum is not None and sealed.size <= _SMALL_FILE_BYTES
+        if status.st_size != sealed.size or not (is_untouched or may_be_copy):
+            return CHANGED
         if sealed.checksum is None:
             return OLDER
-        if sealed != self._summed and sealed.checksum != self._checksum(status.st_size):
-            return ROTTEN
-        self._summed = sealed
+        state = sealed, status.st_mtime_ns
+        if state != self._summed and sealed.checksum != self._checksum(sealed.size):
+            return ROTTEN if is_untouched else CHANGED
+        self._summed = state
         return None
 
     def renew(self, note: str | None = None) -> None:
         status = os.stat(self._data_file)
         note = self.note if note is None else note
-        self._summed = _Sealed(
-            status.st_size, status.st_mtime_ns, note, self._checksum(status.st_size)
-        )
-        self._write(self._summed)
+        sealed = _Sealed(status.st_size, status.st_mtime_ns, note, self._checksum(status.st_size))
+        self._write(sealed)
+        self._summed = sealed, sealed.modified
 
     def announce_write(self) -> None:
         self._write(self._read()._replace(modified=_WRITING))
