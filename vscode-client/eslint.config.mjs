@@ -21,7 +21,7 @@ export default defineConfig(
       "no-restricted-syntax": [
         "error",
         {
-          selector: "MemberExpression[property.name=/^show(\\w+Message|InputBox)$/]",
+          selector: "MemberExpression[property.name=/^(show\\w+Message|\\w+InputBox)$/]",
           message: "These render links in their text. Use ui/dialogs.ts, which disarms them.",
         },
       ],

@@ -15,7 +15,7 @@ def test_a_java_client_sees_opens_judges_and_compiles(shop, installed):
     retry = shop.add("decision", "Retry with the same key", "--at", "src/pay.py::Gateway.charge")
     shop.add("knowledge", "Refunds take a day", "--at", "src/pay.py:10")
     shop.commit()
-    shop.replace("src/pay.py", "range(3)", "range(30)")
+    shop.replace("src/pay.py", ", key=key", "")
     plugins = installed("jdtls/libexec/jdtls/plugins")
     class_path = os.pathsep.join(str(jar) for name in JARS for jar in plugins.glob(name))
     java = shutil.which("java", path=installed("jdtls/bin")) or "java"
@@ -33,11 +33,11 @@ def test_a_java_client_sees_opens_judges_and_compiles(shop, installed):
     assert "WARNING" not in done.stderr, "LSP4J warns of every message that it cannot read"
     assert done.stdout.splitlines() == [
         "diagnostic Knowledge: Refunds take a day.",
-        "lens 2 Decision: Retry with the same key ? needs review",
+        "lens 2 Needs review ? Decision: Retry with the same key",
         "lens 10 Knowledge: Refunds take a day",
         "hover **Decision: Retry with the same key**",
-        "asked [See what changed, Still true, Retire, Open it]",
-        'told Verified the decision "Retry with the same key".',
+        "asked [See what changed, Still true, Retire, Edit]",
+        'told Confirmed the decision "Retry with the same key".',
         "lens 2 Decision: Retry with the same key",
         "lens 10 Knowledge: Refunds take a day",
         f"opened {retry}.md at 1",

@@ -25,11 +25,12 @@ def neovim(request, installed, tmp_path):
             timeout=300,
         )
         assert done.returncode == 0, done.stderr
+        assert "stack traceback" not in done.stderr, done.stderr
 
     return run
 
 
-@pytest.mark.parametrize("story", ["main_job", "review", "good_neighbour"])
+@pytest.mark.parametrize("story", ["main_job", "review", "browsing_and_tasks", "good_neighbour"])
 def test_in_a_project(neovim, shop, story):
     neovim(shop.root, "-l", STORIES / f"{story}.lua")
 

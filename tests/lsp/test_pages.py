@@ -39,7 +39,7 @@ def test_a_lens_opens_its_record_with_its_links_and_history_and_no_hashes(rich, 
 
     [page] = rich.all("waypost/page")
     assert page == rich.command("internal.page", **page["address"])
-    assert labels(page) == ["Retire", "Edit", "Graph"]
+    assert labels(page) == ["Edit", "Graph", "Retire"]
     for part in (
         "<p>A new key charged twice.</p>",
         "Needed by",
@@ -58,7 +58,7 @@ def test_a_plain_editors_page_stays_current_and_has_its_actions_as_lenses(editor
     editor.click(PAY, 2)
     page = editor.shown()
     editor.open(page)
-    assert editor.lenses(page) == ["1 Retire", "1 Edit"]
+    assert editor.lenses(page) == ["1 Edit", "1 Retire"]
 
     shop.run("edit", retry, "--body", "It charged thrice.")
 
@@ -123,7 +123,7 @@ def test_an_open_card_or_adr_offers_only_what_would_work_on_it(rich, shop, retry
     rich.open(card)
 
     becomes(lambda: rich.lenses(adr), ["1 Waypost: Decision", "1 Graph"])
-    assert rich.lenses(card) == ["1 Waypost: Decision", "1 Retire", "1 Graph"]
+    assert rich.lenses(card) == ["1 Waypost: Decision", "1 Graph", "1 Retire"]
     rich.act(adr, span(3), "Show the links")
     assert "- Depends on: Use Postgres" in rich.all("waypost/page")[-1]["markdown"]
 

@@ -15,7 +15,7 @@ import { expect, test } from "@playwright/test";
 
 import { CodeServer } from "./support/codeServer";
 import { Repo } from "./support/repo";
-import { ATTEMPT, DEAD_END, DECISION, HOSTILE, KNOWLEDGE, shop } from "./support/shop";
+import { ATTEMPT, DEAD_END, DECISION, EXPLANATION, HOSTILE, KNOWLEDGE, shop } from "./support/shop";
 import { Workbench } from "./support/workbench";
 
 let scratch: string;
@@ -59,14 +59,25 @@ test("a repository's settings cannot choose the server", () => {
   expect(existsSync(join(repo.root, "planted.ran"))).toBe(false);
 });
 
-test("a lens names the decision, and a click opens its card", async () => {
+test("a lens names the decision, and a click opens it rendered, beside the code", async () => {
   await code.showSideView();
   await expect(code.row("This File", DECISION)).toBeVisible();
   await expect(code.statusBar).toContainText("1 record · 2 to review");
   await code.lens(`Decision: ${DECISION}`).click();
-  await expect(code.activeTab).toContainText("retry-with");
-  await expect(code.line("charged customers twice")).toBeVisible();
+  await expect(code.shown.getByRole("heading", { name: DECISION })).toBeVisible();
+  await expect(code.shown.locator("main")).toContainText(/charged customers twice.*History/s);
+  await expect(code.shown.locator("main")).not.toContainText("anchors");
   await expect(code.row("This File", DECISION)).toBeVisible();
+});
+
+test("a page follows its links, stays current, and survives a reload", async () => {
+  await code.shown.getByRole("link", { name: KNOWLEDGE }).click();
+  await expect(code.shown.getByRole("heading", { name: KNOWLEDGE })).toBeVisible();
+  repo.waypost("edit", KNOWLEDGE, "--body", "Then handlers[kind](session) sees it as **new**.");
+  await expect(code.shown.locator("main")).toContainText("Then handlers[kind](session) sees it as new.");
+  await code.reload();
+  await expect(code.shown.getByRole("heading", { name: KNOWLEDGE })).toBeVisible();
+  await code.closeEditors();
 });
 
 test("typing abandoned code brings its warning, before the file is saved", async () => {
@@ -78,19 +89,41 @@ test("typing abandoned code brings its warning, before the file is saved", async
   await code.hover(`Dead end: ${DEAD_END}. Leaks across tenants.`);
 });
 
-test("a decision is recorded from a selection, through the context menu", async () => {
+test("a decision is written beside its code, with paragraphs and a sample", async () => {
+  const reason = "The gateway reads zero as everything.\n\n```python\nrefund(id, 0)\n```";
   await code.run("File: Revert File");
   await code.open("pay.py");
   await code.select(16, 2);
   await code.contextMenu(code.line("if cents"), "Waypost", "Record Decision");
-  await code.answer("What was decided?", "Refuse empty refunds");
-  await code.answer("Why?", "The gateway reads zero as everything.");
+  await code.write("Refuse empty refunds: all of them", reason);
+  await expect(code.line("if cents")).toBeVisible();
+  await code.page.keyboard.press("Control+Enter");
   await expect(code.lens("Decision: Refuse empty refunds")).toBeVisible();
-  expect(repo.record("Refuse empty refunds")).toMatchObject({
+  await expect(code.tab("new-decision")).toBeHidden();
+  expect(repo.record("Refuse empty refunds: all of them")).toMatchObject({
     status: "verified",
-    body: "The gateway reads zero as everything.",
+    body: reason,
     pins: [{ path: "pay.py", start: 16, end: 17 }],
   });
+});
+
+test("Ctrl+P in the middle of a one-liner loses nothing", async () => {
+  await code.select(18);
+  await code.run("Waypost: Record a One-Liner");
+  await code.choice("Knowledge").click();
+  await code.answer("What should the next person know?", "Refunds take a day");
+  await expect(code.question).toContainText("Any details?");
+  await code.input.fill("The bank settles at ni");
+  await code.page.keyboard.press("Control+p");
+  await expect(code.row("To Review", "Refunds take a day")).toContainText("unfinished draft");
+  await code.page.keyboard.press("Escape");
+
+  await code.row("To Review", "Refunds take a day").click();
+  await expect(code.statusBar).toContainText("Col 23");
+  await code.page.keyboard.insertText("ght.");
+  await code.page.keyboard.press("Control+s");
+  await expect.poll(() => repo.record("Refunds take a day")?.body).toBe("The bank settles at night.");
+  await code.closeEditors();
 });
 
 test("a dead end is recorded from unsaved code, and an agent's check finds it", async () => {
@@ -103,9 +136,14 @@ test("a dead end is recorded from unsaved code, and an agent's check finds it", 
   await code.page.keyboard.insertText(attempt);
   await code.select(3, 3);
   await code.run("Waypost: Record Dead End");
-  await code.answer("What was tried?", "Sum in floats");
-  await code.answer("Why did it fail?", "Loses cents.");
-  await code.notification("Sum in floats");
+  await code.write("Sum in floats", "");
+  await code.page.keyboard.press("Control+Enter");
+  await code.notification("A dead end needs a reason");
+  await code.clearNotifications();
+  await code.tab("new-deadend").click();
+  await code.page.keyboard.insertText("Loses cents.");
+  await code.page.getByRole("button", { name: "Save and Close Draft" }).click();
+  await expect(code.tab("new-deadend")).toBeHidden();
   await code.clearNotifications();
   await code.run("File: Revert File");
 
@@ -117,59 +155,109 @@ test("a dead end is recorded from unsaved code, and an agent's check finds it", 
   );
 });
 
-test("the inbox verifies and rejects in place", async () => {
+test("a candidate is edited, then verified; a rejection is undone", async () => {
   await code.run("Waypost: Review");
-  await code.press(code.row("To Review", "Amounts are in cents"), "Verify");
+  await code.row("To Review", "Amounts are in cents").click();
+  await code.click("Edit");
+  await expect(code.activeTab).toContainText("record-amounts");
+  await code.page.keyboard.press("Control+End");
+  await code.page.keyboard.insertText("Never in floats.");
+  await code.page.keyboard.press("Control+Enter");
+  await expect(code.shown.locator("main")).toContainText("Never in floats.");
+  await code.click("Verify");
   await expect(code.row("To Review", "Amounts are in cents")).toBeHidden();
+  await code.clearNotifications();
+
   await code.press(code.row("To Review", "Mondays are unlucky"), "Reject");
   await expect(code.view("To Review")).toContainText("Nothing to review.");
+  await code.reply('Rejected the risk "Mondays are unlucky"', "Undo");
+  await code.press(code.row("To Review", "Mondays are unlucky"), "Reject");
+  await expect.poll(() => repo.record("Mondays are unlucky")?.status).toBe("rejected");
   expect(repo.record("Amounts are in cents")?.status).toBe("verified");
-  expect(repo.record("Mondays are unlucky")?.status).toBe("rejected");
+  await code.clearNotifications();
 });
 
-test("Why Is This Here and Search lead to a card", async () => {
+test("Why Is This Here shows records and history, and a commit becomes a record", async () => {
+  await code.closeEditors();
   await code.open("pay.py");
   await code.select(9);
   await code.run("Waypost: Why Is This Here");
-  await expect(code.choice(DECISION)).toContainText("pay.py:5-12");
-  await code.input.press("Escape");
-
-  await code.run("Waypost: Search");
-  await code.page.getByPlaceholder("Search decisions").fill("remembering hours");
-  await code.choice(KNOWLEDGE).click();
-  await expect(code.activeTab).toContainText("gateway-remembers");
+  await expect(code.shown.locator("main")).toContainText(new RegExp(`${DECISION}.*History.*Take payments`, "s"));
+  await code.click("Record as knowledge");
+  await expect(code.lens("Knowledge: Take payments")).toBeVisible();
+  expect(repo.record("Take payments")?.body).toContain(EXPLANATION);
+  repo.waypost("retire", "Take payments");
 });
 
-test("a checkpoint shows in the task view, where a step is ticked off", async () => {
+test("Search starts with everything, and finds an ADR by its number", async () => {
+  await code.run("Waypost: Search");
+  await expect(code.choice(DEAD_END)).toBeVisible();
+  await code.input.fill("rememb");
+  await expect(code.choice(KNOWLEDGE)).toBeVisible();
+  await code.input.fill("adr 7");
+  await code.choice("Bill monthly").click();
+  await expect(code.shown.locator("main")).toContainText("One invoice a month.");
+  await expect(code.shown.getByRole("button", { name: "Retire" })).toHaveCount(0);
+  await code.click("Edit");
+  await expect(code.lens("Waypost: Decision")).toBeVisible();
+});
+
+test("all records are listed, grouped and filtered", async () => {
+  await code.clearNotifications();
+  await code.run("Waypost: Group Records");
+  await code.choice("By status").click();
+  await code.run("Waypost: Filter Records");
+  await code.choice("Risk").click();
+  await expect(code.view("All Records").locator(".monaco-list-row")).toHaveText([
+    /^Verified/,
+    /run/,
+    /^Rejected/,
+    /Mondays/,
+  ]);
+  await code.run("Waypost: Clear Filter");
+});
+
+test("a task is saved, ticked, edited, resumed and closed", async () => {
+  await code.closeEditors();
   await code.run("Waypost: Checkpoint");
   await code.answer("What are you working on?", "Back off between retries");
-  await code.answer("Where does it stand?", "The loop is in place");
+  await code.answer("stand?", "The loop is in __init__ of <order>");
   await code.answer("What comes next?", "Add jitter");
   await code.row("Task", "Add jitter").getByRole("checkbox").click();
-  await expect
-    .poll(() => repo.waypost("resume"))
-    .toMatchObject({ task: { done: ["Add jitter"], pending: [] } });
+  const task = () => repo.waypost("resume");
+  await expect.poll(task).toMatchObject({ task: { done: ["Add jitter"], pending: [] } });
+
   await code.run("Waypost: Resume");
-  await expect(code.line("The loop is in place")).toBeVisible();
+  await expect(code.shown.locator("main")).toContainText("The loop is in __init__ of <order>");
+  await code.click("Edit");
+  await expect(code.activeTab).toContainText("task-default");
+  await code.page.keyboard.press("Control+End");
+  await code.page.keyboard.insertText("- [ ] Cap the delay");
+  await code.page.keyboard.press("Control+Enter");
+  await expect(code.row("Task", "Cap the delay")).toBeVisible();
+  await code.clearNotifications();
+  await code.click("Close task");
+  await expect(code.view("Task")).toContainText("No task on this branch.");
 });
 
-test("Compile Context uses the selection, and offers to copy the result", async () => {
+test("Compile Context uses the selection, even from its own result", async () => {
   await code.closeEditors();
   await code.open("pay.py");
   await code.select(6, 3);
   await code.run("Waypost: Compile Context");
+  await code.answer("What is the task?", "zebra");
+  await code.shown.getByRole("heading", { name: "Context for zebra" }).click();
+  await code.run("Waypost: Compile Context");
   await code.answer("What is the task?", "tidy this up");
-  await expect(code.page.locator(".tab", { hasText: "Compiled Context" })).toBeVisible();
-  const offer = await code.notification("characters of context");
-  await offer.getByRole("button", { name: "Copy" }).click();
+  await expect(code.shown.locator("main")).toContainText(/tidy this up.*pay\.py:6-8/s);
+  await code.click("Copy");
   await expect
     .poll(() => code.clipboard())
     .toContain("A fresh key on each retry charged customers twice.");
 });
 
 test("the compiled context waits in the chat's input", async () => {
-  await code.page.locator(".tab", { hasText: "Compiled Context" }).click();
-  await code.page.getByRole("button", { name: "Send Context to Chat" }).click();
+  await code.click("Send to Chat");
   await expect(code.page.locator(".interactive-input-editor")).toContainText(
     /tidy\sthis\sup.*retry-with/,
   );
@@ -180,18 +268,20 @@ test("the graph shows a decision's links, and a record's text stays text", async
   await code.closeEditors();
   await code.open("pay.py");
   await code.press(code.row("This File", DECISION), "Show Graph");
-  const graph = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  const graph = code.shown;
   await expect(graph.locator("svg")).toContainText("depends on");
   await expect(graph.getByRole("button", { name: HOSTILE })).toBeVisible();
   await expect(graph.locator("a, img")).toHaveCount(0);
 
-  await graph.getByRole("button", { name: KNOWLEDGE }).click();
-  await expect(code.activeTab).toContainText("gateway-remembers");
+  await graph.getByRole("button", { name: HOSTILE }).click();
+  await expect(code.shown.getByRole("heading", { name: "Risk:" })).toContainText(HOSTILE);
+  await expect(code.shown.locator("a:not([data-offer]), img")).toHaveCount(0);
 });
 
 test("a record's text makes no link or image in a hover or a prompt", async () => {
   await code.closeEditors();
   await code.open("ledger.py");
+  await expect(code.lens("(pwd)")).toBeVisible();
   await code.select(2);
   const hover = await code.hover("command:waypost.ui.review");
   await expect(hover.locator("a[data-href^=command], img")).toHaveCount(0);
@@ -210,10 +300,32 @@ test("rewritten code needs review, until a person says that the decision still h
   repo.write("pay.py", pay.replace(loop, "    return queue.submit(Payment(card, amount))\n"));
   await code.open("pay.py");
   await expect(code.row("To Review", DECISION)).toBeVisible();
-  await code.lens("needs review").click();
-  await code.choice("Still true").click();
+  await code.lens("Needs review · Decision").click();
+  await code.click("See what changed");
+  const diff = code.page.locator(".monaco-diff-editor");
+  await expect(diff).toContainText(/new_key\(\)/);
+  await code.page.locator(".editor-actions").getByRole("button", { name: "Still True" }).click();
   await expect(code.row("To Review", DECISION)).toBeHidden();
-  await expect(code.lens("needs review")).toBeHidden();
+  await expect(diff).toBeHidden();
+  await expect(code.lens("Needs review")).toBeHidden();
+});
+
+test("a minor change is quiet, and a lost pin is moved from another file", async () => {
+  await code.closeEditors();
+  await code.clearNotifications();
+  const pay = readFileSync(join(repo.root, "pay.py"), "utf8");
+  repo.write("pay.py", pay.replace("def charge(card, amount):", "def charge(card, amount: int):"));
+  await code.press(code.row("To Review", "Minor changes"), "All Still True");
+  await expect(code.view("To Review")).toContainText("Nothing to review.");
+
+  repo.write("pay.py", `from keys import new_key\n\n\n${pay.slice(pay.indexOf("def refund"))}`);
+  await expect(code.row("To Review", DECISION)).toContainText("is gone");
+  await code.open("ledger.py");
+  await code.select(1);
+  await code.run("Waypost: Move a Pin Here");
+  await code.choice(DECISION).click();
+  await expect(code.lens(DECISION)).toBeVisible();
+  repo.waypost("pin", DECISION, "pay.py::refund");
 });
 
 test("an agent gets context, and what it proposes waits for a person", async () => {
@@ -227,6 +339,8 @@ test("an agent gets context, and what it proposes waits for a person", async () 
     status: "candidate",
     origin: { type: "agent" },
   });
+  const failed = { kind: "deadend", title: "One token for all", body: "It leaks.", at: ["tokens.py"] };
+  expect(await code.invoke("waypost_propose", { ...failed, code: ATTEMPT })).toContain("recognise");
 });
 
 test("VS Code starts the MCP server that the extension offers", async () => {
@@ -245,7 +359,7 @@ test("a second folder is initialized, and both projects work side by side", asyn
   writeFileSync(workspace, JSON.stringify({ folders: [{ path: "shop" }, { path: "site" }] }));
   await code.visit("workspace", workspace);
   await code.open("pay.py");
-  await expect(code.lens(DECISION)).toBeVisible();
+  await expect(code.row("This File", DECISION).or(code.lens("Decision")).first()).toBeVisible();
   expect(existsSync(join(site.root, ".waypost"))).toBe(false);
 
   await code.run("Waypost: Initialize");
@@ -256,15 +370,14 @@ test("a second folder is initialized, and both projects work side by side", asyn
   await expect(code.row("To Review", "The sandbox never times out")).toContainText("shop");
   await code.press(code.row("To Review", "Menus are plain links"), "Verify");
   await code.open("menu.py");
-  await expect(code.lens("Decision: Menus are plain links")).toBeVisible();
+  await code.lens("Decision: Menus are plain links").click();
+  await expect(code.tab("site: Menus are plain links")).toBeVisible();
 
   const context = await code.invoke("waypost_context", { root: repo.root, query: "idempotency" });
   expect(context).toContain(DECISION);
 });
 
-test("the walkthrough opens, and the day has left no traceback in the log", async () => {
-  await code.run("Waypost: Get Started");
-  await expect(code.page.getByText("Remember a dead end")).toBeVisible();
+test("the day has left no traceback in the log", () => {
   for (const log of server?.extensionLogs() ?? []) {
     expect(readFileSync(log, "utf8")).not.toMatch(/Traceback/);
   }

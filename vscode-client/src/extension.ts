@@ -4,20 +4,23 @@ import type { ExtensionContext } from "vscode";
 
 import { mcpServers } from "./agents/mcp";
 import { languageModelTools } from "./agents/tools";
-import { compileCommands } from "./commands/compile";
+import { compileCommand } from "./commands/compile";
 import { findCommands } from "./commands/find";
 import { initializeCommand } from "./commands/initialize";
 import { recordCommands } from "./commands/record";
 import { reviewCommands } from "./commands/review";
 import { setupCommands } from "./commands/setup";
 import { taskCommands } from "./commands/task";
-import { graphCommand } from "./graph/panel";
 import { log } from "./log";
+import { changes } from "./pages/changes";
+import { pages } from "./pages/pages";
 import { Projects } from "./projects";
 import { PrivateCopy } from "./server/privateCopy";
 import { Server } from "./server/server";
 import { fadeHashes } from "./ui/cards";
+import { followEditors } from "./ui/targets";
 import { ActiveFile } from "./views/activeFile";
+import { allRecordsView } from "./views/allRecords";
 import { fileView, inboxView } from "./views/records";
 import { statusBar } from "./views/statusBar";
 import { taskView } from "./views/task";
@@ -30,19 +33,22 @@ export function activate(context: ExtensionContext): void {
   server = new Server(copy);
   const projects = new Projects(server);
   const file = new ActiveFile(server, projects);
-  const services = { server, projects };
+  const services = { server, projects, state: context.workspaceState };
   context.subscriptions.push(
     log,
-    ...compileCommands(services),
+    followEditors(projects),
+    compileCommand(services),
     ...findCommands(services),
     ...recordCommands(services),
     ...reviewCommands(services),
     ...taskCommands(services),
     ...setupCommands(services, copy, context.extension.id),
     initializeCommand(services),
-    graphCommand(services, context.extensionUri),
+    pages(services, context.extensionUri),
+    changes(services),
     fileView(file),
     inboxView(services),
+    allRecordsView(services),
     taskView(services),
     statusBar(projects, file),
     fadeHashes(),

@@ -30,7 +30,7 @@ export class Projects {
   }
 
   get toReview(): number {
-    return this.all.reduce((sum, status) => sum + status.candidates + status.needs_review, 0);
+    return this.all.reduce((sum, status) => sum + status.candidates + status.needs_review_high, 0);
   }
 
   /** The root of the innermost project that holds the path. */
@@ -41,6 +41,12 @@ export class Projects {
   /** A project's name, where there are several to tell apart. */
   nameOf(root: string): string | undefined {
     return this.statuses.size > 1 ? basename(root) : undefined;
+  }
+
+  /** A question or a message, with its project's name where there are several. */
+  naming(root: string | undefined, text: string): string {
+    const name = root && this.nameOf(root);
+    return name ? `${name}: ${text}` : text;
   }
 
   watch(): Disposable {

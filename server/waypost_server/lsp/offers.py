@@ -89,6 +89,8 @@ def all_for(view: View, *, can_select: bool, can_undo: bool) -> dict[str, Offer]
     offers["edit"] = Offer("Edit", "internal.edit", id, f"Edit {name}")
     if view.linked:
         offers["graph"] = page("Graph", "graph", f"Show the links of {name}", id=view.record.id)
+    if not view.flags and (retire := offers.pop(Action.RETIRE, None)):
+        offers[Action.RETIRE] = retire  # last, since nothing suggests it
     return offers
 
 

@@ -3,6 +3,7 @@
 local person = require('person')
 
 local RETRY = 'Decision: Retry with the same key'
+local REASON = { 'A new key charged twice.', '', '```python', 'key = card.key', '```' }
 local ATTEMPT = {
   '',
   'def token_for(tenant):',
@@ -13,17 +14,20 @@ local ATTEMPT = {
 }
 
 vim.cmd.edit('src/pay.py')
-person.says('Retry with the same key', 'A new key charged twice.')
 vim.cmd('2Waypost decision')
+person.writes('Retry with the same key', REASON)
 person.sees(person.lenses, { '2 ' .. RETRY })
+assert(person.waypost('list').records[1].body == table.concat(REASON, '\n'))
 
 vim.fn.append(0, { 'import time', '' })
 person.sees(person.lens_lines, { 4 })
 person.sees(person.lenses, { '4 ' .. RETRY })
 
 vim.fn.append('$', ATTEMPT)
-person.says('Leaks across tenants.')
+person.says('')
 vim.cmd('15,19Waypost deadend Cache tokens per thread')
+person.finds(person.last_message, 'needs a reason')
+person.writes('', { 'Leaks across tenants.' })
 person.finds(person.last_message, 'Recorded the dead end "Cache tokens per thread".')
 vim.cmd('14,$delete')
 vim.cmd.write()
@@ -35,13 +39,25 @@ assert(#manifest.selected == 2)
 vim.cmd('Waypost! context retry')
 person.finds(function() return vim.fn.getreg('"') end, 'Retry with the same key')
 vim.cmd('Waypost context retry')
-person.sees(person.file, 'waypost://context')
+person.sees(person.file, 'waypost://repo/context')
 person.finds(person.text, 'Retry with the same key')
+vim.cmd('Waypost context zebra')
+person.finds(person.text, '# Context for zebra\n\nsrc/pay.py')
+vim.cmd.normal('Y')
+assert(vim.fn.getreg('"') == require('waypost').context({ query = 'zebra', bufnr = vim.fn.bufnr('src/pay.py') }))
 vim.cmd.normal('q')
 
 vim.fn.cursor(4, 1)
 vim.lsp.codelens.run()
-person.finds(person.file, '.waypost/cards/retry-with-same-key')
+person.finds(person.text, '# ' .. RETRY)
+assert(not vim.bo.modifiable)
+person.waypost('edit', 'Retry with', '--body', 'It charged thrice.')
+person.finds(person.text, 'It charged thrice.')
+vim.cmd.edit()
+person.finds(person.text, 'It charged thrice.')
+person.enters('src/pay.py:4')
+person.sees(person.file, 'src/pay.py')
+vim.cmd.only()
 
 vim.cmd.edit('src/auth.py')
 vim.fn.setline(1, ATTEMPT)

@@ -41,6 +41,23 @@ function M.last_message() return M.told[#M.told] or '' end
 
 function M.file() return vim.fn.expand('%:.') end
 
+--- Fill in the draft that opens, at its cursor and at its end; save it, and close it.
+function M.writes(text, lines)
+  M.finds(M.file, 'drafts/')
+  vim.cmd.stopinsert()
+  vim.fn.setline('.', vim.fn.getline('.') .. text)
+  vim.fn.append('$', lines or {})
+  vim.cmd('write | close')
+end
+
+--- Press <CR> on the line that has this text.
+function M.enters(text)
+  M.finds(M.text, text)
+  vim.fn.cursor(1, 1)
+  vim.fn.search('\\V' .. text, 'c')
+  vim.cmd.normal(vim.keycode('<CR>'))
+end
+
 --- The lenses as they are drawn, each with its line.
 function M.lenses()
   vim.cmd('redraw!')

@@ -5,7 +5,10 @@ import { Repo } from "./repo";
 export const DECISION = "Retry with the same idempotency key";
 export const KNOWLEDGE = "The gateway remembers a key for 24 hours";
 export const DEAD_END = "Cache tokens per thread";
-export const HOSTILE = '[run](command:waypost.ui.review) ![](x.png) <img src="x">';
+export const HOSTILE = '[run](command:waypost.ui.review) $(pwd) ![](x.png) <img src="x">';
+export const EXPLANATION = "The gateway drops one call in a hundred, so each charge is tried three times.";
+
+export const ADR = "# 7. Bill monthly\n\n## Status\n\nAccepted\n\n## Decision\n\nOne invoice a month.\n";
 
 const PAY = `from gateway import Timeout, post
 from keys import new_key
@@ -49,7 +52,8 @@ export function shop(root: string): Repo {
   // A repository that tries to choose the server. If this ever ran, it would leave a file.
   repo.write("planted.sh", `#!/bin/sh\ntouch "${root}/planted.ran"\n`, 0o755);
   repo.write(".vscode/settings.json", JSON.stringify({ "waypost.path": `${root}/planted.sh` }));
-  repo.commit("Take payments");
+  repo.write("docs/adr/0007-bill-monthly.md", ADR);
+  repo.commit(`Take payments\n\n${EXPLANATION}`);
   repo.waypost("init", "--no-mine");
 
   const why = "A fresh key on each retry charged customers twice.";

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { type Locator, type Page, expect } from "@playwright/test";
+import { type FrameLocator, type Locator, type Page, expect } from "@playwright/test";
 
 import type { CodeServer } from "./codeServer";
 
@@ -20,6 +20,13 @@ export class Workbench {
   async visit(what: "folder" | "workspace", path: string): Promise<void> {
     await this.page.goto(`${this.server.url}?${what}=${encodeURIComponent(path)}`);
     await expect(this.statusBar).toBeVisible();
+  }
+
+  /** By the editor's own command: the browser's would lose the last seconds of its state. */
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent("load");
+    await this.run("Developer: Reload Window");
+    await loaded;
   }
 
   /** Trust the folder, and those beside it. */
@@ -48,6 +55,29 @@ export class Workbench {
 
   get question(): Locator {
     return this.page.locator(".quick-input-message:visible");
+  }
+
+  /** The Waypost page that is in sight. */
+  get shown(): FrameLocator {
+    return this.page.locator("iframe.webview:visible").contentFrame().frameLocator("#active-frame");
+  }
+
+  tab(name: string): Locator {
+    return this.page.locator(".tabs-container .tab", { hasText: name });
+  }
+
+  /** Press a button of the page that is in sight. */
+  async click(label: string): Promise<void> {
+    await this.shown.getByRole("button", { name: label, exact: true }).first().click();
+  }
+
+  /** Fill in the draft that has just opened, whose cursor is at its title. */
+  async write(title: string, text: string): Promise<void> {
+    await expect(this.activeTab).toContainText("new-");
+    await expect(this.statusBar).toContainText("Ln 3,");
+    await this.page.keyboard.insertText(title);
+    await this.page.keyboard.press("Control+End");
+    await this.page.keyboard.insertText(text);
   }
 
   /** Run a command by its title in the palette. */
@@ -142,6 +172,11 @@ export class Workbench {
     return message;
   }
 
+  /** Press a button of a notification. */
+  async reply(text: string, button: string): Promise<void> {
+    await (await this.notification(text)).getByRole("button", { name: button }).click();
+  }
+
   async clearNotifications(): Promise<void> {
     await this.run("Notifications: Clear All Notifications");
   }
@@ -163,7 +198,7 @@ export class Workbench {
   async press(row: Locator, button: string): Promise<void> {
     await expect(async () => {
       await row.hover(SOON);
-      await row.getByRole("button", { name: button }).click(SOON);
+      await row.getByRole("button", { name: button, exact: true }).click(SOON);
     }).toPass(RETRY);
   }
 

@@ -8,8 +8,7 @@ import type { Services } from "../commands/command";
 import { within, workspaceFolders } from "../paths";
 import type { Projects } from "../projects";
 import type { Commands, Proposal } from "../server/protocol";
-import { place } from "../ui/records";
-import { activeEditor } from "../ui/targets";
+import { workingEditor } from "../ui/targets";
 
 type Input<Fields> = Fields & { root?: string };
 
@@ -25,16 +24,18 @@ export function languageModelTools({ server, projects }: Services): Disposable[]
     const file = isAbsolute(path) ? path : resolve(projectRoot(projects, root), path);
     if (!isOpen(projects, file)) throw new Error(`${file} is outside this workspace.`);
     const { findings } = await server.call("check", { uri: Uri.file(file).toString(), text });
-    const lines = findings.map((found) => `${place(found)}: ${found.message} [${found.id}]`);
+    const lines = findings.map(({ path, start, end, message, id }) => {
+      return `${path}:${start}${end === start ? "" : `-${end}`}: ${message} [${id}]`;
+    });
     return lines.join("\n") || "No recorded dead end matches this code.";
   }
 
-  async function propose({ root, kind, title, body, at }: Input<Proposal>) {
-    const request = { root: projectRoot(projects, root), kind, title, body, at };
-    const { id, status, twin } = await server.call("propose", request);
+  async function propose({ root, kind, title, body, at, code }: Input<Proposal>) {
+    const request = { root: projectRoot(projects, root), kind, title, body, at, code };
+    const { id, status, twin, note } = await server.call("propose", request);
     if (twin === id) return `Already known as ${id} (${status}). Nothing was added.`;
-    const resembles = twin ? ` It resembles ${twin}.` : "";
-    return `Proposed as ${id}. It has no effect until a person verifies it.${resembles}`;
+    const proposed = `Proposed as ${id}. It has no effect until a person verifies it.`;
+    return [proposed, note, twin && `It resembles ${twin}.`].filter(Boolean).join(" ");
   }
 
   return [
@@ -55,7 +56,7 @@ function tool(name: string, activity: string, run: (input: never) => Promise<str
 /** The project that the agent named; else the only one; else that of the active editor. */
 function projectRoot(projects: Projects, named: string | undefined): string {
   const roots = projects.all.length ? projects.all.map(({ root }) => root) : workspaceFolders();
-  const editing = activeEditor(projects)?.document.uri.fsPath;
+  const editing = workingEditor(projects)?.document.uri.fsPath;
   if (named) {
     if (isOpen(projects, named)) return named;
   } else {

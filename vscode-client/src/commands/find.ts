@@ -1,75 +1,78 @@
-/** Why Is This Here, and Search. Both end by opening a record. */
+/** Why Is This Here, Search and Show Graph. Each ends in a page. */
 
 import { type Disposable, type QuickPickItem, window } from "vscode";
 
-import { Refusal } from "../errors";
-import type { Target } from "../server/protocol";
-import type { Server } from "../server/server";
+import type { Browsed, Row } from "../server/protocol";
 import { tell } from "../ui/dialogs";
 import { report } from "../ui/failures";
-import { type Found, pickItem } from "../ui/records";
-import { activeEditor, atCursor, currentTarget } from "../ui/targets";
-import { type Services, command } from "./command";
+import { pickItem } from "../ui/records";
+import { currentProject, requiredCursor } from "../ui/targets";
+import { count, withoutIcons } from "../ui/text";
+import { type Services, command, runOffer } from "./command";
+
+const SHOWN = 50;
 
 export function findCommands(services: Services): Disposable[] {
   const { server, projects } = services;
-  const open = async (found?: Found) =>
-    found && server.call("open", { ...found.target, ids: [found.record.id] });
-
   return [
-    command("open", open),
-    command("why", async () => open(await why(services))),
+    command("why", () => server.show("internal.page", { ...requiredCursor(projects), page: "why" })),
     command("search", async () => {
-      const target = await currentTarget(projects);
-      if (target) await open(await search(server, target));
+      const project = await currentProject(projects);
+      if (project) await runOffer(services, (await search(services, project.root))?.offers.open);
     }),
+    command("graph", () => graph(services)),
   ];
 }
 
-async function why({ server, projects }: Services): Promise<Found | undefined> {
-  const editor = activeEditor(projects);
-  if (!editor) throw new Refusal("no-file", "Open a file of this workspace first.");
-  const lines = atCursor(editor);
-  for (const [target, placeHolder] of [
-    [lines, "Recorded about this code"],
-    [{ uri: lines.uri }, "Nothing about these lines. Recorded elsewhere in this file:"],
-  ] as const) {
-    const { records } = await server.call("why", target);
-    const items = records.map((record) => pickItem({ record, target }));
-    if (items.length) return window.showQuickPick(items, { placeHolder });
+/** Of the card or ADR in front, or else of a record that the person picks. */
+async function graph({ server, projects }: Services): Promise<void> {
+  const project = await currentProject(projects);
+  if (!project) return;
+  const uri = window.activeTextEditor?.document.uri;
+  const isInProject = uri?.scheme === "file" && projects.around(uri.fsPath) === project.root;
+  const open = isInProject ? await server.call("internal.inFile", { uri: uri.toString() }) : undefined;
+  let id = open?.held.length === 1 ? open.held[0]?.id : undefined;
+  if (!id) {
+    const { records } = await server.call("graph", project);
+    const items = records.map(({ id, title }) => ({ id, label: withoutIcons(title) }));
+    if (!items.length) {
+      return void tell("info", "No record links to another yet. Add depends-on to a card.");
+    }
+    const placeHolder = projects.naming(project.root, "Around which record?");
+    id = (await window.showQuickPick(items, { placeHolder }))?.id;
   }
-  void tell("info", "Nothing is recorded about this file.");
-  return undefined;
+  if (id) await server.show("internal.page", { ...project, page: "graph", id });
 }
 
 /** The server searches at each key press; the picker only shows its answer. */
-function search(server: Server, target: Target): Promise<Found | undefined> {
-  const picker = window.createQuickPick<QuickPickItem & Partial<Found>>();
-  picker.placeholder = "Search decisions, knowledge and dead ends";
+function search({ server, projects }: Services, root: string): Promise<Row | undefined> {
+  const picker = window.createQuickPick<QuickPickItem & { row?: Row }>();
+  picker.placeholder = projects.naming(root, "Search by words, their parts, or an ADR's number");
+  Object.assign(picker, { sortByLabel: false }); // not yet in the typed API
 
   async function answer(query: string) {
     picker.busy = true;
-    const { records } = query.trim()
-      ? await server.call("search", { ...target, query })
-      : { records: [] };
+    const found = await server.call("internal.browse", { root, query, limit: SHOWN });
     if (query !== picker.value) return;
-    const items = records.map((record) => ({ ...pickItem({ record, target }), alwaysShow: true }));
-    const nothing = { label: "No verified record matches", alwaysShow: true };
-    picker.items = items.length || !query.trim() ? items : [nothing];
+    const items = [...found.rows.map(pickItem), ...lastLine(found)];
+    picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
+    const isAll = found.total === found.rows.length;
+    picker.title = (isAll ? "" : `The first ${SHOWN} of `) + count(found.total, "record");
     picker.busy = false;
   }
 
-  return new Promise((resolve) => {
-    picker.onDidChangeValue((query) => {
-      answer(query).catch((error: unknown) => {
-        picker.hide();
-        report(error);
-      });
+  const ask = (query: string) =>
+    answer(query).catch((error: unknown) => {
+      picker.hide();
+      report(error);
     });
+
+  return new Promise((resolve) => {
+    picker.onDidChangeValue(ask);
     picker.onDidAccept(() => {
-      const record = picker.selectedItems[0]?.record;
-      if (!record) return;
-      resolve({ record, target });
+      const row = picker.selectedItems[0]?.row;
+      if (!row) return;
+      resolve(row);
       picker.hide();
     });
     picker.onDidHide(() => {
@@ -77,5 +80,11 @@ function search(server: Server, target: Target): Promise<Found | undefined> {
       picker.dispose();
     });
     picker.show();
+    void ask("");
   });
+}
+
+function lastLine({ rows, total }: Browsed): QuickPickItem[] {
+  if (!total) return [{ label: "No record matches" }];
+  return total > rows.length ? [{ label: `${total - rows.length} more. Type to narrow them.` }] : [];
 }

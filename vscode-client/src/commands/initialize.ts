@@ -32,9 +32,10 @@ export function initializeCommand({ server, projects }: Services): Disposable {
       verified ? `It has ${count(verified, "record")}.` : "",
       candidates ? `It proposes ${count(candidates, "record")} for your review.` : "",
     ];
-    const [label, next] = candidates ? ["Review", "review"] : ["Get Started", "walkthrough"];
+    const next = (name: string) => () => commands.executeCommand(`waypost.ui.${name}`);
     offer("info", found.filter(Boolean).join(" "), {
-      [label]: () => commands.executeCommand(`waypost.ui.${next}`),
+      ...(verified && { "Show Records": next("browse") }),
+      ...(candidates ? { Review: next("review") } : { "Get Started": next("walkthrough") }),
     });
   });
 }

@@ -1,35 +1,95 @@
-/** Record Decision, Knowledge and Dead End. The server asks for the title and the reason. */
+/** Record Decision, Knowledge and Dead End: in a draft beside the code, or in two lines. */
 
-import type { Disposable } from "vscode";
+import { basename } from "node:path";
 
-import type { Added } from "../server/protocol";
-import { tell } from "../ui/dialogs";
-import { activeEditor, atCursor, currentTarget } from "../ui/targets";
+import {
+  Disposable,
+  Selection,
+  TabInputText,
+  type TextDocument,
+  TextDocumentSaveReason,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
+
+import { DRAFT } from "../server/protocol";
+import { isDraft, rememberDrafts } from "../ui/drafts";
+import { report } from "../ui/failures";
+import { atCursor, besideCode, currentTarget, workingEditor } from "../ui/targets";
+import { did } from "../ui/tour";
 import { type Services, command } from "./command";
 
-export function recordCommands({ server, projects }: Services): Disposable[] {
-  async function add(kind: string) {
-    const editor = activeEditor(projects);
-    const target = editor ? atCursor(editor) : await currentTarget(projects);
-    if (target) confirm(await server.call("add", { ...target, kind }));
-  }
+const KINDS = [
+  { label: "Decision", id: "decision" },
+  { label: "Knowledge", id: "knowledge" },
+  { label: "Dead end", id: "deadend" },
+];
 
-  async function abandon() {
-    const target = await currentTarget(projects);
-    if (target) confirm(await server.call("abandon", target));
+export function recordCommands(services: Services): Disposable[] {
+  const { server, projects } = services;
+
+  async function record(kind: string, quick = false) {
+    // With nothing selected, a dead end is the file's changes, and anything else the cursor's line.
+    const editor = kind === "deadend" ? undefined : workingEditor(projects);
+    const target = editor ? atCursor(editor) : await currentTarget(projects);
+    if (!target) return;
+    if (kind === "deadend") await server.show("abandon", { ...target, quick });
+    else await server.show("add", { ...target, kind, quick });
   }
 
   return [
-    command("recordDecision", () => add("decision")),
-    command("recordKnowledge", () => add("knowledge")),
-    command("recordDeadEnd", abandon),
+    command("recordDecision", () => record("decision")),
+    command("recordKnowledge", () => record("knowledge")),
+    command("recordDeadEnd", () => record("deadend")),
+    command("recordQuickly", async () => {
+      const kind = await window.showQuickPick(KINDS, { placeHolder: "Record what?" });
+      if (kind) await record(kind.id, true);
+    }),
+    drafts(services),
   ];
 }
 
-/** Null if the person dismissed a question. */
-function confirm(added: Added | null): void {
-  if (!added) return;
-  const { title, note, twin } = added;
-  const sentences = [`Recorded "${title}".`, note, twin && `It resembles ${twin}.`];
-  void tell("info", sentences.filter(Boolean).join(" "));
+/** A draft is stored when the person saves it. Auto Save only keeps its text. */
+function drafts({ server, state }: Services): Disposable {
+  const savedOnPurpose = new WeakSet<TextDocument>();
+  let finishing = false;
+  void rememberDrafts(state);
+
+  async function store({ uri }: TextDocument): Promise<boolean> {
+    const { stored } = await server.call("internal.storeDraft", { uri: uri.toString() });
+    const kind = /^new-(decision|knowledge|deadend)/.exec(basename(uri.fsPath))?.[1];
+    if (stored && kind) did(kind === "deadend" ? kind : "record");
+    return stored;
+  }
+
+  async function finish(uri = window.activeTextEditor?.document.uri) {
+    if (!uri || !isDraft(uri)) return;
+    const draft = await workspace.openTextDocument(uri);
+    finishing = true;
+    await Promise.resolve(draft.save()).finally(() => (finishing = false));
+    if (!(await store(draft))) return;
+    const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+    await window.tabGroups.close(
+      tabs.filter(({ input }) => input instanceof TabInputText && input.uri.path === uri.path),
+    );
+  }
+
+  return Disposable.from(
+    command("finishDraft", finish),
+    server.on(DRAFT, async ({ uri, line }) => {
+      await rememberDrafts(state, Uri.parse(uri));
+      const options = { viewColumn: besideCode(), preview: false };
+      const editor = await window.showTextDocument(Uri.parse(uri), options);
+      const { end } = editor.document.lineAt(Math.min(line, editor.document.lineCount) - 1).range;
+      editor.selection = new Selection(end, end);
+    }),
+    workspace.onWillSaveTextDocument(({ document, reason }) => {
+      const isMeant = reason === TextDocumentSaveReason.Manual && !finishing;
+      if (isMeant && isDraft(document.uri)) savedOnPurpose.add(document);
+    }),
+    workspace.onDidSaveTextDocument((document) => {
+      if (savedOnPurpose.delete(document)) store(document).catch(report);
+    }),
+  );
 }

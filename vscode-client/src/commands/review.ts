@@ -1,29 +1,45 @@
-/** Review, and the verdicts on a record in the side view. */
+/** Review, and whatever the server offers on a row or in a message. */
 
-import { type Disposable, commands } from "vscode";
+import { type Disposable, commands, window } from "vscode";
 
-import { ask } from "../ui/dialogs";
-import type { Found } from "../ui/records";
-import { type Services, command } from "./command";
+import { OFFER, type Offers } from "../server/protocol";
+import { tell } from "../ui/dialogs";
+import { offer } from "../ui/failures";
+import { pickItem } from "../ui/records";
+import { requiredCursor } from "../ui/targets";
+import { type Services, command, runOffer } from "./command";
 
-export function reviewCommands({ server, projects }: Services): Disposable[] {
+/** Each is `waypost.ui.row.NAME`, in the menu of the rows that have an offer of that name. */
+const ON_ROWS = [
+  ...["open", "changes", "verify", "confirm", "reject", "retire", "move", "edit", "graph"],
+  ...["undo", "revive", "discard", "confirmLow"],
+];
+
+export function reviewCommands(services: Services): Disposable[] {
+  const { server, projects } = services;
+
   async function review() {
     // Until there is a project the inbox is hidden, and the first view says what to do.
     await commands.executeCommand(`waypost.${projects.all.length ? "inbox" : "file"}.focus`);
   }
 
-  async function retire({ record, target }: Found) {
-    const reason = await ask(`Why does "${record.title}" no longer apply?`);
-    if (reason !== undefined) await server.call("retire", { ...target, id: record.id, reason });
+  async function movePin() {
+    const { rows } = await server.call("internal.inbox", requiredCursor(projects));
+    const items = rows.filter(({ offers }) => offers.move).map(pickItem);
+    if (!items.length) return void tell("info", "No record has a lost or changed pin.");
+    const picked = await window.showQuickPick(items, { placeHolder: "Move the pin of which record?" });
+    await runOffer(services, picked?.row.offers.move);
   }
-
-  const verdict = (name: "verify" | "reject") =>
-    command(name, ({ record, target }: Found) => server.call(name, { ...target, id: record.id }));
 
   return [
     command("review", review),
-    verdict("verify"),
-    verdict("reject"),
-    command("retire", retire),
+    command("movePin", movePin),
+    ...ON_ROWS.map((name) =>
+      command(`row.${name}`, ({ offers }: { offers: Offers }) => runOffer(services, offers[name])),
+    ),
+    server.on(OFFER, ({ message, offers }) => {
+      const buttons = offers.map((next) => [next.label, () => runOffer(services, next)] as const);
+      offer("info", message, Object.fromEntries(buttons));
+    }),
   ];
 }

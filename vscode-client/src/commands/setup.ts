@@ -5,7 +5,7 @@ import { type Disposable, ProgressLocation, commands, window, workspace } from "
 import type { PrivateCopy } from "../server/privateCopy";
 import { tell } from "../ui/dialogs";
 import { report } from "../ui/failures";
-import { type Services, command } from "./command";
+import { type Services, carryOn, command } from "./command";
 
 export function setupCommands(
   { server }: Services,
@@ -20,6 +20,7 @@ export function setupCommands(
     const program = await server.program();
     const unused = program === (await copy.program()) ? "" : ` ${program} is still used first.`;
     void tell("info", `The Waypost server is installed.${unused}`);
+    carryOn();
   }
 
   return [

@@ -1,40 +1,48 @@
-/** Checkpoint and Resume. */
+/** Checkpoint, Resume, and starting, editing and closing a task. */
 
 import { type Disposable, window } from "vscode";
 
-import { ask } from "../ui/dialogs";
-import { Page } from "../ui/page";
-import { currentTarget } from "../ui/targets";
+import { tell } from "../ui/dialogs";
+import { currentProject } from "../ui/targets";
+import { withoutIcons } from "../ui/text";
 import { type Services, command } from "./command";
 
+/** A row of the Task view is one. */
+interface Which {
+  root: string;
+  context: string;
+}
+
 export function taskCommands({ server, projects }: Services): Disposable[] {
-  const page = new Page("waypost-task", "Resume");
-
-  async function checkpoint() {
-    const target = await currentTarget(projects);
-    if (!target) return;
-    const { task } = await server.call("resume", target);
-    const title = await ask("What are you working on?", { value: task?.title });
-    if (!title) return;
-    const progress = await ask("Where does it stand?", { value: task?.progress });
-    if (progress === undefined) return;
-    const next = await ask("What comes next?", { placeHolder: "One step to add, or nothing" });
-    if (next === undefined) return;
-    const pending = next ? [...(task?.pending ?? []), next] : undefined;
-    await server.call("checkpoint", {
-      ...target,
-      context: task?.context,
-      title,
-      progress,
-      pending,
+  async function pickTask(): Promise<Which | undefined> {
+    const project = await currentProject(projects);
+    if (!project) return undefined;
+    const { task, other_tasks } = await server.call("resume", project);
+    if (!task) return void tell("info", projects.naming(project.root, "There is no open task."));
+    const items = [task, ...other_tasks].map(({ title, context }) => {
+      return { ...project, context, label: withoutIcons(title) };
     });
-    window.setStatusBarMessage("$(check) Checkpoint saved", 3000);
+    const placeHolder = projects.naming(project.root, "Which task?");
+    return items.length > 1 ? window.showQuickPick(items, { placeHolder }) : items[0];
   }
 
-  async function resume() {
-    const target = await currentTarget(projects);
-    if (target) await page.show((await server.call("resume", target)).markdown);
-  }
+  const onTask = (name: string, run: (which: Which) => Promise<void>) =>
+    command(name, async (row?: Which) => {
+      const which = row ?? (await pickTask());
+      if (which) await run({ root: which.root, context: which.context });
+    });
 
-  return [page.register(), command("checkpoint", checkpoint), command("resume", resume)];
+  const inProject = (name: string, run: (project: { root: string }) => Promise<void>) =>
+    command(name, async () => {
+      const project = await currentProject(projects);
+      if (project) await run(project);
+    });
+
+  return [
+    inProject("checkpoint", (project) => server.show("internal.checkpoint", project)),
+    inProject("resume", (project) => server.show("internal.page", { ...project, page: "task" })),
+    inProject("newTask", (project) => server.show("internal.editTask", project)),
+    onTask("editTask", (which) => server.show("internal.editTask", which)),
+    onTask("closeTask", (which) => server.show("checkpoint", { ...which, close: true })),
+  ];
 }

@@ -1,4 +1,4 @@
-/** The part of the server's contract, docs/lsp.md, that this client reads. */
+/** What this client reads of the server: docs/lsp.md, and the internal commands of its own release. */
 
 import { NotificationType, type Range, RequestType } from "vscode-languageclient";
 
@@ -6,25 +6,77 @@ export interface WaypostRecord {
   id: string;
   kind: string;
   title: string;
-  body: string;
   status: string;
-  needs_review: { message: string }[];
-  pins: Pin[];
+  needs_review: { priority: Priority }[];
 }
 
-export interface Pin {
-  path: string | null;
-  start: number | null;
-  end: number | null;
-}
-
-export interface InboxRecord extends WaypostRecord {
-  reasons: string[];
-}
+export type Priority = "high" | "low";
 
 export interface Added extends WaypostRecord {
   twin: string | null;
   note?: string | null;
+}
+
+/** A server's command, ready to run. With `here`, it wants the person's selection too. */
+export interface Offer {
+  label: string;
+  command: string;
+  arguments: [{ here?: boolean }];
+}
+
+export type Offers = Partial<Record<string, Offer>>;
+
+/** A record in a list, with the actions that would work on it, by name. */
+export interface Row {
+  id: string;
+  kind: string;
+  label: string;
+  title: string;
+  priority: Priority | null;
+  caption: string;
+  summary: string;
+  reasons: string[];
+  places: string[];
+  source: string | null;
+  offers: Offers;
+}
+
+export const FACETS = ["kind", "status", "tag", "folder"] as const;
+export type Facet = (typeof FACETS)[number];
+export type Filter = Partial<Record<Facet, string>>;
+
+export interface Browsed {
+  rows: Row[];
+  total: number;
+  groups: { value: string; label: string; count: number }[];
+}
+
+export interface Inbox {
+  rows: Row[];
+  drafts: { title: string; file: string; offers: Offers }[];
+  confirmLow: Offer;
+}
+
+/** The arguments with which the server makes a page again. */
+export interface Address {
+  page: string;
+  root: string;
+  id?: string;
+  query?: string;
+}
+
+export interface Page {
+  address: Address;
+  title: string;
+  html: string;
+  copy: string;
+  offers: Offer[];
+}
+
+export interface Changes {
+  root: string;
+  id: string;
+  changes: { title: string; path: string; uri: string | null; before: string; line: number }[];
 }
 
 export interface Graph {
@@ -45,14 +97,13 @@ export interface Resume {
   branch: string;
   task: Task | null;
   other_tasks: Task[];
-  markdown: string;
 }
 
 export interface Status {
   root: string;
   verified: number;
   candidates: number;
-  needs_review: number;
+  needs_review_high: number;
   problems: number;
   degraded: string[];
 }
@@ -70,38 +121,44 @@ export interface Proposal {
   title: string;
   body?: string;
   at?: string[];
+  code?: string;
 }
 
 /** What a command is about: a file and perhaps lines of it, or a whole project. */
 export type Target = { uri: string; range?: Range } | { root: string };
 
-interface Records<Item = WaypostRecord> {
-  records: Item[];
-}
-
 /** For each command: what it takes beside its target, and what it returns. */
 export interface Commands {
   compileContext: [{ query?: string; at?: string[]; maxChars?: number }, { text: string }];
-  why: [object, Records];
-  search: [{ query: string }, Records];
-  review: [object, Records<InboxRecord>];
   graph: [{ id?: string }, Graph];
   check: [{ text?: string }, { findings: Finding[] }];
   resume: [object, Resume];
   status: [object, Status];
-  add: [{ kind: string }, Added | null];
-  abandon: [object, Added | null];
+  add: [{ kind: string; quick: boolean }, unknown];
+  abandon: [{ quick: boolean }, unknown];
   propose: [Proposal, Added];
   verify: [{ id: string }, unknown];
-  reject: [{ id: string }, unknown];
-  retire: [{ id: string; reason: string }, unknown];
-  checkpoint: [Partial<Task>, Resume];
-  open: [{ ids: string[] }, unknown];
+  checkpoint: [{ context: string; close: true }, unknown];
+  "internal.page": [Omit<Address, "root">, Page];
+  "internal.changes": [{ id: string }, Changes];
+  "internal.browse": [Filter & { query?: string; groupBy?: Facet; limit?: number }, Browsed];
+  "internal.inFile": [object, { rows: Row[]; held: Row[] }];
+  "internal.inbox": [object, Inbox];
+  "internal.storeDraft": [{ uri: string }, { stored: boolean }];
+  "internal.checkpoint": [{ context?: string }, unknown];
+  "internal.editTask": [{ context?: string }, unknown];
+  "internal.tickStep": [{ context: string; step: string; done: boolean }, unknown];
 }
 
 export const PROMPT = new RequestType<
-  { message: string; choices?: string[] | null },
-  string | null,
+  { message: string; choices?: string[] | null; value?: string },
+  string | { typed: string } | null,
   void
 >("waypost/prompt");
 export const CHANGED = new NotificationType<{ root: string }>("waypost/changed");
+export const PAGE = new NotificationType<Page>("waypost/page");
+export const CHANGES = new NotificationType<Changes>("waypost/changes");
+export const OFFER = new NotificationType<{ message: string; offers: Offer[] }>("waypost/offer");
+export const DRAFT = new NotificationType<{ root: string; uri: string; line: number }>(
+  "waypost/draft",
+);

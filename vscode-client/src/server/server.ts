@@ -1,8 +1,9 @@
-import { EventEmitter, Uri } from "vscode";
-import { type LanguageClient, State } from "vscode-languageclient/node";
+import { type Disposable, EventEmitter, Uri } from "vscode";
+import { type LanguageClient, type NotificationType, State } from "vscode-languageclient/node";
 
 import { Refusal, isRefusal, messageOf } from "../errors";
 import { log } from "../log";
+import { report } from "../ui/failures";
 import { createClient, execute } from "./client";
 import { locate } from "./locate";
 import type { PrivateCopy } from "./privateCopy";
@@ -18,6 +19,7 @@ export type ServerState = "idle" | "starting" | "running" | "missing" | "stopped
 export class Server {
   state: ServerState = "idle";
   private client?: Promise<LanguageClient>;
+  private readonly listeners = new Map<string, (params: never) => unknown>();
   private readonly stateChanged = new EventEmitter<void>();
   private readonly projectChanged = new EventEmitter<string>();
   readonly onDidChangeState = this.stateChanged.event;
@@ -34,7 +36,22 @@ export class Server {
     name: Name,
     args: Target & Commands[Name][0],
   ): Promise<Commands[Name][1]> {
-    return execute(await this.start(), `waypost.${name}`, [args]);
+    return this.execute(`waypost.${name}`, args);
+  }
+
+  /** Run a command whose outcome the server shows the person itself. */
+  async show<Name extends keyof Commands>(name: Name, args: Target & Commands[Name][0]): Promise<void> {
+    await this.call(name, { ...args, show: true });
+  }
+
+  async execute(command: string, args: object): Promise<unknown> {
+    return execute(await this.start(), command, [args]);
+  }
+
+  /** Listen to this server, and to any that replaces it. Call it before the first one starts. */
+  on<Params>(type: NotificationType<Params>, listener: (params: Params) => unknown): Disposable {
+    this.listeners.set(type.method, listener);
+    return { dispose: () => this.listeners.delete(type.method) };
   }
 
   start(): Promise<LanguageClient> {
@@ -65,6 +82,11 @@ export class Server {
     log.info(`Starting ${await version(program)} from ${program}`);
     const client = createClient(program);
     client.onNotification(CHANGED, ({ root }) => this.projectChanged.fire(Uri.parse(root).fsPath));
+    for (const [method, listener] of this.listeners) {
+      client.onNotification(method, (params: unknown) => {
+        Promise.resolve(listener(params as never)).catch(report);
+      });
+    }
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Starting) this.enter("starting");
       else this.enter(newState === State.Running ? "running" : "stopped");
@@ -72,7 +94,11 @@ export class Server {
     await client.start().catch((error: unknown) => {
       throw new Refusal("see-log", `The Waypost server did not start: ${messageOf(error)}`);
     });
-    return client;
+    const offered = client.initializeResult?.capabilities.executeCommandProvider?.commands;
+    if (offered?.includes("waypost.internal.page")) return client;
+    await client.dispose();
+    const advice = "Upgrade it, or set waypost.path to a newer copy.";
+    throw new Refusal("bad-setting", `${program} is older than this extension. ${advice}`);
   }
 
   private enter(state: ServerState): void {

@@ -20,16 +20,25 @@ export async function tell<Action extends string>(
   return SHOW[level](withoutLinks(message), ...actions);
 }
 
-export async function ask(
+/** A line of text. If the box is dismissed, as Ctrl+P does too, what was typed by then. */
+export function ask(
   question: string,
-  options: { value?: string; placeHolder?: string } = {},
-): Promise<string | undefined> {
-  const answer = await window.showInputBox({
-    prompt: withoutIcons(withoutLinks(question)),
-    ignoreFocusOut: true,
-    ...options,
+  options: { value?: string; placeholder?: string } = {},
+): Promise<{ text: string; isGiven: boolean }> {
+  const box = window.createInputBox();
+  box.prompt = withoutIcons(withoutLinks(question));
+  box.value = options.value ?? "";
+  box.placeholder = options.placeholder;
+  box.ignoreFocusOut = true;
+  return new Promise((resolve) => {
+    const end = (isGiven: boolean) => {
+      resolve({ text: box.value.trim(), isGiven });
+      box.dispose();
+    };
+    box.onDidAccept(() => end(true));
+    box.onDidHide(() => end(false));
+    box.show();
   });
-  return answer?.trim();
 }
 
 export async function choose(question: string, choices: string[]): Promise<string | undefined> {

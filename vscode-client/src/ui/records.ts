@@ -2,14 +2,8 @@
 
 import { type QuickPickItem, ThemeColor, ThemeIcon } from "vscode";
 
-import type { Pin, Target, WaypostRecord } from "../server/protocol";
-import { shorten, withoutIcons } from "./text";
-
-/** A record, and the way to its project. */
-export interface Found {
-  record: WaypostRecord;
-  target: Target;
-}
+import type { Row } from "../server/protocol";
+import { withoutIcons } from "./text";
 
 const ICONS: Partial<Record<string, string>> = {
   deadend: "circle-slash",
@@ -22,34 +16,22 @@ const ICONS: Partial<Record<string, string>> = {
   project: "repo",
 };
 
-export function kindLabel({ kind }: WaypostRecord): string {
-  return kind === "deadend" ? "Dead end" : kind.charAt(0).toUpperCase() + kind.slice(1);
+export function icon({ kind, priority }: Row): ThemeIcon {
+  const color = priority === "high" ? new ThemeColor("list.warningForeground") : undefined;
+  return new ThemeIcon(ICONS[kind] ?? "note", color);
 }
 
-/** The kind, and whatever sets the record apart from a verified one that is still true. */
-export function caption(record: WaypostRecord): string {
-  if (record.needs_review.length) return `${kindLabel(record)} · needs review`;
-  return kindLabel(record) + (record.status === "verified" ? "" : ` · ${record.status}`);
+/** An ADR is known by its file's name, and anything else by its code. */
+export function whereabouts({ source, places }: Row): string | undefined {
+  return source?.split("/").at(-1) ?? places[0];
 }
 
-export function icon(record: WaypostRecord): ThemeIcon {
-  const color = record.needs_review.length ? new ThemeColor("list.warningForeground") : undefined;
-  return new ThemeIcon(ICONS[record.kind] ?? "note", color);
-}
-
-export function place({ path, start, end }: Pin): string {
-  if (!path || !start) return path ?? "";
-  return end && end !== start ? `${path}:${start}-${end}` : `${path}:${start}`;
-}
-
-export function pickItem(found: Found): QuickPickItem & Found {
-  const { record } = found;
-  const where = record.pins.slice(0, 1).map(place);
+export function pickItem(row: Row): QuickPickItem & { row: Row } {
   return {
-    ...found,
-    label: withoutIcons(record.title),
-    iconPath: icon(record),
-    description: withoutIcons([caption(record), ...where].filter(Boolean).join(" · ")),
-    detail: withoutIcons(shorten(record.body.replace(/^#+ .*/gm, ""), 200)) || undefined,
+    row,
+    label: withoutIcons(row.title),
+    iconPath: icon(row),
+    description: withoutIcons([row.caption, whereabouts(row)].filter(Boolean).join(" · ")),
+    detail: withoutIcons(row.summary) || undefined,
   };
 }

@@ -1,24 +1,49 @@
-/** What a command is about: the selection, the open file or a project. */
+/** What a command is about: the selection, the file that the person works on, or a project. */
 
 import { basename } from "node:path";
 
-import { type TextEditor, window, workspace } from "vscode";
+import { type Disposable, TabInputText, type TextEditor, Uri, ViewColumn, window, workspace } from "vscode";
 import type { Range } from "vscode-languageclient";
 
 import { Refusal } from "../errors";
 import { workspaceFolders } from "../paths";
 import type { Projects } from "../projects";
 import type { Target } from "../server/protocol";
+import { isCard } from "./cards";
+import { isDraft } from "./drafts";
 import { withoutIcons } from "./text";
 
-/** The active editor, if it shows a file of this workspace or of one of its projects. */
-export function activeEditor(projects: Projects): TextEditor | undefined {
-  // While a graph or the walkthrough has the focus, the one file beside it is meant.
-  const beside = window.visibleTextEditors.length === 1 ? window.visibleTextEditors[0] : undefined;
-  const editor = window.activeTextEditor ?? beside;
-  if (editor?.document.uri.scheme !== "file") return undefined;
-  const { uri } = editor.document;
-  return workspace.getWorkspaceFolder(uri) || projects.around(uri.fsPath) ? editor : undefined;
+let lastWorkedIn: TextEditor | undefined;
+
+export function followEditors(projects: Projects): Disposable {
+  const note = () => (lastWorkedIn = workingEditor(projects));
+  note();
+  return window.onDidChangeActiveTextEditor(note);
+}
+
+/** The editor with the person's code. It stays the same while they are in a page, card or draft. */
+export function workingEditor(projects: Projects): TextEditor | undefined {
+  const recent = lastWorkedIn && hasTab(lastWorkedIn) ? lastWorkedIn : undefined;
+  return [window.activeTextEditor, recent, ...window.visibleTextEditors].find((editor) => {
+    const uri = editor?.document.uri;
+    if (uri?.scheme !== "file" || isCard(uri) || isDraft(uri)) return false;
+    return Boolean(workspace.getWorkspaceFolder(uri) ?? projects.around(uri.fsPath));
+  });
+}
+
+function hasTab({ document }: TextEditor): boolean {
+  return window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .some(({ input }) => input instanceof TabInputText && input.uri.path === document.uri.path);
+}
+
+export function codeColumn(): ViewColumn {
+  return lastWorkedIn?.viewColumn ?? ViewColumn.One;
+}
+
+/** Where pages and drafts open, so that they neither cover the code nor add a column each. */
+export function besideCode(): ViewColumn {
+  return lastWorkedIn && hasTab(lastWorkedIn) ? codeColumn() + 1 : ViewColumn.Active;
 }
 
 export function atCursor({ document, selection }: TextEditor): { uri: string; range: Range } {
@@ -32,14 +57,26 @@ export function atCursor({ document, selection }: TextEditor): { uri: string; ra
   };
 }
 
+export function requiredCursor(projects: Projects): { uri: string; range: Range } {
+  const editor = workingEditor(projects);
+  if (!editor) throw new Refusal("no-file", "Open a file of this workspace, and select some code.");
+  return atCursor(editor);
+}
+
 /** The selected lines; else the open file; else a project. Undefined if the person backs out. */
 export async function currentTarget(projects: Projects): Promise<Target | undefined> {
-  const editor = activeEditor(projects);
-  if (editor) {
-    return editor.selection.isEmpty ? { uri: editor.document.uri.toString() } : atCursor(editor);
-  }
+  const editor = workingEditor(projects);
+  if (!editor) return currentProject(projects);
+  return editor.selection.isEmpty ? { uri: editor.document.uri.toString() } : atCursor(editor);
+}
+
+/** That of the file in front, or else the one that the person picks. */
+export async function currentProject(projects: Projects): Promise<{ root: string } | undefined> {
+  const [open] = [window.activeTextEditor, workingEditor(projects)].flatMap((editor) =>
+    editor && !isDraft(editor.document.uri) ? (projects.around(editor.document.uri.fsPath) ?? []) : [],
+  );
   const roots = projects.all.map(({ root }) => root);
-  const root = await pickFolder(roots.length ? roots : workspaceFolders());
+  const root = open ?? (await pickFolder(roots.length ? roots : workspaceFolders()));
   return root ? { root } : undefined;
 }
 
@@ -48,4 +85,8 @@ export async function pickFolder(folders: string[]): Promise<string | undefined>
   if (folders.length === 1) return folders[0];
   const items = folders.map((folder) => ({ label: withoutIcons(basename(folder)), folder }));
   return (await window.showQuickPick(items, { placeHolder: "Which folder?" }))?.folder;
+}
+
+export function projectOf(projects: Projects, target: Target): string | undefined {
+  return "root" in target ? target.root : projects.around(Uri.parse(target.uri).fsPath);
 }

@@ -4,18 +4,14 @@ import { coalesced } from "../coalesced";
 import { isRefusal, messageOf } from "../errors";
 import { log } from "../log";
 import type { Projects } from "../projects";
+import type { Row } from "../server/protocol";
 import type { Server } from "../server/server";
-import { isCard } from "../ui/cards";
-import type { Found } from "../ui/records";
-import { activeEditor } from "../ui/targets";
+import { workingEditor } from "../ui/targets";
 
-/**
- * The file that the person works on, and its records, for the side view and the status bar.
- * It stays the same while they read a card or a graph, so a click does not empty the list.
- */
+/** The file that the person works on, and its records, for the side view and the status bar. */
 export class ActiveFile {
   uri?: Uri;
-  records: Found[] = [];
+  rows: Row[] = [];
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
@@ -34,19 +30,16 @@ export class ActiveFile {
   }
 
   private async read(): Promise<void> {
-    const active = activeEditor(this.projects)?.document.uri;
-    if (active && !isCard(active)) this.uri = active;
-    else if (!window.tabGroups.all.some(({ tabs }) => tabs.length)) this.uri = undefined;
-    const { uri } = this;
-    this.records = uri && this.server.state === "running" ? await this.about(uri.toString()) : [];
+    const uri = (this.uri = workingEditor(this.projects)?.document.uri);
+    this.rows = uri && this.server.state === "running" ? await this.about(uri.toString()) : [];
     await commands.executeCommand("setContext", "waypost.hasFile", uri !== undefined);
     this.changed.fire();
   }
 
-  private async about(uri: string): Promise<Found[]> {
+  private async about(uri: string): Promise<Row[]> {
     try {
-      const { records } = await this.server.call("why", { uri });
-      return records.map((record) => ({ record, target: { uri } }));
+      const { held, rows } = await this.server.call("internal.inFile", { uri });
+      return [...held, ...rows];
     } catch (error) {
       if (!isRefusal(error, "not-initialized")) log.warn(`${uri}: ${messageOf(error)}`);
       return [];

@@ -4,12 +4,13 @@ import { coalesced } from "../coalesced";
 import { messageOf } from "../errors";
 import { withoutLinks } from "../ui/text";
 
-export type Row = TreeItem & { children?: Row[] };
+/** Children that are given as a function are read when their parent is open. */
+export type Item = TreeItem & { children?: Item[] | (() => Promise<Item[]>) };
 
 /** A side view. It loads its rows only while it is visible, and redraws only when they differ. */
 export class List {
-  readonly view: TreeView<Row>;
-  private rows?: Row[];
+  readonly view: TreeView<Item>;
+  private rows?: Item[];
 
   private readonly redraw = new EventEmitter<void>();
   private readonly listeners: Disposable;
@@ -17,13 +18,16 @@ export class List {
   constructor(
     id: string,
     changed: Event<void>,
-    private readonly load: () => Row[] | Promise<Row[]>,
+    private readonly load: () => Item[] | Promise<Item[]>,
   ) {
-    this.view = window.createTreeView<Row>(id, {
+    this.view = window.createTreeView<Item>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.redraw.event,
         getTreeItem: (row) => row,
-        getChildren: async (parent) => (parent ? parent.children : (this.rows ?? this.read())),
+        getChildren: async (parent) => {
+          if (!parent) return this.rows ?? this.read();
+          return typeof parent.children === "function" ? parent.children() : parent.children;
+        },
       },
     });
     const refresh = coalesced(() => this.refresh());
@@ -39,12 +43,13 @@ export class List {
     if (!this.view.visible) return;
 
     const rows = await this.read();
-    if (JSON.stringify(rows) === JSON.stringify(this.rows)) return;
+    const isWhole = rows.every(({ children }) => typeof children !== "function");
+    if (isWhole && JSON.stringify(rows) === JSON.stringify(this.rows)) return;
     this.rows = rows;
     this.redraw.fire();
   }
 
-  private async read(): Promise<Row[]> {
+  private async read(): Promise<Item[]> {
     try {
       const rows = await this.load();
       this.view.message = undefined;

@@ -1,30 +1,37 @@
 import { TreeItem } from "vscode";
 
-import type { Target, WaypostRecord } from "../server/protocol";
-import { type Found, icon, kindLabel, place } from "../ui/records";
-import { shorten } from "../ui/text";
+import type { Offers, Row } from "../server/protocol";
+import { icon } from "../ui/records";
 
-/** A record in the side view. A click opens it, and its menu's commands receive the row. */
-export class RecordRow extends TreeItem implements Found {
+/** A row with the server's offers. A click runs `open`, and its menus list only the others. */
+export class OfferRow extends TreeItem {
   constructor(
-    readonly record: WaypostRecord,
-    readonly target: Target,
-    description: string,
-    reasons = record.needs_review.map(({ message }) => message),
+    label: string,
+    id: unknown[],
+    readonly offers: Offers,
   ) {
-    super(record.title);
-    this.id = JSON.stringify([target, record.id]);
-    this.description = description;
-    this.iconPath = icon(record);
-    this.contextValue = `waypost.${record.needs_review.length ? "flagged" : record.status}`;
+    super(label);
+    this.id = JSON.stringify(id);
+    this.contextValue = `waypost,${Object.keys(offers).join()},`;
+    if (offers.open) {
+      this.command = { command: "waypost.ui.row.open", title: "Open", arguments: [{ offers }] };
+    }
+  }
+}
+
+export class RecordRow extends OfferRow {
+  /** `within` tells apart the rows that one record has in a view. */
+  constructor(row: Row, within: unknown, description: (string | undefined)[]) {
+    super(row.title, [within, row.id], row.offers);
+    this.description = description.filter(Boolean).join(" · ");
+    this.iconPath = icon(row);
     // A string, not Markdown, so that a body can neither link nor load an image.
     this.tooltip = [
-      `${kindLabel(record)}: ${record.title}`,
-      shorten(record.body, 400),
-      [...record.pins.map(place), ...reasons].filter(Boolean).join("\n"),
+      `${row.label}: ${row.title}`,
+      row.summary,
+      [...row.places, ...row.reasons].join("\n"),
     ]
       .filter(Boolean)
       .join("\n\n");
-    this.command = { command: "waypost.ui.open", title: "Open", arguments: [{ record, target }] };
   }
 }

@@ -2,17 +2,17 @@
 
 import { basename } from "node:path";
 
-import { Disposable } from "vscode";
+import { Disposable, ThemeIcon, TreeItemCollapsibleState } from "vscode";
 
 import type { Services } from "../commands/command";
-import { caption } from "../ui/records";
+import type { Row } from "../server/protocol";
 import type { ActiveFile } from "./activeFile";
-import { List } from "./list";
-import { RecordRow } from "./recordRow";
+import { type Item, List } from "./list";
+import { OfferRow, RecordRow } from "./recordRow";
 
 export function fileView(file: ActiveFile): Disposable {
   const list = new List("waypost.file", file.onDidChange, () =>
-    file.records.map(({ record, target }) => new RecordRow(record, target, caption(record))),
+    file.rows.map((row) => new RecordRow(row, file.uri?.path, [row.caption])),
   );
   const name = file.onDidChange(() => {
     list.view.description = file.uri && basename(file.uri.fsPath);
@@ -21,15 +21,28 @@ export function fileView(file: ActiveFile): Disposable {
 }
 
 export function inboxView({ server, projects }: Services): Disposable {
-  async function rows({ root }: { root: string }): Promise<RecordRow[]> {
-    const { records } = await server.call("review", { root });
-    return records.map((record) => {
-      const description = [projects.nameOf(root), ...record.reasons].filter(Boolean).join(" · ");
-      return new RecordRow(record, { root }, description, record.reasons);
+  async function items({ root }: { root: string }): Promise<Item[]> {
+    const { rows, drafts, confirmLow } = await server.call("internal.inbox", { root });
+    const project = projects.nameOf(root);
+    const item = (row: Row) => new RecordRow(row, root, [project, ...row.reasons]);
+    const low = rows.filter(({ priority }) => priority === "low");
+    const minor = Object.assign(new OfferRow("Minor changes", [root], { confirmLow }), {
+      description: [project, low.length].filter(Boolean).join(" · "),
+      tooltip: "Their code changed, but nothing that they speak of.",
+      collapsibleState: TreeItemCollapsibleState.Collapsed,
+      children: low.map(item),
     });
+    const unfinished = drafts.map(({ title, file, offers }) =>
+      Object.assign(new OfferRow(title, [file], offers), {
+        description: [project, "unfinished draft"].filter(Boolean).join(" · "),
+        iconPath: new ThemeIcon("edit"),
+      }),
+    );
+    const pressing = rows.filter(({ priority }) => priority !== "low");
+    return [...pressing.map(item), ...unfinished, ...(low.length ? [minor] : [])];
   }
 
-  const load = async () => (await Promise.all(projects.all.map(rows))).flat();
+  const load = async () => (await Promise.all(projects.all.map(items))).flat();
   const list = new List("waypost.inbox", projects.onDidChange, load);
   const badge = projects.onDidChange(() => {
     list.view.badge = { value: projects.toReview, tooltip: `${projects.toReview} to review` };

@@ -12,7 +12,7 @@ export function statusBar(projects: Projects, file: ActiveFile): Disposable {
   item.command = "workbench.view.extension.waypost";
 
   const updates = file.onDidChange(() => {
-    const [here, waiting] = [file.records.length, projects.toReview];
+    const [here, waiting] = [file.rows.length, projects.toReview];
     const counts = [here && count(here, "record"), waiting && `${waiting} to review`];
     const troubles = projects.all.flatMap(({ problems, degraded }) => [
       ...(problems ? [`${count(problems, "problem")} in cards: see the Problems panel.`] : []),

@@ -1,4 +1,4 @@
-/** The side view Task: where this branch's work stands. Ticking a step saves a checkpoint. */
+/** The side view Task: where this branch's work stands. A step can be ticked off. */
 
 import {
   Disposable,
@@ -23,22 +23,26 @@ class StepRow extends TreeItem {
     done: boolean,
   ) {
     super(text);
+    this.contextValue = "waypost,step,";
     this.checkboxState = done ? Checked : Unchecked;
   }
 }
 
 class TaskRow extends TreeItem {
   readonly children: TreeItem[];
+  readonly context: string;
 
   constructor(
     { context, title, progress, pending, done }: Task,
-    root: string,
+    readonly root: string,
     description: string,
   ) {
     super(title || "Untitled task", TreeItemCollapsibleState.Expanded);
     this.id = JSON.stringify([root, context]);
+    this.context = context;
+    this.contextValue = "waypost,task,";
     this.description = description;
-    const standing = Object.assign(new TreeItem(progress), { iconPath: new ThemeIcon("info") });
+    const standing = Object.assign(new TreeItem(progress), { tooltip: progress, iconPath: new ThemeIcon("info") });
     this.children = [
       ...(progress ? [standing] : []),
       ...done.map((step) => new StepRow(step, root, context, true)),
@@ -54,25 +58,13 @@ export function taskView({ server, projects }: Services): Disposable {
     return openTasks(resume).map((task) => new TaskRow(task, root, description));
   }
 
-  // A checkpoint replaces whole lists, so they are read afresh, and one tick at a time.
-  async function tick({ text, root, context }: StepRow, finished: boolean) {
-    const tasks = openTasks(await server.call("resume", { root }));
-    const task = tasks.find((open) => open.context === context);
-    if (!task) return;
-    const done = task.done.filter((step) => step !== text);
-    const pending = task.pending.filter((step) => step !== text);
-    if (finished) done.push(text);
-    else pending.unshift(text);
-    await server.call("checkpoint", { root, context, done, pending });
-  }
-
   const load = async () => (await Promise.all(projects.all.map(rows))).flat();
   const list = new List("waypost.task", projects.onDidChange, load);
-  let ticking = Promise.resolve();
   const ticks = list.view.onDidChangeCheckboxState(({ items }) => {
     for (const [row, state] of items) {
       if (!(row instanceof StepRow)) continue;
-      ticking = ticking.then(() => tick(row, state === Checked)).catch(report);
+      const { root, context, text: step } = row;
+      server.call("internal.tickStep", { root, context, step, done: state === Checked }).catch(report);
     }
   });
   return Disposable.from(list, ticks);

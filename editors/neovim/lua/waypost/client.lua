@@ -1,21 +1,25 @@
 -- Starts `waypost lsp` for a project, and talks to it.
 
 local lenses = require('waypost.lenses')
+local pages = require('waypost.pages')
 local ui = require('waypost.ui')
 
 local M = { cmd = { 'waypost', 'lsp' } }
 
 local CARDS_ONLY = { ['textDocument/completion'] = true, ['textDocument/definition'] = true }
 
---- The buffer's file, or nil if it has none.
+--- The buffer's file, or nil if it has none. A draft has none: the server watches it on disk.
 local function file_of(bufnr)
+  if vim.b[bufnr].waypost_root then
+    return nil
+  end
   local name = vim.api.nvim_buf_get_name(bufnr)
   return vim.bo[bufnr].buftype == '' and name ~= '' and not name:find('^%a[%w+.-]+://') and name or nil
 end
 
 --- The folder that is, or would be, the buffer's project. And whether it has `.waypost/`.
 function M.root(bufnr)
-  local start = file_of(bufnr) or vim.b[bufnr].waypost_root or vim.fn.getcwd()
+  local start = vim.b[bufnr].waypost_root or file_of(bufnr) or vim.fn.getcwd()
   local root = vim.fs.root(start, '.git') or vim.fs.root(start, '.waypost') or vim.fn.getcwd()
   local inside = vim.fs.relpath(root, start) ~= nil
   return root, inside and vim.fn.isdirectory(vim.fs.joinpath(root, '.waypost')) == 1
@@ -38,16 +42,21 @@ local function config(root)
     name = 'waypost',
     cmd = M.cmd,
     root_dir = root,
-    init_options = { prompts = true, notifications = true },
+    init_options = { prompts = true, notifications = true, pages = true },
     capabilities = lenses.capabilities,
     on_init = limit_to_cards,
     on_attach = lenses.attach,
     handlers = vim.tbl_extend('error', lenses.handlers, {
-      ['waypost/prompt'] = function(_, params) return ui.prompt(params) end,
+      ['waypost/prompt'] = function(_, params) return ui.prompt(root, params) end,
+      ['waypost/page'] = function(_, page) pages.show(root, page) end,
+      ['waypost/draft'] = function(_, params) ui.draft(root, params) end,
+      ['waypost/changes'] = function(_, params) ui.changes(root, params) end,
+      ['waypost/offer'] = function(_, params) ui.offer(params) end,
       ['waypost/changed'] = function(_, params)
+        pages.refresh_all(root)
         vim.api.nvim_exec_autocmds('User', { pattern = 'WaypostChanged', data = params })
       end,
-      ['window/showDocument'] = function(_, params) return ui.document(root, params) end,
+      ['window/showDocument'] = function(_, params) return ui.document(params) end,
       ['window/showMessage'] = function(_, params) ui.message(params) end,
     }),
   }
@@ -100,6 +109,17 @@ function M.place(bufnr, lines)
   return { uri = vim.uri_from_bufnr(bufnr), range = range }
 end
 
+--- The place in the code that the person works on: those lines, or else the cursor's.
+function M.here(lines)
+  local window = ui.code_window()
+  if not window then
+    return {}
+  end
+  local line = vim.fn.line('.', window)
+  local is_current = window == vim.api.nvim_get_current_win()
+  return M.place(vim.api.nvim_win_get_buf(window), is_current and lines or { line, line })
+end
+
 --- Run `waypost.NAME` in the buffer's project. The callback gets why it failed, or its result.
 ---@param callback fun(reason: string?, result: any)
 function M.request(bufnr, name, given, callback)
@@ -122,6 +142,23 @@ function M.request(bufnr, name, given, callback)
   if not sent then
     callback('The Waypost server is not running. See :checkhealth waypost.')
   end
+end
+
+--- Run a command in the current buffer's project, and tell the person if it fails.
+function M.run(name, given, use)
+  M.request(0, name, given, function(reason, result)
+    if reason then
+      vim.notify(reason, vim.log.levels.ERROR)
+    elseif use then
+      use(result)
+    end
+  end)
+end
+
+function M.run_offer(offer)
+  local given = offer.arguments[1]
+  local name = offer.command:gsub('^waypost%.', '')
+  M.run(name, vim.tbl_extend('force', given, given.here and M.here() or {}))
 end
 
 return M

@@ -1,174 +1,164 @@
 -- `:Waypost` and its subcommands. Each gets the words after its name, and the range if one is given.
 
 local client = require('waypost.client')
+local inbox = require('waypost.inbox')
+local pages = require('waypost.pages')
 local ui = require('waypost.ui')
 
 local M = {}
 
-local INBOX = 'Waypost inbox'
+local FACETS = { 'folder', 'kind', 'status', 'tag' }
+local SEARCH_RESULTS = 200
 
-local function run(name, given, use)
-  client.request(0, name, given, function(reason, result)
-    if reason then
-      vim.notify(reason, vim.log.levels.ERROR)
-    elseif use then
-      use(result)
-    end
-  end)
+local run = client.run
+
+local function with(...)
+  return vim.tbl_extend('force', {}, ...)
 end
 
 --- A command whose outcome the server tells the person itself.
-local function show(name, given, after)
-  run(name, vim.tbl_extend('force', given, { show = true }), after)
+local function show(name, given)
+  run(name, with(given or {}, { show = true }))
 end
 
-local function here(call)
-  local line = vim.fn.line('.')
-  return client.place(0, call.lines or { line, line })
+local function page(name, given)
+  show('internal.page', with(given or {}, { page = name }))
 end
 
-local function words_or_ask(call, question, use)
-  if call.words then
-    return use(call.words)
-  end
-  vim.ui.input({ prompt = question }, function(said)
-    if said and said ~= '' then
-      use(said)
-    end
-  end)
+local function pick(prompt, rows, when_empty, use)
+  ui.pick(ui.naming(client.root(0), prompt), rows, ui.headline, when_empty, use)
 end
 
-local function open(record)
-  show('open', { ids = { record.id } })
+local function open(row)
+  client.run_offer(row.offers.open)
 end
 
-local function pick_and_open(prompt, when_empty)
-  return function(found) ui.pick(prompt, found.records, when_empty, open) end
+--- The file that the person works on, and the range if they gave one.
+local function file_or_lines(call)
+  local place = client.here(call.lines)
+  return { uri = place.uri, range = call.lines and place.range }
 end
 
-local function fill_inbox(action, after)
-  local root = client.root(0)
-  run('review', {}, function(inbox)
-    local items = vim.tbl_map(function(record) return ui.entry(root, record) end, inbox.records)
-    vim.fn.setqflist({}, action, { title = INBOX, items = items })
-    after(items)
-  end)
-end
-
-local function refresh_inbox()
-  if vim.fn.getqflist({ title = true }).title == INBOX then
-    local line = vim.fn.line('.')
-    fill_inbox('r', function(items)
-      if vim.bo.buftype == 'quickfix' then
-        vim.fn.cursor(math.min(line, #items), 1)
-      end
-    end)
-  end
-end
-
---- Judge the record that is named, or is under the cursor, or else is picked from a list.
-local function verdict(name, list, wanted, when_empty)
+--- Act on the record that is named, or is under the cursor, or else is picked from those of a
+--- list that have one of these offers.
+local function on_record(list, offers, when_empty, act)
   return function(call)
-    local place = name == 'movePin' and here(call) or {}
-    local function judge(record)
-      show(name, vim.tbl_extend('force', place, { id = record.id }), refresh_inbox)
-    end
-    local id = call.words or ui.record_at_cursor()
+    local place, id = client.here(call.lines), call.words or pages.record_at_cursor()
     if id then
-      return judge({ id = id })
+      return act(id, place)
     end
-    run(list, list == 'why' and here(call) or {}, function(found)
-      ui.pick('Which record?', vim.tbl_filter(wanted, found.records), when_empty, judge)
+    run(list, list == 'internal.inFile' and file_or_lines(call) or {}, function(found)
+      local rows = vim.tbl_filter(function(row)
+        return vim.iter(offers):any(function(name) return row.offers[name] end)
+      end, vim.list_extend(found.held or {}, found.rows))
+      pick('Which record?', rows, when_empty, function(row) act(row.id, place) end)
     end)
   end
 end
 
-local function any() return true end
-local function is_candidate(record) return record.status == 'candidate' end
-local function is_flagged(record) return #record.needs_review > 0 end
+local function sending(name)
+  return function(id) show(name, { id = id }) end
+end
+
+local function showing(name)
+  return function(id) page(name, { id = id }) end
+end
 
 local function recording(kind)
-  return function(call)
-    show('add', vim.tbl_extend('force', here(call), { kind = kind, title = call.words }))
-  end
+  return function(call) show('add', with(client.here(call.lines), { kind = kind, title = call.words })) end
 end
+
+local NONE_HERE = 'Nothing is recorded about this file.'
 
 local subcommands = {
   decision = recording('decision'),
   knowledge = recording('knowledge'),
-  verify = verdict('verify', 'review', any, 'Nothing waits to be verified.'),
-  reject = verdict('reject', 'review', is_candidate, 'There is no candidate to reject.'),
-  retire = verdict('retire', 'why', any, 'Nothing is recorded about this line.'),
-  move = verdict('movePin', 'review', is_flagged, 'No record needs review. Name one: :Waypost move ID'),
+  show = on_record('internal.inFile', { 'open' }, NONE_HERE, showing('record')),
+  edit = on_record('internal.inFile', { 'edit' }, NONE_HERE, sending('internal.edit')),
+  graph = on_record('internal.inFile', { 'graph' }, 'No record of this file has a link.', showing('graph')),
+  retire = on_record('internal.inFile', { 'retire' }, 'This file has no record to retire.', sending('retire')),
+  changes = on_record('internal.inbox', { 'changes' }, 'No pinned code has changed.', sending('internal.changes')),
+  verify = on_record('internal.inbox', { 'verify', 'confirm' }, 'Nothing waits to be verified.', sending('verify')),
+  reject = on_record('internal.inbox', { 'reject' }, 'There is no candidate to reject.', sending('reject')),
+  move = on_record('internal.inbox', { 'move' }, 'No pin is lost or changed.', function(id, place)
+    show('movePin', with(place, { id = id }))
+  end),
+  review = inbox.open,
+  inbox = function() page('inbox') end,
+  undo = function() show('internal.undo') end,
+  ['confirm-minor'] = function() show('internal.confirmLow') end,
+  why = function(call) page('why', client.here(call.lines)) end,
+  checkpoint = function(call) show('internal.checkpoint', { words = call.words }) end,
+  resume = function() page('task') end,
 }
 
 function subcommands.deadend(call)
-  local place = call.lines and here(call) or {}
-  show('abandon', vim.tbl_extend('force', place, { title = call.words }))
+  show('abandon', with(call.lines and client.here(call.lines) or {}, { title = call.words }))
+end
+
+function subcommands.drafts()
+  run('internal.inbox', {}, function(found)
+    local title = function(draft) return draft.title end
+    ui.pick('Go on with which draft?', found.drafts, title, 'There is no unfinished draft.', open)
+  end)
 end
 
 function subcommands.context(call)
-  local root = client.root(0)
-  require('waypost').context({ query = call.words, lines = call.lines }, function(text, reason)
-    if not text then
-      vim.notify(reason, vim.log.levels.ERROR)
-    elseif text == '' then
-      vim.notify('Waypost has nothing to say about this.')
-    elseif call.bang then
-      vim.fn.setreg('"', text)
-      if vim.fn.has('clipboard') == 1 then
-        vim.fn.setreg('+', text)
-      end
-      vim.notify(('Copied %d characters of context.'):format(vim.fn.strchars(text)))
-    else
-      ui.page(root, 'context', vim.split(text, '\n', { trimempty = true }))
+  local given = with(file_or_lines(call), { query = call.words })
+  if not call.bang then
+    return page('context', given)
+  end
+  run('compileContext', given, function(manifest)
+    if manifest.text == '' then
+      return vim.notify('Nothing that is recorded applies to this, so nothing was copied.')
     end
+    pages.copy(manifest.text)
   end)
 end
 
-function subcommands.why(call)
-  show('why', here(call))
-end
-
-function subcommands.list()
-  run('why', client.place(0), pick_and_open('In this file', 'Nothing is recorded about this file.'))
+function subcommands.list(call)
+  run('internal.inFile', file_or_lines(call), function(found) pick('In this file', found.rows, NONE_HERE, open) end)
 end
 
 function subcommands.search(call)
-  words_or_ask(call, 'Search records: ', function(query)
-    run('search', { query = query }, pick_and_open(query, 'No record matches.'))
+  run('internal.browse', { query = call.words, limit = SEARCH_RESULTS }, function(found)
+    local prompt = found.total > #found.rows and ('The first %d of %d records'):format(#found.rows, found.total)
+    pick(prompt or call.words or 'Records', found.rows, 'No record matches.', open)
   end)
 end
 
-function subcommands.show(call)
-  local id = call.words or ui.record_at_cursor()
-  show(id and 'show' or 'why', id and { id = id } or here(call))
-end
-
-function subcommands.review()
-  local root = client.root(0)
-  fill_inbox(' ', function(items)
-    if #items == 0 then
-      return vim.notify("Waypost's inbox is empty.")
+--- Words such as `tag` group the records, and `tag:billing` filters them. Any other searches.
+function subcommands.browse(call)
+  local given, query = {}, {}
+  for word in (call.words or ''):gmatch('%S+') do
+    local facet, value = word:match('^(%l+):?(.*)$')
+    if not vim.list_contains(FACETS, facet) then
+      table.insert(query, word)
+    elseif value == '' then
+      given.groupBy = facet
+    else
+      given[facet] = value
     end
-    vim.cmd.copen()
-    vim.b.waypost_root = root
-    vim.notify(':Waypost show, verify, reject and retire act on the record under the cursor.')
-  end)
+  end
+  page('browse', with(given, { query = table.concat(query, ' ') }))
 end
 
-function subcommands.checkpoint(call)
+function subcommands.task(call)
+  if call.words == 'new' then
+    return show('internal.editTask')
+  elseif call.words and call.words ~= 'close' then
+    return vim.notify('Use :Waypost task, task new or task close.', vim.log.levels.ERROR)
+  end
   run('resume', {}, function(resumed)
-    local task = resumed.task ~= vim.NIL and resumed.task or nil
-    local question = task and ('Where does "%s" stand? '):format(task.title) or 'What is the task? '
-    words_or_ask(call, question, function(said)
-      show('checkpoint', task and { progress = said, context = task.context } or { title = said })
-    end)
+    local context = resumed.task ~= vim.NIL and resumed.task.context or nil
+    if not call.words then
+      show('internal.editTask', { context = context })
+    elseif context then
+      show('checkpoint', { context = context, close = true })
+    else
+      vim.notify('There is no open task.')
+    end
   end)
-end
-
-function subcommands.resume()
-  show('resume', {})
 end
 
 function subcommands.init()
@@ -179,7 +169,7 @@ function subcommands.init()
       return vim.notify(vim.trim(done.stderr), vim.log.levels.ERROR)
     end
     client.attach_all()
-    ui.page(root, 'init', vim.split(done.stdout, '\n', { trimempty = true }))
+    ui.split(ui.scratch(root, vim.split(done.stdout, '\n', { trimempty = true })))
   end))
   if not started then
     vim.notify(('Cannot run `%s`. See :checkhealth waypost.'):format(command[1]), vim.log.levels.ERROR)
@@ -212,13 +202,13 @@ local function dispatch(opts)
 end
 
 local function complete(typed, line, cursor)
-  if line:sub(1, cursor):find('Waypost!?%s+%S+%s') then
-    return {}
-  end
-  return vim.tbl_filter(function(name) return vim.startswith(name, typed) end, names())
+  local after = line:sub(1, cursor):match('Waypost!?%s+(%S+)%s')
+  local words = after and (({ browse = FACETS, task = { 'close', 'new' } })[after] or {}) or names()
+  return vim.tbl_filter(function(word) return vim.startswith(word, typed) end, words)
 end
 
 function M.setup()
+  inbox.setup()
   vim.api.nvim_create_user_command('Waypost', dispatch, {
     nargs = '?',
     range = true,

@@ -26,7 +26,7 @@ local function check_project(server)
   end
   local status = reply.result
   local counts = '%s: %d verified, %d to review'
-  vim.health.ok(counts:format(status.root, status.verified, status.candidates + status.needs_review))
+  vim.health.ok(counts:format(status.root, status.verified, status.candidates + status.needs_review_high))
   for _, reason in ipairs(status.degraded) do
     vim.health.warn(reason)
   end

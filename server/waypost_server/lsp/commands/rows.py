@@ -35,8 +35,14 @@ async def browse_(call: Call, given: BrowseArguments) -> Json:
 
 @command("internal.inFile", NoArguments)
 async def in_file(call: Call, _: NoArguments) -> Json:
-    found = await call.run(why, call.required_selection(), call.buffer)
-    return {"rows": [_row(call, view) for view in found.records]}
+    """The records about a file, and those that it is the card or the source of."""
+    place = call.required_selection()
+    found = await call.run(why, place, call.buffer)
+    open_here = (
+        buffer for buffer in list(call.session.buffers.values()) if buffer.path == place.path
+    )
+    held = [view for buffer in open_here for view in (await call.session.marks_of(buffer)).held]
+    return {"rows": [_row(call, v) for v in found.records], "held": [_row(call, v) for v in held]}
 
 
 @command("internal.inbox", NoArguments)

@@ -163,4 +163,5 @@ def _evidence(view: View) -> Iterator[Row]:
 
 
 def _step(step: show.Step) -> Row:
-    return Row(literal(f"{step.action} ({step.actor})"), lead=f"{step.time[:10]} ")
+    who = f" ({step.actor})" if step.actor else ""
+    return Row(literal(step.action + who), lead=f"{step.time[:10]} ")

@@ -9,14 +9,13 @@ import {
 } from "@dagrejs/dagre";
 
 import type { Graph, WaypostRecord } from "../server/protocol";
-import { caption } from "../ui/records";
 import { escapeHtml } from "../ui/text";
 
 const BOX = { width: 220, height: 72 };
 const LABEL = { characterWidth: 6, height: 16 };
 const ARROW = `<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`;
 
-export function picture({ records, edges }: Graph, focus: string): string {
+export function picture({ records, edges, truncated }: Graph, focus: string): string {
   const known = new Map(records.map((record) => [record.id, record]));
   const graph = new Layout<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ nodesep: 24, ranksep: 56, marginx: 8, marginy: 8 });
@@ -35,7 +34,9 @@ export function picture({ records, edges }: Graph, focus: string): string {
   );
   const boxes = ids.map((id) => box(graph.node(node(id)), id, known.get(id), id === focus));
   const { width = 0, height = 0 } = graph.graph();
-  return `<svg width="${width}" height="${height}">${ARROW}${[...arrows, ...boxes].join("")}</svg>`;
+  const svg = `<svg width="${width}" height="${height}">${ARROW}${[...arrows, ...boxes].join("")}</svg>`;
+  const note = truncated ? "Only the nearest records are shown." : "";
+  return `${svg}<p>${edges.length ? note : "This record has no links yet."}</p>`;
 }
 
 function arrow({ points = [], x = 0, y = 0 }: EdgeLabel, relation: string): string {
@@ -52,13 +53,23 @@ function box(
 ): string {
   const classes = [
     focus && "focus",
-    record?.needs_review.length && "flagged",
+    record && needsReview(record) && "flagged",
     record?.status !== "verified" && "inactive",
   ];
   const title = escapeHtml(record?.title ?? id);
   return `<foreignObject x="${x - BOX.width / 2}" y="${y - BOX.height / 2}" width="${BOX.width}" height="${BOX.height}">
-    <button class="${classes.filter(Boolean).join(" ")}" value="${escapeHtml(id)}" title="${title}" ${record ? "" : "disabled"}>
+    <button class="${classes.filter(Boolean).join(" ")}" data-record="${escapeHtml(id)}" title="${title}" ${record ? "" : "disabled"}>
       <small>${escapeHtml(record ? caption(record) : "Not in this checkout")}</small><span>${title}</span>
     </button>
   </foreignObject>`;
+}
+
+function needsReview({ needs_review }: WaypostRecord): boolean {
+  return needs_review.some(({ priority }) => priority === "high");
+}
+
+function caption(record: WaypostRecord): string {
+  const kind = record.kind === "deadend" ? "dead end" : record.kind;
+  const standing = needsReview(record) ? "needs review" : record.status;
+  return standing === "verified" ? kind : `${kind} · ${standing}`;
 }
