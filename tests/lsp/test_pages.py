@@ -85,13 +85,15 @@ def test_compiled_context_is_rendered_and_never_left_stale(rich):
     assert "waypost-context" not in page["html"]
 
     assert rich.page("context", query="zebra")["copy"] == ""
+    refused = rich.page("context", query="x" * 60_000)
+    assert (refused["copy"], "the limit is" in refused["markdown"]) == ("", True)
 
 
 def test_records_are_grouped_and_filtered(rich, shop, adrs):
     shop.json("add", "risk", "Keys may collide", "--tag", "Billing")
 
     def groups(by, **only):
-        found = rich.command("internal.browse", groupBy=by, **only)["groups"]
+        found = rich.command("internal.groups", groupBy=by, **only)
         return [(group["label"], group["count"]) for group in found]
 
     assert groups("kind") == [("Decision", 4), ("Risk", 1)]

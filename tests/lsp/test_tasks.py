@@ -19,12 +19,16 @@ def test_resume_shows_words_as_they_were_typed(editor):
     assert "\\" not in page["markdown"]
 
 
-def test_a_checkpoint_that_changes_nothing_does_not_claim_to_be_saved(editor):
-    editor.answers = ["Half done", ""]
+def test_a_checkpoint_claims_to_be_saved_only_when_it_was(editor, shop):
+    editor.answers = ["Half done", ""] * 2
 
     editor.command("internal.checkpoint", show=True)
-
     assert editor.messages()[-1].startswith("No checkpoint was saved")
+
+    shop.commit("More work")
+    editor.command("internal.checkpoint", show=True)
+    assert editor.messages()[-1].startswith("Saved a checkpoint")
+    assert shop.json("resume")["since"]["commits"] == []
 
 
 def test_ticking_a_step_keeps_what_has_changed_since(editor, shop):

@@ -25,7 +25,9 @@ function pathWithoutWaypost(folder: string): string {
   mkdirSync(folder);
   symlinkSync(realpathSync(onPath("python3")), join(folder, "python3"));
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return [folder, ...folders.filter((other) => !existsSync(join(other, "waypost")))].join(delimiter);
+  return [folder, ...folders.filter((other) => !existsSync(join(other, "waypost")))].join(
+    delimiter,
+  );
 }
 
 test("Initialize installs the private copy and carries on, and the tour follows", async () => {
@@ -41,7 +43,10 @@ test("Initialize installs the private copy and carries on, and the tour follows"
   await code.trust();
 
   await code.run("Waypost: Get Started");
-  await code.page.locator(".getting-started-step").getByRole("button", { name: "Initialize" }).click();
+  await code.page
+    .locator(".getting-started-step")
+    .getByRole("button", { name: "Initialize" })
+    .click();
   await code.notification("Waypost needs its server");
   await expect(ticked).toHaveCount(0);
   await code.reply("Waypost needs its server", "Install");

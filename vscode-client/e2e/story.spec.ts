@@ -63,7 +63,7 @@ test("a lens names the decision, and a click opens it rendered, beside the code"
   await code.showSideView();
   await expect(code.row("This File", DECISION)).toBeVisible();
   await expect(code.statusBar).toContainText("1 record · 2 to review");
-  await code.lens(`Decision: ${DECISION}`).click();
+  await code.clickLens(`Decision: ${DECISION}`);
   await expect(code.shown.getByRole("heading", { name: DECISION })).toBeVisible();
   await expect(code.shown.locator("main")).toContainText(/charged customers twice.*History/s);
   await expect(code.shown.locator("main")).not.toContainText("anchors");
@@ -74,7 +74,9 @@ test("a page follows its links, stays current, and survives a reload", async () 
   await code.shown.getByRole("link", { name: KNOWLEDGE }).click();
   await expect(code.shown.getByRole("heading", { name: KNOWLEDGE })).toBeVisible();
   repo.waypost("edit", KNOWLEDGE, "--body", "Then handlers[kind](session) sees it as **new**.");
-  await expect(code.shown.locator("main")).toContainText("Then handlers[kind](session) sees it as new.");
+  await expect(code.shown.locator("main")).toContainText(
+    "Then handlers[kind](session) sees it as new.",
+  );
   await code.reload();
   await expect(code.shown.getByRole("heading", { name: KNOWLEDGE })).toBeVisible();
   await code.closeEditors();
@@ -122,7 +124,9 @@ test("Ctrl+P in the middle of a one-liner loses nothing", async () => {
   await expect(code.statusBar).toContainText("Col 23");
   await code.page.keyboard.insertText("ght.");
   await code.page.keyboard.press("Control+s");
-  await expect.poll(() => repo.record("Refunds take a day")?.body).toBe("The bank settles at night.");
+  await expect
+    .poll(() => repo.record("Refunds take a day")?.body)
+    .toBe("The bank settles at night.");
   await code.closeEditors();
 });
 
@@ -182,7 +186,9 @@ test("Why Is This Here shows records and history, and a commit becomes a record"
   await code.open("pay.py");
   await code.select(9);
   await code.run("Waypost: Why Is This Here");
-  await expect(code.shown.locator("main")).toContainText(new RegExp(`${DECISION}.*History.*Take payments`, "s"));
+  await expect(code.shown.locator("main")).toContainText(
+    new RegExp(`${DECISION}.*History.*Take payments`, "s"),
+  );
   await code.click("Record as knowledge");
   await expect(code.lens("Knowledge: Take payments")).toBeVisible();
   expect(repo.record("Take payments")?.body).toContain(EXPLANATION);
@@ -300,7 +306,7 @@ test("rewritten code needs review, until a person says that the decision still h
   repo.write("pay.py", pay.replace(loop, "    return queue.submit(Payment(card, amount))\n"));
   await code.open("pay.py");
   await expect(code.row("To Review", DECISION)).toBeVisible();
-  await code.lens("Needs review · Decision").click();
+  await code.clickLens("Needs review · Decision");
   await code.click("See what changed");
   const diff = code.page.locator(".monaco-diff-editor");
   await expect(diff).toContainText(/new_key\(\)/);
@@ -339,7 +345,12 @@ test("an agent gets context, and what it proposes waits for a person", async () 
     status: "candidate",
     origin: { type: "agent" },
   });
-  const failed = { kind: "deadend", title: "One token for all", body: "It leaks.", at: ["tokens.py"] };
+  const failed = {
+    kind: "deadend",
+    title: "One token for all",
+    body: "It leaks.",
+    at: ["tokens.py"],
+  };
   expect(await code.invoke("waypost_propose", { ...failed, code: ATTEMPT })).toContain("recognise");
 });
 
@@ -370,7 +381,7 @@ test("a second folder is initialized, and both projects work side by side", asyn
   await expect(code.row("To Review", "The sandbox never times out")).toContainText("shop");
   await code.press(code.row("To Review", "Menus are plain links"), "Verify");
   await code.open("menu.py");
-  await code.lens("Decision: Menus are plain links").click();
+  await code.clickLens("Decision: Menus are plain links");
   await expect(code.tab("site: Menus are plain links")).toBeVisible();
 
   const context = await code.invoke("waypost_context", { root: repo.root, query: "idempotency" });

@@ -1,7 +1,6 @@
 """Looking through all of a project's records: by parts of their words, and in groups."""
 
 import re
-from collections import Counter
 from enum import StrEnum
 from posixpath import dirname
 from typing import NamedTuple
@@ -36,23 +35,38 @@ class Wanted(NamedTuple):
 class Browsed(NamedTuple):
     records: list[View]  # the first of them, best first
     total: int
-    groups: list[tuple[str, int]]  # each value of the facet, with how many records have it
 
 
 @operation
-def browse(project: Project, wanted: Wanted, limit: int, by: Facet | None = None) -> Browsed:
+def browse(project: Project, wanted: Wanted, limit: int) -> Browsed:
     """This checkout's records in every status. It runs no git."""
+    return _first(project, _wanted(project, wanted), limit)
+
+
+@operation
+def groups(project: Project, wanted: Wanted, by: Facet, limit: int) -> dict[str, Browsed]:
+    """The same by each value of a facet. The groups share the `limit` between them."""
+    grouped: dict[str, list[Entry]] = {}
+    for entry in _wanted(project, wanted):
+        for value in _values(entry, by):
+            grouped.setdefault(value, []).append(entry)
+    values = sorted(grouped, key=lambda value: _group_order(value, by))
+    return {value: _first(project, grouped[value], limit // len(values)) for value in values}
+
+
+def _first(project: Project, entries: list[Entry], limit: int) -> Browsed:
+    return Browsed(project.views.of(entries[:limit], search=False), len(entries))
+
+
+def _wanted(project: Project, wanted: Wanted) -> list[Entry]:
+    filters = [(facet, value) for facet in Facet if (value := getattr(wanted, facet)) is not None]
     entries = [
         entry
         for entry in project.catalog.all()
-        if entry.present and all(_has(entry, facet, getattr(wanted, facet)) for facet in Facet)
+        if entry.present and all(value in _values(entry, facet) for facet, value in filters)
     ]
     entries.sort(key=_usual_order)
-    if wanted.typed.strip():
-        entries = _matching(project, entries, wanted.typed)
-    counts = Counter(value for entry in entries for value in _values(entry, by)) if by else {}
-    groups = sorted(counts.items(), key=lambda group: _group_order(group[0], by))
-    return Browsed(project.views.of(entries[:limit], search=False), len(entries), groups)
+    return _matching(project, entries, wanted.typed) if wanted.typed.strip() else entries
 
 
 def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]:
@@ -88,14 +102,10 @@ def _usual_order(entry: Entry) -> tuple[bool, int, str]:
     return not entry.active, kind, re.sub(r"\d+", lambda digits: digits[0].zfill(8), name)
 
 
-def _group_order(value: str, by: Facet | None) -> tuple[bool, int, str]:
+def _group_order(value: str, by: Facet) -> tuple[bool, int, str]:
     first = KINDS if by == Facet.KIND else (Status.VERIFIED,) if by == Facet.STATUS else ()
     place = next((n for n, known in enumerate(first) if known == value), len(first))
     return value == NONE, place, value.casefold()
-
-
-def _has(entry: Entry, facet: Facet, value: str | None) -> bool:
-    return value is None or value in _values(entry, facet)
 
 
 def _values(entry: Entry, facet: Facet) -> set[str]:

@@ -110,7 +110,8 @@ class Tasks:
             if not (given or notes or update.close or (old.time and not old.closed)):
                 advice = 'Give a title, as in `waypost checkpoint "Fix the retries"`.'
                 raise InputError("usage", f"There is no open task to update. {advice}")
-            if task == old and not notes:
+            is_same_code = (commit, baseline) == (old.commit, work.baselines.get(context))
+            if task == old and is_same_code and not notes:
                 return Checkpointed(old, False)
             task = task._replace(time="", commit=commit)
             data = {"task": task.to_json(), "baseline": baseline, "absorbs": [n.id for n in notes]}

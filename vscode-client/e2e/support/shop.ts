@@ -6,9 +6,11 @@ export const DECISION = "Retry with the same idempotency key";
 export const KNOWLEDGE = "The gateway remembers a key for 24 hours";
 export const DEAD_END = "Cache tokens per thread";
 export const HOSTILE = '[run](command:waypost.ui.review) $(pwd) ![](x.png) <img src="x">';
-export const EXPLANATION = "The gateway drops one call in a hundred, so each charge is tried three times.";
+export const EXPLANATION =
+  "The gateway drops one call in a hundred, so each charge is tried three times.";
 
-export const ADR = "# 7. Bill monthly\n\n## Status\n\nAccepted\n\n## Decision\n\nOne invoice a month.\n";
+export const ADR =
+  "# 7. Bill monthly\n\n## Status\n\nAccepted\n\n## Decision\n\nOne invoice a month.\n";
 
 const PAY = `from gateway import Timeout, post
 from keys import new_key

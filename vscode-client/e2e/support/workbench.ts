@@ -155,6 +155,12 @@ export class Workbench {
     return this.page.locator(".codelens-decoration a:visible", { hasText: text });
   }
 
+  /** An editor that loses the focus drops a request for lenses, and asks again when it is back. */
+  async clickLens(text: string): Promise<void> {
+    await this.editor.locator(".view-line").first().click();
+    await this.lens(text).click();
+  }
+
   /** A line in any visible editor. Editors draw each space as a no-break space. */
   line(text: string): Locator {
     return this.page.locator(".view-line", { hasText: text }).first();

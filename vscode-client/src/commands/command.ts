@@ -40,5 +40,8 @@ export function carryOn(): void {
 export async function runOffer({ server, projects }: Services, offer?: Offer): Promise<void> {
   if (!offer) return;
   const [given] = offer.arguments;
-  await server.execute(offer.command, given.here ? { ...given, ...requiredCursor(projects) } : given);
+  await server.execute(
+    offer.command,
+    given.here ? { ...given, ...requiredCursor(projects) } : given,
+  );
 }

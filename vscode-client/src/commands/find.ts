@@ -15,7 +15,9 @@ const SHOWN = 50;
 export function findCommands(services: Services): Disposable[] {
   const { server, projects } = services;
   return [
-    command("why", () => server.show("internal.page", { ...requiredCursor(projects), page: "why" })),
+    command("why", () =>
+      server.show("internal.page", { ...requiredCursor(projects), page: "why" }),
+    ),
     command("search", async () => {
       const project = await currentProject(projects);
       if (project) await runOffer(services, (await search(services, project.root))?.offers.open);
@@ -30,7 +32,9 @@ async function graph({ server, projects }: Services): Promise<void> {
   if (!project) return;
   const uri = window.activeTextEditor?.document.uri;
   const isInProject = uri?.scheme === "file" && projects.around(uri.fsPath) === project.root;
-  const open = isInProject ? await server.call("internal.inFile", { uri: uri.toString() }) : undefined;
+  const open = isInProject
+    ? await server.call("internal.inFile", { uri: uri.toString() })
+    : undefined;
   let id = open?.held.length === 1 ? open.held[0]?.id : undefined;
   if (!id) {
     const { records } = await server.call("graph", project);
@@ -86,5 +90,7 @@ function search({ server, projects }: Services, root: string): Promise<Row | und
 
 function lastLine({ rows, total }: Browsed): QuickPickItem[] {
   if (!total) return [{ label: "No record matches" }];
-  return total > rows.length ? [{ label: `${total - rows.length} more. Type to narrow them.` }] : [];
+  return total > rows.length
+    ? [{ label: `${total - rows.length} more. Type to narrow them.` }]
+    : [];
 }

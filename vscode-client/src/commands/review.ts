@@ -27,7 +27,9 @@ export function reviewCommands(services: Services): Disposable[] {
     const { rows } = await server.call("internal.inbox", requiredCursor(projects));
     const items = rows.filter(({ offers }) => offers.move).map(pickItem);
     if (!items.length) return void tell("info", "No record has a lost or changed pin.");
-    const picked = await window.showQuickPick(items, { placeHolder: "Move the pin of which record?" });
+    const picked = await window.showQuickPick(items, {
+      placeHolder: "Move the pin of which record?",
+    });
     await runOffer(services, picked?.row.offers.move);
   }
 

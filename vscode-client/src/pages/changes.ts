@@ -47,7 +47,8 @@ export function changes({ server, projects }: Services): Disposable {
   }
 
   const activeLeft = () => leftOf(window.tabGroups.activeTabGroup.activeTab);
-  const noteActive = () => commands.executeCommand("setContext", "waypost.inChanges", !!activeLeft());
+  const noteActive = () =>
+    commands.executeCommand("setContext", "waypost.inChanges", !!activeLeft());
   void noteActive();
 
   return Disposable.from(
@@ -81,5 +82,7 @@ function uriOf(path: string, side: Side): Uri {
 
 function leftOf(tab?: Tab): Uri | undefined {
   const input = tab?.input;
-  return input instanceof TabInputTextDiff && input.original.scheme === SCHEME ? input.original : undefined;
+  return input instanceof TabInputTextDiff && input.original.scheme === SCHEME
+    ? input.original
+    : undefined;
 }

@@ -27,7 +27,10 @@ export function pages(services: Services, extension: Uri): Disposable {
       let panel = open.get(kindOf(page.address));
       if (!panel) {
         const where = { viewColumn: besideCode(), preserveFocus: true };
-        panel = adopt(window.createWebviewPanel(VIEW_TYPE, page.title, where, options), page.address);
+        panel = adopt(
+          window.createWebviewPanel(VIEW_TYPE, page.title, where, options),
+          page.address,
+        );
       }
       await panel.show(page);
     }),

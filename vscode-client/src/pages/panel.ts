@@ -103,7 +103,8 @@ export class Panel {
     if (!page) return;
     const { root, query = "" } = page.address;
     if (click.offer) await runOffer(services, page.offers[Number(click.offer)]);
-    if (click.record) await services.server.show("internal.page", { root, page: "record", id: click.record });
+    if (click.record)
+      await services.server.show("internal.page", { root, page: "record", id: click.record });
     if (click.do === "copy") await copy(page.copy);
     if (click.do === "send") await sendToChat(`${query}\n\n${page.copy}`.trim());
   }

@@ -48,7 +48,12 @@ export type Filter = Partial<Record<Facet, string>>;
 export interface Browsed {
   rows: Row[];
   total: number;
-  groups: { value: string; label: string; count: number }[];
+}
+
+export interface Group {
+  value: string;
+  label: string;
+  count: number;
 }
 
 export interface Inbox {
@@ -141,7 +146,8 @@ export interface Commands {
   checkpoint: [{ context: string; close: true }, unknown];
   "internal.page": [Omit<Address, "root">, Page];
   "internal.changes": [{ id: string }, Changes];
-  "internal.browse": [Filter & { query?: string; groupBy?: Facet; limit?: number }, Browsed];
+  "internal.browse": [Filter & { query?: string; limit?: number }, Browsed];
+  "internal.groups": [Filter & { groupBy: Facet }, Group[]];
   "internal.inFile": [object, { rows: Row[]; held: Row[] }];
   "internal.inbox": [object, Inbox];
   "internal.storeDraft": [{ uri: string }, { stored: boolean }];

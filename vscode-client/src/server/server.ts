@@ -40,7 +40,10 @@ export class Server {
   }
 
   /** Run a command whose outcome the server shows the person itself. */
-  async show<Name extends keyof Commands>(name: Name, args: Target & Commands[Name][0]): Promise<void> {
+  async show<Name extends keyof Commands>(
+    name: Name,
+    args: Target & Commands[Name][0],
+  ): Promise<void> {
     await this.call(name, { ...args, show: true });
   }
 

@@ -2,7 +2,15 @@
 
 import { basename } from "node:path";
 
-import { type Disposable, TabInputText, type TextEditor, Uri, ViewColumn, window, workspace } from "vscode";
+import {
+  type Disposable,
+  TabInputText,
+  type TextEditor,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from "vscode";
 import type { Range } from "vscode-languageclient";
 
 import { Refusal } from "../errors";
@@ -73,7 +81,9 @@ export async function currentTarget(projects: Projects): Promise<Target | undefi
 /** That of the file in front, or else the one that the person picks. */
 export async function currentProject(projects: Projects): Promise<{ root: string } | undefined> {
   const [open] = [window.activeTextEditor, workingEditor(projects)].flatMap((editor) =>
-    editor && !isDraft(editor.document.uri) ? (projects.around(editor.document.uri.fsPath) ?? []) : [],
+    editor && !isDraft(editor.document.uri)
+      ? (projects.around(editor.document.uri.fsPath) ?? [])
+      : [],
   );
   const roots = projects.all.map(({ root }) => root);
   const root = open ?? (await pickFolder(roots.length ? roots : workspaceFolders()));

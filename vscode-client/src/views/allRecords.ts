@@ -46,7 +46,8 @@ export function allRecordsView({ server, projects, state }: Services): Disposabl
 
   async function groups(root: string): Promise<Item[]> {
     const { groupBy, filter } = now;
-    const { groups, total } = await server.call("internal.browse", { root, ...filter, groupBy });
+    const groups = await server.call("internal.groups", { root, ...filter, groupBy });
+    const total = groups.reduce((sum, { count }) => sum + count, 0);
     return groups.map(({ value, label, count }) => ({
       id: JSON.stringify([root, groupBy, value]),
       label,
@@ -80,9 +81,9 @@ export function allRecordsView({ server, projects, state }: Services): Disposabl
   async function choices(facet: Facet): Promise<(QuickPickItem & { only?: Filter })[]> {
     const others = { ...now.filter, [facet]: undefined, groupBy: facet };
     const found = await Promise.all(
-      projects.all.map(({ root }) => server.call("internal.browse", { root, ...others })),
+      projects.all.map(({ root }) => server.call("internal.groups", { root, ...others })),
     );
-    const labels = new Map(found.flatMap(({ groups }) => groups.map((g) => [g.value, g.label] as const)));
+    const labels = new Map(found.flat().map(({ value, label }) => [value, label]));
     const items = [...labels].map(([value, label]) => {
       return { label: withoutIcons(label), description: facet, only: { [facet]: value } };
     });
@@ -102,7 +103,10 @@ export function allRecordsView({ server, projects, state }: Services): Disposabl
     }),
     command("filterRecords", async () => {
       const items = Promise.all(FACETS.map(choices)).then((lists) => lists.flat());
-      const options = { placeHolder: "Show only a kind, status, tag or folder", matchOnDescription: true };
+      const options = {
+        placeHolder: "Show only a kind, status, tag or folder",
+        matchOnDescription: true,
+      };
       const picked = await window.showQuickPick(items, options);
       if (picked) await arrange({ filter: { ...now.filter, ...picked.only } });
     }),

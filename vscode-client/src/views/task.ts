@@ -42,7 +42,10 @@ class TaskRow extends TreeItem {
     this.context = context;
     this.contextValue = "waypost,task,";
     this.description = description;
-    const standing = Object.assign(new TreeItem(progress), { tooltip: progress, iconPath: new ThemeIcon("info") });
+    const standing = Object.assign(new TreeItem(progress), {
+      tooltip: progress,
+      iconPath: new ThemeIcon("info"),
+    });
     this.children = [
       ...(progress ? [standing] : []),
       ...done.map((step) => new StepRow(step, root, context, true)),
@@ -64,7 +67,9 @@ export function taskView({ server, projects }: Services): Disposable {
     for (const [row, state] of items) {
       if (!(row instanceof StepRow)) continue;
       const { root, context, text: step } = row;
-      server.call("internal.tickStep", { root, context, step, done: state === Checked }).catch(report);
+      server
+        .call("internal.tickStep", { root, context, step, done: state === Checked })
+        .catch(report);
     }
   });
   return Disposable.from(list, ticks);

@@ -22,8 +22,8 @@ local function offers_here()
 end
 
 local function choose()
-  local title = function(offer) return offer.title end
-  ui.pick('Waypost', offers_here(), title, 'There is nothing to do on this line.', client().run_offer)
+  local label = function(offer) return offer.label end
+  ui.pick('Waypost', offers_here(), label, 'There is nothing to do on this line.', client().run_offer)
 end
 
 local function follow()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from waypost.operations.browse import browse
+from waypost.operations.browse import Facet, browse, groups
 from waypost.operations.review import inbox
 from waypost.operations.why import why
 from waypost.privacy.display import one_line
@@ -27,10 +27,18 @@ class BrowseArguments(Arguments):
 
 @command("internal.browse", BrowseArguments)
 async def browse_(call: Call, given: BrowseArguments) -> Json:
-    facet = given.facet
-    found = await call.run(browse, given.wanted, 0 if facet else given.limit, facet)
-    groups = [{"value": v, "label": group_label(facet, v), "count": n} for v, n in found.groups]
-    return {"rows": [_row(call, v) for v in found.records], "total": found.total, "groups": groups}
+    found = await call.run(browse, given.wanted, given.limit)
+    return {"rows": [_row(call, view) for view in found.records], "total": found.total}
+
+
+@command("internal.groups", Arguments)
+async def groups_(call: Call, given: Arguments) -> list[Json]:
+    facet = given.facet or Facet.KIND
+    found = await call.run(groups, given.wanted, facet, 0)
+    return [
+        {"value": value, "label": group_label(facet, value), "count": group.total}
+        for value, group in found.items()
+    ]
 
 
 @command("internal.inFile", NoArguments)

@@ -109,7 +109,7 @@ async def _ask(call: Call, task: work.Task | None, words: str | None) -> work.Ta
 async def _save(call: Call, update: work.TaskUpdate, context: str | None) -> None:
     task, _, changed = await call.write(work.checkpoint, update, context)
     if not changed:
-        call.say(f'No checkpoint was saved: "{task.title}" is as it was at the last one.')
+        call.say(f'No checkpoint was saved: nothing has changed since the last of "{task.title}".')
     else:
         call.say(f'{"Closed the task" if task.closed else "Saved a checkpoint of"} "{task.title}".')
 

@@ -3,19 +3,16 @@
 from attrs import asdict, frozen
 
 from waypost.errors import InputError
-from waypost.operations.browse import Browsed, Facet, Wanted, browse
-from waypost.plural import count
+from waypost.operations.browse import Browsed, Facet, Wanted, browse, groups
 from waypost.records.record import kind_label
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.markdown import literal
-from waypost_server.lsp.page import Aside, Page, Row, Section
+from waypost_server.lsp.page import Aside, Block, Page, Row, Section
 from waypost_server.lsp.pages import record
 
-# A group that is longer has a page of its own.
-_ROWS_IN_A_GROUP = 25
-_ROWS = 500
-_GROUPS = 40
+# On one page. A group that does not fit has a page of its own.
+_ROWS = 400
 
 
 @frozen
@@ -46,21 +43,20 @@ async def page(call: Call) -> Page:
     given = call.arguments(Arguments)
     narrowed = {key: value for key, value in asdict(given).items() if value and key != "group_by"}
     facet = given.facet or (None if narrowed else Facet.KIND)
-    found = await call.run(browse, given.wanted, 0 if facet else _ROWS, facet)
-    facts = [count(found.total, "record"), *(f"{key}: {value}" for key, value in narrowed.items())]
     buttons = [
         offers.page(f"By {other}", "browse", f"Group by {other}", **narrowed, groupBy=other)
         for other in Facet
         if other != facet and other not in narrowed
     ]
     buttons += [offers.page("All records", "browse")] if narrowed else []
-    rows = [] if facet else _rows(found)
-    sections = [Section("# Records", [Aside(literal(" · ".join(facts))), *rows], buttons)]
-    for number, (value, _) in enumerate(found.groups if facet else ()):
-        only = {str(facet): value}
-        limit = _ROWS_IN_A_GROUP if number < _GROUPS else 0
-        group = await call.run(browse, given.wanted._replace(**only), limit)
-        rest = offers.page(f"Only {value}", "browse", **narrowed | only)
+    about = Aside(literal(" · ".join(f"{key}: {value}" for key, value in narrowed.items())))
+    blocks: list[Block] = [about] if narrowed else []
+    grouped = await call.run(groups, given.wanted, facet, _ROWS) if facet else {}
+    if not grouped:
+        blocks += _rows(await call.run(browse, given.wanted, _ROWS)) or ["No record matches."]
+    sections = [Section("# Records", blocks, buttons)]
+    for value, group in grouped.items():
+        rest = offers.page(f"Only {value}", "browse", **narrowed | {str(facet): value})
         heading = f"## {literal(group_label(facet, value))} ({group.total})"
         sections.append(Section(heading, _rows(group, rest)))
     return Page("Records", sections)

@@ -9,6 +9,7 @@ from attrs import frozen
 from waypost.context.blocks import CLOSING, OPENING
 from waypost.context.manifest import Manifest
 from waypost.context.request import Request
+from waypost.errors import InputError
 from waypost.operations import places
 from waypost.operations.compile import compile_context
 from waypost.plural import count
@@ -18,7 +19,9 @@ from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.markdown import literal, safe
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
+from waypost_server.lsp.wording import without_flags
 
+_TITLE = "Compiled Context"
 _QUERY_CHARS = 100
 _QUOTE = "  >"
 
@@ -45,13 +48,19 @@ async def compiled(call: Call, given: Arguments) -> Manifest:
 
 async def page(call: Call) -> Page:
     given = call.arguments(Arguments)
-    manifest = await compiled(call, given)
     heading = f"Context for {one_line(given.query, _QUERY_CHARS)}" if given.query else "Context"
+    heading = f"# {literal(heading)}"
+    try:
+        manifest = await compiled(call, given)
+    except InputError as error:  # as a page, so that it takes the place of an earlier result
+        if error.code == "not-initialized":
+            raise
+        return Page(_TITLE, [Section(heading, [literal(without_flags(error.message))])])
     facts = [*manifest.intent.places, count(len(manifest.text), "character")]
     blocks = [Aside(literal(" · ".join(facts))), *_rendered(manifest)]
     if not manifest.text:
         blocks = ["Nothing that is recorded applies to this."]
-    return Page("Compiled Context", [Section(f"# {literal(heading)}", blocks)], manifest.text)
+    return Page(_TITLE, [Section(heading, blocks)], manifest.text)
 
 
 def _rendered(manifest: Manifest) -> Iterator[Block]:
