@@ -6,7 +6,7 @@ import { OFFER, type Offers } from "../server/protocol";
 import { tell } from "../ui/dialogs";
 import { offer } from "../ui/failures";
 import { pickItem } from "../ui/records";
-import { requiredCursor } from "../ui/targets";
+import { currentProject, requiredCursor } from "../ui/targets";
 import { type Services, command, runOffer } from "./command";
 
 /** Each is `waypost.ui.row.NAME`, in the menu of the rows that have an offer of that name. */
@@ -35,6 +35,10 @@ export function reviewCommands(services: Services): Disposable[] {
 
   return [
     command("review", review),
+    command("inbox", async () => {
+      const project = await currentProject(projects);
+      if (project) await server.show("internal.page", { ...project, page: "inbox" });
+    }),
     command("movePin", movePin),
     ...ON_ROWS.map((name) =>
       command(`row.${name}`, ({ offers }: { offers: Offers }) => runOffer(services, offers[name])),

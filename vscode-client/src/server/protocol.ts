@@ -59,6 +59,7 @@ export interface Group {
 export interface Inbox {
   rows: Row[];
   drafts: { title: string; file: string; offers: Offers }[];
+  duplicates: Row[];
   confirmLow: Offer;
 }
 

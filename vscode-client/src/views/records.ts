@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { Disposable, ThemeIcon, TreeItemCollapsibleState } from "vscode";
 
 import type { Services } from "../commands/command";
-import type { Row } from "../server/protocol";
+import type { Offers, Row } from "../server/protocol";
 import type { ActiveFile } from "./activeFile";
 import { type Item, List } from "./list";
 import { OfferRow, RecordRow } from "./recordRow";
@@ -22,16 +22,18 @@ export function fileView(file: ActiveFile): Disposable {
 
 export function inboxView({ server, projects }: Services): Disposable {
   async function items({ root }: { root: string }): Promise<Item[]> {
-    const { rows, drafts, confirmLow } = await server.call("internal.inbox", { root });
+    const { rows, drafts, duplicates, confirmLow } = await server.call("internal.inbox", { root });
     const project = projects.nameOf(root);
     const item = (row: Row) => new RecordRow(row, root, [project, ...row.reasons]);
+    const folded = (label: string, members: Row[], offers: Offers) => {
+      const group = Object.assign(new OfferRow(label, [root, label], offers), {
+        description: [project, members.length].filter(Boolean).join(" · "),
+        collapsibleState: TreeItemCollapsibleState.Collapsed,
+        children: members.map((row) => new RecordRow(row, [root, label], row.reasons)),
+      });
+      return members.length ? [group] : [];
+    };
     const low = rows.filter(({ priority }) => priority === "low");
-    const minor = Object.assign(new OfferRow("Minor changes", [root], { confirmLow }), {
-      description: [project, low.length].filter(Boolean).join(" · "),
-      tooltip: "Their code changed, but nothing that they speak of.",
-      collapsibleState: TreeItemCollapsibleState.Collapsed,
-      children: low.map(item),
-    });
     const unfinished = drafts.map(({ title, file, offers }) =>
       Object.assign(new OfferRow(title, [file], offers), {
         description: [project, "unfinished draft"].filter(Boolean).join(" · "),
@@ -39,7 +41,12 @@ export function inboxView({ server, projects }: Services): Disposable {
       }),
     );
     const pressing = rows.filter(({ priority }) => priority !== "low");
-    return [...pressing.map(item), ...unfinished, ...(low.length ? [minor] : [])];
+    return [
+      ...pressing.map(item),
+      ...unfinished,
+      ...folded("Minor changes", low, { confirmLow }),
+      ...folded("Near-duplicates", duplicates, {}),
+    ];
   }
 
   const load = async () => (await Promise.all(projects.all.map(items))).flat();

@@ -11,7 +11,8 @@ end
 
 local function fill(root, action, after)
   client.run('internal.inbox', { root = root }, function(inbox)
-    local items = vim.tbl_map(function(row) return ui.entry(root, row) end, inbox.rows)
+    local rows = vim.list_extend(inbox.rows, inbox.duplicates)
+    local items = vim.tbl_map(function(row) return ui.entry(root, row) end, rows)
     local line = vim.fn.line('.')
     vim.fn.setqflist({}, action, { title = title(root), items = items, context = { waypost = root } })
     after(items, line)

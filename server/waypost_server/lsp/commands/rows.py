@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from waypost.operations.browse import Facet, browse, groups
-from waypost.operations.review import inbox
+from waypost.operations.review import inbox, near_duplicates
 from waypost.operations.why import why
 from waypost.privacy.display import one_line
 from waypost.records.record import View
@@ -67,7 +67,13 @@ async def inbox_(call: Call, _: NoArguments) -> Json:
         for draft in call.server.drafts.unfinished(call.session)
     ]
     rows = [_row(call, item.view, item.reasons) for item in await call.run(inbox)]
-    return {"rows": rows, "drafts": drafts, "confirmLow": offers.CONFIRM_LOW.to_json(root)}
+    twins = [_row(call, item.view, item.reasons) for item in await call.run(near_duplicates)]
+    return {
+        "rows": rows,
+        "drafts": drafts,
+        "duplicates": twins,
+        "confirmLow": offers.CONFIRM_LOW.to_json(root),
+    }
 
 
 def _row(call: Call, view: View, reasons: Sequence[str] = ()) -> Json:
