@@ -96,3 +96,12 @@ def test_an_agent_cannot_change_a_verified_record_unasked(set_up, project, progr
     assert run.first("MARK_MCP") == 1
     assert "Changed" not in project.read(".waypost/cards/json.md")
     assert asked in run.output + run.requests[-1]
+
+
+def test_opencodes_plugin_loosens_none_of_a_persons_rules(set_up):
+    host = set_up(OpenCode)
+    rules = {"*": "ask", "waypost retire*": "deny"}
+    host.at_home(".config/opencode/config.json", json.dumps({"permission": {"bash": rules}}))
+    run = host.run(host.shell("waypost retire json"), host.shell("touch x"), may_stop=True)
+    assert "permission requested: bash (touch x)" in run.output
+    assert "permission requested: bash (waypost" not in run.output

@@ -29,7 +29,10 @@ export const Waypost = async ({ client, directory }) => {
       // The last rule that matches wins, and asking must not take the place of a denial.
       const broad = [bash["*"] ?? permission["*"], bash["waypost *"], bash["waypost*"]];
       if (broad.includes("deny")) return;
+      const denied = Object.keys(bash).filter((key) => /waypost/.test(key) && bash[key] === "deny");
+      for (const pattern of denied) delete bash[pattern];
       for (const pattern of ASKING) bash[pattern] ??= "ask";
+      for (const pattern of denied) bash[pattern] = "deny";
       config.permission = { ...permission, bash };
     },
 
