@@ -116,16 +116,19 @@ def test_tools_act_on_the_worktree_that_the_agent_has_entered(memory, mode):
         assert "Main's task" in agent.call("context")
 
 
-def test_it_ends_with_its_client(repo):
+def test_it_takes_a_handshake_in_place_of_a_discovery_and_ends_with_its_client(repo):
     hello = {
         "protocolVersion": "2025-06-18",
         "capabilities": {},
         "clientInfo": {"name": "t", "version": "1"},
     }
     request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    newer = {"protocolVersion": "2026-07-28", "clientCapabilities": {}}
+    meta = {f"io.modelcontextprotocol/{name}": value for name, value in newer.items()}
+    discovery = {**request, "id": 0, "method": "server/discover", "params": {"_meta": meta}}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*WAYPOST, "mcp"], cwd=repo.root, text=True, **pipes) as server:
-        print(json.dumps(request), file=server.stdin, flush=True)
+        print(json.dumps(discovery), json.dumps(request), sep="\n", file=server.stdin, flush=True)
         assert json.loads(server.stdout.readline())["result"]["serverInfo"]["name"] == "waypost"
         assert server.communicate(timeout=30) == ("", "")
     assert server.returncode == 0

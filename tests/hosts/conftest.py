@@ -17,6 +17,7 @@ PATIENT = hook_command(
 def with_patience(settings):
     """The same settings, with a host's 3 seconds for a hook and 10 for a server made longer."""
     settings = re.sub(r'("timeout": |TIMEOUT_MS = )3', r"\g<1>90", settings)
+    settings = settings.replace("env_vars =", "startup_timeout_sec = 90\nenv_vars =")
     return settings.replace("grace_ms = 10000", "grace_ms = 90000")
 
 

@@ -53,7 +53,7 @@ class Claude(Program):
 
     def set_up(self):
         self.env |= {"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": "dummy"}
-        self.env["MCP_TIMEOUT"] = "90000"
+        self.env |= dict.fromkeys(("MCP_TIMEOUT", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS"), "90000")
         off = ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY")
         self.env |= dict.fromkeys((*off, "DISABLE_ERROR_REPORTING", "DISABLE_AUTOUPDATER"), "1")
 

@@ -15,6 +15,7 @@ from mcp.server.stdio import stdio_server
 from waypost import __version__
 from waypost.errors import WaypostError
 from waypost_server.mcp.connection import Connection
+from waypost_server.mcp.opening import Incoming, opening_of, relay
 from waypost_server.mcp.roots import checkout_among, roots_of
 
 INSTRUCTIONS = (
@@ -88,9 +89,11 @@ async def _run(client: _Client) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    async with stdio_server() as (reading, writing):
+    onward, relayed = anyio.create_memory_object_stream[Incoming]()
+    async with stdio_server() as (reading, writing), anyio.create_task_group() as tasks:
+        tasks.start_soon(relay, await opening_of(reading), reading, onward)
         client.connection.start()
-        await server.run(reading, writing, server.create_initialization_options())
+        await server.run(relayed, writing, server.create_initialization_options())
 
 
 def _content(text: str) -> types.TextContent:
