@@ -28,12 +28,12 @@ would wrong yet"""
 _NO_WORDS = r"https?://\S+|\S*#\d+|\b[0-9a-f]{7,64}\b|@[\w-]+|^(?:\[.*?\] )?(?:[\w/.()-]+: )+"
 _CLAUSE_END = (
     r"[.,;:!?)](?:\s|$)|\n\n|\n(?=[-+*] )| - "
-    r"|\b(?:because|since|due to|as|which|so|to (?:fix|avoid))\b"
+    r"|\b(?:because|since|due to|as|after|for|which|so|to (?:fix|avoid))\b"
 )
 # A clause that says what the revert does, and not why.
 _AN_ACTION = (
     r"\brevert|\b(?:but|only) keep|\(leaving"
-    r"|^\W*(?:add|make|move|removed?|renamed?|restore|update|use) "
+    r"|^\W*(?:add|make|move|removed?|renamed?|restore|update) "
 )
 
 
