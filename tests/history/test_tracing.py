@@ -62,6 +62,17 @@ def test_code_that_moves_keeps_its_history(shop, target):
     assert subjects[:2] == [FIX, FIRST]
 
 
+def test_a_new_order_within_a_function_is_a_change(shop):
+    check = "        if amount > card.limit_for_today:\n            raise OverLimit(card, amount)\n"
+    shop.edit(
+        PAY, "        raise TimeoutError", f"{check}        raise TimeoutError", "Add a limit"
+    )
+    shop.replace(PAY, check, "")
+    shop.edit(PAY, "        key = card", f"{check}        key = card", "Check before charging")
+    first, *rest = shop.subjects(f"{PAY}:3")
+    assert (first, "Add a limit" in rest) == ("Check before charging", True)
+
+
 def test_a_mass_change_comes_after_the_reason(shop):
     for number in range(60):
         shop.write(f"src/m{number}.py", "attempt = 0\n")

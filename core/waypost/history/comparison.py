@@ -43,6 +43,9 @@ class Version:
     def has_words(self, line: int) -> bool:
         return bool(_WORD.search(self.keys[line]))
 
+    def indentation(self, line: int) -> int:
+        return len(self.lines[line]) - len(self.lines[line].lstrip())
+
     def tokens(self, line: int) -> list[str]:
         found = _TOKEN.findall(_COMMENT_MARK.sub("", self.lines[line][:2_000]).replace("'", '"'))
         return [token for token in found if token not in _PUNCTUATION]
@@ -79,6 +82,10 @@ class Comparison:
         if at:
             return Fate(line - self.hunks[at - 1].new.stop + self.hunks[at - 1].old.stop)
         return Fate(line - self._within.new.start + self._within.old.start)
+
+    def level_with(self, line: int) -> int:
+        """Where in the old version the change to a line begins."""
+        return self.hunks[bisect_left(self._ends, line)].old.start
 
     def removed(self) -> set[int]:
         """The old lines that are not where they were."""
@@ -127,8 +134,10 @@ class Comparison:
             if self.old.has_words(old)
         }
         best = max(likeness, key=likeness.__getitem__, default=None)
-        if best is None or likeness[best] < _SIMILAR or not self._share_a_word(tokens, best):
+        if best is None or not self._share_a_word(tokens, best):
             return Fate(next(iter(likeness), None), len(tokens), is_new=True)
+        if likeness[best] < _SIMILAR:
+            return Fate(best, len(tokens), is_new=True)
         return Fate(best, Indel.distance(tokens, self._tokens(best)))
 
     def _share_a_word(self, tokens: list[str], old: int) -> bool:

@@ -26,9 +26,10 @@ def merge_explanation(merge: Commit, merged: Commit) -> Explanation:
     """What a merge says besides that it merges, and besides the subject of what it merged."""
     title = "" if re.match(r"(?i)(?:auto )?merged?\b", merge.subject) else merge.subject
     paragraphs = re.split(r"\n\s*\n", f"{title}\n\n{merge.body}".strip())
-    news = (text for text in paragraphs if _words(text) != _words(merged.subject))
+    news = (text for text in paragraphs if not _repeats(text, merged.subject))
     return explanation_of("\n\n".join(news))
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+def _repeats(text: str, subject: str) -> bool:
+    words, known = (set(re.findall(r"[^\W\d]+", each.lower())) for each in (text, subject))
+    return len(words - known) <= 1 and len(known - words) <= 1

@@ -1,8 +1,9 @@
 """Finding where lines were before they moved, in their own file or another."""
 
 import posixpath
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from rapidfuzz.distance import Indel
 
@@ -16,6 +17,9 @@ UNIQUE_CHARS = 10
 _SLACK_LINES = 5
 _MOST_TWINS = 20
 _MOST_FILES = 40
+_HOLDS_DEFINITIONS = re.compile(
+    r"\b(?:class|struct|impl|interface|trait|namespace|module|mod|object|enum|extension)\b"
+)
 
 
 def fates_after_move(
@@ -47,6 +51,21 @@ def fates_after_move(
     moved = Comparison(new, old, within)
     fates = {line: Fate(anchors[line]) if line in anchors else moved.fate(line) for line in lines}
     return {line: fate for line, fate in fates.items() if not fate.is_new and fate.old in removed}
+
+
+def is_reordering(change: Comparison, moved: Mapping[int, Fate]) -> bool:
+    """Whether lines moved within one body of statements. That changes what the code does."""
+    was = [fate.old for fate in moved.values() if fate.old is not None]
+    if not was:
+        return False
+    old = change.old
+    start, end = sorted((min(was), change.level_with(min(moved))))
+    depth = min(map(old.indentation, was))
+    if any(old.has_words(line) and old.indentation(line) < depth for line in range(start, end)):
+        return False
+    above = (n for n in reversed(range(start)) if old.keys[n] and old.indentation(n) < depth)
+    heading = next(filter(old.has_words, above), None)
+    return heading is not None and not _HOLDS_DEFINITIONS.search(old.lines[heading])
 
 
 def likely_sources(path: str, changes: Iterable[FileChange]) -> list[FileChange]:

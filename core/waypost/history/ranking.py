@@ -17,12 +17,15 @@ from waypost.history.messages import explanation_of
 _CHORE = re.compile(
     r"(?i)\b(?:renam\w+|refactor\w*|clean\s?-?ups?|cleaned|tidy\w*|(?:re)?format\w*|style|lint\w*"
     r"|typos?|spelling|whitespace|indent\w*|cosmetic\w*|move[sd]?|comments?|warnings?|chore|unused"
-    r"|simplif\w+)\b"
+    r"|simplif\w+|typing|annotations|mypy|pyright|pre-commit|bump|dependencies)\b"
 )
 # Where one function ends or the next begins, in most languages.
 _BORDER = re.compile(r"\}|\s{0,4}(?:def|class) ")
 # A commit is marked down past the first number of files. Past the second, it is a mass change.
 _MANY_FILES, MASS_FILES = 12, 25
+_CLOSE_LINES = 5
+# In a place with more lines, such as a file, what set it up matters as much as what came last.
+_LONG_PLACE_LINES, _LONG_PLACE_AGEING = 60, 0.3
 _YEAR_SECONDS = 365 * 86_400
 
 
@@ -49,17 +52,18 @@ def ranked(
     causes = [cause for cause in causes if any(touch.tokens for touch in cause.touches)]
     earnest = [cause for cause in causes if not _is_mass_edit(cause, sizes)]
     if any(map(changes_to_asked, earnest)):
-        causes = earnest
+        causes = [cause for cause in earnest if _is_worth_showing(cause, text)]
     latest: dict[int, int] = {}
     for cause in earnest:
         for mark, _, _ in () if is_chore(cause.subject) else changes_to_asked(cause):
             latest[mark.line] = min(mark.changes, latest.get(mark.line, mark.changes))
     newest = max((cause.logged.commit.time for cause in causes), default=0)
     asked = {touch.mark.line for cause in causes for touch in changes_to_asked(cause)}
+    ageing = _LONG_PLACE_AGEING if len(asked) > _LONG_PLACE_LINES else 1
     scored = []
     for cause in causes:
         evidence = _evidence(cause, text, latest, len(asked))._replace(
-            age=log1p((newest - cause.logged.commit.time) / _YEAR_SECONDS),
+            age=ageing * log1p((newest - cause.logged.commit.time) / _YEAR_SECONDS),
             files=log(max(1, sizes.get(cause.id, 0) / _MANY_FILES)),
         )
         scored.append((sum(w * e for w, e in zip(_WEIGHTS, evidence, strict=True)), cause))
@@ -79,9 +83,18 @@ def _changes(touches: Sequence[Touch]) -> list[Touch]:
 
 
 def _is_mass_edit(cause: Cause, sizes: Mapping[str, int]) -> bool:
-    """Such as a rename across the project: it wrote none of the lines."""
-    wrote = any(touch.act == Act.WROTE for touch in changes_to_asked(cause))
+    """Such as a rename across the project: it wrote no line here."""
+    wrote = any(touch.act == Act.WROTE for touch in cause.touches)
     return sizes.get(cause.id, 0) > MASS_FILES and not wrote
+
+
+def _is_worth_showing(cause: Cause, text: Version) -> bool:
+    """A commit that only changed other lines must be no chore, and close or in their function."""
+    marks = [touch.mark for touch in cause.touches if touch.tokens]
+    if any(mark.is_asked for mark in marks):
+        return True
+    is_near = any(mark.distance <= _CLOSE_LINES or _shares_a_function(mark, text) for mark in marks)
+    return is_near and not is_chore(cause.subject)
 
 
 def _evidence(cause: Cause, text: Version, latest: Mapping[int, int], lines: int) -> Evidence:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from waypost.history.comparison import Comparison, Fate, Version
 from waypost.history.marks import Act, Marks, Touch, marks_before
-from waypost.history.moves import fates_after_move
+from waypost.history.moves import fates_after_move, is_reordering
 
 # Lines that were deleted belong to a line that is at most this far from the gap.
 _GAP_LINES = 3
@@ -47,6 +47,8 @@ def undo(change: Change, marks: Marks) -> tuple[list[Touch], list[Trail]]:
     changed = [line for line, fate in fates.items() if fate.changed]
     within = fates_after_move(change.new, changed, comparison, same_file=True)
     within = {line: fate for line, fate in within.items() if fate.changed < fates[line].changed}
+    if is_reordering(comparison, within):
+        within = {line: fate._replace(changed=fate.changed + 1) for line, fate in within.items()}
     fates |= within
     sources = list(_sources(change, marks, {line for line in fates if fates[line].is_new}))
     arrived = {line: fate for _, found in sources for line, fate in found.items()}
