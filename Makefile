@@ -36,6 +36,7 @@ vsix: wheel $(NODE_MODULES)
 
 test-install: wheel
 	PYTHON="$(PYTHON)" bash tests/install.sh
+	WAYPOST_INSTALL=1 "$(BIN)/pytest" -q tests/impact/test_pipelines.py -k installs
 
 test-editors: vsix
 	bash tests/editors/install.sh

@@ -15,6 +15,7 @@ from waypost_server.cli import app, menu
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN_IN_ORDER = ["getting-started", "concepts", "context", "privacy", "care", "dead-ends", "agents"]
+RUN_IN_ORDER += ["history", "pull-requests"]
 
 
 def blocks(page, language):

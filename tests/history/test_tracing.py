@@ -63,7 +63,8 @@ def test_code_that_moves_keeps_its_history(shop, target):
 
 
 def test_a_new_order_within_a_function_is_a_change(shop):
-    check = "        if amount > card.limit_for_today:\n            raise OverLimit(card, amount)\n"
+    check = "        if amount > card.limit_for_today:\n"
+    check += "            raise OverLimit(card, amount, key)\n"
     shop.edit(
         PAY, "        raise TimeoutError", f"{check}        raise TimeoutError", "Add a limit"
     )

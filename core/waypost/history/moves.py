@@ -10,9 +10,9 @@ from rapidfuzz.distance import Indel
 from waypost.history.comparison import Comparison, Fate, Hunk, Version
 from waypost.repo.git.log import FileChange
 
-# A shorter run of equal lines recurs by chance. Within a file it may also be a fix of the order.
+# A shorter run of equal lines recurs by chance.
 MOVED_CHARS = 60
-# Between files, one line is enough if it was the only one of its kind.
+# Between files, or at a file's top level, one line is enough if it was the only one of its kind.
 UNIQUE_CHARS = 10
 _SLACK_LINES = 5
 _MOST_TWINS = 20
@@ -37,7 +37,8 @@ def fates_after_move(
         key = new.keys[line]
         runs = [(_run(new, line, old, was, removed), was) for was in places[key][:_MOST_TWINS]]
         chars, was = max(runs, default=(0, 0))
-        is_unique = not same_file and len(runs) == 1 and key not in source.new.squeezed
+        has_left = new.indentation(line) == 0 if same_file else key not in source.new.squeezed
+        is_unique = len(runs) == 1 and has_left
         if chars >= (UNIQUE_CHARS if is_unique else MOVED_CHARS):
             anchors[line] = was
     if not anchors:

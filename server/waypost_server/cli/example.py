@@ -10,9 +10,21 @@ def charge(gateway, card, amount):
     raise TimeoutError("the gateway did not answer")
 """
 
+FIRST_REFUND = """\
+def refund(gateway, charge_id):
+    return gateway.post('/refunds', charge=charge_id)
+"""
+
+REFUND_FIX = """\
+Refund the whole amount (#214)
+
+By default the gateway takes its fee back from the customer, so
+every refund came up 30 cents short.
+"""
+
 REFUND = """\
 def refund(gateway, charge_id):
-    return gateway.post("/refunds", charge=charge_id)
+    return gateway.post("/refunds", charge=charge_id, net=False)
 """
 
 AUTH = """\

@@ -32,35 +32,44 @@ def demo(call: Call) -> Reply:
 
 def _tell(stage: "_Stage") -> None:
     stage.git("init", "--quiet")
-    stage.write({"pay.py": f"{example.CHARGE}\n\n{example.REFUND}", "auth.py": example.AUTH})
+    stage.write({"pay.py": f"{example.CHARGE}\n\n{example.FIRST_REFUND}"})
+    stage.write({"auth.py": example.AUTH})
     stage.run("init --no-mine", shown=False)
     stage.commit("Add payments")
+    fixed = example.REFUND.replace('"', "'")
+    stage.write({"pay.py": f"{example.CHARGE}\n\n{fixed}"})
+    stage.commit(example.REFUND_FIX)
+    stage.write({"pay.py": f"{example.CHARGE}\n\n{example.REFUND}"})
+    stage.commit("Run the formatter")
 
-    stage.say("1. Record a decision, pinned to the code that it explains.")
+    stage.say("1. Why `net=False`? Nothing is recorded yet, and blame says: Run the formatter.")
+    stage.run("why pay.py:11")
+
+    stage.say("2. Record a decision, pinned to the code that it explains.")
     stage.run(
         'add decision "Retry with the same idempotency key" --at pay.py::charge --verified'
         ' --body "A fresh key on each retry charged customers twice."'
     )
 
-    stage.say("2. An experiment in auth.py fails. Record it before throwing it away.")
+    stage.say("3. An experiment in auth.py fails. Record it before throwing it away.")
     stage.write({"auth.py": example.CACHED_AUTH})
     stage.run('abandon "Cache tokens per thread" --reason "Leaks across tenants." --verified')
     stage.write({"auth.py": example.AUTH})
     stage.commit("Record what we learned")
 
-    stage.say("3. Later, someone writes the same idea in worker.py, with other names.")
+    stage.say("4. Later, someone writes the same idea in worker.py, with other names.")
     stage.write({"worker.py": example.WORKER})
     stage.run("check")
 
-    stage.say("4. charge() moves to billing.py. The decision goes with it.")
+    stage.say("5. charge() moves to billing.py. The decision goes with it.")
     stage.write({"pay.py": example.REFUND, "billing.py": example.CHARGE})
     stage.run("why billing.py:3")
 
-    stage.say("5. Its retry count changes. The decision now asks for a second look.")
+    stage.say("6. Its retry count changes. The decision now asks for a second look.")
     stage.write({"billing.py": example.CHARGE.replace("range(3)", "range(10)")})
     stage.run("review")
 
-    stage.say("6. An agent asks what it must know.")
+    stage.say("7. An agent asks what it must know.")
     stage.run('compile "speed up token minting in retries" --at billing.py --at auth.py')
 
 
