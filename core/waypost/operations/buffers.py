@@ -1,6 +1,7 @@
 """What an editor shows in an open file: pinned records, and dead ends that are back."""
 
 from collections.abc import Iterable, Mapping
+from itertools import filterfalse
 from typing import NamedTuple
 
 from waypost.operations.base import operation
@@ -29,6 +30,7 @@ class SavedState(NamedTuple):
     held: tuple[View, ...]  # the records that are read from it, if it is an ADR
     cited: tuple[View, ...] = ()  # the records that its comments cite
     citing: Mapping[int, str] = {}  # the lines that name a record
+    lines: frozenset[str] = frozenset()
 
 
 @operation
@@ -42,7 +44,9 @@ def read_saved(project: Project, path: str) -> SavedState:
     source = project.tree.read(path) or SourceText(path, "")
     cited, citing = tuple(project.views.cited_in(source)), project.views.citing_lines(source)
     held = _read_from(project, path)
-    return SavedState(path, views, baseline, severities, takes_pins, held, cited, citing)
+    return SavedState(
+        path, views, baseline, severities, takes_pins, held, cited, citing, frozenset(source.lines)
+    )
 
 
 def pins_of(
@@ -52,7 +56,7 @@ def pins_of(
     if buffer is None or project.tree.ignore.ignores(saved.path):
         return [(view, now) for view in saved.views for _, now in pins_in(view, saved.path)]
     # Finding a comment's code takes the whole file's outline, so that waits for a new citation.
-    citing = project.views.citing_lines(buffer)
+    citing = _citing_lines(project, saved, buffer)
     if list(citing.values()) == list(saved.citing.values()):
         moves = {old + 1: new + 1 for old, new in zip(saved.citing, citing, strict=True)}
         carried, typed = [_with_lines(view, moves) for view in saved.cited], []
@@ -62,6 +66,13 @@ def pins_of(
     # A pin is unavailable from when it leaves its file until the search for it ends.
     found = [(view, now) for view, now in placed if now.state != PinState.UNAVAILABLE]
     return found + cited_pins(typed)
+
+
+def _citing_lines(project: Project, saved: SavedState, buffer: SourceText) -> dict[int, str]:
+    """The buffer's lines that name a record. Only those that the saved file lacks are looked up."""
+    new = SourceText(saved.path, "\n".join(filterfalse(saved.lines.__contains__, buffer.lines)))
+    citing = {*saved.citing.values(), *project.views.citing_lines(new).values()}
+    return {at: line for at, line in enumerate(buffer.lines) if line in citing} if citing else {}
 
 
 def _with_lines(view: View, moves: Mapping[int, int]) -> View:

@@ -66,7 +66,7 @@ def saved_lines(place: Place, saved: SourceText, buffer: SourceText) -> Place:
 class _Edit:
     def __init__(self, old: SourceText, new: SourceText) -> None:
         self._text = old.text
-        self._old, self._new = list(map(str.strip, old.lines)), list(map(str.strip, new.lines))
+        self._old, self._new = _stripped(old.text), list(map(str.strip, new.lines))
         self._moves: dict[range, list[tuple[str, int, int]]] = {}
         ending = (len(self._old), len(self._new), 0)
         self._runs = [(0, 0, 0), *common_runs(self._old, self._new), ending]
@@ -146,6 +146,11 @@ class _Edit:
 
 def _words(text: list[str], lines: range) -> list[str]:
     return _WORDS.findall(" ".join(text[lines.start : lines.stop]))
+
+
+@lru_cache(maxsize=2)
+def _stripped(saved: str) -> list[str]:
+    return [line.strip() for line in SourceText("", saved).lines]
 
 
 @lru_cache(maxsize=2)

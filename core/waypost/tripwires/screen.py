@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress, count
-from operator import ne
 
 from waypost.repo.text.languages import language_of
-from waypost.repo.text.source import SourceText
+from waypost.repo.text.source import SourceText, common_start
 from waypost.repo.text.tokens import TokenLine, tokenize
 from waypost.tripwires.grams import Grams
 
@@ -38,10 +36,10 @@ def changed_spans(after: SourceText, before: SourceText | None) -> list[Span]:
     if before is None or not before.lines:
         return [(0, len(new))]
     old = before.lines
-    head = _common(new, old)
+    head = common_start(new, old)
     if head == len(new) == len(old):
         return []
-    end = len(new) - min(_common(new[::-1], old[::-1]), min(len(new), len(old)) - head)
+    end = len(new) - min(common_start(new[::-1], old[::-1]), min(len(new), len(old)) - head)
     changed = range(head, end)
     if len(changed) <= _REACH or _uncomments(after, before):
         return _with_context(new, [(head, end)])
@@ -69,10 +67,6 @@ def changed_tokens(after: SourceText, before: SourceText | None) -> list[TokenLi
 def all_grams(kind: Grams, text: SourceText) -> frozenset[int]:
     """An editor compares each keystroke with the same baseline."""
     return frozenset(kind.of(text.tokens))
-
-
-def _common(one: list[str], other: list[str]) -> int:
-    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
 
 
 def _uncomments(after: SourceText, before: SourceText) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from waypost.operations import buffers
 from waypost.project import Project
 from waypost.records.record import Entry, Problem, View
+from waypost.repo.text.typed import TypedText
 from waypost_server.lsp.text import Lines, Text
 
 TOP = Lines(1, 1)
@@ -31,6 +32,7 @@ class Marks(NamedTuple):
     problems: tuple[Problem, ...] = ()  # of a card
     severities: Mapping[str, str] = {}
     held: tuple[View, ...] = ()  # the records that this file is the card or the source of
+    source: TypedText | None = None
 
     def pinned_at(self, lines: Lines) -> list[View]:
         views = (mark.view for mark in self.pinned if mark.lines.touches(lines))
@@ -52,8 +54,8 @@ class Marks(NamedTuple):
         return sorted(found, key=lambda pair: pair[0])
 
 
-def marks_in(project: Project, text: Text, saved: buffers.SavedState) -> Marks:
-    source = text.source(saved.path)
+def marks_in(project: Project, text: Text, saved: buffers.SavedState, last: Marks) -> Marks:
+    source = text.source(saved.path, last.source)
     pinned = tuple(
         Pinned(view, Lines(now.start, now.end) if now.start and now.end else TOP)
         for view, now in buffers.pins_of(project, saved, source)
@@ -62,4 +64,6 @@ def marks_in(project: Project, text: Text, saved: buffers.SavedState) -> Marks:
         Returned(entry, Lines(finding.start, finding.end), finding.message)
         for entry, finding in buffers.dead_ends_in(project, saved, source)
     )
-    return Marks(text, pinned, returned, severities=saved.severities, held=saved.held)
+    return Marks(
+        text, pinned, returned, severities=saved.severities, held=saved.held, source=source
+    )

@@ -167,7 +167,7 @@ class Session:
             saved, version = None if buffer.must_reread else buffer.saved, buffer.version
             buffer.is_outdated = buffer.must_reread = False
             with self._reporting():
-                marking = partial(_marked, buffer.path, buffer.text, saved)
+                marking = partial(_marked, buffer.path, buffer.text, saved, buffer.marks)
                 buffer.saved, buffer.marks = await self.display.run(marking)
                 if not buffer.is_outdated:
                     self._publish(buffer, version)
@@ -260,10 +260,10 @@ class Session:
 
 
 def _marked(
-    path: str, text: Text, saved: buffers.SavedState | None, project: Project
+    path: str, text: Text, saved: buffers.SavedState | None, last: marks.Marks, project: Project
 ) -> tuple[buffers.SavedState | None, marks.Marks]:
     if id := card_id(path):
         problems = card_help.problems_of(project, path, "\n".join(text.lines))
         return None, marks.Marks(text, problems=problems, held=tuple(show.peek(project, [id])))
     saved = saved or buffers.read_saved(project, path)
-    return saved, marks.marks_in(project, text, saved)
+    return saved, marks.marks_in(project, text, saved, last)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from waypost import limits
-from waypost.repo.text.source import SourceText
+from waypost.repo.text.typed import TypedText
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -50,15 +50,15 @@ class Text(NamedTuple):
         middle = _split(self.lines[first][:start] + change.text + self.lines[last][end:])
         return self._replace(lines=self.lines[:first] + middle + self.lines[last + 1 :])
 
-    def source(self, path: str) -> SourceText | None:
-        """The text as the core reads it.
+    def source(self, path: str, last: TypedText | None = None) -> TypedText | None:
+        """The text as the core reads it. It reuses what was worked out for the `last` version.
 
         None for what the core would not read from disk either: binary, or too large.
         """
         if sum(map(len, self.lines)) + len(self.lines) > limits.SOURCE_BYTES:
             return None
-        text = "\n".join(self.lines)
-        return None if "\0" in text[:8000] else SourceText(path, text)
+        source = TypedText(path, self.lines, last)
+        return None if "\0" in source.text[:8000] else source
 
     def locate(self, position: types.Position) -> tuple[int, int]:
         """The line and the code point that a position means. One past an end means that end."""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress, count
 from json import detect_encoding
+from operator import ne
 
 from waypost.errors import InputError
 from waypost.repo.digests import digest
@@ -61,6 +63,11 @@ def _same_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     before, after = ([line.replace(",", "") for line in lines] for lines in (old, new))
     for _, *span in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         yield from zip(range(*span[:2]), range(*span[2:]), strict=False)
+
+
+def common_start(one: list[str], other: list[str]) -> int:
+    """How many lines two texts start with that are the same."""
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
 
 
 def unix_lines(text: str) -> str:

@@ -5,7 +5,7 @@ a line at a time and remembers lines, so that an edit to a long file costs only 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from waypost.repo.text.languages import PYTHON, SCRIPT_GRAMMARS, Language, language_of
@@ -14,8 +14,9 @@ TokenLine = tuple[str, ...]
 
 # What a line inherits: the delimiter that would close an open comment or string, whether that
 # text is dropped, and whether the last token leaves an expression open (so no docstring follows).
-_State = tuple[str, bool, bool]
-_Memo = dict[tuple[_State, str], tuple[TokenLine, _State]]
+State = tuple[str, bool, bool]
+START: State = ("", False, False)
+_Memo = dict[tuple[State, str], tuple[TokenLine, State]]
 
 _OPEN_EXPRESSION = frozenset("([{,=+%\\")
 _REMEMBERED_LINES = 30_000
@@ -30,19 +31,23 @@ _REGEX_LITERAL = (
 
 def tokenize(path: str, lines: Iterable[str]) -> list[TokenLine]:
     """Each line's words, numbers, punctuation marks and strings. A string starts with `"`."""
+    return [tokens for tokens, _ in scan_from(path, lines)]
+
+
+def scan_from(
+    path: str, lines: Iterable[str], state: State = START
+) -> Iterator[tuple[TokenLine, State]]:
+    """Each line's tokens, and the state that the next line inherits."""
     language = language_of(path)
     memo = _memo(language)
-    state: _State = ("", False, False)
-    result = []
+    if len(memo) > _REMEMBERED_LINES:
+        memo.clear()
     for line in lines:
         known = memo.get((state, line))
         if known is None:
             known = memo[state, line] = _scan(language, state, line)
-        tokens, state = known
-        result.append(tokens)
-    if len(memo) > _REMEMBERED_LINES:
-        memo.clear()
-    return result
+        state = known[1]
+        yield known
 
 
 def token_set(spaced: str) -> frozenset[str]:
@@ -71,7 +76,7 @@ def _scanner(language: Language) -> re.Pattern[str]:
     return re.compile("|".join([r"\w+", *rest, *strings, r"\S"]))
 
 
-def _scan(language: Language, state: _State, line: str) -> tuple[TokenLine, _State]:
+def _scan(language: Language, state: State, line: str) -> tuple[TokenLine, State]:
     if len(line) > _LONGEST_LINE:
         return tuple(re.findall(r"\w+|[^\s\"']", line)), state
     closer, dropped, is_open = state
