@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from support.attempts import CACHED, PLAIN
 from support.repo import WAYPOST
 from waypost_server.cli import app, menu
 
@@ -153,6 +154,35 @@ class TestAtATerminal:
         statuses = [record["status"] for record in repo.json("list")["records"]]
         assert statuses == ["verified", "rejected", "candidate"]
         assert "1 record left" in screen
+
+    @pytest.fixture
+    def mined(self, repo):
+        repo.write("src/auth.py", PLAIN)
+        repo.write("README.md", "Tokens.\n")
+        repo.commit()
+        repo.write("src/auth.py", CACHED)
+        repo.write("README.md", "Tokens are cached.\n")
+        repo.commit("Cache tokens")
+        repo.git("revert", "--no-edit", "HEAD")
+        return repo.json("mine")["records"][0]
+
+    def test_review_shows_what_was_tried_and_asks_why_it_failed(self, repo, mined):
+        listed = repo.run("review").stdout
+        assert f"reverted on {mined['created']}" in listed
+        assert "+++ b/src/auth.py" in listed
+        assert "Tokens are cached" not in listed
+        turns = ("quit", "d"), ("quit", "v"), ("Why did it fail?", "It leaks.\n")
+        assert "+Tokens are cached." in self.converse(repo, ["review"], *turns)
+        record = repo.json("show", mined["id"])
+        assert (record["status"], record["body"]) == ("verified", "It leaks.")
+
+    def test_a_card_is_edited_in_review_and_then_judged(self, repo, mined, tmp_path):
+        script = tmp_path / "editor.py"
+        script.write_text("import sys\nopen(sys.argv[1], 'a').write('It deadlocks.')")
+        env = {"VISUAL": shlex.join([sys.executable, str(script)])}
+        screen = self.converse(repo, ["review"], ("quit", "e"), ("quit", "v"), env=env)
+        assert "All reviewed" in screen
+        assert repo.json("show", mined["id"])["body"] == "It deadlocks."
 
     def test_colour_is_ours_alone_and_respects_no_color(self, repo):
         repo.card("loud", 'kind: risk\ntitle: "\\e]0;owned\\a"', "\x1b[2J\x9b2J")

@@ -139,3 +139,20 @@ def test_with_several_folders_pages_and_questions_name_their_project(start, shop
 
     assert page["title"] == f"other: {RETRY}"
     assert editor.asked == [[f'other: Why does "{RETRY}" no longer apply?']]
+
+
+def test_a_mined_candidate_shows_what_was_tried_and_when_it_was_reverted(rich, shop):
+    shop.write("src/auth.py", PLAIN)
+    shop.commit()
+    shop.write("src/auth.py", CACHED)
+    shop.commit(TITLE)
+    shop.git("revert", "--no-edit", "HEAD")
+    [mined] = shop.json("mine")["records"]
+
+    rich.command("show", id=mined["id"], show=True)
+    rich.command("review", show=True)
+
+    own, inbox = (page["html"] for page in rich.all("waypost/page"))
+    assert "+++ b/src/auth.py" in own
+    assert "+++ b/src/auth.py" in inbox
+    assert f"reverted on {mined['created']}" in inbox

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 
 from waypost.operations.attempt import AttemptDiff
-from waypost.records.record import View
 from waypost_server.cli.terminal import dim, green, red
 
 
-def in_brief(view: View, diff: AttemptDiff | None) -> Iterator[str]:
-    record = view.record
-    when = f", and reverted on {record.created}" if record.origin.type == "revert" else ""
+def in_brief(diff: AttemptDiff | None) -> Iterator[str]:
     if diff:
-        yield f"  {dim(f'What was tried{when}:')}"
+        yield f"  {dim(diff.caption + ':')}"
         yield from coloured(diff.short)
 
 

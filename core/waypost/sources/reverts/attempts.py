@@ -23,7 +23,7 @@ from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sites import sites
 from waypost.tripwires.sketching import Sketched, sketch
 
-_FILES_SEARCHED, _FILES_COMPARED = 400, 2
+_FILES_SEARCHED, _FILES_COMPARED = 400, 40
 _NAMESAKES = 8
 # The share of its lines that a function must have left to be the same one: with its name, or not.
 _LEFT_WITH_NAME, _LEFT_IF_RENAMED = 0.25, 0.75

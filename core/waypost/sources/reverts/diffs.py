@@ -17,6 +17,7 @@ _FILES = 40
 
 
 class AttemptDiff(NamedTuple):
+    caption: str
     short: str  # the start of the largest change in its main file
     whole: str
 
@@ -44,9 +45,9 @@ def attempt_diff(record: Record, tree: Worktree) -> AttemptDiff | None:
     largest = max(hunks, key=lambda hunk: hunk.count("\n+"), default="")
     whole = main + others
     total = whole.count("\n")
-    return AttemptDiff(
-        _cut(header + largest, _SHORT_LINES, total), _cut(whole, _WHOLE_LINES, total)
-    )
+    caption = "What was tried" + (f", and reverted on {record.created}" if is_mined else "")
+    short = _cut(header + largest, _SHORT_LINES, total)
+    return AttemptDiff(caption, short, _cut(whole, _WHOLE_LINES, total))
 
 
 def _diff(tree: Worktree, sides: tuple[str, str], paths: list[str]) -> str:

@@ -45,19 +45,20 @@ class Reason(NamedTuple):
 def reason_of(revert: Revert, git: Git) -> Reason:
     """The revert's own, or else that of the pull request which brought it in."""
     said = _with_subject(revert.commit.subject, revert, explanation_of(revert.commit.body))
-    if not _tells(said.text) and (merge := _own_merge(revert, git)):
+    if not says_why(said.text) and (merge := _own_merge(revert, git)):
         title = merge.body.strip().partition("\n")[0]
         in_merge = merge_explanation(merge, revert.commit)
         if title.startswith('Revert "'):
             in_merge = _with_subject(title, revert, in_merge)
-        if _tells(in_merge.text):
+        if says_why(in_merge.text):
             said = Explanation(in_merge.text, (*said.references, *in_merge.references))
     unnamed = [name for name in dict.fromkeys(said.references) if name not in said.text]
     see = f"See {', '.join(unnamed)}." if unnamed else ""
-    return Reason("\n\n".join(filter(None, (_opened(said.text), see))), _tells(said.text))
+    return Reason("\n\n".join(filter(None, (_opened(said.text), see))), says_why(said.text))
 
 
-def _tells(text: str) -> bool:
+def says_why(text: str) -> bool:
+    """Whether a revert's message tells anything of what went wrong."""
     clauses = re.split(_CLAUSE_END, re.sub(_NO_WORDS, " ", text.lower()))
     why = " ".join(clause for clause in clauses if not re.search(_AN_ACTION, clause))
     words = re.findall(r"[^\W\d_]+", why)

@@ -35,7 +35,7 @@ def mine_(call: Call) -> Reply:
 def _lines(call: Call, views: list[View], remaining: int, limit: int) -> Iterator[str]:
     for view in views:
         yield from cards.brief(view, reason(view.record))
-        yield from attempts.in_brief(view, attempt_diff(call.project, view))
+        yield from attempts.in_brief(attempt_diff(call.project, view))
         yield ""
     if views:
         yield f"Proposed {count(len(views), 'dead end')}. `waypost review` goes through them."

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from waypost.errors import InputError
-from waypost.operations import edit, govern
+from waypost.operations import edit, govern, show
+from waypost.operations.attempt import attempt_diff, lacks_reason
 from waypost.operations.review import (
     Action,
     InboxItem,
@@ -14,10 +15,11 @@ from waypost.operations.review import (
 )
 from waypost.plural import count
 from waypost.records.json import record_json
-from waypost.records.record import Priority
-from waypost_server.cli import cards, terminal
+from waypost.records.record import Authority, Priority, Status
+from waypost_server.cli import attempts, cards, terminal
 from waypost_server.cli.command import Call, Reply, command
-from waypost_server.cli.terminal import bold, dim, green, red
+from waypost_server.cli.commands.edit import in_editor
+from waypost_server.cli.terminal import bold, dim, green, red, yellow
 
 _SHOWN_DIFF_LINES = 40
 _QUIT = ("q", "\x04", "\x1b", "")
@@ -40,7 +42,7 @@ def review(call: Call) -> Reply:
     lines = (
         line
         for item, found in zip(items, diffs, strict=True)
-        for line in (*_described(item, found), f"  {dim(_commands(item))}", "")
+        for line in (*_described(call, item, found), f"  {dim(_commands(item))}", "")
     )
     return Reply({"records": records}, lines if items else "Nothing to review.")
 
@@ -52,9 +54,10 @@ def _go_through(call: Call, items: list[InboxItem]) -> Reply:
         if item.view.record.id in confirmed:
             left -= 1
             continue
-        shown = _described(item, code_changes(call.project, item.view, code_only=True))
-        terminal.say("\n".join([dim(f"{number} of {len(items)}"), *shown]))
-        outcome = _answered(_answers(call, item) | _together(call, items[number - 1 :], confirmed))
+        diffs = code_changes(call.project, item.view, code_only=True)
+        terminal.say("\n".join([dim(f"{number} of {len(items)}"), *_described(call, item, diffs)]))
+        answers = _answers(call, item) | _together(call, items[number - 1 :], confirmed)
+        outcome = _answered(answers, _aids(call, item))
         if outcome is None:
             break
         if outcome:
@@ -75,9 +78,10 @@ def _together(call: Call, ahead: list[InboxItem], confirmed: set[str]) -> dict[s
     return {"a": (f"all {len(ids)} minor changes still true", confirm)}
 
 
-def _answered(answers: dict[str, Choice]) -> bool | None:
-    """Whether the item was dealt with. None to stop."""
-    keys = {key: name for key, (name, _) in answers.items()} | {"s": "skip", "q": "quit"}
+def _answered(answers: dict[str, Choice], aids: dict[str, Choice]) -> bool | None:
+    """Whether the item was dealt with. None to stop. After one of the `aids`, it asks again."""
+    choices = answers | aids
+    keys = {key: name for key, (name, _) in choices.items()} | {"s": "skip", "q": "quit"}
     while True:
         terminal.say(
             "  ".join(f"{bold(f'[{key}]')} {name}" for key, name in keys.items()) + " ", end=""
@@ -85,14 +89,31 @@ def _answered(answers: dict[str, Choice]) -> bool | None:
         while (key := terminal.read_key()) not in (*keys, *_QUIT):
             pass
         terminal.say(green(keys.get(key, "quit")) + "\n")
-        if key not in answers:
+        if key not in choices:
             return False if key == "s" else None
         try:
-            answers[key][1]()
+            choices[key][1]()
         except InputError as error:
             terminal.say(f"{red('error:')} {error.message}")
         else:
-            return True
+            if key in answers:
+                return True
+
+
+def _aids(call: Call, item: InboxItem) -> dict[str, Choice]:
+    """The keys that help to judge an item, and settle nothing."""
+    view = item.view
+
+    def edit_card() -> None:
+        terminal.say("\n".join(cards.with_body(in_editor(call, view.record.id).view)))
+
+    aids: dict[str, Choice] = {}
+    if view.entry.authority != Authority.SOURCE:
+        aids["e"] = ("edit", edit_card)
+    tried = attempt_diff(call.project, view) if view.record.status == Status.CANDIDATE else None
+    if whole := tried.whole if tried else "".join(code_changes(call.project, view)):
+        aids["d"] = ("whole diff", lambda: terminal.say("\n".join(attempts.coloured(whole))))
+    return aids
 
 
 def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
@@ -107,11 +128,17 @@ def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
         for notice in govern.verify(project, [id]).notices:
             terminal.warn(notice)
 
+    def accept() -> None:
+        [view] = show.get_many(project, [id])  # it may have been edited since it was listed
+        if lacks_reason(view) and (why := terminal.ask("Why did it fail? (Enter if unknown)")):
+            edit.edit(project, id, edit.NewValues(body=f"{why}\n\n{view.record.body}".strip()))
+        verify()
+
     def move() -> None:
         edit.pin(project, id, call.place(terminal.ask("Move it to:")), move=True)
 
     offered: dict[Action, tuple[str, Choice]] = {
-        Action.VERIFY: ("v", ("verify", verify)),
+        Action.VERIFY: ("v", ("verify", accept)),
         Action.REJECT: ("r", ("reject", lambda: govern.reject(project, [id]))),
         Action.CONFIRM: ("v", ("still true", verify)),
         Action.MOVE_PIN: ("m", ("move the pin", move)),
@@ -120,14 +147,17 @@ def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
     return dict(offered[action] for action in allowed_actions(item.view) if action in offered)
 
 
-def _described(item: InboxItem, diffs: list[str]) -> Iterator[str]:
+def _described(call: Call, item: InboxItem, diffs: list[str]) -> Iterator[str]:
     yield from cards.with_body(item.view)
     if not item.view.flags:
         yield f"  {dim(f'Why it is here: {item.reasons[0]}')}"
+    if item.view.record.status == Status.CANDIDATE:
+        if lacks_reason(item.view):
+            yield f"  {yellow('It does not say why it failed.')}"
+        yield from attempts.in_brief(attempt_diff(call.project, item.view))
     for diff in diffs:
         lines = diff.rstrip("\n").split("\n")
-        for line in lines[:_SHOWN_DIFF_LINES]:
-            yield "    " + {"+": green, "-": red}.get(line[:1], dim)(line)
+        yield from attempts.coloured("\n".join(lines[:_SHOWN_DIFF_LINES]))
         if len(lines) > _SHOWN_DIFF_LINES:
             yield dim(f"    and {count(len(lines) - _SHOWN_DIFF_LINES, 'more line')}")
 

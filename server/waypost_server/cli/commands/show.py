@@ -20,7 +20,7 @@ def show(call: Call) -> Reply:
     found = details(call.project, call.args.id, with_history=call.args.history)
     data, lines = record_json(found.view), list(cards.full(found.view))
     if not call.json and (tried := attempt_diff(call.project, found.view)):
-        lines += ["", bold("What was tried"), *attempts.coloured(tried.short)]
+        lines += ["", bold(tried.caption), *attempts.coloured(tried.short)]
     if found.linked_from:
         lines += ["", bold("Linked from")]
         lines += [f"  {link.target} {dim(link.relation)}" for link in found.linked_from]

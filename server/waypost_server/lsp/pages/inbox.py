@@ -1,5 +1,6 @@
 """What waits for a person, each item with enough to judge it where it stands."""
 
+from waypost.operations.attempt import attempt_diff
 from waypost.operations.review import InboxItem, code_changes, inbox, near_duplicates
 from waypost.plural import count
 from waypost.records.record import Priority
@@ -42,4 +43,7 @@ def _repeat(item: InboxItem) -> Row:
 async def _item(call: Call, item: InboxItem) -> Section:
     view = item.view
     notes = [] if view.flags else [literal(f"{r[:1].upper()}{r[1:]}.") for r in item.reasons]
-    return record.in_brief(call, view, notes, record.diffs(await call.run(code_changes, view)))
+    evidence = record.diffs(await call.run(code_changes, view))
+    if not view.flags and (tried := await call.run(attempt_diff, view)):
+        evidence += [literal(f"{tried.caption}:"), *record.diffs([tried.short])]
+    return record.in_brief(call, view, notes, evidence)

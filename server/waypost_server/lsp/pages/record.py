@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import frozen
 
 from waypost.operations import show
+from waypost.operations.attempt import attempt_diff
 from waypost.operations.review import code_changes
 from waypost.pins.pin import PinState
 from waypost.records.record import Link, Status, View
@@ -40,6 +41,7 @@ async def one(call: Call) -> Page:
     details = await call.run(show.details, call.arguments(One).id, with_history=True)
     view, record = details.view, details.view.record
     changes = await call.run(code_changes, view)
+    tried = await call.run(attempt_diff, view)
     ids = [link.target for link in (*record.links, *details.linked_from)]
     others = {other.record.id: other for other in await call.run(show.peek, ids)}
     blocks = [
@@ -50,6 +52,7 @@ async def one(call: Call) -> Page:
         else "",
         safe(record.body, 1),
         *_under("What changed since it was verified", _changes(view, changes)),
+        *(_under(literal(tried.caption), diffs([tried.whole])) if tried else ()),
         *_under("Code", _places(view)),
         *_under("Links", _links(view, details.linked_from, others)),
         *_under("Evidence", _evidence(view)),
