@@ -74,6 +74,20 @@ def test_an_interrupted_question_leaves_a_draft_that_outlives_the_server(start, 
     assert shop.git("status", "--porcelain").count("\n") == 0, "only the card is new"
 
 
+def test_another_editor_knows_that_a_draft_was_stored_and_into_what(start, editor, shop):
+    editor.command("add", PAY, kind="risk")
+    write(editor.draft(), "Keys collide")
+    wait_for(editor.messages)
+    editor.process.kill()
+
+    other = start(shop, options=PAGES)
+    assert unfinished(other) == []
+    write(editor.draft(), "", "Once a year.")
+    other.command("internal.storeDraft", editor.draft())
+
+    assert other.messages() == ['Updated the risk "Keys collide".']
+
+
 def test_any_other_question_starts_with_what_was_typed_before(editor, shop):
     id = shop.add("decision", "Keep the key")
     editor.answers = [{"typed": "The gateway chang"}, "The gateway changed."]

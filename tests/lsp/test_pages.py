@@ -85,8 +85,8 @@ def test_compiled_context_is_rendered_and_never_left_stale(rich):
     assert "waypost-context" not in page["html"]
 
     assert rich.page("context", query="zebra")["copy"] == ""
-    refused = rich.page("context", query="x" * 60_000)
-    assert (refused["copy"], "the limit is" in refused["markdown"]) == ("", True)
+    refused = rich.page("context", query="retry", at="../elsewhere")
+    assert (refused["copy"], "outside the project" in refused["markdown"]) == ("", True)
 
 
 def test_records_are_grouped_and_filtered(rich, shop, adrs):

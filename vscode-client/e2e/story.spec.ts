@@ -136,6 +136,7 @@ test("a dead end is recorded from unsaved code, and an agent's check finds it", 
     return round(sum(sorted(amounts, key=abs)), 2)
 `;
   await code.open("ledger.py");
+  await expect(code.lens("(pwd)")).toBeVisible(); // as text, not as an icon
   await code.select(3);
   await code.page.keyboard.insertText(attempt);
   await code.select(3, 3);
@@ -287,7 +288,6 @@ test("the graph shows a decision's links, and a record's text stays text", async
 test("a record's text makes no link or image in a hover or a prompt", async () => {
   await code.closeEditors();
   await code.open("ledger.py");
-  await expect(code.lens("(pwd)")).toBeVisible();
   await code.select(2);
   const hover = await code.hover("command:waypost.ui.review");
   await expect(hover.locator("a[data-href^=command], img")).toHaveCount(0);

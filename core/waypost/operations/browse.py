@@ -54,6 +54,16 @@ def groups(project: Project, wanted: Wanted, by: Facet, limit: int) -> dict[str,
     return {value: _first(project, grouped[value], limit // len(values)) for value in values}
 
 
+@operation
+def numbered(project: Project, typed: str) -> list[Entry]:
+    """The ADRs with a number that is typed as `38`, `adr 38` or `ADR-0038`."""
+    if not (number := _NUMBER.fullmatch(typed)):
+        return []
+    shape = re.compile(rf"adr\D*0*{number[1]}\b")
+    entries = project.catalog.get_many(filter(shape.match, project.catalog.ids()))
+    return [entry for entry in entries if entry.present]
+
+
 def _first(project: Project, entries: list[Entry], limit: int) -> Browsed:
     return Browsed(project.views.of(entries[:limit], search=False), len(entries))
 
@@ -71,7 +81,7 @@ def _wanted(project: Project, wanted: Wanted) -> list[Entry]:
 
 def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]:
     """By an ADR's number; by the title; by the rest; and last, by other forms of the words."""
-    words, number = typed.casefold().split(), _NUMBER.fullmatch(typed)
+    words, adrs = typed.casefold().split(), {entry.record.id for entry in numbered(project, typed)}
     # `search` takes any one of several words, which would only lengthen the list.
     hits = project.search.find(typed, search=False) if len(words) == 1 else []
     stemmed = {hit.view.record.id for hit in hits}
@@ -79,7 +89,7 @@ def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]
 
     def rank(entry: Entry) -> int | None:
         record, title = entry.record, entry.record.title.casefold()
-        if number and re.match(rf"adr\D*0*{number[1]}\b", record.id):
+        if record.id in adrs:
             return 0
         if all(start.search(title) for start in starts):
             return 1

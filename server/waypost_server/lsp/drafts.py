@@ -6,8 +6,10 @@ editor may not attach the server to it.
 """
 
 import re
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -27,15 +29,19 @@ from waypost_server.lsp.subjects import RecordSubject, Subject, TaskSubject
 from waypost_server.lsp.wording import without_flags
 
 _TITLE_LINE = 3
+# By then a stored draft is no longer open anywhere: its server was killed before it could clear up.
+_LEFT_OVER_SECONDS = 24 * 3600
 
 
 class Draft:
-    def __init__(self, session: Session, file: Path, subject: Subject) -> None:
+    """Beside its file lies a receipt: the digest of the text last stored, and what it went into."""
+
+    def __init__(self, session: Session, file: Path, subject: Subject | None = None) -> None:
         self.session = session
         self.file = file
-        self.subject = subject
+        self._receipt = file.with_name(f".{file.stem}.stored")
+        self.subject = subject or _subject_of(file, self._read_receipt()[1])
         self.stored: str | None = None  # the subject's text, when it was last read or written
-        self.safe_text: str | None = None  # the file's, when all of it was last stored
         self._stamp = stamp(file)
 
     @property
@@ -44,7 +50,8 @@ class Draft:
 
     @property
     def is_unfinished(self) -> bool:
-        return self.text not in ("", self.safe_text)
+        data = self._read()
+        return bool(data) and sha256(data).hexdigest() != self._read_receipt()[0]
 
     @property
     def was_saved(self) -> bool:
@@ -74,8 +81,20 @@ class Draft:
             said = self.subject.save(project, decode_exactly(data, "The draft"))
         finally:
             self.stored = self.subject.text(project)
-        self.safe_text = decode(data)
+        self.note_as_stored(data)
         return said
+
+    def note_as_stored(self, data: bytes) -> None:
+        receipt = f"{sha256(data).hexdigest()} {self.subject.key or ''}"
+        write_atomically(self._receipt, receipt.encode(), sync=False, mode=0o600)
+
+    def remove(self) -> None:
+        self.file.unlink(missing_ok=True)
+        self._receipt.unlink(missing_ok=True)
+
+    def _read_receipt(self) -> tuple[str, str]:
+        text = decode(read_regular(self._receipt, limits.NOTE_CHARS) or b"") or ""
+        return text.partition(" ")[::2]
 
     def _read(self) -> bytes:
         return read_regular(self.file, limits.SOURCE_BYTES) or b""
@@ -86,21 +105,23 @@ class Drafts:
         self._client = client
         self._known: dict[Path, Draft] = {}
 
-    def start(self, session: Session, what: str, text: str, subject: Subject) -> Draft:
+    def start(
+        self, session: Session, what: str, text: str, subject: Subject, *, is_blank: bool = True
+    ) -> Draft:
         """The draft of something new. Its file's name is `new-WHAT-N.md`."""
         files = (_folder(session) / f"new-{what}-{number}.md" for number in count(1))
         file = next(file for file in files if not file.exists() and file not in self._known)
-        return self._write(session, file, text, subject)
+        return self._write(session, file, text, subject, has_new_text=not is_blank)
 
     async def edit(self, session: Session, what: str, key: str) -> Draft:
         """The draft of a `record` by its id or a `task` by its context, or the unfinished one."""
         file = _folder(session) / f"{what}-{quote(key, safe='')}.md"
         if file.exists() and (draft := self.named(session, file.name)).is_unfinished:
             return draft
-        subject = _subject_of(file)
+        subject = _subject_of(file, key)
         if (text := await session.run(subject.text)) is None:
             raise InputError("unknown-id", f'There is no open {what} "{key}" to edit.')
-        draft = self._write(session, file, text, subject)
+        draft = self._write(session, file, text, subject, has_new_text=False)
         draft.stored = text
         return draft
 
@@ -108,7 +129,7 @@ class Drafts:
         """A draft of this server, or one that an earlier server left."""
         file = _folder(session) / Path(name).name
         if file not in self._known:
-            self._known[file] = Draft(session, file, _subject_of(file))
+            self._known[file] = Draft(session, file)
         return self._known[file]
 
     def at(self, file: Path | None, sessions: Iterable[Session]) -> Draft | None:
@@ -116,9 +137,15 @@ class Drafts:
         return self.named(owner, file.name) if owner and file else None
 
     def unfinished(self, session: Session) -> list[Draft]:
-        files = sorted(_folder(session).glob("*.md"))
-        drafts = (self._known.get(f) or Draft(session, f, _subject_of(f)) for f in files)
-        return [draft for draft in drafts if draft.is_unfinished]
+        found = []
+        for file in sorted(_folder(session).glob("*.md")):
+            draft = Draft(session, file)
+            with suppress(OSError):  # another server may be clearing up too
+                if draft.is_unfinished:
+                    found.append(draft)
+                elif time.time() - file.stat().st_mtime > _LEFT_OVER_SECONDS:
+                    draft.remove()
+        return found
 
     async def show(self, draft: Draft) -> None:
         lines = [*draft.text.split("\n"), "", "", ""]
@@ -146,7 +173,7 @@ class Drafts:
         """The draft is closed. Its file goes, unless it has text that is stored nowhere else."""
         if discard or not draft.is_unfinished:
             self._known.pop(draft.file, None)
-            draft.file.unlink(missing_ok=True)
+            draft.remove()
 
     def last_look(self, session: Session) -> Callable[[Project], None]:
         """The job that stores saved drafts at exit, for someone who saves and quits in one go."""
@@ -165,12 +192,15 @@ class Drafts:
         known = () if self._client.autosaves else list(self._known.values())
         return [draft for draft in known if draft.was_saved]
 
-    def _write(self, session: Session, file: Path, text: str, subject: Subject) -> Draft:
+    def _write(
+        self, session: Session, file: Path, text: str, subject: Subject, *, has_new_text: bool
+    ) -> Draft:
         session.layout.hide_local()
         session.layout.make_local()
-        write_atomically(file, text.encode(errors="replace"), mode=0o600)
+        data = text.encode(errors="replace")
+        write_atomically(file, data, mode=0o600)
         draft = self._known[file] = Draft(session, file, subject)
-        draft.safe_text = draft.text
+        draft.note_as_stored(b"" if has_new_text else data)
         return draft
 
 
@@ -178,8 +208,9 @@ def _folder(session: Session) -> Path:
     return session.layout.local.resolve() / "drafts" / session.layout.worktree_name
 
 
-def _subject_of(file: Path) -> Subject:
-    what, _, key = unquote(file.stem).partition("-")
-    if what == "task" or re.fullmatch(r"new-checklist-\d+", file.stem):
-        return TaskSubject(key if what == "task" else None)
-    return RecordSubject(key if what == "record" else None)
+def _subject_of(file: Path, key: str) -> Subject:
+    """From the file's name. The draft of something new has a key once it has been stored."""
+    what, _, named = unquote(file.stem).partition("-")
+    key = named if what in ("record", "task") else key
+    is_a_task = what == "task" or re.fullmatch(r"new-checklist-\d+", file.stem)
+    return TaskSubject(key or None) if is_a_task else RecordSubject(key or None)

@@ -11,6 +11,7 @@ from waypost.operations.drafts import new_draft
 from waypost.pins.pin import Place
 from waypost.records.record import Kind, kind_label
 from waypost_server.lsp.call import Call, Dismissed
+from waypost_server.lsp.client import CannotAsk
 from waypost_server.lsp.drafts import Draft
 from waypost_server.lsp.subjects import Create, RecordSubject
 from waypost_server.lsp.wording import called, remarks, without_flags
@@ -66,6 +67,9 @@ async def _asked(call: Call, new: Unwritten) -> Unwritten:
         if not new.title:
             return new._replace(body=None)
         return new._replace(body=await call.ask(why)) if new.body is None else new
+    except CannotAsk:
+        await call.server.drafts.show(_draft(call, new))
+        return new._replace(body=None)
     except Dismissed as dismissed:
         text = dismissed.typed
         typed = new._replace(body=text) if new.title else new._replace(title=text)
@@ -80,8 +84,6 @@ async def _asked(call: Call, new: Unwritten) -> Unwritten:
 def _draft(call: Call, new: Unwritten) -> Draft:
     text = new_draft(call.session.root.name, new.kind, new.at, new.title or "", new.body or "")
     subject = RecordSubject(create=new.create, at=new.at)
-    draft = call.server.drafts.start(call.session, new.kind, text, subject)
-    if new.title or new.body:
-        draft.safe_text = None
-        call.session.note_change()
-    return draft
+    is_blank = not (new.title or new.body)
+    call.session.note_change()
+    return call.server.drafts.start(call.session, new.kind, text, subject, is_blank=is_blank)

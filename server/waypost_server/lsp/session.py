@@ -31,6 +31,8 @@ _log = logging.getLogger(__name__)
 _HEAD_START_SECONDS = 0.3
 # Long enough for a request that waited for the same marks to have taken them.
 _REFRESH_SECONDS = 0.01
+# A menu of code actions waits for every server, so past this it gets the last answer.
+_MENU_SECONDS = 0.5
 
 
 class Session:
@@ -60,6 +62,7 @@ class Session:
         self._pins_may_have_moved = asyncio.Event()
         self._touched: set[str] = set()  # opened or saved since pins were last searched for
         self._lost: asyncio.Future[list[View]] | None = None
+        self._last_lost: list[View] = []
         self._must_announce = True
         self._indexed = self._spawn(self._read_state(watch.quick_state))
         self._spawn(self._keep_watch())
@@ -95,8 +98,10 @@ class Session:
     async def with_lost_pins(self) -> list[View]:
         """Finding them looks at every record, so it is done when asked, once for each change."""
         lost = self._lost = self._lost or self._background.run(buffers.with_lost_pins)
-        await self.display.wait_briefly(lost)
-        return lost.result() if lost.done() and not lost.exception() else []
+        await asyncio.wait([lost], timeout=_MENU_SECONDS)
+        if lost.done() and not lost.exception():
+            self._last_lost = lost.result()
+        return self._last_lost
 
     def unsaved(self) -> list[SourceText]:
         """The text of each open file, as the person sees it."""

@@ -13,6 +13,8 @@ Create = Callable[[Project, str, str], add.Created]  # from a title and a body
 
 
 class Subject(Protocol):
+    key: str | None  # a record's id or a task's context; None before the first save
+
     def text(self, project: Project) -> str | None:
         """What is stored now, as a draft. None before the first save."""
 
@@ -25,22 +27,24 @@ class RecordSubject:
         self, id: str | None = None, create: Create | None = None, at: list[Place] | None = None
     ) -> None:
         """Without `create`, a new record is made of the draft's own words and places."""
-        self._id = id
+        self.key = id
         self._create = create
         self._places = at
 
     def text(self, project: Project) -> str | None:
-        return self._id and drafts.draft_of(project.root.name, show.get(project, self._id).record)
+        return self.key and drafts.draft_of(project.root.name, show.get(project, self.key).record)
 
     def save(self, project: Project, text: str) -> str:
         written, note = drafts.read_draft(text), ""
         add.known_kind(written.kind)
         places = [pin.place for pin in written.pins]
-        verb = "Updated" if self._id else "Recorded"
-        if self._id is None:
+        verb = "Updated" if self.key else "Recorded"
+        if self.key and self._places is None:
+            self._places = [pin.place for pin in show.get(project, self.key).record.pins]
+        if self.key is None:
             created = self._created(project, written, places)
-            self._id, note = created.view.record.id, remarks(created)
-        view = drafts.apply_draft(project, self._id, written, with_pins=places != self._places)
+            self.key, note = created.view.record.id, remarks(created)
+        view = drafts.apply_draft(project, self.key, written, with_pins=places != self._places)
         self._places = places
         return f"{verb} {called(view.record)}. {note}".strip()
 
@@ -57,7 +61,7 @@ class RecordSubject:
 
 class TaskSubject:
     def __init__(self, context: str | None) -> None:
-        self._context = context
+        self.key = context
 
     def text(self, project: Project) -> str | None:
         task = self._task(project)
@@ -68,8 +72,8 @@ class TaskSubject:
         if task := self._task(project):
             return f'Updated the task "{steps.amend_task(project, task.context, update).title}".'
         task = steps.start_task(project, update)
-        self._context = task.context
+        self.key = task.context
         return f'Started the task "{task.title}".'
 
     def _task(self, project: Project) -> work.Task | None:
-        return next((t for t in steps.open_tasks(project) if t.context == self._context), None)
+        return next((t for t in steps.open_tasks(project) if t.context == self.key), None)

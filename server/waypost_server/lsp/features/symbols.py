@@ -5,10 +5,9 @@ from functools import partial
 
 from lsprotocol import types
 
-from waypost.operations.browse import Wanted, browse
+from waypost.operations.browse import numbered
 from waypost.operations.search import search_as_typed
 from waypost.project import Project
-from waypost.records.record import Status
 from waypost.records.text import headline
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
@@ -28,11 +27,8 @@ def register(server: Server) -> None:
 
 def _symbols(query: str, project: Project) -> list[types.SymbolInformation]:
     symbols = []
-    entries = search_as_typed(project, query, _SYMBOLS)
-    if any(map(str.isdigit, query)):  # perhaps an ADR's number
-        numbered = browse(project, Wanted(query, status=Status.VERIFIED), _SYMBOLS).records
-        entries = list(dict.fromkeys([*(view.entry for view in numbered), *entries]))
-    for entry in entries[:_SYMBOLS]:
+    entries = [*numbered(project, query), *search_as_typed(project, query, _SYMBOLS)]
+    for entry in {entry.record.id: entry for entry in entries}.values():
         # A private record has no card, so it is found at its code.
         if path := entry.path or next((pin.place.path for pin in entry.record.pins), None):
             location = types.Location((project.root / path).as_uri(), line_range(1))

@@ -45,7 +45,8 @@ async def page(call: Call) -> Page:
     if past.commits or past.note:
         about = Aside("Quoted from git. Nobody has verified it.")
         sections.append(Section("## History", [about, literal(past.note or "")]))
-    sections += [_commit(call, commit) for commit in past.commits]
+    recorded = {view.record.origin.commit for view in here}
+    sections += [_commit(call, commit, commit.commit in recorded) for commit in past.commits]
     return Page(f"Why {str(place).rpartition('/')[2]}", sections)
 
 
@@ -64,7 +65,7 @@ async def _quoted(call: Call, place: Place) -> str:
     return fenced(redact(printable(text))) if text.strip() else ""
 
 
-def _commit(call: Call, past: PastCommit) -> Section:
+def _commit(call: Call, past: PastCommit, is_recorded: bool) -> Section:
     facts = [past.date, past.author, past.short_id, *past.issues]
     facts += ["a revert"] if past.revert else []
     facts += ["changed the lines around"] if past.nearby else []
@@ -80,4 +81,4 @@ def _commit(call: Call, past: PastCommit) -> Section:
         for kind, what in ((Kind.DECISION, "a decision"), (Kind.KNOWLEDGE, "knowledge"))
     ]
     blocks: list[Block] = [Aside(literal(" · ".join(facts))), safe(past.reason, 3)]
-    return Section(f"### {literal(past.subject)}", blocks, buttons)
+    return Section(f"### {literal(past.subject)}", blocks, () if is_recorded else buttons)
