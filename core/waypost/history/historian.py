@@ -62,6 +62,8 @@ class Historian:
         source = buffer or tree.read(place.path)
         if source is None or not tree.git.present or tree.file(place.path) is None:
             return Found()
+        if (place.start or 0) > len(source.lines) + 1:  # an editor has one more, empty, line
+            return Found()
         head = head_state(find_layout(tree.root))
         rules = [stamp(tree.root / name) for name in (IGNORE, IGNORE_REVS, ".mailmap")]
         question = digest(f"{_VERSION} {head} {rules} {source.digest} {place}", 12).hex()

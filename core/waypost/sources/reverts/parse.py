@@ -5,13 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from waypost.history.messages import REVERT_SUBJECT
 from waypost.repo.git.log import Commit
 
-# Group 1 is what follows the verb. A component or a ticket may come first: `net: Revert "…"`.
-SUBJECT = re.compile(
-    r"(?i)(?:\[[^\]]*\] *|(?!revert)[\w/(). -]{1,30}: +)?"
-    r"revert(?:ed|s)?(?![\w-])(?:\([^)]*\))?!?:? *(.*)"
-)
 _TRAILER = re.compile(r"(?i)\bthis\s+reverts\s+commit\s+([0-9a-f]{7,64})\b")
 _REVERTS_PULL = re.compile(r"(?im)^(?:this )?reverts (?:[\w.-]+/[\w.-]+)?#(\d+)")
 _QUOTED = re.compile(r'"(.+)"[^"]*$|"(.+)$')
@@ -75,7 +71,7 @@ def as_revert(commit: Commit) -> Revert | None:
     mentions = "revert" in commit.subject.lower()
     if commit.is_merge or not (mentions or "everts" in commit.body):
         return None
-    said, trailer = SUBJECT.match(commit.subject), _TRAILER.search(commit.body)
+    said, trailer = REVERT_SUBJECT.match(commit.subject), _TRAILER.search(commit.body)
     # A squashed branch lists its commits, and may have reverted one of its own on the way.
     if not said and (not trailer or (_LISTED_REVERT.search(commit.body) and not mentions)):
         return None
@@ -94,7 +90,7 @@ def _pass_on(
 
 def _names_of_attempt(revert: Revert) -> list[str]:
     """What to look out for among older commits: an id, a pull request's number, a subject."""
-    said = SUBJECT.match(revert.commit.subject)
+    said = REVERT_SUBJECT.match(revert.commit.subject)
     pull = _REVERTS_PULL.search(revert.commit.body)
     subject = _gist(revert.quoted or (said[1] if said else ""))
     return list(filter(None, (revert.named[:7], pull and f"#{pull[1]}", subject)))
@@ -111,7 +107,7 @@ def _undoes_a_revert(revert: Revert) -> bool:
         return True
     if revert.attempt and as_revert(revert.attempt):
         return not _AGAIN.match(revert.attempt.subject)
-    return any(SUBJECT.match(subject) for subject in (revert.quoted, revert.subject))
+    return any(REVERT_SUBJECT.match(subject) for subject in (revert.quoted, revert.subject))
 
 
 def _gist(subject: str) -> str:

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from waypost.history.merges import merge_explanation
-from waypost.history.messages import BECAUSE, Explanation, explanation_of
+from waypost.history.messages import BECAUSE, REVERT_SUBJECT, Explanation, explanation_of
 from waypost.repo.git.command import Git
 from waypost.repo.git.log import Commit
-from waypost.sources.reverts.parse import BRANCH_COMMITS, SUBJECT, Revert
+from waypost.sources.reverts.parse import BRANCH_COMMITS, Revert
 
 # A message of nothing but these says that something was wrong, or will be looked at, and not what:
 # "I need to revisit this", "See my comment for context", "Sadly this breaks some of our code".
@@ -72,7 +72,7 @@ def _with_subject(subject: str, revert: Revert, body: Explanation) -> Explanatio
         rest = subject.partition(f'"{revert.quoted}"')[2].strip(" ,:;-")
         said = rest if " " in rest and "…" not in rest else ""
     else:
-        said = subject if re.search(BECAUSE, subject) or not SUBJECT.match(subject) else ""
+        said = subject if re.search(BECAUSE, subject) or not REVERT_SUBJECT.match(subject) else ""
     sentence = said and f"{said.removesuffix('.')}."
     return body._replace(text="\n\n".join(filter(None, (sentence, body.text))))
 
