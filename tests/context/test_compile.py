@@ -197,10 +197,11 @@ def test_a_context_picks_one_of_several_parallel_tasks(known):
 
 @pytest.mark.parametrize("query", ["Show recent changes", "最近改了什么"])
 def test_asking_for_recent_changes_compiles_the_activity(known, query):
+    known.card("feed", "kind: risk\ntitle: Recent orders are slow")
     known.open().activity.record_edits({"src/refund.py": 1}, created=["src/refund.py"])
-    assert re.search(
-        r"## Activity\n- \S+ Created src/refund.py", known.run("compile", query).stdout
-    )
+    manifest = known.json("compile", query)
+    assert re.search(r"## Activity\n- \S+ Created src/refund.py", manifest["text"])
+    assert manifest["selected"] == []
 
 
 def test_exploration_says_when_the_memory_is_incomplete(repo):

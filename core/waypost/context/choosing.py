@@ -10,6 +10,8 @@ from waypost.repo.text.words import words
 
 # Unasked, this many records at most, each with this share of the best one's evidence.
 _UNASKED_RECORDS, _NEAR_THE_BEST = 3, 0.75
+# Weighing a record takes 0.4 ms, and none of the clear ones has ranked lower than this.
+_WEIGHED = 20
 # Words alone must earn this share of the best hit's score.
 _WORTH_SAYING = 0.3
 # Records that share one word are given only for want of better, and only this many.
@@ -23,7 +25,7 @@ class Chosen(NamedTuple):
 
 def unasked(hits: Sequence[Hit], topic: Topic) -> Chosen:
     """What the prompt names, then the few records that clearly bear on it."""
-    matches = ((_match(hit, topic), hit) for hit in hits if not hit.named)
+    matches = ((_match(hit, topic), hit) for hit in hits[:_WEIGHED] if not hit.named)
     clear = [(match.evidence, hit) for match, hit in matches if match.is_clear]
     clear.sort(key=lambda pair: -pair[0])
     best = [hit for evidence, hit in clear if evidence >= _NEAR_THE_BEST * clear[0][0]]

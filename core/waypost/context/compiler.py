@@ -12,7 +12,7 @@ from waypost.context.budget import Piece
 from waypost.context.filler import telling
 from waypost.context.gathering import Gatherer
 from waypost.context.manifest import Intent, Manifest
-from waypost.context.request import Request, limits_of, scenario_of, shares
+from waypost.context.request import Request, limits_of, scenario_of, shares, subject_of
 from waypost.context.rule_files import quotable_files, rule_files
 from waypost.context.search import Query
 from waypost.errors import InputError, StoreError, did_you_mean
@@ -110,8 +110,8 @@ class Compiler:
 
     def _query(self, request: Request, scenario: str, tasks: list[Task]) -> Query:
         """With no query, the cursor, the open and changed files and the checkpoint make one."""
-        text, places = request.query, list(request.at)
-        if not request.strict and (not text.strip() or scenario in ("resume", "handoff")):
+        text, places = subject_of(request, scenario), list(request.at)
+        if not request.strict and (not request.query.strip() or scenario in ("resume", "handoff")):
             from waypost.repo.git.status import changed_code
 
             implied = [*request.open_files, *(path for task in tasks[:1] for path in task.files)]

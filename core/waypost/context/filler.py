@@ -29,7 +29,8 @@ _UNSPACED_REPLIES = """谢谢 謝謝 你好 继续 繼續 没问题 没错 明�
 _HIRAGANA = "[\u3040-\u309f]"
 
 # A text in ASCII with one of these is English, and no list is read for it.
-_SURELY_ENGLISH = frozenset({"the", "and", "with", "this", "that", "what", "why", "how", "you"})
+_SURELY_ENGLISH = """the and with this that what why how you should would could does from when
+into instead please"""
 # One stop word proves no language: "pod" is Polish for "under", and "os" Portuguese for "the".
 _STOP_WORDS_OF_A_LANGUAGE, _SHARE_OF_A_LANGUAGE = 2, 0.2
 
@@ -53,7 +54,7 @@ def _english() -> frozenset[str]:
 
 def _foreign(text: str) -> set[str]:
     spaced = set(re.findall(r"[^\s!-/:-@\[-`{-¿\u2000-\u206f،؟।]+", text))
-    if text.isascii() and not spaced.isdisjoint(_SURELY_ENGLISH):
+    if text.isascii() and not spaced.isdisjoint(_SURELY_ENGLISH.split()):
         return set()
     filler = spaced.intersection(_REPLIES.split()) | _stop_words_among(spaced)
     if not text.isascii() and re.search(f"[{UNSPACED}]", text):

@@ -72,6 +72,13 @@ def scenario_of(request: Request, *, has_task: bool) -> str:
     return next((name for name, sign in _SIGNS if re.search(sign, query)), "unknown")
 
 
+def subject_of(request: Request, scenario: str) -> str:
+    """The query, less a request for recent changes: that is no search for the word "recent"."""
+    if scenario != "activity":
+        return request.query
+    return re.sub(dict(_SIGNS)[scenario], " ", request.query, flags=re.IGNORECASE)
+
+
 def shares(scenario: str) -> dict[str, int]:
     return dict(zip(SECTIONS, _SHARES[scenario], strict=True))
 
