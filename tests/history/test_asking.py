@@ -1,11 +1,13 @@
 """History in the command line, the Python API and compiled context, and as a record."""
 
+import re
 from dataclasses import asdict
 
 from support.lsp import Editor, span
 from waypost import open_project
 from waypost.context.request import Request
 from waypost.pins.pin import parse_place
+from waypost_server.mcp.connection import Connection
 
 PAY = "src/pay.py"
 LINE = f"{PAY}:4"
@@ -27,6 +29,12 @@ def test_every_adapter_gives_the_same_commits(shop):
     assert shop.json("compile", "--at", LINE)["history"] == asked
     from_python = open_project(shop.root).history(LINE)
     assert [asdict(past) | {"issues": list(past.issues)} for past in from_python] == asked
+    connection = Connection(shop.root, read_only=True)
+    try:
+        said = connection.call("context", {"at": [LINE]})
+    finally:
+        connection.close()
+    assert re.findall(r"- commit (\w+)", said) == [past["commit"][:10] for past in asked]
 
 
 def test_a_repeat_loads_nothing_that_searches(shop):

@@ -27,7 +27,8 @@ class Arguments:
 @tool(
     "context",
     "The decisions, knowledge and dead ends that bear on a task or on code. Call it before a "
-    "change or when debugging. With no arguments: where this branch's task stands.",
+    "change or when debugging. With `at`: also the commits that explain that code. "
+    "With no arguments: where this branch's task stands.",
     Arguments,
 )
 def context(project: Project, given: Arguments) -> str:
