@@ -2,7 +2,7 @@
 
     python benchmarks/bit_flips.py [--flips 1000] [--records 20] [--seed 1]
 
-A flip lands in a byte that is not zero, since most of a small store is empty. Each command runs in
+A flip lands in a byte that is not zero, since most of a small store is empty. The commands run in
 a fork of this process, which spares Python's start and still shows a crash. POSIX only.
 """
 
@@ -44,15 +44,20 @@ class Run(NamedTuple):
     answer: Any
 
 
-def waypost(root: Path, words: list[str]) -> Run:
+def waypost(root: Path, *commands: list[str]) -> list[Run]:
+    """Those from a crash on have no answer."""
     with tempfile.TemporaryFile() as output:
         if not (pid := os.fork()):
             os.dup2(output.fileno(), 1)
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-            os._exit(app.run([*words, "--json"], str(root)))
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            for words in commands:
+                print(app.run([*words, "--json"], str(root)), flush=True)
+            os._exit(0)
+        os.waitpid(pid, 0)
         output.seek(0)
-        return Run(status, json.loads(output.read() or b"null"))
+        lines = [json.loads(line) for line in output]
+    runs = list(map(Run, lines[1::2], lines[::2]))
+    return runs + [Run(-1, None)] * (len(commands) - len(runs))
 
 
 def build(repo: Scratch, records: int, rng: random.Random) -> None:
@@ -106,11 +111,11 @@ def judge(run: Run, expected: Run) -> str:
 
 def answers(root: Path) -> list[Run]:
     """The reads, then a write, and whether the notes are all still there."""
-    reads, written, notes = [waypost(root, r) for r in READS], waypost(root, WRITE), ["note"]
-    after = waypost(root, notes)
-    for note in (written.answer or {}, *(after.answer or {}).get("notes", ())):
+    runs = waypost(root, *READS, WRITE, ["note"])
+    written, after = (run.answer or {} for run in runs[-2:])
+    for note in (written, *after.get("notes", ())):
         note.pop("time", None)
-    return [*reads, written, after]
+    return runs
 
 
 def measure(repo: Scratch, flips: int, rng: random.Random) -> dict[str, Any]:
@@ -121,8 +126,7 @@ def measure(repo: Scratch, flips: int, rng: random.Random) -> dict[str, Any]:
         shutil.copytree(source / "waypost", target / "waypost")
         shutil.copy2(source / "waypost.seal", target)
 
-    for words in READS * 2:
-        waypost(repo.root, words)
+    waypost(repo.root, *READS, *READS)
     copy_stores(git_dir, pristine)
     expected = answers(repo.root)
     stores = {f.parent.name.split(".")[-1].split("-")[0]: [f] for f in git_dir.rglob("data.mdb")}
@@ -141,6 +145,8 @@ def measure(repo: Scratch, flips: int, rng: random.Random) -> dict[str, Any]:
         if worst in ("wrong", "crash"):
             failures.append(f"{name}, {where}: {worst}, {runs[verdicts.index(worst)]}"[:300])
             print(failures[-1], file=sys.stderr)
+        if number % 50 == 49:
+            print(number + 1, dict(sum(counts.values(), Counter[str]())), file=sys.stderr)
     total = sum(counts.values(), Counter[str]())
     overall = {verdict: total[verdict] for verdict in VERDICTS}
     return {"flips": flips, **overall, "by_store": counts, "kilobytes": sizes, "failures": failures}

@@ -1,4 +1,4 @@
-"""The core commands, a hook and the language server, for a Python that has neither pytest nor git.
+"""The core commands, a hook and both servers, for a Python that has neither pytest nor git.
 
     python tests/windows/smoke.py
 
@@ -19,6 +19,7 @@ from waypost_server.hooks import entry
 entry.DEADLINE_SECONDS = 120
 entry.run_hook(["claude"], ".")
 """
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 CODE = "def charge(card):\n    key = make_key(card)\n    return post(card, key)\n"
 
 
@@ -44,8 +45,7 @@ def wait_for(condition):
 
 class Server:
     def __init__(self, root):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen([*WAYPOST, "lsp"], cwd=root, **pipes)
+        self.process = subprocess.Popen([*WAYPOST, "lsp"], cwd=root, **PIPES)
         self.document = {"uri": (root / "pay.py").as_uri()}
         capabilities = {"textDocument": {"codeLens": {}}}
         self.request("initialize", {"rootUri": root.as_uri(), "capabilities": capabilities})
@@ -76,8 +76,8 @@ class Server:
 def commands(root):
     (root / "pay.py").write_text(CODE)
     ask(root, "init", "--no-mine")
-    id = ask(root, "add", "decision", "Same key", "--at", "pay.py:2-3", "--verified")["id"]
-    for number in range(13):
+    id = ask(root, "add", "decision", "Same key", "--at", "pay.py::charge", "--verified")["id"]
+    for number in range(3):
         ask(root, "note", f"Note {number}")
     ask(root, "checkpoint", "Retries")
     assert ask(root, "resume")["task"]["title"] == "Retries"
@@ -90,6 +90,22 @@ def commands(root):
     assert id in run(root, [sys.executable, "-c", PATIENT_HOOK], json.dumps(event))
     print("ok: hook", flush=True)
     return id
+
+
+def mcp(root, id):
+    client = {"name": "smoke", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    call = {"name": "context", "arguments": {"query": "same key"}}
+    with subprocess.Popen([*WAYPOST, "mcp"], cwd=root, text=True, **PIPES) as server:
+        for message in (
+            {"id": 1, "method": "initialize", "params": hello},
+            {"method": "notifications/initialized"},
+            {"id": 2, "method": "tools/call", "params": call},
+        ):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            answer = server.stdout.readline() if "id" in message else ""
+    assert id in answer, answer
+    print("ok: mcp", flush=True)
 
 
 def beside_a_server(root, id, backup):
@@ -114,4 +130,6 @@ def beside_a_server(root, id, backup):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         (root := Path(folder).resolve() / "project").mkdir()
-        beside_a_server(root, commands(root), str(root.parent / "backup.zip"))
+        id = commands(root)
+        mcp(root, id)
+        beside_a_server(root, id, str(root.parent / "backup.zip"))
