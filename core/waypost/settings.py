@@ -80,7 +80,8 @@ class Settings:
         except (TOMLKitError, ValueError, TypeError) as error:
             message = f"{file} is not valid TOML: {error}. Correct it by hand, then try again."
             raise InputError("bad-config", message) from error
-        write_atomically(file, encode_like(data, tomlkit.dumps(document)))
+        style = b"" if b"\0" in data else data  # UTF-16 is read, but TOML is written as UTF-8
+        write_atomically(file, encode_like(style, tomlkit.dumps(document)))
         (self.personal if personal else self.team)[key] = value
 
     def _read(self, file: Path | None, name: str) -> dict[str, Value]:

@@ -49,3 +49,10 @@ def test_a_write_says_what_it_removed_and_nothing_of_what_it_left(repo):
         ["import", "-"],
     ):
         assert "Redacted what looks like a GitHub token" in repo.run(*command, stdin=row).stderr
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("unit", ["password=", "secret=a.b_", "sk-", " sk-a", "://a:@"])
+def test_a_card_of_near_misses_is_searched_in_linear_time(unit):
+    once = redact(unit * (250_000 // len(unit)))
+    assert once.startswith(unit[:3])

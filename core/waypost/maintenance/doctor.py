@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import StoreError
-from waypost.maintenance import health
+from waypost.maintenance import health, surroundings
 from waypost.maintenance.health import Symptom
 from waypost.maintenance.strays import take_in
 from waypost.plural import count
@@ -73,7 +73,7 @@ def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> R
     if fix:
         repairs += _remove_leftovers(project.root / CARDS)
         repairs += _remove_stores_of_removed_worktrees(project)
-    symptoms += health.examine(project)
+    symptoms += [*health.examine(project), *surroundings.examine(project)]
     symptoms += [Symptom("degraded", why, fails=True) for why in project.catalog.degraded]
     return Report(events, count_records(project.catalog, project.views), symptoms, repairs)
 

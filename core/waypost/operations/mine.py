@@ -22,5 +22,6 @@ def mine(project: Project, limit: int = DEFAULT_LIMIT) -> MinedRecords:
     mined = mining.mine(
         project.catalog, project.editor, project.tree, limit=limit, progress=project.progress
     )
+    project.git.require_usable()
     views = project.views.of(mined.proposed, search=False)
     return MinedRecords(views, mined.remaining, list(mined.notes))

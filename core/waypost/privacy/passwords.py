@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from waypost.privacy.token_formats import Found, is_opaque, without_terms
+from waypost.privacy.token_formats import LONG_VALUE, Found, is_opaque, without_terms
 
 _KEY_LABEL = r"[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
 _PASSWORD, _TOKEN = "a password", "a key or token"
@@ -17,11 +17,11 @@ _SYNTAX = (
         rf"(?:(?:(?!-----)[\s\S])*+-----END {_KEY_LABEL}|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{{16,}})+))",
     ),
     (
-        "://",
+        "@",
         _PASSWORD,
         r"://[^\s/:@\"']{0,200}+:(?!\d+[?#,\"'])([^\s/\"]{1,200})@(?!sha\d+:)[\w\[$<{]",
     ),
-    ("://", _TOKEN, r"://(\w{20,200})(?::x-oauth-basic)?@"),
+    ("@", _TOKEN, r"://(\w{20,200})(?::x-oauth-basic)?@"),
     ("bearer ", _TOKEN, r"(?i)\bbearer ([\w.~+/-]{16,}=*)"),
     ("authorization", _TOKEN, r"(?i)authorization\W{1,8}[a-z-]{3,12} ([\w.~+/-]{12,}=*)"),
     (
@@ -39,7 +39,7 @@ _TYPE = r"(?:: ?[&\w][\w.<>\[\]&'?| ]{0,30}?| (?i:string|as string))?"
 _QUOTED = r"[bru@]?\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!(?P=quote)).){4,300}?)\\?(?P=quote)"
 _BARE = r"(?P<bare>[^\s\"'`,;<>()\[\]{}\\]{6,2000}+)(?![(\[{]|<(?!/))"
 _ASSIGNMENT = (
-    rf"{_NAME_END}(?:"
+    r"(?:"
     rf"(?:\\?[\"'`]\]?|\[\d*\]|\*\*)?"
     rf"(?:{_TYPE}[ \t]*+[:?]?={{1,3}}>?|[ \t]*+(?::|<-))(?:\*\*)?[ \t]*+"
     r"|(?P<tag>>(?=[^<\n]{0,300}</))"
@@ -79,14 +79,16 @@ def in_known_syntax(text: str, lowered: str) -> Iterator[Found]:
 
 def assigned(text: str) -> Iterator[Found]:
     """Values that are given to a telling name, in the common languages and formats."""
-    pattern, at = re.compile(_ASSIGNMENT), 0
-    while found := pattern.search(text, at):
-        before = re.split(r"[^\w.-]", text[max(0, found.start() - 40) : found.start()])[-1]
-        name = before + re.split(r"[^\w-]", found[0])[0]
-        at = found.start() + len(name) - len(before)
-        if (what := _named(name)) and (span := _secret_span(found, name, what)):
-            yield *span, what
-            at = span[1]
+    at = 0
+    while ending := re.compile(_NAME_END).search(text, at):
+        start, at = ending.span()
+        name = re.split(r"[^\w.-]", text[max(0, start - 40) : at])[-1]
+        if (what := _named(name)) and (found := re.compile(_ASSIGNMENT).match(text, at)):
+            if span := _secret_span(found, name, what):
+                yield *span, what
+                at = span[1]
+            elif len(found[0]) > LONG_VALUE:
+                at = found.end()
 
 
 def _named(name: str) -> str | None:
@@ -113,7 +115,7 @@ def _secret_span(found: re.Match[str], name: str, what: str) -> tuple[int, int] 
     if _stands_in(value):
         return None
     # Outside quotes, a word is a variable. In a shell's `NAME=word` and in XML, it is text.
-    is_shell = name.isupper() and found[0].partition(value)[0].endswith(f"{name[-1]}=")
+    is_shell = name.isupper() and found[0].startswith(f"={value}")
     is_text = bool(found["quoted"] or is_shell or found["tag"])
     is_loose = found["space"] or found["call"]  # such as prose, which assigns nothing
     if not found["quoted"] and (found["call"] or (is_loose and "=" in value.rstrip("="))):

@@ -7,7 +7,7 @@ REDACTED = "[REDACTED]"
 
 # Text is searched only if it has a hint, so clean text costs a hook no import and no compiling.
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
-_SYNTAX_HINTS = ("-----begin", "://", "bearer ", "authorization", "identified ", "curl ", " -p")
+_SYNTAX_HINTS = ("-----begin", "@", "bearer ", "authorization", "identified ", "curl ", " -p")
 _SHORTEST_TOKEN = 20
 
 

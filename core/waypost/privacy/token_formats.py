@@ -28,6 +28,8 @@ _PREFIXES = {
 _KINDS = {prefix: what for what, prefixes in _PREFIXES.items() for prefix in prefixes.split()}
 _BODY = r"[\w-]{2,}+(?:[.+/=][\w+/=-]{8,}+)*=*"
 _SHORTEST_BODY = 16
+# A value this long that is no secret is not searched again inside, which would take quadratic time.
+LONG_VALUE = 100
 
 # A hint, what it is, and a pattern whose group is the secret.
 _SHAPES = (
@@ -60,12 +62,18 @@ _LONGEST_WORD = 20
 
 def tokens_in(text: str) -> Iterator[Found]:
     for prefix, what in _KINDS.items():
-        if prefix in text:
-            # The prefix comes first in the pattern, since a search for plain text is quick.
-            start = f"{re.escape(prefix)}(?<![A-Za-z0-9]{'.' * len(prefix)})"
-            for found in re.finditer(f"{start}({_BODY})", text):
-                if len(found[1]) >= _SHORTEST_BODY and is_opaque(re.split("/[a-z]+/", found[1])[0]):
-                    yield *found.span(), what
+        end = 0
+        while (start := text.find(prefix, end)) >= 0:
+            end = start + len(prefix)
+            before = text[start - 1 : start]
+            if not (before.isascii() and before.isalnum()) and (
+                body := re.compile(_BODY).match(text, end)
+            ):
+                own = re.split("/[a-z]+/", body[0])[0]  # and not the rest of a URL
+                if len(own) >= _SHORTEST_BODY and is_opaque(own):
+                    yield start, (end := body.end()), what
+                elif len(body[0]) > LONG_VALUE:
+                    end = body.end()
     for hint, what, pattern in _SHAPES:
         if hint in text:
             yield from ((*found.span(1), what) for found in re.finditer(pattern, text))

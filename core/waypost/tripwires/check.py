@@ -47,6 +47,7 @@ class Checker:
         """The files on disk against HEAD, or against where HEAD left `since`."""
         git = self._tree.git
         base = fork_point(git, since) if since else commit_named(git, "HEAD")
+        git.require_usable()  # or every file would pass for new
         every = changed_paths(self._tree, base) if base else self._tree.paths()
         paths = self._chosen(every, within)
         return self._judge(paths, blobs.worktree_edits(self._tree, base, _code(paths)), base)

@@ -49,7 +49,8 @@ def read(id: str, data: bytes) -> Card:
         raise Malformed(1, f"It is over {limits.CARD_BYTES // 1024} KB. Split it or shorten it.")
     text, fault = decode(data), doubts.about_bytes(data)
     if text is None:
-        raise Malformed(1, "It is not text. Save it as UTF-8.")
+        line = data.partition(b"\0")[0].count(b"\n") + 1
+        raise Malformed(line, "It has a NUL byte, so it is not text. Remove it, and save as UTF-8.")
     try:
         card = parse(id, text)
     except Malformed as malformed:
