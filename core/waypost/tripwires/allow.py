@@ -3,7 +3,7 @@
 import re
 
 from waypost.privacy.display import one_line
-from waypost.repo.text.languages import language_of
+from waypost.repo.text.languages import comment_marks, language_of
 from waypost.repo.text.source import SourceText
 
 _MARK = "waypost: allow"
@@ -13,8 +13,6 @@ _CODE_LINES_ABOVE = 2
 
 def allow_line(path: str, id: str, reason: str, indent: str = "") -> str | None:
     """The comment in the file's own syntax, with no line end. None where there are no comments."""
-    from waypost.repo.text.comments import comment_marks
-
     marks = comment_marks(language_of(path))
     return marks and indent + _comment(id, reason, *marks)
 

@@ -9,7 +9,8 @@ from waypost.records.record import Record
 from waypost.repo.git.blobs import committed
 from waypost.repo.git.command import GitError
 from waypost.repo.git.grep import files_with
-from waypost.repo.git.refs import commit_named
+from waypost.repo.git.refs import commit_named, head_from_files
+from waypost.repo.layout import find_layout
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree, source_text
@@ -70,7 +71,8 @@ class Precedent:
 
     @cached_property
     def _commit(self) -> str | None:
-        return self._named(self._revision)
+        known = head_from_files(find_layout(self._tree.root)) if self._revision == "HEAD" else None
+        return known or self._named(self._revision)
 
     def _named(self, revision: str | None) -> str | None:
         return commit_named(self._tree.git, revision) if revision else None

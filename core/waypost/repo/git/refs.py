@@ -40,6 +40,16 @@ def head_commit(git: Git) -> str | None:
     return git.ask("rev-parse", "--quiet", "--verify", "HEAD")
 
 
+def head_from_files(layout: Layout) -> str | None:
+    """HEAD's commit, where git's plain files have it. Running git costs a hook a tenth more."""
+    if layout.git_dir is None or layout.common_dir is None:
+        return None
+    head = read_git_file(layout.git_dir / "HEAD").removeprefix("ref: ")
+    if head.startswith(_HEADS) and ".." not in head:
+        head = read_git_file(layout.common_dir / head)
+    return head if len(head) in (40, 64) and head.isalnum() else None
+
+
 def _interrupted(git_dir: Path) -> str:
     if name := read_git_file(git_dir / "rebase-merge/head-name") or read_git_file(
         git_dir / "rebase-apply/head-name"

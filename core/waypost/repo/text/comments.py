@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from waypost.repo.text.ast_grep import parse
-from waypost.repo.text.languages import Language, language_of
+from waypost.repo.text.languages import Language, comment_marks, language_of
 from waypost.repo.text.source import SourceText
 
 if TYPE_CHECKING:
@@ -66,11 +66,6 @@ def spot_above(source: SourceText, line: int) -> Spot | None:
         rows = (start for start in rows if _is_in_php_tags(source, start))
     spots = (_spot(source, start, *marks) for start in rows if _starts_afresh(source, start))
     return next((s for s in spots if not grammar or _reads_as_comment(source, s, grammar)), None)
-
-
-def comment_marks(language: Language) -> tuple[str, str] | None:
-    """What opens and what closes a comment of one line."""
-    return (language.line_comments[0], "") if language.line_comments else language.block_comment
 
 
 def _spot(source: SourceText, row: int, opener: str, closer: str) -> Spot:

@@ -56,3 +56,8 @@ _BY_SUFFIX = {name: language for names, language in _LANGUAGES.items() for name 
 
 def language_of(path: str) -> Language:
     return _BY_SUFFIX.get(path.rpartition("/")[2].rpartition(".")[2].lower(), PROSE)
+
+
+def comment_marks(language: Language) -> tuple[str, str] | None:
+    """What opens and what closes a comment of one line."""
+    return (language.line_comments[0], "") if language.line_comments else language.block_comment
