@@ -81,7 +81,7 @@ def test_the_editor_gets_the_card_as_written_and_saves_it_as_typed(shop):
     edit.save_card(project, opened, typed)
     assert shop.read(PATH) == f"---\nkind: risk # because\ntitle: T\n---\n{TOKEN}\n"
     edit.save_card(project, edit.open_card(project, "c"), typed.replace(": T", f": {TOKEN}x"))
-    assert f"{TOKEN}x" not in shop.read(PATH)
+    assert shop.read(PATH) == typed.replace(": T", ': "[REDACTED]"')
 
 
 LAYOUTS = [

@@ -17,7 +17,7 @@ from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import Progress
 from waypost.records.record import Authority, Entry, Kind, Link, Record, Status
 from waypost.records.write.duplicates import duplicate_of
-from waypost.records.write.transaction import Change, RecordWriter, Stored, card_text
+from waypost.records.write.transaction import Change, RecordWriter, Stored
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
@@ -104,7 +104,7 @@ class RecordEditor:
         # A secret can only be taken out of the fields, since its marker would break the YAML.
         if not _secrets(text) <= _secrets(stored.text):
             removals.note(text)
-            text = card_text(record)
+            text = stored.text
         return self._rewrite(entry, stored, record, "edited", text)
 
     def pin(
