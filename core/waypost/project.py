@@ -177,7 +177,7 @@ class Project:
     def locator(self) -> Locator:
         from waypost.pins.locator import Locator
 
-        return Locator(self.tree, self.cache)
+        return Locator(self.tree, self.cache, self.progress)
 
     @cached_property
     def views(self) -> Views:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import ResolutionCache
-from waypost.pins.resolve.cached import CachedResolver
+from waypost.pins.resolve.cached import CachedResolver, Progress
 from waypost.pins.resolve.saved_files import SavedFiles
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 class Locator:
     """The way into this package: it captures pins and locates them. Threads may share one."""
 
-    def __init__(self, tree: Worktree, cache: Cache) -> None:
+    def __init__(self, tree: Worktree, cache: Cache, progress: Progress) -> None:
+        self._progress = progress
         self._tree = tree
         self._cache = cache
         self._files = SavedFiles(tree)
@@ -153,5 +154,5 @@ class Locator:
 
     def _lookup(self, search: bool) -> CachedResolver:
         return CachedResolver(
-            self._tree, self._cache, self._files, self._resolutions, search=search
+            self._tree, self._cache, self._files, self._resolutions, self._progress, search=search
         )

@@ -22,6 +22,8 @@ _A_LITTLE, _MOSTLY = 0.15, 0.6
 _ALWAYS_THERE = 0.9
 # Code this long, spelled the same and with no twin, is not there by chance.
 _DISTINCT_LENGTH = 120
+# A whole definition says more than as many loose characters. This is one of about two lines.
+_DISTINCT_DEFINITION = 70
 
 
 class Candidate(NamedTuple):
@@ -29,6 +31,7 @@ class Candidate(NamedTuple):
     path: str
     span: Span
     placement: Placement
+    is_renamed: bool = False  # the same definition, under a new name in another file
 
 
 def quick_match(place: Place, signature: Signature, code: Code) -> Placement | None:
@@ -57,14 +60,17 @@ def candidates(target: Target, code: Code) -> list[Candidate]:
     for span, evidence in observations(target, code):
         odds = score(evidence, target)
         is_unlike = odds < LIKELY - CLEAR_LEAD and evidence.body < _A_LITTLE
-        if is_unlike or evidence.existed >= _ALWAYS_THERE:
+        if is_unlike or _is_another_definition(evidence):
             continue
         placement = _placed(place, signature, code, span)
+        is_renamed = placement.state == PinState.INTACT and _may_be_renamed(target, evidence)
+        if evidence.existed >= _ALWAYS_THERE and not is_renamed:
+            continue
         is_unchanged = placement.state == PinState.INTACT and _speaks_for_itself(target, evidence)
         if is_unchanged or _is_edited_in_place(evidence):
             odds = max(odds, LIKELY)
-        if odds >= LIKELY - CLEAR_LEAD and placement != LOST:
-            found.append(Candidate(odds, code.path, span, placement))
+        if is_renamed or (odds >= LIKELY - CLEAR_LEAD and placement != LOST):
+            found.append(Candidate(odds, code.path, span, placement, is_renamed))
     return found
 
 
@@ -82,6 +88,9 @@ def observations(target: Target, code: Code) -> Iterable[tuple[Span, Evidence]]:
 def choose(found: Sequence[Candidate], at_least: float = LIKELY) -> Placement:
     """The best candidate. Two that are about as good mean lost."""
     best = max(found, key=lambda candidate: candidate[:3], default=None)
+    intact = [c for c in found if c.placement.state == PinState.INTACT]
+    if best and best.score < SURE and len(intact) == 1 and intact[0].is_renamed:
+        return intact[0].placement
     if best is None or best.score < at_least:
         return LOST
     rivals = (c for c in found if c.path != best.path or not c.span.shared(best.span))
@@ -111,6 +120,21 @@ def _speaks_for_itself(target: Target, evidence: Evidence) -> bool:
     return (
         _is_distinct(target.signature) and bool(evidence.copy) and not evidence.name_in_pinned_file
     )
+
+
+def _may_be_renamed(target: Target, evidence: Evidence) -> bool:
+    """A short function that changes its name and its file loses most of what scores."""
+    signature = target.signature
+    is_distinct = signature.checksum.length >= _DISTINCT_DEFINITION and not signature.shape.has_twin
+    has_left = not (evidence.same_file or evidence.name_in_pinned_file or evidence.name_elsewhere)
+    is_new = evidence.new_name if target.past else _is_distinct(signature) and not evidence.name
+    return bool(evidence.definition and is_distinct and has_left and is_new)
+
+
+def _is_another_definition(evidence: Evidence) -> bool:
+    """Whether it stood beside the pinned code all along, under the name that it still has."""
+    is_known = evidence.definition and not (evidence.name or evidence.new_name)
+    return bool(evidence.same_file and is_known and evidence.taken >= _ALWAYS_THERE)
 
 
 def _is_edited_in_place(evidence: Evidence) -> bool:

@@ -1,6 +1,6 @@
 """One round of placing pins: from an untouched file, else the cache, else by relocating them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from waypost.pins.anchor.header import as_captured
 from waypost.pins.pin import UNAVAILABLE, Pin, PinState, Placement
@@ -8,6 +8,8 @@ from waypost.pins.resolve.cache import Resolution, ResolutionCache, pin_key
 from waypost.pins.resolve.saved_files import SavedFile, SavedFiles
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 
 
 class CachedResolver:
@@ -23,6 +25,7 @@ class CachedResolver:
         cache: Cache,
         files: SavedFiles,
         resolutions: ResolutionCache,
+        progress: Progress,
         *,
         search: bool,
     ) -> None:
@@ -30,6 +33,7 @@ class CachedResolver:
         self._cache = cache
         self._files = files
         self._resolutions = resolutions
+        self._progress = progress
         self._search = search
         self._seen: dict[str, SavedFile] = {}
         self._existing: dict[str, bool] = {}
@@ -51,7 +55,7 @@ class CachedResolver:
         if missing := {pin: old for pin, old in earlier.items() if pin not in found}:
             from waypost.pins.resolve.in_file import FileResolver
 
-            found |= FileResolver(self._tree, self._cache, self.file).find(
+            found |= FileResolver(self._tree, self._cache, self.file, self._progress).find(
                 missing, search=self._search
             )
         for pin, resolution in found.items():

@@ -1,16 +1,24 @@
 """The project's files at one moment: which changed since a search, and which hold a keyword."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from posixpath import basename, splitext
 
+from waypost.pins.analysis.code import Code
 from waypost.pins.resolve.cache import PREFIX
 from waypost.repo.files import MISSING, UNSTABLE, stable_stamp
+from waypost.repo.git.blobs import worktree_edits
+from waypost.repo.git.refs import commit_named
+from waypost.repo.git.status import changed_paths
 from waypost.repo.text.languages import PROSE, language_of
+from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
 _SNAPSHOT = PREFIX + "survey"
+_COMMITS, _COMMITS_KEPT = PREFIX + "commits", 4
 # A few seconds of reading and hashing. The newest files come first, and moved code is in those.
 _MOST_BYTES = 100_000_000
 
@@ -22,6 +30,7 @@ class FileScan:
 
     def __init__(self, tree: Worktree, cache: Cache) -> None:
         self._tree = tree
+        self._cache = cache
         root = f"{tree.root}/"
         stamps = ((path, stable_stamp(root + path)) for path in tree.paths())
         snapshot: tuple[int, dict[str, list[int]]] = cache.get(_SNAPSHOT) or (0, {})
@@ -40,6 +49,34 @@ class FileScan:
 
     def __contains__(self, path: str) -> bool:
         return path in self._files
+
+    def named(self, name: str) -> list[str]:
+        return self._by_name.get(name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in self._files:
+            by_name.setdefault(basename(path), []).append(path)
+        return by_name
+
+    def note_commit(self) -> None:
+        """Note which commit has the files of this moment, for `new_lines` to compare with."""
+        known = self._cache.get(_COMMITS) or {}
+        if str(self.number) not in known and (head := commit_named(self._tree.git, "HEAD")):
+            known[str(self.number)] = head, changed_paths(self._tree, head)
+            self._cache.update({_COMMITS: dict(list(known.items())[-_COMMITS_KEPT:])})
+
+    def new_lines(self, paths: Iterable[str], number: int) -> dict[str, Code]:
+        """What each file has gained since that scan, for the files of which git can tell."""
+        commit, uncommitted = (self._cache.get(_COMMITS) or {}).get(str(number), (None, ()))
+        known = sorted(set(paths).difference(uncommitted)) if commit else []
+        found = {}
+        for edit in worktree_edits(self._tree, commit, known):
+            gained = Counter(edit.after.lines) - Counter(edit.before.lines)
+            lines = (line for line in edit.after.lines if line in gained)
+            found[edit.path] = Code(SourceText(edit.path, "\n".join(lines)))
+        return found
 
     def changed_since(self, number: int) -> set[str]:
         return {path for path, (_, changed) in self._files.items() if changed > number}

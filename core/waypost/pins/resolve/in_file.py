@@ -9,6 +9,7 @@ from waypost.pins.match.relocate import SURE, bare_span, candidates, choose, qui
 from waypost.pins.match.scoring import Target
 from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Placement
 from waypost.pins.resolve.cache import Resolution
+from waypost.pins.resolve.cached import Progress
 from waypost.pins.resolve.saved_files import SavedFile
 from waypost.repo.text.guess import guessed
 from waypost.repo.text.source import SourceText
@@ -20,7 +21,10 @@ _REMEMBERED_TEXTS = 40
 
 
 class FileResolver:
-    def __init__(self, tree: Worktree, cache: Cache, file: Callable[[str], SavedFile]) -> None:
+    def __init__(
+        self, tree: Worktree, cache: Cache, file: Callable[[str], SavedFile], progress: Progress
+    ) -> None:
+        self._progress = progress
         self._tree = tree
         self._cache = cache
         self._file = file
@@ -34,7 +38,7 @@ class FileResolver:
         if search and unsure:
             from waypost.pins.resolve.in_repo import RepoResolver
 
-            found |= RepoResolver(self._tree, self._cache, self._code).run(unsure)
+            found |= RepoResolver(self._tree, self._cache, self._code, self._progress).run(unsure)
         for pin, placement in self._compared(found, search=search).items():
             found[pin] = found[pin]._replace(placement=placement)
         return {pin: self._stamped(pin, resolution) for pin, resolution in found.items()}

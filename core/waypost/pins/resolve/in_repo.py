@@ -1,7 +1,8 @@
 """Looks for pins with everything at hand: git's history, and the project's other files."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from posixpath import basename
 from typing import NamedTuple
 
@@ -10,12 +11,15 @@ from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.anchor.header import as_captured, is_blob
 from waypost.pins.anchor.keywords import likeliest, word_hashes
 from waypost.pins.anchor.signature import signature_of
+from waypost.pins.match.candidates import Match
 from waypost.pins.match.relocate import candidates, choose
 from waypost.pins.match.scoring import Diffs, PinHistory, Target
 from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import Resolution
+from waypost.pins.resolve.cached import Progress
 from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
 from waypost.pins.resolve.from_git import Original, Originals
+from waypost.pins.resolve.heirs import heirs, inherited
 from waypost.pins.resolve.renames import Renames, file_hashes
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
@@ -23,7 +27,9 @@ from waypost.store.cache import Cache
 # The true file is among the likeliest five for all but one of the benchmark's moved pins.
 FILES_TRIED, _FILES_SIFTED = 5, 25
 _NAMESAKES_TRIED = 2
-_KEYWORDS_TO_LOOK_AGAIN = 2
+# A lost pin is looked for again when a file has two of its keywords, and has gained lines with half
+# of its features. By keywords alone, one new function sent 64 of 582 lost pins back to the search.
+_KEYWORDS_TO_LOOK_AGAIN, _RECALL_TO_LOOK_AGAIN = 2, 0.5
 
 
 class _Lead(NamedTuple):
@@ -33,8 +39,11 @@ class _Lead(NamedTuple):
 
 
 class RepoResolver:
-    def __init__(self, tree: Worktree, cache: Cache, code: Callable[[str], Code | None]) -> None:
+    def __init__(
+        self, tree: Worktree, cache: Cache, code: Callable[[str], Code | None], progress: Progress
+    ) -> None:
         self._tree = tree
+        self._progress = progress
         self._code = code
         self._scan = FileScan(tree, cache)
         self._originals = Originals(tree, cache)
@@ -49,21 +58,47 @@ class RepoResolver:
         """
         number = self._scan.number
         found = {pin: last._replace(scan=number) for pin, last in pins.items()}
+        followed = self._followed([pin for pin, last in pins.items() if not last.is_final])
+        found |= {pin: Resolution(placement, "") for pin, placement in followed.items()}
         for is_whole, hasher in ((True, file_hashes), (False, _word_hashes)):
             due = {
                 pin: last
                 for pin, last in pins.items()
                 if pin.place.is_whole_file == is_whole
                 and (last.scan != number or not last.is_final)
+                and pin not in followed
             }
             leads = self._leads(due, hasher)
             self._versions.load(pin.place.path for pin in leads)
-            for pin, lead in leads.items():
+            for pin in self._counted(leads):
+                lead = leads[pin]
                 placement, near = self._find(pin, lead)
                 found[pin] = Resolution(
                     placement, "", scan=number, near=near, keywords=lead.keywords
                 )
+        if any(last.scan != number and found[pin].placement == LOST for pin, last in pins.items()):
+            self._scan.note_commit()
         return found
+
+    def _followed(self, pins: list[Pin]) -> dict[Pin, Placement]:
+        """Those that moved with their file, which is all of them when a folder is renamed."""
+        paths = {pin.place.path for pin in pins if not self._tree.ignore.ignores(pin.place.path)}
+        heirs_of = heirs(paths, self._scan, self._versions)
+        followed = {}
+        for pin in self._counted(
+            [pin for pin in pins if len(heirs_of.get(pin.place.path, ())) == 1]
+        ):
+            path = pin.place.path
+            is_new = bool(self._versions.of(path))
+            placement = inherited(pin, heirs_of[path][0], self._code, is_new=is_new)
+            if placement and path not in self._versions.left_out:
+                followed[pin] = placement
+        return followed
+
+    def _counted(self, pins: Collection[Pin]) -> Iterator[Pin]:
+        for done, pin in enumerate(pins, 1):
+            yield pin
+            self._progress("Looking for pinned code", done, len(pins))
 
     def _leads(self, pins: Mapping[Pin, Resolution], hasher: Hasher) -> dict[Pin, _Lead]:
         if not pins:
@@ -73,20 +108,22 @@ class RepoResolver:
             pin: list(last.keywords) if last.scan else self._keywords(pin)
             for pin, last in pins.items()
         }
-        changed = self._scan.changed_since(min(last.scan for last in pins.values()))
+        since = min(last.scan for last in pins.values())
+        changed = self._scan.changed_since(since)
         pinned_paths, wanted = (
             {pin.place.path for pin in pins},
             set[int]().union(*keywords.values()),
         )
         holders = self._scan.holders(changed, pinned_paths, wanted, hasher) if wanted else {}
+        new_lines = self._scan.new_lines(chain.from_iterable(holders.values()), since)
         leads = {}
         for pin, last in pins.items():
-            if self._is_worth_a_look(last, changed, holders):
+            if self._is_worth_a_look(pin, last, changed, holders, new_lines):
                 pinned_path, ranked = (
                     pin.place.path,
                     likeliest(keywords[pin], holders, len(changed)),
                 )
-                first = dict.fromkeys([*last.near, *self._heirs(pinned_path, ranked)])
+                first = dict.fromkeys([*last.near, *self._successors(pinned_path, ranked)])
                 paths = first | dict.fromkeys(ranked[:_FILES_SIFTED])
                 related = [
                     path for path in paths if path != pinned_path and is_related(pinned_path, path)
@@ -94,26 +131,30 @@ class RepoResolver:
                 leads[pin] = _Lead(keywords[pin], related, len(first) + FILES_TRIED)
         return leads
 
-    def _heirs(self, pinned_path: str, ranked: list[str]) -> list[str]:
+    def _successors(self, pinned_path: str, ranked: list[str]) -> list[str]:
         """What a file that is gone may have become. Common code has no keyword that leads there."""
         if pinned_path in self._scan:
             return []
-        namesakes = [path for path in ranked if basename(path) == basename(pinned_path)][
-            :_NAMESAKES_TRIED
-        ]
+        named = set(self._scan.named(basename(pinned_path)))
+        namesakes = [path for path in ranked if path in named][:_NAMESAKES_TRIED]
         return namesakes or list(filter(None, [self._versions.renamed(pinned_path)]))
 
     def _is_worth_a_look(
-        self, last: Resolution, changed: set[str], holders: Mapping[int, list[str]]
+        self,
+        pin: Pin,
+        last: Resolution,
+        changed: set[str],
+        holders: Mapping[int, list[str]],
+        new_lines: Mapping[str, Code],
     ) -> bool:
         if not last.is_final or last.placement != LOST or not last.keywords:
             return True
         if any(path in changed or path not in self._scan for path in last.near):
             return True
         hits = Counter(path for keyword in last.keywords for path in holders.get(keyword, ()))
-        return max(hits.values(), default=0) >= min(
-            _KEYWORDS_TO_LOOK_AGAIN, len(last.keywords) - 1 or 1
-        )
+        enough = min(_KEYWORDS_TO_LOOK_AGAIN, len(last.keywords) - 1 or 1)
+        likely = (path for path, count in hits.items() if count >= enough)
+        return any(path not in new_lines or _may_hold(new_lines[path], pin) for path in likely)
 
     def _keywords(self, pin: Pin) -> list[int]:
         if pin.place.is_whole_file:
@@ -152,7 +193,8 @@ class RepoResolver:
                 state=PinState.INTACT
             )  # a bare place vouches for no text
         best = [one.path for one in sorted(found, key=lambda one: -one.score)]
-        closest = dict.fromkeys([*best, *(text.path for text in texts)])
+        tried = [] if placement == LOST else [text.path for text in texts]
+        closest = dict.fromkeys([*best, *tried])
         return placement, [path for path in closest if path != place.path][:FILES_TRIED]
 
     def _touched(self, lead: _Lead, commit: str | None) -> dict[Code, str | None]:
@@ -188,6 +230,15 @@ class RepoResolver:
         left_out = self._versions.left_out
         changed = self._versions.changed_since(commit) if left_out else []
         return any(path in left_out and is_related(pinned_path, path) for path in changed)
+
+
+def _may_hold(code: Code, pin: Pin) -> bool:
+    signature = anchored_signature(pin)
+    if signature is None or signature.shape.is_prose:
+        return True
+    body = Match(signature.bags.body, code)
+    best = body.peaks(2 * signature.core.size, 1)
+    return any(body.recall(span.lines) >= _RECALL_TO_LOOK_AGAIN for span in best)
 
 
 def _in_renamed_file(pin: Pin, texts: Iterable[Code]) -> Placement | None:

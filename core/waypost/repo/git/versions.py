@@ -26,6 +26,7 @@ class Versions:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._versions: dict[str, list[Version]] = {}
+        self._described: dict[str, tuple[str, int] | None] = {}
         self._renames: dict[Version, dict[str, str]] = {}
 
     def load(self, paths: Iterable[str]) -> None:
@@ -138,15 +139,17 @@ class Versions:
         return self._renames[version]
 
     def _describe(self, names: Iterable[str]) -> dict[str, tuple[str, int]]:
-        wanted = [name for name in dict.fromkeys(names) if name.isprintable()]
+        asked = [name for name in dict.fromkeys(names) if name.isprintable()]
+        wanted = [name for name in asked if name not in self._described]
         request = "".join(f"{name}\n" for name in wanted)
         reply = self._run("cat-file", "--batch-check", stdin=request) if wanted else ""
         rows = zip(wanted, map(str.split, reply.split("\n")), strict=False)
-        return {
+        self._described |= dict.fromkeys(wanted) | {
             name: (row[0], int(row[2]))
             for name, row in rows
             if len(row) == 3 and row[1] == "blob" and row[2].isdigit()
         }
+        return {name: found for name in asked if (found := self._described[name])}
 
     def _entries(self, *args: str, stdin: str = "") -> list[str]:
         return self._run(*args, stdin=stdin).split("\0")[:-1]
