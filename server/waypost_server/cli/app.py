@@ -108,12 +108,13 @@ def add_arguments(parser: argparse.ArgumentParser, found: Command) -> list[argpa
 
 
 def _print(call: Call, reply: Reply) -> None:
+    said = call.all_warnings()
     if call.json:
-        warnings = [redact(warning) for warning in call.all_warnings()]
+        warnings = list(map(redact, said))
         _print_json({**reply.data, "warnings": warnings} if warnings else reply.data)
     elif text := (reply.text if isinstance(reply.text, str) else "\n".join(reply.text)):
         terminal.say(text.rstrip("\n"))
-    for warning in call.all_warnings():
+    for warning in said:
         terminal.warn(warning)
 
 

@@ -18,4 +18,4 @@ async def check_(call: Call, given: Arguments) -> Json:
         text = call.buffer.text
     findings = (await call.run(check.text, path, text)).findings
     call.say(*[finding.message for finding in findings] or ["No dead end is back here."])
-    return {"findings": [finding._asdict() for finding in findings]}
+    return {"findings": [finding.to_json() for finding in findings]}
