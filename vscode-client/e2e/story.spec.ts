@@ -256,7 +256,7 @@ test("Compile Context uses the selection, even from its own result", async () =>
   await code.shown.getByRole("heading", { name: "Context for zebra" }).click();
   await code.run("Waypost: Compile Context");
   await code.answer("What is the task?", "tidy this up");
-  await expect(code.shown.locator("main")).toContainText(/tidy this up.*pay\.py:6-8/s);
+  await expect(code.shown.locator("main")).toContainText(/tidy this up.*pay\.py:6-8.*place only/s);
   await code.click("Copy");
   await expect
     .poll(() => code.clipboard())
@@ -322,7 +322,7 @@ test("a minor change is quiet, and a lost pin is moved from another file", async
   const pay = readFileSync(join(repo.root, "pay.py"), "utf8");
   repo.write("pay.py", pay.replace("def charge(card, amount):", "def charge(card, amount: int):"));
   await code.press(code.row("To Review", "Minor changes"), "All Still True");
-  await expect(code.view("To Review")).toContainText("Nothing to review.");
+  await expect(code.row("To Review", "Minor changes")).toBeHidden();
 
   repo.write("pay.py", `from keys import new_key\n\n\n${pay.slice(pay.indexOf("def refund"))}`);
   await expect(code.row("To Review", DECISION)).toContainText("is gone");

@@ -1,10 +1,11 @@
-import { Uri, type WebviewPanel, commands, env, window } from "vscode";
+import { Uri, type Webview, type WebviewPanel, commands, env, window } from "vscode";
 
 import { coalesced } from "../coalesced";
 import { type Services, runOffer } from "../commands/command";
 import { Refusal, messageOf } from "../errors";
 import type { Address, Page } from "../server/protocol";
 import { report } from "../ui/failures";
+import { besideCode, codeColumn } from "../ui/targets";
 import { escapeHtml, shorten } from "../ui/text";
 import { did } from "../ui/tour";
 import { picture } from "./picture";
@@ -13,11 +14,12 @@ const OPEN_CHAT = "workbench.action.chat.open";
 const TAB_CHARS = 40;
 const HANDING_OVER = `<nav><button data-do="copy">Copy</button><button data-do="send">Send to Chat</button></nav>`;
 
-/** What the page's script reports: the data of the element that was clicked. */
+/** What the page's script reports: the data of the element that was clicked, or that it has loaded. */
 interface Click {
   offer?: string;
   record?: string;
-  do?: "copy" | "send";
+  do?: "copy" | "send" | "draw";
+  version?: number;
 }
 
 /** One tab. The server makes its HTML safe, and the tab's policy lets nothing be fetched. */
@@ -25,13 +27,15 @@ export class Panel {
   /** Read the page again. A tab that is hidden waits until it is shown. */
   readonly refresh = coalesced(() => this.read());
   private page?: Page;
-  private drawn = "";
+  private drawing = "";
+  private body = "";
+  private version = 0;
   private isClosed = false;
 
   constructor(
     private readonly services: Services,
     private readonly tab: WebviewPanel,
-    private readonly media: Uri,
+    media: Uri,
     private address: Address,
   ) {
     let wasVisible = tab.visible;
@@ -41,13 +45,15 @@ export class Panel {
     });
     tab.onDidDispose(() => (this.isClosed = true));
     tab.webview.onDidReceiveMessage((click: Click) => this.act(click).catch(report));
+    tab.webview.html = frame(tab.webview, media);
   }
 
   async show(page: Page): Promise<void> {
     this.address = page.address;
     if (page.copy) did("compile");
     await this.take(page);
-    if (!this.isClosed) this.tab.reveal(undefined, true);
+    if (this.isClosed) return;
+    this.tab.reveal(this.tab.viewColumn === codeColumn() ? besideCode() : undefined, true);
   }
 
   private async read(): Promise<void> {
@@ -80,11 +86,40 @@ export class Panel {
   }
 
   private draw(body: string): void {
-    if (this.isClosed) return;
-    const { webview } = this.tab;
-    const file = (name: string) => webview.asWebviewUri(Uri.joinPath(this.media, name)).toString();
-    const own = webview.cspSource;
-    const html = `<!doctype html>
+    const drawing = JSON.stringify([this.address, body, this.page?.offers]);
+    if (drawing === this.drawing) return;
+    this.drawing = drawing;
+    this.body = body;
+    this.version++;
+    this.send();
+  }
+
+  private send(): void {
+    const { address, body, version } = this;
+    if (!this.isClosed) void this.tab.webview.postMessage({ address, body, version });
+  }
+
+  private async act(click: Click): Promise<void> {
+    const { services, page } = this;
+    if (click.do === "draw") {
+      this.send();
+      return;
+    }
+    // A click on what has just been drawn over was not meant for this.
+    if (!page || click.version !== this.version) return;
+    const { root, query = "" } = page.address;
+    if (click.offer) await runOffer(services, page.offers[Number(click.offer)]);
+    if (click.record)
+      await services.server.show("internal.page", { root, page: "record", id: click.record });
+    if (click.do === "copy") await copy(page.copy);
+    if (click.do === "send") await sendToChat(`${query}\n\n${page.copy}`.trim());
+  }
+}
+
+function frame(webview: Webview, media: Uri): string {
+  const file = (name: string) => webview.asWebviewUri(Uri.joinPath(media, name)).toString();
+  const own = webview.cspSource;
+  return `<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
@@ -93,21 +128,8 @@ export class Panel {
     <link rel="stylesheet" href="${file("graph.css")}">
     <script defer src="${file("page.js")}"></script>
   </head>
-  <body><main data-address="${escapeHtml(JSON.stringify(this.address))}">${body}</main></body>
+  <body><main></main></body>
 </html>`;
-    if (html !== this.drawn) webview.html = this.drawn = html;
-  }
-
-  private async act(click: Click): Promise<void> {
-    const { services, page } = this;
-    if (!page) return;
-    const { root, query = "" } = page.address;
-    if (click.offer) await runOffer(services, page.offers[Number(click.offer)]);
-    if (click.record)
-      await services.server.show("internal.page", { root, page: "record", id: click.record });
-    if (click.do === "copy") await copy(page.copy);
-    if (click.do === "send") await sendToChat(`${query}\n\n${page.copy}`.trim());
-  }
 }
 
 async function copy(text: string): Promise<void> {

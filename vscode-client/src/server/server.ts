@@ -1,4 +1,4 @@
-import { type Disposable, EventEmitter, Uri } from "vscode";
+import { Disposable, EventEmitter, Uri } from "vscode";
 import { type LanguageClient, type NotificationType, State } from "vscode-languageclient/node";
 
 import { Refusal, isRefusal, messageOf } from "../errors";
@@ -54,7 +54,7 @@ export class Server {
   /** Listen to this server, and to any that replaces it. Call it before the first one starts. */
   on<Params>(type: NotificationType<Params>, listener: (params: Params) => unknown): Disposable {
     this.listeners.set(type.method, listener);
-    return { dispose: () => this.listeners.delete(type.method) };
+    return new Disposable(() => this.listeners.delete(type.method));
   }
 
   start(): Promise<LanguageClient> {

@@ -51,7 +51,9 @@ export function codeColumn(): ViewColumn {
 
 /** Where pages and drafts open, so that they neither cover the code nor add a column each. */
 export function besideCode(): ViewColumn {
-  return lastWorkedIn && hasTab(lastWorkedIn) ? codeColumn() + 1 : ViewColumn.Active;
+  if (!lastWorkedIn || !hasTab(lastWorkedIn)) return ViewColumn.Active;
+  const others = window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== codeColumn());
+  return others.at(-1)?.viewColumn ?? ViewColumn.Beside;
 }
 
 export function atCursor({ document, selection }: TextEditor): { uri: string; range: Range } {

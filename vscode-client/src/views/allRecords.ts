@@ -48,22 +48,25 @@ export function allRecordsView({ server, projects, state }: Services): Disposabl
     const { groupBy, filter } = now;
     const groups = await server.call("internal.groups", { root, ...filter, groupBy });
     const total = groups.reduce((sum, { count }) => sum + count, 0);
-    return groups.map(({ value, label, count }) => ({
-      id: JSON.stringify([root, groupBy, value]),
-      label,
-      description: String(count),
-      collapsibleState: total > ALL_IN_SIGHT && groups.length > 1 ? Collapsed : Expanded,
-      children: () => records(root, { ...filter, [groupBy]: value }),
-    }));
+    const opening = total > ALL_IN_SIGHT && groups.length > 1 ? Collapsed : Expanded;
+    return groups.map(({ value, label, count }) =>
+      Object.assign(new TreeItem(label, opening), {
+        id: JSON.stringify([root, groupBy, value]),
+        description: String(count),
+        children: () => records(root, { ...filter, [groupBy]: value }),
+      }),
+    );
   }
 
   async function load(): Promise<Item[]> {
     const [only, ...others] = projects.all;
     if (only && !others.length) return groups(only.root);
-    return projects.all.map(({ root }) => {
-      const children = () => groups(root);
-      return { id: root, label: basename(root), collapsibleState: Expanded, children };
-    });
+    return projects.all.map(({ root }) =>
+      Object.assign(new TreeItem(basename(root), Expanded), {
+        id: root,
+        children: () => groups(root),
+      }),
+    );
   }
 
   const list = new List("waypost.records", changed.event, load);
