@@ -5,7 +5,7 @@ from typing import NamedTuple
 from waypost.repo.text.source import SourceText
 from waypost.tripwires.fingerprint import Part
 from waypost.tripwires.grams import is_name
-from waypost.tripwires.matching import Passage, holds
+from waypost.tripwires.matching import Passage
 
 _RARE_NAMES = 2
 # A file with half of the grams has at least about half of the names.
@@ -60,7 +60,3 @@ class Sample(NamedTuple):
         if 2 * len(near) > len(text.lines):
             return text
         return SourceText(text.path, "\n".join(text.lines[at] for at in sorted(near)))
-
-    def is_in(self, text: SourceText) -> bool:
-        excerpt = self.excerpt(text)
-        return bool(excerpt and holds(self.part, excerpt))

@@ -23,7 +23,7 @@ from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sites import sites
 from waypost.tripwires.sketching import Sketched, sketch
 
-_FILES_SEARCHED, _FILES_COMPARED = 400, 40
+_FILES_SEARCHED, _FILES_COMPARED = 400, 4
 _NAMESAKES = 8
 # The share of its lines that a function must have left to be the same one: with its name, or not.
 _LEFT_WITH_NAME, _LEFT_IF_RENAMED = 0.25, 0.75
@@ -125,9 +125,21 @@ def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
         blobs = {}
     files = list(filter(None, (source_text(path, data) for path, data in blobs.items())))
 
-    def is_back(main: Sample) -> bool:
+    def is_back(attempt: Attempt, main: Sample) -> bool:
         holding = (file for file in files if all(name in file.text for name in main.rare_names))
-        likeliest = sorted(holding, key=lambda file: (-main.share_in(file), len(file.text)))
-        return any(map(main.is_in, likeliest[:_FILES_COMPARED]))
+        added = _added_lines(attempt)
 
-    return [attempt for attempt in attempts if not (attempt.main and is_back(attempt.main))]
+        def likeness(file: SourceText) -> tuple[float, int, int]:
+            verbatim = len(added.intersection(map(str.strip, file.lines)))
+            return main.share_in(file), verbatim, -len(file.text)
+
+        likeliest = sorted(filter(main.could_be_in, holding), key=likeness, reverse=True)
+        # Whole files, as `check` reads them: it must not fail on the code as it stands.
+        return any(holds(main.part, file) for file in likeliest[:_FILES_COMPARED])
+
+    return [found for found in attempts if not (found.main and is_back(found, found.main))]
+
+
+def _added_lines(attempt: Attempt) -> set[str]:
+    added = (set(after.lines) - set(before.lines) for before, after in attempt.edits)
+    return {line.strip() for lines in added for line in lines}

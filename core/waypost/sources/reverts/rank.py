@@ -27,6 +27,7 @@ _NO_FAILURE = re.compile(
     r"|\bworkaround for|\bnext (?:minor|major|release)"
     r"|\b(?:unblock|interfer|delay)\w* .{0,30}\brelease|\b(?:fixed|undone) upstream"
     r"|\b(?:got|been|have|has) (?:fixed|undone)\b"
+    r"|\bneeds? (?:to be |more )(?:test|thought|discuss|review)"
 )
 # Whatever it changed, it was about getting a build to pass.
 _FOR_THE_TESTS = re.compile(r"(?i)\bfix\b.{0,30}\b(?:tests|test failures?|ci|travis)\b")
