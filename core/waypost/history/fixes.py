@@ -55,10 +55,9 @@ def removed_fixes(search: Search, base: str, edits: Sequence[FileEdit]) -> list[
     return found
 
 
-def is_fix(subject: str, body: str) -> bool:
-    return bool(_FIX.search(subject) or _BLAMES_A_COMMIT.search(body)) and not _NO_BUG.search(
-        subject
-    )
+def _is_fix(subject: str, body: str) -> bool:
+    says_so = _FIX.search(subject) or _BLAMES_A_COMMIT.search(body)
+    return bool(says_so) and not _NO_BUG.search(subject)
 
 
 def _removed(edit: FileEdit, before: Version, edits: Sequence[FileEdit]) -> Marks:
@@ -71,14 +70,14 @@ def _removed(edit: FileEdit, before: Version, edits: Sequence[FileEdit]) -> Mark
     differing = [n for hunk in kept.hunks for n in hunk.new if before.has_words(n)]
     code = [line for line in differing if edit.before.tokens[line]][:_MOST_LINES]
     marks = {line: Mark(line, most_changes=_MOST_CHANGES) for line in code}
+    if not marks:
+        return {}
     grown = (other for other in edits if other is not edit and other.after.text)
     others = (
         (File(other.path, "", Version(other.after.text)), partial(Version, other.before.text))
         for other in grown
     )
-    touches, _ = (
-        undo(Change(before, File(edit.path, "", after), others), marks) if marks else ([], [])
-    )
+    touches, _ = undo(Change(before, File(edit.path, "", after), others), marks)
     return {t.mark.line: t.mark for t in touches if t.act in (Act.WROTE, Act.EDITED)}
 
 
@@ -92,7 +91,7 @@ def _last_changes(
         lines = [t.mark.line for t in changes_to_asked(cause) if t.mark.line not in taken]
         if sizes.get(cause.id, 0) > MASS_FILES:
             continue
-        if lines and is_fix(commit.subject, commit.body):
+        if lines and _is_fix(commit.subject, commit.body):
             yield cause, lines
         elif is_chore(commit.subject):
             continue

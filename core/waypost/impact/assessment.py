@@ -19,6 +19,7 @@ from waypost.repo.git.status import changed_paths
 from waypost.repo.layout import FOLDER
 from waypost.store.cache import Cache
 from waypost.tripwires.guard import Guard
+from waypost.tripwires.noise import is_test_path
 
 _NAMED_FILES = 3
 
@@ -44,9 +45,8 @@ def assess(project: Project, since: str | None) -> Impact:
         views = {view.record.id: view for view in then.of(catalog.get_many(ids))}
     today = (e for e in project.catalog.get_many(ids) if _is_here(e) or e.record.id not in views)
     views |= {view.record.id: view for view in project.views.of(today)}
-    fixes, note = (
-        project.historian.removed_fixes(base, list(edits.values())) if base else ([], None)
-    )
+    product = [edit for path, edit in edits.items() if not is_test_path(path)]
+    fixes, note = project.historian.removed_fixes(base, product) if base else ([], None)
     return Impact(_by_importance(effects, views), fixes, len(paths), note)
 
 
