@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from waypost.work.activity import Activity
 
 _IMPLIED_PLACES = 40
+# More than a budget holds. Laying out 20,000 open notes took a hook past its deadline.
+_NEWEST_NOTES = 200
 # More hits than this could only be listed by title, at the cost of the better ones' reasons.
 _CHARS_PER_RECORD, _FEWEST_HITS = 200, 20
 _INCOMPLETE = "This project's memory is incomplete: no project record has been verified yet."
@@ -97,7 +99,7 @@ class Compiler:
                 work = self._tasks.work()
                 if request.context is not None:
                     return _work_in(work, request.context)
-                return work.open_tasks(), work.open_notes()[::-1]
+                return work.open_tasks(), work.open_notes()[::-1][:_NEWEST_NOTES]
         return [], []
 
     def _rule_quote(self, request: Request, paths: list[str]) -> RuleQuote | None:

@@ -12,7 +12,10 @@ if sys.platform == "win32":
     import msvcrt
 
     def _try_lock(descriptor: int, exclusive: bool) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)  # Windows has no shared kind here
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)  # Windows has no shared kind here
+        except OSError as error:  # under Wine, a lock that is held comes with no errno
+            raise BlockingIOError from error
 
 else:
     import fcntl
