@@ -112,6 +112,17 @@ def test_links_keep_their_brackets_and_their_targets():
     )
 
 
+@pytest.mark.parametrize(
+    "text", ["*a " * 2000 + "end" + "*" * 2000, "> " * 30 + "end"], ids=["emphasis", "quotes"]
+)
+def test_text_that_is_nested_too_deeply_is_still_shown(text):
+    assert "end" in html(safe(text))
+
+
+def test_an_entity_cannot_reorder_text():
+    assert "\u202e" not in safe("&#x202e;")
+
+
 def test_no_mix_of_markup_gets_through(rounds):
     pieces = [
         *("`", "``", "```", "~~~", "\\", "\n", "\n\n", " ", "    ", "> ", "- ", "|", "\n|-|-|\n"),

@@ -160,3 +160,21 @@ def test_a_place_that_leads_nowhere_is_not_offered_for_confirming(editor, shop):
     offered = [offer["label"] for offer in editor.page("record", id="typo")["offers"]]
 
     assert offered == ["Retire", "Edit"]
+
+
+def test_minor_changes_are_quiet_and_are_confirmed_together(editor, shop):
+    shop.add("risk", "Refunds can repeat", "--at", f"{PAY}::Gateway.refund")
+    typed = shop.read(PAY).replace("amount):", "amount: int):").replace("_id):", "_id: str):")
+    editor.save(PAY, typed)
+    becomes(
+        lambda: editor.lenses(PAY),
+        [f"2 Minor change · {RETRY}", "10 Minor change · Risk: Refunds can repeat"],
+    )
+
+    editor.act(PAY, span(1), "Review")
+    page = editor.shown()
+    assert "Nothing to review." in page.read_text()
+    editor.act(page, span(page.read_text().count("\n")), "Confirm every record")
+
+    assert editor.messages() == ["Confirmed 2 records with minor changes."]
+    assert editor.lenses(PAY) == [f"2 {RETRY}", "10 Risk: Refunds can repeat"]

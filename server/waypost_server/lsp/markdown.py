@@ -12,11 +12,15 @@ from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING
 
+from waypost.privacy.display import printable
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode as Node
 
 _GLANCE_CHARS = 1500
+# The parser drops what is nested 20 deep, so text that comes near that is shown as it is.
+_DEEPEST = 18
 _DIFF_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
 _WEB = re.compile(r"https?://[^\s<>`|\\]+", re.IGNORECASE)
 _DOCUMENT = re.compile(r"[\w./%-]*(?:\.[A-Za-z]\w*|/)(?:#[\w-]*)?|#[\w-]+")
@@ -25,7 +29,6 @@ _MARKUP = re.compile(
     r"|<[^\s=\d]|\][(:]|&#?\w+;|\\(?:\W|_|$)"
 )
 _STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>|]|[#*+]+(?: |$)|[-=:]+(?:[ |]|$)))")
-_WORD = re.compile(r"(\S+?)([.,;:!?]*)(?=\s|$)")
 
 
 @lru_cache(maxsize=256)
@@ -33,11 +36,13 @@ def safe(markdown: str, below: int = 0) -> str:
     """Its headings move down by `below` levels, to stand under a page's own."""
     from markdown_it.tree import SyntaxTreeNode
 
-    tree = SyntaxTreeNode(_parser().parse(markdown))
-    for node in tree.walk():
-        if node.type == "heading" and node.nester_tokens:
-            node.nester_tokens.opening.tag = f"h{min(int(node.tag[1]) + below, 6)}"
-    return _blocks(tree.children)
+    tokens = _parser().parse(markdown)
+    if any(part.level >= _DEEPEST for token in tokens for part in (token, *(token.children or ()))):
+        return fenced(markdown)
+    for token in tokens:
+        if token.type == "heading_open":
+            token.tag = f"h{min(int(token.tag[1]) + below, 6)}"
+    return printable(_blocks(SyntaxTreeNode(tokens).children))  # an entity can spell any character
 
 
 def html(safe_markdown: str) -> str:
@@ -165,7 +170,7 @@ def _as_text(node: Node, before: str) -> str | None:
     if any(child.type != "text" for child in node.children):
         return None
     inner = "".join(child.content for child in node.children)
-    is_in_a_word = bool(re.search(r"[\w)\]]$", before, re.ASCII))
+    is_in_a_word = bool(re.match(r"[\w)\]]", before[-1:], re.ASCII))
     if node.type in ("em", "strong"):
         is_a_name = node.markup == "__" and inner.isidentifier()
         return f"{node.markup}{inner}{node.markup}" if is_in_a_word or is_a_name else None
@@ -206,11 +211,12 @@ def _joined(before: str, after: str) -> str:
 
 def _words(text: str) -> str:
     def word(found: re.Match[str]) -> str:
-        if _MARKUP.search(found[1]):
-            return code(found[1]) + found[2]
+        bare = found[0].rstrip(".,;:!?")
+        if _MARKUP.search(bare):
+            return code(bare) + found[0][len(bare) :]
         return code(found[0]) if _MARKUP.search(found[0]) else found[0]
 
-    return _WORD.sub(word, text)
+    return re.sub(r"\S+", word, text)
 
 
 def _line(line: str) -> str:

@@ -43,7 +43,7 @@ def _repeat(item: InboxItem) -> Row:
 async def _item(call: Call, item: InboxItem) -> Section:
     view = item.view
     notes = [] if view.flags else [literal(f"{r[:1].upper()}{r[1:]}.") for r in item.reasons]
-    evidence = record.diffs(await call.run(code_changes, view))
+    evidence = record.diffs(await call.run(code_changes, view, code_only=True))
     if not view.flags and (tried := await call.run(attempt_diff, view)):
         evidence += [literal(f"{tried.caption}:"), *record.diffs([tried.short])]
     return record.in_brief(call, view, notes, evidence)
