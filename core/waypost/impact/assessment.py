@@ -52,7 +52,8 @@ def assess(project: Project, since: str | None) -> Impact:
 
 def _every_path(project: Project) -> list[str]:
     """Before the first commit, all is new. Outside git this refuses, as there is no change."""
-    return project.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    listed = project.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return [path for path in listed if not project.tree.ignore.ignores(path)]
 
 
 def _is_here(entry: Entry) -> bool:
@@ -110,10 +111,8 @@ def _citations(views: Views, edits: Edits) -> Iterator[Effect]:
 
 
 def _named(files: list[str]) -> str:
-    more = len(files) - _NAMED_FILES
-    return ", ".join(files[:_NAMED_FILES]) + (
-        f" and {count(more, 'more file')}" if more > 0 else ""
-    )
+    named, more = ", ".join(files[:_NAMED_FILES]), len(files) - _NAMED_FILES
+    return f"{named} and {count(more, 'more file')}" if more > 0 else named
 
 
 def _by_importance(effects: list[Effect], views: Mapping[str, View]) -> list[Touched]:
