@@ -5,7 +5,7 @@ from waypost.repo.git.command import Git
 from waypost.repo.git.log import Commit
 from waypost.sources.reverts import mining
 from waypost.sources.reverts.parse import as_revert
-from waypost.sources.reverts.reasons import reason_of
+from waypost.sources.reverts.reasons import reason_of, says_why
 
 TRAILER = "This reverts commit {id}."
 TRIED = "Tried and reverted: "
@@ -123,6 +123,21 @@ def test_the_reason_may_be_in_the_merge_of_the_reverts_own_branch(
     message = f"Merge pull request #5 from shop/{branch}\n\nIt leaks tokens.\n\nAcked-by: A"
     auth.git("merge", "--no-ff", "--message", message, branch)
     assert [entry.record.body for entry in mine(auth).proposed] == [reason]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Reverting, it leaks.", True),
+        ("Reverts the cache because tenants share threads.", True),
+        ("会导致死锁", True),
+        ("Undo the token cache", False),
+        ("This reverts the main part, but keeping the formatting fix.", False),
+        ("I need to revisit this. See https://example.com/thread", False),
+    ],
+)
+def test_a_reason_says_what_went_wrong_and_not_only_what_was_done(text, expected):
+    assert says_why(text) == expected
 
 
 def test_init_proposes_only_lessons_that_still_have_a_place_and_counts_the_rest(auth):

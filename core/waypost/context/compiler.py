@@ -15,13 +15,13 @@ from waypost.context.manifest import Intent, Manifest
 from waypost.context.request import Request, limits_of, scenario_of, shares, subject_of
 from waypost.context.rule_files import quotable_files, rule_files
 from waypost.context.search import Query
-from waypost.errors import InputError, StoreError, did_you_mean
+from waypost.errors import InputError, StoreError
 from waypost.pins.pin import Place
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.worktree import Worktree
 from waypost.work.state import Note, Task, Work
-from waypost.work.tasks import Tasks
+from waypost.work.tasks import Tasks, no_task
 
 if TYPE_CHECKING:
     from waypost.context.rule_quote import RuleQuote
@@ -158,7 +158,5 @@ def _work_in(work: Work, context: str) -> tuple[list[Task], list[Note]]:
     """One of several parallel tasks, even a closed one, and its open notes."""
     notes = [note for note in reversed(work.open_notes()) if note.context == context]
     if context not in work.tasks and not notes:
-        advice = did_you_mean(context, work.tasks, "`waypost resume` shows the open ones.")
-        message = f'No task "{one_line(context, 80)}" on this branch. {advice}'
-        raise InputError("unknown-context", message)
+        raise no_task(context, work)
     return [task for task in work.tasks.values() if task.context == context], notes

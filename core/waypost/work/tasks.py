@@ -99,7 +99,7 @@ class Tasks:
             old = work.tasks.get(context, Task(context))
             notes = [n for n in work.notes.values() if (n.state, n.context) == ("open", context)]
             if update.close and context not in work.tasks:
-                raise _no_task(context, work)
+                raise no_task(context, work)
             task = (Task(context) if old.closed and not update.close else old)._replace(**given)
             files = (*task.files, *baseline["files"]) if update.files is None else task.files
             task = task._replace(
@@ -124,7 +124,7 @@ class Tasks:
             work = self.work()
             old = work.tasks.get(context)
             if old is None or old.closed:
-                raise _no_task(context, work)
+                raise no_task(context, work)
             task = old._replace(**_cleaned(change(old)))
             if task != old:
                 data = {"task": task.to_json(), "baseline": work.baselines[context], "absorbs": []}
@@ -243,6 +243,6 @@ def _checked(note: Note) -> Note:
     return note
 
 
-def _no_task(context: str, work: Work) -> InputError:
+def no_task(context: str, work: Work) -> InputError:
     advice = did_you_mean(context, work.tasks, "`waypost resume` shows the open ones.")
     return InputError("unknown-context", f'No task "{context}" on this branch. {advice}')

@@ -33,7 +33,7 @@ _CLAUSE_END = (
 # A clause that says what the revert does, and not why.
 _AN_ACTION = (
     r"\brevert|\b(?:but|only) keep|\(leaving"
-    r"|^\W*(?:add|make|move|removed?|renamed?|restore|update) "
+    r"|^\W*(?:add|make|move|removed?|renamed?|restore|update|undo|roll ?back|back out) "
 )
 
 
