@@ -37,16 +37,17 @@ test("Initialize installs the private copy and carries on, and the tour follows"
   repo.write("docs/adr/0007-bill-monthly.md", ADR);
   repo.commit("Decide");
   server = new CodeServer(join(scratch, "home"), pathWithoutWaypost(join(scratch, "bin")));
-  const code = new Workbench(await server.start(), server);
+  const code = new Workbench(await server.start("--disable-workspace-trust"), server);
   const ticked = code.page.locator(".getting-started-step:has(.codicon.complete)");
   await code.visit("folder", repo.root);
-  await code.trust();
 
-  await code.run("Waypost: Get Started");
-  await code.page
-    .locator(".getting-started-step")
-    .getByRole("button", { name: "Initialize" })
-    .click();
+  const initialize = code.page.locator(".getting-started-step .monaco-button", {
+    hasText: "Initialize",
+  });
+  await expect(async () => {
+    await code.run("Waypost: Get Started"); // VS Code registers walkthroughs a while after it starts
+    await initialize.click({ timeout: 10_000 });
+  }).toPass();
   await code.notification("Waypost needs its server");
   await expect(ticked).toHaveCount(0);
   await code.reply("Waypost needs its server", "Install");

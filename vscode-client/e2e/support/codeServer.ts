@@ -49,7 +49,7 @@ export class CodeServer {
     private readonly path = process.env.PATH,
   ) {}
 
-  async start(): Promise<Page> {
+  async start(...flags: string[]): Promise<Page> {
     const { WAYPOST_EDITORS } = process.env;
     if (!WAYPOST_EDITORS) throw new Error("Set WAYPOST_EDITORS, or run `make test-editors`.");
     const prefix = resolve(WAYPOST_EDITORS, "code-server");
@@ -69,7 +69,7 @@ export class CodeServer {
     execFileSync(node, [...args, "--install-extension", vsix], { env, stdio: "pipe" });
 
     const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
-    this.process = spawn(node, [...args, ...offline, "--ignore-last-opened"], {
+    this.process = spawn(node, [...args, ...offline, ...flags, "--ignore-last-opened"], {
       env,
       detached: true,
     });
