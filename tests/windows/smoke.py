@@ -116,7 +116,7 @@ def beside_a_server(root, id, backup):
         ask(root, "edit", id, "--title", "One key")
         wait_for(lambda: server.shows("One key"))
         ask(root, "backup", backup)
-        ask(root, "forget", id, "--yes")
+        ask(root, "forget", id)
         wait_for(lambda: not server.shows("One key"))
         ask(root, "restore", backup)
         assert ask(root, "doctor", "--rebuild")["healthy"]
