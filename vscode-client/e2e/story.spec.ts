@@ -109,7 +109,7 @@ test("a decision is written beside its code, with paragraphs and a sample", asyn
   });
 });
 
-test("Ctrl+P in the middle of a one-liner loses nothing", async () => {
+test("Ctrl+P in the middle of a one-liner loses nothing, and Auto Save records nothing", async () => {
   await code.select(18);
   await code.run("Waypost: Record a One-Liner");
   await code.choice("Knowledge").click();
@@ -122,11 +122,15 @@ test("Ctrl+P in the middle of a one-liner loses nothing", async () => {
 
   await code.row("To Review", "Refunds take a day").click();
   await expect(code.statusBar).toContainText("Col 23");
+  await code.run("File: Toggle Auto Save");
   await code.page.keyboard.insertText("ght.");
+  await expect(code.activeTab).not.toHaveClass(/dirty/);
+  expect(repo.record("Refunds take a day")).toBeUndefined();
   await code.page.keyboard.press("Control+s");
   await expect
     .poll(() => repo.record("Refunds take a day")?.body)
     .toBe("The bank settles at night.");
+  await code.run("File: Toggle Auto Save");
   await code.closeEditors();
 });
 

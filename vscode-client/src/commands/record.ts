@@ -53,7 +53,7 @@ export function recordCommands(services: Services): Disposable[] {
 /** A draft is stored when the person saves it. Auto Save only keeps its text. */
 function drafts({ server, state }: Services): Disposable {
   const savedOnPurpose = new WeakSet<TextDocument>();
-  let finishing = false;
+  let isSaving = false;
   void rememberDrafts(state);
 
   async function store({ uri }: TextDocument): Promise<boolean> {
@@ -63,12 +63,17 @@ function drafts({ server, state }: Services): Disposable {
     return stored;
   }
 
-  async function finish(uri = window.activeTextEditor?.document.uri) {
-    if (!uri || !isDraft(uri)) return;
+  /** Ctrl+S is bound to this, since VS Code reports no save of a file that Auto Save has saved. */
+  async function save(uri = window.activeTextEditor?.document.uri): Promise<boolean> {
+    if (!uri || !isDraft(uri)) return false;
     const draft = await workspace.openTextDocument(uri);
-    finishing = true;
-    await Promise.resolve(draft.save()).finally(() => (finishing = false));
-    if (!(await store(draft))) return;
+    isSaving = true;
+    await Promise.resolve(draft.save()).finally(() => (isSaving = false));
+    return store(draft);
+  }
+
+  async function finish(uri = window.activeTextEditor?.document.uri) {
+    if (!uri || !(await save(uri))) return;
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(
       tabs.filter(({ input }) => input instanceof TabInputText && input.uri.path === uri.path),
@@ -76,6 +81,7 @@ function drafts({ server, state }: Services): Disposable {
   }
 
   return Disposable.from(
+    command("saveDraft", save),
     command("finishDraft", finish),
     server.on(DRAFT, async ({ uri, line }) => {
       await rememberDrafts(state, Uri.parse(uri));
@@ -85,7 +91,7 @@ function drafts({ server, state }: Services): Disposable {
       editor.selection = new Selection(end, end);
     }),
     workspace.onWillSaveTextDocument(({ document, reason }) => {
-      const isMeant = reason === TextDocumentSaveReason.Manual && !finishing;
+      const isMeant = reason === TextDocumentSaveReason.Manual && !isSaving;
       if (isMeant && isDraft(document.uri)) savedOnPurpose.add(document);
     }),
     workspace.onDidSaveTextDocument((document) => {

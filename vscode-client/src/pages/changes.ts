@@ -19,7 +19,7 @@ import { codeColumn } from "../ui/targets";
 
 const SCHEME = "waypost-verified";
 
-/** A left side's URI holds this, so that it can be read again after a reload. */
+/** A left side's URI holds this, so that it can be read again when the code changes. */
 interface Side {
   root: string;
   id: string;

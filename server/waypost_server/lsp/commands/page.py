@@ -1,5 +1,7 @@
 """`waypost.internal.page`, and the commands that a page's links run."""
 
+from posixpath import basename
+
 from attrs import frozen
 
 from waypost.operations import places
@@ -46,7 +48,7 @@ async def changes(call: Call, given: Changes) -> Json:
     view, root = await call.run(get, given.id), call.session.root
     sides = [
         {
-            "title": f"{found.place}: as {named(view.record)} was verified ↔ now",
+            "title": f"{basename(found.place.path)} since {named(view.record)} was verified",
             "path": found.place.path,
             "uri": (root / found.place.path).as_uri() if found.line else None,
             "before": found.before,

@@ -70,3 +70,4 @@ def _register_documents(server: Server) -> None:
         server.projects.close(params.text_document.uri)
         if draft := server.drafts.at(real_path(params.text_document.uri), server.projects):
             server.drafts.release(draft)
+            draft.session.note_change()  # the inbox lists it if it is unfinished

@@ -10,7 +10,7 @@ from waypost.privacy.display import printable
 from waypost.privacy.secrets import redact
 from waypost.records.record import Kind, View
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import code, fenced, literal, safe
+from waypost_server.lsp.markdown import fenced, literal, safe
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.page import Aside, Block, Page, Section
 from waypost_server.lsp.pages import record
@@ -31,14 +31,17 @@ async def page(call: Call) -> Page:
     warned = {view.record.id for view in warning}
     here = (await call.run(why, place, call.buffer)).records
     past = await history_at(call, place)
-    lead: list[Block] = [await _quoted(call, place)]
+    folder, _, name = str(place).rpartition("/")
+    title = f"Why {name}"
+    lead: list[Block] = [Aside(literal(f"In {folder}"))] if folder else []
+    lead.append(await _quoted(call, place))
     if not (warning or here):
         lead.append(f"Nothing is recorded about {'these lines' if place.start else 'this file'}.")
         if elsewhere := (await call.run(why, Place(place.path))).records:
             lead += ["Elsewhere in this file:", *map(record.row, elsewhere)]
     note = "**This code brings a dead end back.**"
     sections = [
-        Section(f"# Why {code(str(place))}", lead),
+        Section(f"# {literal(title)}", lead),
         *(record.in_brief(call, view, [note]) for view in warning),
         *(record.in_brief(call, view) for view in here if view.record.id not in warned),
     ]
@@ -47,7 +50,7 @@ async def page(call: Call) -> Page:
         sections.append(Section("## History", [about, literal(past.note or "")]))
     recorded = {view.record.origin.commit for view in here}
     sections += [_commit(call, commit, commit.commit in recorded) for commit in past.commits]
-    return Page(f"Why {str(place).rpartition('/')[2]}", sections)
+    return Page(title, sections)
 
 
 async def _warning_at(call: Call, place: Place) -> list[View]:
