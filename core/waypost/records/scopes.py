@@ -3,14 +3,14 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from posixpath import basename
 
 from waypost.privacy.globs import scope_regex
 from waypost.records.index.schema import literal_folder
-from waypost.records.record import Flag, FlagCode, Record
+from waypost.records.record import Entry, Flag, FlagCode, Record
 from waypost.repo.git.refs import commit_named
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree
@@ -30,8 +30,10 @@ class Scopes:
         self._versions = Versions(tree.git)
         self._empty: dict[str, bool] = {}
 
-    def flags(self, record: Record) -> Iterator[Flag]:
-        for glob, successor in self.outdated(record).items():
+    def flags(self, entry: Entry) -> Iterator[Flag]:
+        if not any(map(self.is_empty, entry.record.scope, entry.scope_regex)):
+            return
+        for glob, successor in self.outdated(entry.record).items():
             advice = f", and is probably `{successor}` now" if successor else ""
             message = f"its scope `{glob}` no longer matches any file{advice}"
             yield Flag(FlagCode.SCOPE_EMPTY, message)
@@ -53,16 +55,24 @@ class Scopes:
                 found[glob] = self._successor(glob, commit, files)
         return found
 
-    def is_empty(self, glob: str) -> bool:
+    def is_empty(self, glob: str, regex: str = "") -> bool:
+        """The index has each glob's `regex`, and working one out is a slow import."""
         if glob not in self._empty:
-            matches = re.compile(scope_regex(glob)).match
+            matches = re.compile(regex or scope_regex(glob)).match
             near = islice(self._files_in(literal_folder(glob)), _FILES_GLANCED_AT)
             self._empty[glob] = not (
-                any(map(matches, near))
-                or any(map(self._tree.exists, filter(matches, self._paths)))
-                or any(map(matches, self._versions.left_out))
+                any(map(matches, near)) or self._matches_anywhere(glob, matches)
             )
         return self._empty[glob]
+
+    def _matches_anywhere(self, glob: str, matches: Callable[[str], object]) -> bool:
+        """A file that matched is remembered, so that the project is listed only when it goes."""
+        name = f"scope match {glob}"
+        if (known := self._cache.get(name)) and self._tree.exists(known):
+            return True
+        if found := next(filter(self._tree.exists, filter(matches, self._paths)), None):
+            self._cache.update({name: found})
+        return bool(found) or any(map(matches, self._versions.left_out))
 
     def _files_in(self, top: str) -> Iterator[str]:
         if top and self._tree.file(top) is None:  # outside the project

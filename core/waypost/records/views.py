@@ -57,7 +57,7 @@ class Views:
             if entry.active and linked:
                 flags += link_flags(record, self._catalog)
             if entry.active and scopes and entry.authority != Authority.SOURCE:
-                flags += scopes.flags(record)
+                flags += scopes.flags(entry)
             flags.sort(key=lambda flag: flag.priority != Priority.HIGH)
             views.append(View(entry, placements, tuple(flags), linked))
         return views
