@@ -137,12 +137,13 @@ class Client:
             pass
         return message["result"]
 
-    def insert(self, text: str, line: int, column: int) -> tuple[float, float]:
+    def insert(self, text: str, line: int, column: int, until_line: int = 0) -> tuple[float, float]:
         """The time and the CPU time until the edit's lenses and diagnostics are both back."""
         at, version = {"line": line, "character": column}, next(self.numbers)
+        end = {"line": until_line, "character": 0} if until_line else at
         params = {
             "textDocument": {**self.document, "version": version},
-            "contentChanges": [{"range": {"start": at, "end": at}, "text": text}],
+            "contentChanges": [{"range": {"start": at, "end": end}, "text": text}],
         }
         cpu, began = self.cpu(), time.perf_counter()
         self.send(method="textDocument/didChange", params=params)
@@ -206,6 +207,24 @@ def typing(clients: list[Client], lines: list[int]) -> dict[str, Any]:
     return beside_bare(*(figures(found, 95) for found in samples))
 
 
+def long_session(root: Path, lines: list[int]) -> dict[str, int]:
+    """Peak megabytes as 20,000 keys are typed: lines that all differ, each deleted in the end."""
+    client, peaks = Client(WAYPOST, root), {}
+    client.rest()
+    for number in range(400):
+        line = lines[number % len(lines)] - 1
+        client.insert("\n", line, 0)
+        for at, key in enumerate(
+            f"        total_{number:03} = sum(part.size for part in parts)"[:48]
+        ):
+            client.insert(key, line, at)
+        client.insert("", line, 0, until_line=line + 1)
+        if number % 100 == 99:
+            peaks[f"megabytes at {50 * (number + 1)}"] = client.megabytes()
+    client.quit()
+    return peaks
+
+
 def cold_start(root: Path) -> dict[str, Any]:
     shutil.rmtree(Project.open(root).layout.derived)
     client = Client(WAYPOST, root)
@@ -237,6 +256,7 @@ def measure(root: Path) -> dict[str, Any]:
     result["peak memory with the inbox"] = {"megabytes": ours.megabytes()}
     for client in clients:
         client.quit()
+    result["a long session"] = long_session(root, ends)
     return result | {"peak memory from no index": cold_start(root)}
 
 

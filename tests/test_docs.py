@@ -26,7 +26,10 @@ def blocks(page, language):
 @pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("page", RUN_IN_ORDER)
 def test_the_commands_of_a_page_succeed_in_order(shop, page):
-    script = "\n".join(blocks(page, "sh"))
+    run_script(shop, "\n".join(blocks(page, "sh")))
+
+
+def run_script(shop, script):
     assert "waypost " in script
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
@@ -61,3 +64,13 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
+def test_the_way_to_remove_waypost_leaves_no_trace(shop):
+    shop.run("checkpoint", "Some work")
+    shop.run("integrate", "claude", "--apply")
+    run_script(shop, blocks("care", "sh")[-1])
+    assert [path for path in shop.root.rglob("*") if "waypost" in path.name] == []
+    assert "waypost" not in shop.read(".git/config")
+    assert {path.name for path in shop.root.iterdir()} == {".git", "src"}

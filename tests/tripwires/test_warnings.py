@@ -6,6 +6,7 @@ import pytest
 from support.attempts import CACHED, CACHING, PASTED, PLAIN, REASON, TITLE, checker, places, scan
 from waypost.repo.text.source import SourceText
 from waypost.tripwires.allow import allow_line
+from waypost.tripwires.finding import Finding
 
 FILLER = "".join(f"def step_{n}(job):\n    return job.stage_{n}({n})\n\n\n" for n in range(200))
 
@@ -13,7 +14,8 @@ FILLER = "".join(f"def step_{n}(job):\n    return job.stage_{n}({n})\n\n\n" for 
 def test_the_attempt_warns_on_its_own_lines_with_title_and_reason(warned):
     guard = warned.open().guard
     [finding] = guard.scan(SourceText("src/auth.py", CACHED), guard.baseline("src/auth.py"))
-    assert finding == ("deadend", warned.id, "src/auth.py", 5, 12, f"Dead end: {TITLE}. {REASON}.")
+    message = f"Dead end: {TITLE}. {REASON}."
+    assert finding == Finding("deadend", warned.id, "src/auth.py", 5, 12, message)
 
 
 def test_it_warns_in_another_file_despite_layout_comments_and_new_names(warned):
