@@ -79,4 +79,4 @@ def _rendered(manifest: Manifest) -> Iterator[Block]:
                 mark, _, text = line.partition(" ")
                 yield Row(literal(text)) if mark == "-" else f"## {literal(text)}"
             else:
-                yield Aside(literal(line)) if line.startswith(" ") else safe(line)
+                yield Aside(safe(line.strip())) if line.startswith(" ") else safe(line)
