@@ -46,6 +46,7 @@ def change(path, old, new):
         ("a.py", "with a as b, \\\n  c as d: pass", "with (\n  a as b,\n  c as d,\n):\n    pass"),
         ("a.go", "if (a > 0XF) { b(); c(); }", "if a > 0xF {\n\tb()\n\tc()\n}"),
         ("a.go", "for ; a; { switch (b) {} }", "for a {\n\tswitch b {\n\t}\n}"),
+        ("a.go", "for range x {;}", "for range x {\n}"),
         ("a.go", "func f() (int) { return ((1)) }", "func f() int { return (1) }"),
         ("a.css", "a{color:#FFF;margin:.50em}", "a {\n  color: #fff;\n  margin: 0.5em;\n}"),
         ("a.md", "* *one*\n\n|a|\n|---|", "- _one_\n\n| a |\n| ----- |"),

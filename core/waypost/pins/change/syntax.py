@@ -27,10 +27,10 @@ _TYPES = token_set("type type_annotation type_arguments type_parameters")
 _STRINGS = token_set("string concatenated_string")
 _NUMBERS = token_set("number integer float int_literal float_literal imaginary_literal")
 _TUPLES = token_set("tuple expression_list pattern_list tuple_pattern")
-# Nodes that come and go with a pair of parentheses.
+# Nodes that come and go with a pair of parentheses, or a semicolon.
 _WRAPPERS = token_set(
     "parenthesized_expression parenthesized_type formal_parameters required_parameter "
-    "parameter_declaration"
+    "parameter_declaration statement_list"
 )
 _LISTS_MAY_BE_EMPTY = token_set("new_expression class_definition")
 _KEYED = token_set("pair pair_pattern property_signature method_definition enum_assignment")
