@@ -1,6 +1,7 @@
 """What a release stored must open, whole, in every later one.
 
 Never change a `format-*` folder. When a format changes, add a folder for the new one.
+`format-1.1` is format 1 with its optional additions, such as checksums and `confirmed`.
 """
 
 import gzip
@@ -87,4 +88,4 @@ def test_the_index_format_is_raised_whenever_its_terms_change(plain_repo):
     with plain_repo.open().catalog.reading() as reader:
         weights = [(term, list(reader.postings(term).weights)) for term in reader.terms("")]
     digest = sha256(json.dumps(weights).encode()).hexdigest()[:12]
-    assert (schema.FORMAT.partition("-")[0], digest) == ("2", "a95af7a1644b")
+    assert (schema.FORMAT.partition("-")[0], digest) == ("7", "a95c217624c4")
