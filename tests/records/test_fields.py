@@ -10,6 +10,7 @@ from waypost.records.index import schema
 from waypost.records.index.codec import shape_of
 from waypost.records.json import record_json
 from waypost.records.record import Authority, Entry, Kind, Link, Origin, Record, Status, View
+from waypost.sources.imports.rows import arrival_of, row_of
 
 FULL = Record(
     id="full",
@@ -48,6 +49,16 @@ def test_a_card_keeps_every_field():
 def test_the_index_keeps_every_field_with_its_type():
     entry = Entry(FULL, Authority.CARD, "full.md", True, ("src/.*",))
     assert repr(schema.entry_from(json.loads(json.dumps(entry)))) == repr(entry)
+
+
+def test_an_export_keeps_every_field():
+    row = json.loads(json.dumps(row_of(Entry(FULL, Authority.CARD))))
+    assert arrival_of("line 1", row).record == FULL
+
+
+def test_a_row_may_be_confirmed_with_any_value():
+    row = {"kind": "risk", "title": "From another tool", "confirmed": True}
+    assert arrival_of("line 1", row).record.confirmed == "true"
 
 
 def test_json_has_every_field_that_is_not_machine_data():

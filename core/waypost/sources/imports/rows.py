@@ -40,6 +40,7 @@ class _Row:
     body: str = ""
     status: str = ""
     status_reason: str = ""
+    confirmed: object = ""  # another tool's rows may have `true` here, which is no fault
     created: str = ""
     tags: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
@@ -71,6 +72,7 @@ def row_of(entry: Entry) -> dict[str, Any]:
         "body": record.body,
         "status": record.status,
         "status_reason": record.status_reason,
+        "confirmed": record.confirmed,
         "created": record.created,
         "tags": record.tags,
         "aliases": record.aliases,
@@ -124,6 +126,7 @@ def arrival_of(where: str, data: Any) -> Arrival:
         errors=row.errors,
         fingerprint=one_line(row.fingerprint),
         status_reason=row.status_reason,
+        confirmed=row.confirmed if isinstance(row.confirmed, str) else _yaml(row.confirmed),
         acknowledged=tuple(map(validate.record_id, row.acknowledged)),
         unknown="\n".join(filter(None, [row.frontmatter.strip("\n"), *extra])),
     )
