@@ -14,8 +14,8 @@ from waypost.history.comparison import Comparison, Version
 from waypost.history.marks import Act, Cause, Mark, Marks
 from waypost.history.quoting import quoted
 from waypost.history.ranking import MASS_FILES, changes_to_asked, is_chore
-from waypost.history.search import Search
-from waypost.history.undoing import Change, File, undo
+from waypost.history.search import HistorySearch
+from waypost.history.undoing import File, Transition, undo
 from waypost.pins.pin import Place
 from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.languages import language_of
@@ -34,7 +34,7 @@ _MOST_CHANGES = 2
 _MOST_LINES = 500
 
 
-def removed_fixes(search: Search, base: str, edits: Sequence[FileEdit]) -> list[RemovedFix]:
+def removed_fixes(search: HistorySearch, base: str, edits: Sequence[FileEdit]) -> list[RemovedFix]:
     """The fix that loses the most lines comes first."""
     fixes: dict[str, Cause] = {}
     lost: dict[str, dict[str, list[int]]] = defaultdict(dict)
@@ -77,7 +77,7 @@ def _removed(edit: FileEdit, before: Version, edits: Sequence[FileEdit]) -> Mark
         (File(other.path, "", Version(other.after.text)), partial(Version, other.before.text))
         for other in grown
     )
-    touches, _ = undo(Change(before, File(edit.path, "", after), others), marks)
+    touches, _ = undo(Transition(before, File(edit.path, "", after), others), marks)
     return {t.mark.line: t.mark for t in touches if t.act in (Act.WROTE, Act.EDITED)}
 
 

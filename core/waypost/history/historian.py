@@ -21,7 +21,7 @@ from waypost.store.cache import Cache
 if TYPE_CHECKING:
     from threading import Event
 
-    from waypost.history.search import Search
+    from waypost.history.search import HistorySearch
     from waypost.repo.git.blobs import FileEdit
 
 # Raise it when the search or the ranking changes, so that cached answers are dropped.
@@ -79,12 +79,12 @@ class Historian:
         return found
 
     @contextmanager
-    def _search(self, started: float, cancel: Event | None = None) -> Iterator[Search]:
-        from waypost.history.search import Search
+    def _search(self, started: float, cancel: Event | None = None) -> Iterator[HistorySearch]:
+        from waypost.history.search import HistorySearch
         from waypost.repo.git.stoppable import StoppableGit
 
         with StoppableGit(self._tree.git, started + self._seconds(), cancel) as git:
-            yield Search(git, self._tree)
+            yield HistorySearch(git, self._tree)
 
 
 def _lines_of(place: Place, source: SourceText) -> range:

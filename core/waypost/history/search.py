@@ -27,7 +27,7 @@ _UNREADABLE = "An older version of the file is missing, binary or too large, and
 _UNCOMMITTED = "Part of this is not committed yet."
 
 
-class Search:
+class HistorySearch:
     """It never fails. `trouble` says what cut it short, if anything did."""
 
     def __init__(self, git: StoppableGit, tree: Worktree) -> None:

@@ -15,7 +15,7 @@ from waypost.history.answer import IGNORE_REVS
 from waypost.history.comparison import Comparison, Version
 from waypost.history.marks import Cause, Marks, marks_before, nearest_marks
 from waypost.history.moves import likely_sources
-from waypost.history.undoing import NOTHING, Change, File, Trail, carried, undo
+from waypost.history.undoing import NOTHING, File, Trail, Transition, carried, undo
 from waypost.repo.git.file_log import Logged, file_log
 from waypost.repo.git.log import FileChange, file_changes
 from waypost.repo.git.status import changed_code
@@ -52,7 +52,7 @@ class Tracer:
     def trace(self, head: str, path: str, text: Version, marks: Marks) -> None:
         """Follow marks from a file's present text, which need not be committed or saved."""
         old = self._file(path, self._git.ask("rev-parse", "--verify", "--quiet", f"{head}:{path}"))
-        touches, trails = undo(Change(text, old, self._uncommitted(head, path)), marks)
+        touches, trails = undo(Transition(text, old, self._uncommitted(head, path)), marks)
         self.has_uncommitted_lines = any(t.mark.is_asked and t.tokens for t in touches)
         for trail in trails:
             self._wait(head, trail)
@@ -109,7 +109,7 @@ class Tracer:
         if not marks:
             return
         others = self._committed(id, path)
-        touches, trails = undo(Change(new, olds[0], others, id in self._skipped), marks)
+        touches, trails = undo(Transition(new, olds[0], others, id in self._skipped), marks)
         yield from ((logged.parents[0], older) for older in trails)
         if touches:
             cause = self.causes.setdefault(id, Cause(logged, [], self._last_merge))

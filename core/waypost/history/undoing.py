@@ -29,7 +29,7 @@ class Trail(NamedTuple):
     passage: str = ""  # the text from the first mark to the last, once it is known
 
 
-class Change(NamedTuple):
+class Transition(NamedTuple):
     """A commit, or what is not committed yet, as one file saw it."""
 
     new: Version
@@ -41,7 +41,7 @@ class Change(NamedTuple):
 NOTHING = Version("")
 
 
-def undo(change: Change, marks: Marks) -> tuple[list[Touch], list[Trail]]:
+def undo(change: Transition, marks: Marks) -> tuple[list[Touch], list[Trail]]:
     comparison = Comparison(change.new, change.old.version if change.old else NOTHING)
     fates = {line: comparison.fate(line) for line in marks}
     changed = [line for line, fate in fates.items() if fate.changed]
@@ -82,7 +82,7 @@ def carried(trail: Trail, old: File) -> Trail | None:
 
 
 def _sources(
-    change: Change, marks: Marks, written: set[int]
+    change: Transition, marks: Marks, written: set[int]
 ) -> Iterator[tuple[File, dict[int, Fate]]]:
     """The other files from which lines came that seem to be new."""
 

@@ -8,16 +8,16 @@ from waypost.project import Project
 from waypost.records.index.freshness import Progress
 from waypost.records.record import Record
 from waypost.repo.layout import find_layout
-from waypost.sources.init.first_run import FirstRun, Found, adr_folder
+from waypost.sources.init.first_run import FirstRun, Survey, adr_folder
 from waypost.sources.init.setup import set_up
 
-__all__ = ["Found", "Initialized", "describe_from_file", "describe_from_questions", "init"]
+__all__ = ["Initialized", "Survey", "describe_from_file", "describe_from_questions", "init"]
 
 
 class Initialized(NamedTuple):
     root: Path
     created: list[str]  # the files that were missing
-    found: Found
+    found: Survey
     records_activity: bool
     warnings: list[str]
 

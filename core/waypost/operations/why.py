@@ -15,15 +15,15 @@ if TYPE_CHECKING:
     from threading import Event
 
 
-class Explanation(NamedTuple):
+class WhyAnswer(NamedTuple):
     records: list[View]  # the narrowest pin first
 
 
 @operation
-def why(project: Project, place: Place, buffer: SourceText | None = None) -> Explanation:
+def why(project: Project, place: Place, buffer: SourceText | None = None) -> WhyAnswer:
     """What is known about a place. With a `buffer`, its lines are those of that unsaved text."""
     project.views.refresh_moved_pins([place.path])
-    return Explanation(project.views.at(place, buffer))
+    return WhyAnswer(project.views.at(place, buffer))
 
 
 def history(

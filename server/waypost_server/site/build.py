@@ -16,7 +16,7 @@ from waypost.project import Progress
 from waypost.records.record import Status, kind_label
 from waypost.records.text import RELATION_BACKWARDS, place_text
 from waypost_server.site import highlight, picture, prose
-from waypost_server.site.contents import Contents, Page
+from waypost_server.site.contents import Contents, RecordPage
 from waypost_server.site.folder import SiteFolder
 
 _ASSETS = ("site.css", "site.js", "icon.svg")
@@ -71,7 +71,7 @@ def _environment(contents: Contents) -> Environment:
     pages = contents.pages.values()
     page_of_file = {page.view.entry.path: page.file for page in pages if page.view.entry.path}
 
-    def body(page: Page) -> str:
+    def body(page: RecordPage) -> str:
         return prose.render(page.text, page.view.entry.path or "", page_of_file)
 
     environment.globals |= {
@@ -98,7 +98,7 @@ def _day(iso: str, *, with_year: bool = True) -> str:
     return f"{day.day} {day:%b} {day.year}" if with_year else f"{day.day} {day:%b}"
 
 
-def _statuses(page: Page) -> list[str]:
+def _statuses(page: RecordPage) -> list[str]:
     """Each value of the status filter that finds the record."""
     if page.record.status != Status.VERIFIED:
         return [page.record.status, "withdrawn"]

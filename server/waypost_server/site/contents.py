@@ -19,7 +19,7 @@ _PICTURED_LINKS = 12
 _OVERVIEW_RECORDS = 6
 
 
-class Page:
+class RecordPage:
     """One record, with what the site has worked out about it."""
 
     def __init__(self, shared: SharedRecord) -> None:
@@ -62,18 +62,18 @@ class Page:
 
 class Area(NamedTuple):
     folder: str
-    about: Page | None  # the record that describes the module
-    pages: list[Page]  # the others that are in force, the most important first
+    about: RecordPage | None  # the record that describes the module
+    pages: list[RecordPage]  # the others that are in force, the most important first
 
     @property
-    def shown(self) -> list[Page]:
+    def shown(self) -> list[RecordPage]:
         return self.pages[:_OVERVIEW_RECORDS]
 
 
 class Contents:
     def __init__(self, memory: TeamMemory, is_folder: Callable[[str], bool]) -> None:
         self.memory = memory
-        pages = sorted(map(Page, memory.records), key=lambda page: page.date, reverse=True)
+        pages = sorted(map(RecordPage, memory.records), key=lambda page: page.date, reverse=True)
         self.pages = {page.record.id: page for page in pages}  # newest first
         self.in_force = [page for page in pages if page.record.status == Status.VERIFIED]
         self.project = next((p for p in self.in_force if p.record.kind == Kind.PROJECT), None)
@@ -88,7 +88,7 @@ class Contents:
 
     def areas(self) -> list[Area]:
         """The areas that have a record in force: the whole project's first, then by size."""
-        members: dict[str, list[Page]] = defaultdict(list)
+        members: dict[str, list[RecordPage]] = defaultdict(list)
         for page in sorted(self.in_force, key=_rank):
             for folder in page.areas if page is not self.project else ():
                 members[folder].append(page)
@@ -99,17 +99,17 @@ class Contents:
             areas.append(Area(folder, about, [page for page in pages if page is not about]))
         return sorted(areas, key=lambda a: (a.folder != WHOLE_PROJECT, -len(a.pages), a.folder))
 
-    def years(self) -> list[tuple[str, list[Page]]]:
+    def years(self) -> list[tuple[str, list[RecordPage]]]:
         """The records of each year, newest first. Those without a date come last."""
         by_year = groupby(self.pages.values(), key=lambda page: page.date[:4])
         return [(year, list(pages)) for year, pages in by_year]
 
-    def counts(self, values_of: Callable[[Page], list[str]]) -> list[tuple[str, int]]:
+    def counts(self, values_of: Callable[[RecordPage], list[str]]) -> list[tuple[str, int]]:
         """How many records have each value, the commonest first."""
         found = Counter(value for page in self.pages.values() for value in values_of(page))
         return sorted(found.items(), key=lambda pair: (-pair[1], pair[0]))
 
-    def pictured(self, page: Page) -> list[Edge]:
+    def pictured(self, page: RecordPage) -> list[Edge]:
         """A record's links, and while there is room, the successions that they belong to."""
         edges = dict.fromkeys(page.edges)
         for edge in page.edges:
@@ -118,5 +118,5 @@ class Contents:
         return [edge for edge in edges if edge.source != edge.target][:_PICTURED_LINKS]
 
 
-def _rank(page: Page) -> int:
+def _rank(page: RecordPage) -> int:
     return KINDS.index(page.record.kind) if page.record.kind in KINDS else len(KINDS)

@@ -24,7 +24,7 @@ _STEPS = [
 ]
 
 
-class Match:
+class BagMatch:
     """One bag, looked for in one file."""
 
     def __init__(self, bag: Bag, code: Code) -> None:
@@ -93,7 +93,7 @@ class Matches:
         self.signature = signature
         self.code = code
         self.body, self.comments, self.head, self.above, self.below, self.scope = (
-            Match(bag, code) for bag in signature.bags
+            BagMatch(bag, code) for bag in signature.bags
         )
         self.copies = list(islice(code.copies(signature.checksum), _MOST_COPIES))
         self._fits: dict[Span, float] = {}

@@ -11,7 +11,7 @@ from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.anchor.header import as_captured, is_blob
 from waypost.pins.anchor.keywords import likeliest, word_hashes
 from waypost.pins.anchor.signature import signature_of
-from waypost.pins.match.candidates import Match
+from waypost.pins.match.candidates import BagMatch
 from waypost.pins.match.relocate import candidates, choose
 from waypost.pins.match.scoring import Diffs, PinHistory, Target
 from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Place, Placement
@@ -236,7 +236,7 @@ def _may_hold(code: Code, pin: Pin) -> bool:
     signature = anchored_signature(pin)
     if signature is None or signature.shape.is_prose:
         return True
-    body = Match(signature.bags.body, code)
+    body = BagMatch(signature.bags.body, code)
     best = body.peaks(2 * signature.core.size, 1)
     return any(body.recall(span.lines) >= _RECALL_TO_LOOK_AGAIN for span in best)
 

@@ -29,7 +29,9 @@ _TITLE_COLUMNS = f"decision, entscheidung, choice, lesson, learning, summary, {w
 _STATEMENT_WORDS = 7
 
 
-class Entry(NamedTuple):
+class RawEntry(NamedTuple):
+    """One section, list item or table row of a document, as it is written."""
+
     heading: Heading
     line: int
     lines: list[Line]
@@ -53,7 +55,7 @@ class _Section(NamedTuple):
         return [*self.lines, *inner]
 
 
-def entries_of(document: Document) -> list[Entry]:
+def entries_of(document: Document) -> list[RawEntry]:
     """In the document's order. Each line of text is in one entry at most."""
     opened = [_Section(Line(1, ""), Heading(""), [], [])]
     for line in document.lines:
@@ -67,7 +69,7 @@ def entries_of(document: Document) -> list[Entry]:
     return list(_entries(opened[0], (), document.path))
 
 
-def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterator[Entry]:
+def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterator[RawEntry]:
     heading, number = section.heading, section.line.number
     under = (*above, heading) if section.line.level else above
     listed = (
@@ -82,11 +84,11 @@ def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterat
     )
     holds_entries = (listed and not parts) or any(_is_an_entry(c, heading, path) for c in others)
     if (heading.names_one or has_parts) and not holds_entries:
-        yield Entry(heading, number, section.all_lines(), above, has_parts)
+        yield RawEntry(heading, number, section.all_lines(), above, has_parts)
         return
     intro = takewhile(lambda line: not listed or line.number < listed[0].line, section.lines)
     kept = [line for line in intro if not (listed and line.text.startswith("|"))]
-    yield Entry(heading, number, kept, above, is_intro=bool(listed or section.children))
+    yield RawEntry(heading, number, kept, above, is_intro=bool(listed or section.children))
     yield from listed
     for child in _regrouped(section.children):
         yield from _entries(child, under, path)
@@ -150,7 +152,7 @@ def _has_fields(document: Document) -> bool:
     return has_status(document) or bool(document.labelled("decision, entscheidung, chosen, why"))
 
 
-def _items(section: _Section, under: tuple[Heading, ...]) -> list[Entry]:
+def _items(section: _Section, under: tuple[Heading, ...]) -> list[RawEntry]:
     """The items of a section's list, if each stands by itself."""
     items: list[list[Line]] = []
     for line in section.lines:
@@ -173,7 +175,7 @@ def _items(section: _Section, under: tuple[Heading, ...]) -> list[Entry]:
     return []
 
 
-def _item(lines: list[Line], under: tuple[Heading, ...]) -> Entry:
+def _item(lines: list[Line], under: tuple[Heading, ...]) -> RawEntry:
     """Its title is what it sets in bold at its start, or else its first sentence."""
     first, *later = lines
     run_on = list(takewhile(lambda line: re.match(r"[^-*+`|]", line.text), later))
@@ -186,7 +188,7 @@ def _item(lines: list[Line], under: tuple[Heading, ...]) -> Entry:
     if tag := re.search(r"\s[\[(][^\[\]()]+[\])]\W*$", body[-200:]):
         title += tag[0] if words.status_at_start(tag[0]) else ""
     text = [first._replace(text=body), *later[len(run_on) :]]
-    return Entry(heading._replace(title=title), first.number, text, under)
+    return RawEntry(heading._replace(title=title), first.number, text, under)
 
 
 def first_sentence(text: str) -> tuple[str, str]:
@@ -197,7 +199,7 @@ def first_sentence(text: str) -> tuple[str, str]:
         return "", text
 
 
-def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[Entry]:
+def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[RawEntry]:
     """The rows of each table that has a column for decisions. Its other cells become fields."""
     for is_table, run in groupby(lines, lambda line: line.text[:1] == "|" and not line.code):
         header, *rows = run
@@ -214,7 +216,7 @@ def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[Entry]:
                 del cells[labels[0]]
             fields = (f"**{label}:** {cell}" for label, cell in cells.items() if cell)
             texts = [row._replace(text=text) for field in fields for text in (field, "")]
-            yield Entry(heading, row.number, texts, under, has_parts=True)
+            yield RawEntry(heading, row.number, texts, under, has_parts=True)
 
 
 def _cells(row: Line) -> list[str]:

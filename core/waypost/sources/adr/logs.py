@@ -9,7 +9,7 @@ from waypost.records.record import Status
 from waypost.sources.adr import fields, names, strays
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
-from waypost.sources.adr.entries import Entry, entries_of, first_sentence, is_a_part
+from waypost.sources.adr.entries import RawEntry, entries_of, first_sentence, is_a_part
 from waypost.sources.adr.headings import Heading, is_group, status_of_group
 from waypost.sources.adr.markup import Line, plain
 from waypost.sources.adr.mentions import link_targets
@@ -30,7 +30,7 @@ _ABOUT_THE_LOG = (
 class LogEntry(Document):
     """Its first line is its title, without the label, date or tag that its heading had."""
 
-    def __init__(self, path: str, entry: Entry, stated: Sequence[str] = ()) -> None:
+    def __init__(self, path: str, entry: RawEntry, stated: Sequence[str] = ()) -> None:
         lines = [x._replace(level=max(x.level, 2)) if x.level else x for x in entry.lines]
         untitled = Document(path, lines)
         title = re.sub(r"(?i)^decision:\s*", "", entry.heading.title)
@@ -71,7 +71,7 @@ def entries_in(log: Document, others: Sequence[Document] = ()) -> list[LogEntry]
     return _with_keys(list(filter(_is_a_decision, own)))
 
 
-def is_paperwork(entry: Entry) -> bool:
+def is_paperwork(entry: RawEntry) -> bool:
     """Whether it is about the log itself, or an unfilled template."""
     title = plain(entry.heading.title)
     if is_a_part(entry.heading) and ":" not in title and not entry.is_marked:
@@ -83,13 +83,13 @@ def is_paperwork(entry: Entry) -> bool:
     )
 
 
-def is_unfilled(entry: Entry) -> bool:
+def is_unfilled(entry: RawEntry) -> bool:
     title = plain(entry.heading.title)
     has_blanks = re.search(r"YYYY|^[<{].*[>}]$|\b[A-Z]+-(?:X{2,}|N{2,}|#{2,})", title)
     return bool(has_blanks) or names.is_placeholder(title) or names.is_template(title)
 
 
-def _stated_for_all(log: Document, first: Entry) -> list[str]:
+def _stated_for_all(log: Document, first: RawEntry) -> list[str]:
     """The status at the top of the log, unless that is "accepted" or not understood."""
     headings = [line.number for line in log.lines if line.level]
     end = min([first.line, *headings[1:2]])
@@ -100,7 +100,7 @@ def _stated_for_all(log: Document, first: Entry) -> list[str]:
     )
 
 
-def _implied(entry: Entry, text: Document, tag: str) -> Iterator[str]:
+def _implied(entry: RawEntry, text: Document, tag: str) -> Iterator[str]:
     """Statuses that an entry has outside any field: in its headings, or in its running text."""
     is_silent, title = not has_status(text), plain(entry.heading.title)
     yield from filter(

@@ -13,7 +13,7 @@ from waypost.repo.worktree import Worktree
 from waypost.sources.adr import fields, names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
-from waypost.sources.adr.entries import Entry, entries_of
+from waypost.sources.adr.entries import RawEntry, entries_of
 from waypost.sources.adr.logs import LogEntry, is_unfilled
 from waypost.sources.adr.markup import plain
 from waypost.sources.adr.mentions import named_paths
@@ -66,7 +66,7 @@ def read_named_notes(folder: Folder, files: list[str], tree: Worktree, batch: Ba
                     batch.arrivals.append(Arrival(at, _record(entry, note, title, source, found)))
 
 
-def _record(entry: Entry, note: LogEntry, title: str, source: str, paths: list[str]) -> Record:
+def _record(entry: RawEntry, note: LogEntry, title: str, source: str, paths: list[str]) -> Record:
     kind, status = _kind(entry, note), status_of(note).value
     # An ADR that states no status binds. A note does not.
     is_stated = has_status(note) or status != Status.VERIFIED
@@ -83,7 +83,7 @@ def _record(entry: Entry, note: LogEntry, title: str, source: str, paths: list[s
     )
 
 
-def _says_something(entry: Entry) -> bool:
+def _says_something(entry: RawEntry) -> bool:
     prose = [
         line.text for line in entry.lines if not re.fullmatch(r"\W*(?:\[.*\]\(#.*\))?", line.text)
     ]
@@ -95,7 +95,7 @@ def _says_something(entry: Entry) -> bool:
     return bool(prose) or (is_an_item and " " in entry.heading.title)
 
 
-def _title(entry: Entry, note: LogEntry, document: Document) -> str:
+def _title(entry: RawEntry, note: LogEntry, document: Document) -> str:
     """The entry's own, with what it stands under if that says too little."""
     title = fields.title_of(note)
     given = [
@@ -116,7 +116,7 @@ def _title(entry: Entry, note: LogEntry, document: Document) -> str:
     return validate.title(one_line(title, TITLE_WIDTH))
 
 
-def _kind(entry: Entry, note: LogEntry) -> Kind:
+def _kind(entry: RawEntry, note: LogEntry) -> Kind:
     """The nearest heading that names a kind decides, and then the file's name."""
     if note.labelled("decision"):
         return Kind.DECISION

@@ -27,7 +27,7 @@ class NextStep(NamedTuple):
     why: str
 
 
-class Found(NamedTuple):
+class Survey(NamedTuple):
     adr_folders: list[str]
     other_folders: list[str]  # they look like ADR folders, and the settings leave them out
     adrs: list[Entry]
@@ -72,7 +72,7 @@ class FirstRun:
         self._tree = tree
         self._progress = progress
 
-    def run(self, adr: Sequence[str], project: Record | None, *, mine: bool) -> Found:
+    def run(self, adr: Sequence[str], project: Record | None, *, mine: bool) -> Survey:
         paths = self._tree.paths()
         folders, others = self._choose_folders(adr, paths)
         self._catalog.refresh()
@@ -90,7 +90,7 @@ class FirstRun:
         stores = self._not_imported()
         step = self._next_step(stores, adrs)
         problems = self._catalog.problems()
-        return Found(
+        return Survey(
             folders,
             others,
             adrs,

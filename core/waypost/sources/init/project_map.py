@@ -31,12 +31,12 @@ _NOT_MODULES = re.compile(
 )
 
 
-class Outline(NamedTuple):
+class ProjectMap(NamedTuple):
     records: list[Record]
     undescribed: int  # modules of which the repository gives only the name
 
 
-def outline(tree: Worktree, paths: Sequence[str]) -> Outline:
+def outline(tree: Worktree, paths: Sequence[str]) -> ProjectMap:
     """Ids and text come from the repository alone, so teammates are offered the same records."""
     project, modules = [], []
     package = package_in("", tree)
@@ -49,7 +49,7 @@ def outline(tree: Worktree, paths: Sequence[str]) -> Outline:
         if about := (package and package.about) or introduction(folder, tree):
             name, manifest = (package.name, package.manifest) if package else (folder, None)
             modules.append(_candidate(Kind.MODULE, name, about, manifest, folder))
-    return Outline(project + modules[:MAX_MODULES], len(folders) - len(modules))
+    return ProjectMap(project + modules[:MAX_MODULES], len(folders) - len(modules))
 
 
 def _code_by_folder(paths: Sequence[str]) -> Counter[str]:

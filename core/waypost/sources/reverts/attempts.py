@@ -29,7 +29,7 @@ _NAMESAKES = 8
 _LEFT_WITH_NAME, _LEFT_IF_RENAMED = 0.25, 0.75
 
 
-class Attempt(NamedTuple):
+class RevertedAttempt(NamedTuple):
     lead: Lead
     edits: list[FileEdit]  # from the code as the revert left it, to the attempt
     parts: list[Sketched]  # none where a partial clone lacks the code
@@ -40,7 +40,7 @@ class Attempt(NamedTuple):
         return sites(self.edits, [found.path for found in self.parts])
 
 
-def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> Attempt | None:
+def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> RevertedAttempt | None:
     """The code that a revert undid.
 
     None if there is nothing to recognise, or if its own files have its code again. `paths` are
@@ -54,7 +54,7 @@ def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> Attempt | None:
     except GitError:
         blobs = {}
     if not wanted <= blobs.keys():
-        return Attempt(lead, [], [])
+        return RevertedAttempt(lead, [], [])
 
     def undone(changes: list[FileChange]) -> list[FileEdit]:
         edits = (
@@ -72,10 +72,10 @@ def read_attempt(lead: Lead, git: Git, paths: Sequence[str]) -> Attempt | None:
         todays = filter(None, (source_text(p, blobs.get(f"HEAD:{p}")) for p in homes[path]))
         if any(samples[-1].could_be_in(today) and holds(part, today) for today in todays):
             return None
-    return Attempt(lead, code, parts, samples[0]) if parts else None
+    return RevertedAttempt(lead, code, parts, samples[0]) if parts else None
 
 
-def has_a_place(attempt: Attempt, tree: Worktree, paths: Sequence[str]) -> bool:
+def has_a_place(attempt: RevertedAttempt, tree: Worktree, paths: Sequence[str]) -> bool:
     """Whether the code in which it was mainly made is still there, in the same or a renamed file.
 
     Relocating a pin across years of changes would follow it further, but takes seconds.
@@ -110,7 +110,7 @@ def _homes(path: str, paths: Sequence[str]) -> list[str]:
     return namesakes[:_NAMESAKES]
 
 
-def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
+def still_absent(attempts: Sequence[RevertedAttempt], tree: Worktree) -> list[RevertedAttempt]:
     """The attempts whose code HEAD does not have in another file. One search serves them all."""
     names = {name for a in attempts if a.main for name in a.main.rare_names[:1]}
     languages = {language_of(found.path) for attempt in attempts for found in attempt.parts[:1]}
@@ -125,7 +125,7 @@ def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
         blobs = {}
     files = list(filter(None, (source_text(path, data) for path, data in blobs.items())))
 
-    def is_back(attempt: Attempt, main: Sample) -> bool:
+    def is_back(attempt: RevertedAttempt, main: Sample) -> bool:
         holding = (file for file in files if all(name in file.text for name in main.rare_names))
         added = _added_lines(attempt)
 
@@ -140,6 +140,6 @@ def still_absent(attempts: Sequence[Attempt], tree: Worktree) -> list[Attempt]:
     return [found for found in attempts if not (found.main and is_back(found, found.main))]
 
 
-def _added_lines(attempt: Attempt) -> set[str]:
+def _added_lines(attempt: RevertedAttempt) -> set[str]:
     added = (set(after.lines) - set(before.lines) for before, after in attempt.edits)
     return {line.strip() for lines in added for line in lines}

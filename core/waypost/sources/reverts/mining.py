@@ -22,7 +22,12 @@ from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.git import log
 from waypost.repo.worktree import Worktree
-from waypost.sources.reverts.attempts import Attempt, has_a_place, read_attempt, still_absent
+from waypost.sources.reverts.attempts import (
+    RevertedAttempt,
+    has_a_place,
+    read_attempt,
+    still_absent,
+)
 from waypost.sources.reverts.parse import Revert, reverts_in
 from waypost.sources.reverts.rank import Lead, is_chore, leads_from
 from waypost.tripwires import fingerprint, terms
@@ -68,7 +73,7 @@ def mine(
         entry = catalog.get(id)
         return id in dismissed or (entry is not None and not _awaits_its_code(entry))
 
-    def read(lead: Lead) -> Attempt | None:
+    def read(lead: Lead) -> RevertedAttempt | None:
         attempt = read_attempt(lead, git, paths)
         if attempt and keepers_only and not has_a_place(attempt, tree, paths):
             passed_over.append(lead)
@@ -96,15 +101,15 @@ def _best(
     leads: deque[Lead],
     limit: int,
     is_known: Callable[[Lead], bool],
-    read: Callable[[Lead], Attempt | None],
+    read: Callable[[Lead], RevertedAttempt | None],
     tree: Worktree,
     progress: Progress,
-) -> list[Attempt]:
+) -> list[RevertedAttempt]:
     """Take leads until `limit` have proved worth it, and return those that are not settled."""
-    best: list[Attempt] = []
+    best: list[RevertedAttempt] = []
     total = min(limit, len(leads))
     while leads and len(best) < limit:
-        batch: list[Attempt] = []
+        batch: list[RevertedAttempt] = []
         while leads and len(best) + len(batch) < limit:
             progress("Reading reverts", len(best) + len(batch), total)
             lead = leads.popleft()
@@ -125,7 +130,7 @@ def _id(revert: Revert) -> str:
     return ids.mint(Kind.DEADEND, _subject(revert), revert.commit.id)
 
 
-def _record(attempt: Attempt, editor: RecordEditor) -> Record:
+def _record(attempt: RevertedAttempt, editor: RecordEditor) -> Record:
     revert, reason, code, _ = attempt.lead
     if attempt.parts:
         pins = [editor.capture(place, text) for place, text in attempt.sites()]

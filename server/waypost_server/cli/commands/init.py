@@ -64,7 +64,7 @@ def _described(call: Call) -> Record | None:
     return init.describe_from_questions(terminal.ask)
 
 
-def _report(found: init.Found, is_new: bool, activity: bool) -> Iterator[str]:
+def _report(found: init.Survey, is_new: bool, activity: bool) -> Iterator[str]:
     if is_new:
         yield "Commit .waypost/ and .waypostignore to share the memory with your team."
     if activity:
@@ -90,7 +90,7 @@ def _report(found: init.Found, is_new: bool, activity: bool) -> Iterator[str]:
     yield f"Next: {cyan(f'`{found.next_step.command}`')} {found.next_step.why}."
 
 
-def _not_proposed(found: init.Found) -> Iterator[str]:
+def _not_proposed(found: init.Survey) -> Iterator[str]:
     if found.other_reverts:
         reverts = count(found.other_reverts, "revert")
         yield f"{reverts}, mostly for want of a reason or a place: `waypost mine` offers those"
