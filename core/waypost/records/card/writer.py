@@ -7,7 +7,7 @@ from waypost.records.record import RELATIONS, Origin, Record
 Value = str | tuple[str, ...] | dict[str, str]
 
 # These come last, after anything that a person wrote.
-MACHINE_KEYS = ("confirmed", "anchors", "fingerprint")
+MACHINE_KEYS = ("anchors", "fingerprint", "confirmed")
 
 
 def render(record: Record) -> str:
@@ -36,9 +36,9 @@ def values(record: Record) -> dict[str, Value]:
         "patterns": record.patterns,
         "errors": record.errors,
         "origin": origin if record.origin != Origin() else {},
-        "confirmed": record.confirmed,
         "anchors": tuple(f"{place_digest(p.place)} {p.anchor}" for p in record.pins if p.anchor),
         "fingerprint": record.fingerprint,
+        "confirmed": record.confirmed,
     }
 
 
