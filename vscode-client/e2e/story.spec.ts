@@ -334,7 +334,8 @@ test("a minor change is quiet, and a lost pin is moved from another file", async
   await code.select(1);
   await code.run("Waypost: Move a Pin Here");
   await code.choice(DECISION).click();
-  await expect(code.lens(DECISION)).toBeVisible();
+  await expect(code.row("This File", DECISION)).toBeVisible();
+  await expect(code.row("To Review", DECISION)).toBeHidden();
   repo.waypost("pin", DECISION, "pay.py::refund");
 });
 

@@ -14,6 +14,7 @@ from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost_server.lsp.markdown import without_links
 from waypost_server.lsp.offers import Offer
+from waypost_server.lsp.wording import without_flags
 
 _REPLY_SECONDS = 10  # for what an editor does by itself
 _PERSON_SECONDS = 3600  # for a question
@@ -80,7 +81,7 @@ class Client:
     def warn_once(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
-            self.tell(f"Waypost: {message}", types.MessageType.Warning)
+            self.tell(f"Waypost: {without_flags(message)}", types.MessageType.Warning)
 
     async def show(self, file: Path, line: int = 1, column: int = 0) -> None:
         # LSP4IJ opens nothing, and never answers, without a selection.

@@ -10,7 +10,7 @@ from waypost.records.json import record_json
 from waypost.records.record import Status, View
 from waypost_server.lsp import offers, pages
 from waypost_server.lsp.call import Call, Json, NoArguments, command
-from waypost_server.lsp.wording import called, named
+from waypost_server.lsp.wording import called, named, without_flags
 
 
 @frozen
@@ -30,7 +30,9 @@ async def verify(call: Call, given: Verdict) -> Json:
     [view], notices = await call.write(govern.verify, [given.id], call.session.unsaved())
     if any(flag.is_about_a_pin for flag in view.flags):
         notices.append("That is of the code on screen, so the flag goes once you save it.")
-    notices = [notice.replace(view.record.id, "it") for notice in notices]
+    notices = [
+        without_flags(notice.replace(f"{view.record.id} now", "it now")) for notice in notices
+    ]
     return _done(call, "Confirmed" if was == Status.VERIFIED else "Verified", view, *notices)
 
 

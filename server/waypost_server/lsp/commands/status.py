@@ -2,16 +2,17 @@
 
 from waypost.operations.status import status
 from waypost_server.lsp.call import Call, Json, NoArguments, command
+from waypost_server.lsp.wording import without_flags
 
 
 @command("status", NoArguments)
 async def status_(call: Call, _: NoArguments) -> Json:
     found = await call.run(status)
-    counts = found.counts
+    counts, degraded = found.counts, list(map(without_flags, found.degraded))
     call.say(
         f"Verified: {counts.verified}. Candidates: {counts.candidates}.",
         f"Need review: {counts.flagged_high}. Problems: {len(counts.problems)}.",
-        *found.degraded,
+        *degraded,
     )
     return {
         "root": str(found.root),
@@ -20,5 +21,5 @@ async def status_(call: Call, _: NoArguments) -> Json:
         "needs_review": counts.flagged,
         "needs_review_high": counts.flagged_high,
         "problems": len(counts.problems),
-        "degraded": found.degraded,
+        "degraded": degraded,
     }
