@@ -36,8 +36,8 @@ def test_records_on_one_line_share_a_lens_that_offers_a_choice(editor, shop):
     editor.click(PAY, 2)
     assert "## Knowledge: Amounts are in cents" in editor.shown().read_text()
 
-    editor.save(PAY, shop.read(PAY).replace("range(3)", "range(30)"))
-    assert editor.lenses(PAY) == [f"2 Needs review · {RETRY} · +2 more (1 needs review)"]
+    editor.save(PAY, shop.read(PAY).replace("card.idempotency_key", "new_key()"))
+    assert editor.lenses(PAY) == [f"2 Needs review · {RETRY} · +2 more"]
 
 
 def test_the_editor_is_told_when_another_process_changes_the_store(editor, shop, retry):
@@ -73,7 +73,7 @@ def test_an_editor_without_lenses_gets_inlay_hints(start, shop, retry):
     [hint] = editor.about("inlayHint", PAY, range=span(1, 11))
     assert (hint["label"], hint["position"]) == (RETRY, at(2, 35))
     assert editor.about("inlayHint", PAY, range=span(9, 11)) == []
-    shop.replace(PAY, "range(3)", "range(30)")
+    shop.replace(PAY, "card.idempotency_key", "new_key()")
     wait_for(lambda: editor.all("workspace/inlayHint/refresh"))
     [hint] = editor.about("inlayHint", PAY, range=span(1, 11))
     assert hint["label"] == f"Needs review · {RETRY}"

@@ -8,7 +8,7 @@ NAME = '"Retry with the same key"'
 
 
 def test_changed_code_needs_review_once_saved_until_it_is_still_true(editor, shop):
-    changed = shop.read(PAY).replace("range(3)", "range(30)")
+    changed = shop.read(PAY).replace("card.idempotency_key", "new_key()")
     editor.edit(PAY, changed)
     assert editor.lenses(PAY) == [f"2 {RETRY}"]
 
@@ -18,7 +18,7 @@ def test_changed_code_needs_review_once_saved_until_it_is_still_true(editor, sho
 
     editor.answers = ["what changed", "Still true"]
     editor.click(PAY, 2)
-    assert "+        for attempt in range(30):" in editor.shown().read_text()
+    assert "+        key = new_key()" in editor.shown().read_text()
     editor.click(PAY, 2)
     becomes(lambda: editor.lenses(PAY), [f"2 {RETRY}"])
 
