@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 from markdown_it import MarkdownIt
 
-from waypost_server.lsp.markdown import html, literal, safe
+from waypost_server.markdown import html, literal, safe
 
 PAY = "src/pay.py"
 

@@ -14,7 +14,7 @@ from waypost.privacy.display import one_line
 from waypost.records.record import Priority
 from waypost.records.text import summary
 from waypost.tripwires.finding import reason
-from waypost_server.lsp.markdown import code
+from waypost_server.markdown import code
 
 # GitHub refuses a comment of over 65,536 characters, and nobody reads one half that long.
 _RECORDS_CHARS, _FIXES_CHARS = 12_000, 4_000

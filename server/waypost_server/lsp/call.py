@@ -60,7 +60,7 @@ def command(
     return lambda run: Command(name, arguments, run)
 
 
-class Dismissed(Exception):
+class Unanswered(Exception):
     """The person left a question unanswered, and so the command ends."""
 
     def __init__(self, typed: str) -> None:
@@ -170,7 +170,7 @@ class Call:
         if answer.text and answer.text != value:
             typed[question] = answer.text
         if not answer.is_given:
-            raise Dismissed(answer.text)
+            raise Unanswered(answer.text)
         return answer.text
 
     def forget_answers(self) -> None:
@@ -180,7 +180,7 @@ class Call:
     async def choose(self, question: str, choices: Sequence[str]) -> int:
         choice = await self.client.choose(self._naming_the_project(question), choices)
         if choice is None:
-            raise Dismissed("")
+            raise Unanswered("")
         return choice
 
     def offers_for(self, view: View) -> dict[str, Offer]:

@@ -12,9 +12,9 @@ from pygls.lsp.server import LanguageServer
 
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
-from waypost_server.lsp.markdown import without_links
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.wording import without_flags
+from waypost_server.markdown import without_links
 
 _REPLY_SECONDS = 10  # for what an editor does by itself
 _PERSON_SECONDS = 3600  # for a question
@@ -24,7 +24,7 @@ class CannotAsk(Exception):
     """The editor has no way to put this question."""
 
 
-class Answer(NamedTuple):
+class Typed(NamedTuple):
     text: str
     is_given: bool  # if not, the question was dismissed with this much typed
 
@@ -101,15 +101,15 @@ class Client:
         else:
             await self.show(file, line, column)
 
-    async def ask(self, message: str, value: str = "") -> Answer:
+    async def ask(self, message: str, value: str = "") -> Typed:
         """A line of text, which starts as `value`."""
         if not self.prompts:
             raise CannotAsk
         question = {"message": _plain(message)} | ({"value": value} if value else {})
         answer = await self._request("waypost/prompt", question)
         if isinstance(answer, str):
-            return Answer(answer, is_given=True)
-        return Answer(str(getattr(answer, "typed", "")), is_given=False)
+            return Typed(answer, is_given=True)
+        return Typed(str(getattr(answer, "typed", "")), is_given=False)
 
     async def choose(self, message: str, choices: Sequence[str]) -> int | None:
         """The index of the choice; None if the person dismissed the question."""

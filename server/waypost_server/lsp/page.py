@@ -5,7 +5,7 @@ from html import escape
 from itertools import count
 from typing import NamedTuple
 
-from waypost_server.lsp import markdown
+from waypost_server import markdown
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.text import Lines
 

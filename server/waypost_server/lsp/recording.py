@@ -10,7 +10,7 @@ from waypost.operations.add import Created
 from waypost.operations.drafts import new_draft
 from waypost.pins.pin import Place
 from waypost.records.record import Kind, kind_label
-from waypost_server.lsp.call import Call, Dismissed
+from waypost_server.lsp.call import Call, Unanswered
 from waypost_server.lsp.client import CannotAsk
 from waypost_server.lsp.drafts import Draft
 from waypost_server.lsp.subjects import Create, RecordSubject
@@ -24,7 +24,7 @@ _QUESTIONS = {
 
 
 @frozen
-class How:
+class QuickArguments:
     quick: bool = False  # ask for two lines, in a client that would open a draft
 
 
@@ -39,7 +39,9 @@ class Unwritten(NamedTuple):
 async def ask_and_create(call: Call, new: Unwritten) -> Created | None:
     """Ask for what is missing. None if the person declines, or has a draft to go on with."""
     client = call.client
-    can_ask = client.prompts and (call.arguments(How).quick or new.title or not client.has_pages)
+    can_ask = client.prompts and (
+        call.arguments(QuickArguments).quick or new.title or not client.has_pages
+    )
     if new.title is None and not can_ask:
         await call.server.drafts.show(_draft(call, new))
         return None
@@ -70,8 +72,8 @@ async def _asked(call: Call, new: Unwritten) -> Unwritten:
     except CannotAsk:
         await call.server.drafts.show(_draft(call, new))
         return new._replace(body=None)
-    except Dismissed as dismissed:
-        text = dismissed.typed
+    except Unanswered as unanswered:
+        text = unanswered.typed
         typed = new._replace(body=text) if new.title else new._replace(title=text)
     call.forget_answers()
     if typed.title:

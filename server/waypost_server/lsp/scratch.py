@@ -12,7 +12,7 @@ from waypost_server.lsp.page import Page
 from waypost_server.lsp.session import Session
 
 
-class Written(NamedTuple):
+class PageFile(NamedTuple):
     session: Session
     page: Page
     address: dict[str, Any]  # the arguments that make it again
@@ -28,7 +28,7 @@ class Scratch:
     def __init__(self) -> None:
         self._folder: Path | None = None
         self._projects: dict[Path, Path] = {}
-        self.pages: dict[Path, Written] = {}
+        self.pages: dict[Path, PageFile] = {}
         self.last_shown: Path | None = None
 
     def file_for(self, session: Session, name: str) -> Path:
@@ -38,7 +38,7 @@ class Scratch:
         own = Path(str(len(self._projects) + 1), session.root.name)
         return self._folder / self._projects.setdefault(session.root, own) / name
 
-    def write(self, file: Path, written: Written) -> None:
+    def write(self, file: Path, written: PageFile) -> None:
         before, self.pages[file] = self.pages.get(file), written
         if before and before.page == written.page and file.exists():
             return

@@ -10,7 +10,7 @@ from waypost_server.lsp.projects import real_path
 
 
 @frozen
-class Edit:
+class EditArguments:
     id: str
 
 
@@ -24,8 +24,8 @@ class Saved:
     uri: str
 
 
-@command("internal.edit", Edit)
-async def edit(call: Call, given: Edit) -> None:
+@command("internal.edit", EditArguments)
+async def edit(call: Call, given: EditArguments) -> None:
     """A card or an ADR is edited in its own file."""
     view, drafts = await call.run(get, given.id), call.server.drafts
     if view.entry.path:

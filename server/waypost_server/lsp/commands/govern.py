@@ -14,7 +14,7 @@ from waypost_server.lsp.wording import called, named, without_flags
 
 
 @frozen
-class Verdict:
+class VerdictArguments:
     id: str
     reason: str | None = None
 
@@ -24,8 +24,8 @@ class Undo:
     id: str | None = None  # by default, the last
 
 
-@command("verify", Verdict)
-async def verify(call: Call, given: Verdict) -> Json:
+@command("verify", VerdictArguments)
+async def verify(call: Call, given: VerdictArguments) -> Json:
     was = (await call.run(get, given.id)).record.status
     [view], notices = await call.write(govern.verify, [given.id], call.session.unsaved())
     if any(flag.is_about_a_pin for flag in view.flags):
@@ -43,14 +43,14 @@ async def confirm_low(call: Call, _: NoArguments) -> Json:
     return {"confirmed": len(views)}
 
 
-@command("reject", Verdict)
-async def reject(call: Call, given: Verdict) -> Json:
+@command("reject", VerdictArguments)
+async def reject(call: Call, given: VerdictArguments) -> Json:
     [view] = await call.write(govern.reject, [given.id], given.reason or "")
     return _withdrawn(call, "Rejected", view)
 
 
-@command("retire", Verdict)
-async def retire(call: Call, given: Verdict) -> Json:
+@command("retire", VerdictArguments)
+async def retire(call: Call, given: VerdictArguments) -> Json:
     reason = given.reason
     if reason is None and call.show and call.client.has_pages:
         record = (await call.run(get, given.id)).record
@@ -69,16 +69,16 @@ async def undo(call: Call, given: Undo) -> Json:
     return _done(call, "Brought back", view, "It waits for review." if waits else "It is in force.")
 
 
-@command("internal.revive", Verdict)
-async def revive(call: Call, given: Verdict) -> Json:
+@command("internal.revive", VerdictArguments)
+async def revive(call: Call, given: VerdictArguments) -> Json:
     view = await call.write(govern.revive, given.id)
     if call.show:
         await pages.show(call, "record", id=view.record.id)
     return _done(call, "Proposed", view, "It waits for review.")
 
 
-@command("movePin", Verdict)
-async def move_pin(call: Call, given: Verdict) -> Json:
+@command("movePin", VerdictArguments)
+async def move_pin(call: Call, given: VerdictArguments) -> Json:
     place = await call.run(places.of_selection, call.required_selection(), call.buffer)
     view = await call.write(edit.pin, given.id, place, call.buffer, move=True)
     return _done(call, "Moved the pin of", view, f"It is now at {place}.")

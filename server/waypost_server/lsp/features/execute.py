@@ -8,7 +8,7 @@ from pygls.exceptions import JsonRpcException
 
 from waypost.errors import WaypostError, io_failed
 from waypost.privacy.secrets import redact
-from waypost_server.lsp.call import Call, Command, Dismissed
+from waypost_server.lsp.call import Call, Command, Unanswered
 from waypost_server.lsp.commands import all_commands
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.wording import without_flags
@@ -29,7 +29,7 @@ def _handler(server: Server, command: Command) -> Callable[..., Awaitable[object
             result = await command.run(call, call.arguments(command.arguments))
             call.forget_answers()
             return result
-        except Dismissed:
+        except Unanswered:
             return None
         except OSError as error:
             refusal: WaypostError = io_failed(error)

@@ -8,11 +8,11 @@ from waypost.privacy.display import one_line
 from waypost.records.record import View
 from waypost.records.text import headline, outdated_citations
 from waypost_server.lsp.buffer import Buffer
-from waypost_server.lsp.markdown import code, literal, safe, shortened
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.pages.record import flags
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.wording import flag_sentence
+from waypost_server.markdown import code, literal, safe, shortened
 
 # A longer pin answers only on its first lines. Otherwise a record about a class would join every
 # hover that the main language server gives inside it.

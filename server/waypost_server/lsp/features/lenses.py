@@ -14,7 +14,7 @@ from waypost.records.text import headline
 from waypost_server.lsp import offers
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.projects import real_path
-from waypost_server.lsp.scratch import Written
+from waypost_server.lsp.scratch import PageFile
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.text import Lines, line_range
@@ -107,7 +107,7 @@ def _on_held(session: Session, marks: Marks) -> Iterator[types.CodeLens]:
             yield types.CodeLens(line_range(line), offer.to_command(session.root, is_button=True))
 
 
-def _on_page(written: Written) -> Iterator[types.CodeLens]:
+def _on_page(written: PageFile) -> Iterator[types.CodeLens]:
     for offer, lines, is_link in written.page.offers() if not written.page.copy else ():
         if not is_link:
             command = offer.to_command(written.session.root, is_button=True)

@@ -3,9 +3,9 @@
 from waypost.errors import WaypostError
 from waypost_server.lsp import pages
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import literal
 from waypost_server.lsp.page import Page, Section
 from waypost_server.lsp.server import Server
+from waypost_server.markdown import literal
 
 
 def register(server: Server) -> None:

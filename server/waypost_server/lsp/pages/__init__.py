@@ -11,10 +11,10 @@ from attrs import frozen
 
 from waypost.errors import InputError
 from waypost_server.lsp.call import Call, Json
-from waypost_server.lsp.markdown import literal
 from waypost_server.lsp.page import Aside, Page
 from waypost_server.lsp.pages import browse, context, graph, inbox, record, task, why
-from waypost_server.lsp.scratch import Written
+from waypost_server.lsp.scratch import PageFile
+from waypost_server.markdown import literal
 
 _PAGES: dict[str, Callable[[Call], Awaitable[Page]]] = {
     "record": record.one,
@@ -57,7 +57,7 @@ async def show(call: Call, name: str, **arguments: Any) -> None:
     stem = re.sub(r"[^\w.-]", "-", address.id) if name == "record" and address.id else name
     # What is to be copied is not Markdown, and must never be rendered.
     file = scratch.file_for(call.session, stem + (".txt" if name == "context" else ".md"))
-    scratch.write(file, Written(call.session, page, asking.address, as_of))
+    scratch.write(file, PageFile(call.session, page, asking.address, as_of))
     scratch.last_shown = file
     await call.client.show(file)
 

@@ -7,9 +7,9 @@ from waypost.operations.browse import Browsed, Facet, Wanted, browse, groups
 from waypost.records.record import kind_label
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import literal
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
 from waypost_server.lsp.pages import record
+from waypost_server.markdown import literal
 
 # On one page. A group that does not fit has a page of its own.
 _ROWS = 400

@@ -17,9 +17,9 @@ from waypost.privacy.display import one_line
 from waypost_server.arguments import Count, Texts
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import literal, safe
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
 from waypost_server.lsp.wording import without_flags
+from waypost_server.markdown import literal, safe
 
 _TITLE = "Compiled Context"
 _QUERY_CHARS = 100

@@ -7,9 +7,9 @@ from waypost.operations.show import peek
 from waypost.records.text import headline
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import code, literal
 from waypost_server.lsp.page import Page, Row, Section
 from waypost_server.lsp.pages import record
+from waypost_server.markdown import code, literal
 
 
 @frozen

@@ -6,9 +6,9 @@ from waypost.plural import count
 from waypost.records.record import Priority
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import literal
 from waypost_server.lsp.page import Aside, Page, Row, Section
 from waypost_server.lsp.pages import record
+from waypost_server.markdown import literal
 
 # The evidence for each costs a run of git.
 _IN_FULL = 30

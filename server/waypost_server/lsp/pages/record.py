@@ -13,9 +13,9 @@ from waypost.records.text import headline, outdated_citations, place_text
 from waypost_server.arguments import Texts
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import code, fenced, literal, safe, shortened
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
 from waypost_server.lsp.wording import caption
+from waypost_server.markdown import code, fenced, literal, safe, shortened
 
 _BACKWARDS = {
     "depends-on": "Needed by",

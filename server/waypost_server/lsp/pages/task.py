@@ -5,10 +5,10 @@ from attrs import frozen
 from waypost.operations import work
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import code, literal, safe
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
 from waypost_server.lsp.pages import record
+from waypost_server.markdown import code, literal, safe
 
 NEW_TASK = Offer("New task", "internal.editTask", title="Start a new task")
 

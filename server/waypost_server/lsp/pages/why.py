@@ -10,11 +10,11 @@ from waypost.privacy.display import printable
 from waypost.privacy.secrets import redact
 from waypost.records.record import Kind, View
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.markdown import fenced, literal, safe
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.page import Aside, Block, Page, Section
 from waypost_server.lsp.pages import record
 from waypost_server.lsp.text import Lines
+from waypost_server.markdown import fenced, literal, safe
 
 _QUOTED_LINES = 4
 _QUOTED_CHARS = 200
