@@ -143,7 +143,8 @@ def test_the_cursor_is_read_in_the_unsaved_text(shop, ids):
 
 def test_review_offers_only_what_an_adr_allows(shop):
     shop.write(
-        "docs/adr/0001-retry.md", "# 1. Retry\n\n## Status\n\nAccepted\n\n## Decision\n\nSo."
+        "docs/adr/0001-retry.md",
+        "# 1. Retry\n\n## Status\n\nAccepted\n\n## Decision\n\nThree times.",
     )
     shop.run("init", "--adr", "docs/adr")
     [adr] = [r["id"] for r in shop.json("list")["records"] if r["home"] == "source"]

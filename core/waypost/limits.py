@@ -17,3 +17,9 @@ def require_within(what: str, size: int, limit: int, unit: str, next_step: str) 
     if size > limit:
         message = f"{what} has {size:,} {unit}; the limit is {limit:,}. {next_step}"
         raise InputError("too-large", message)
+
+
+def require_query_within(query: str) -> None:
+    require_within(
+        "The query", len(query), QUERY_CHARS, "characters", "Keep the part that matters."
+    )

@@ -112,7 +112,7 @@ def test_the_demo_tells_its_whole_story(plain_repo, tmp_path):
     assert "billing.py:1-7 (charge)" in said["why"]
     first_why = next(step["output"] for step in steps if " why " in step["command"])
     assert "30 cents short" in first_why and "formatter" not in first_why
-    assert "+    for attempt in range(10):" in said["review"]
+    assert re.search(r"(?m)^ *\+ .*key=uuid4\(\)", said["review"])
     assert "NEEDS REVIEW" in said["compile"]
     assert plain_repo.error("demo", tmp_path / "demo")["code"] == "not-empty"
 

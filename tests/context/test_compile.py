@@ -296,3 +296,7 @@ class TestProperties:
             compiled(),
             store.json("compile", "cache lock", env={"PYTHONHASHSEED": "2"}),
         ) == before
+
+
+def test_a_query_past_the_limit_is_refused_even_if_it_is_all_filler(shop):
+    assert shop.error("compile", "the " * 15_000)["code"] == "too-large"

@@ -16,6 +16,7 @@ from waypost.context.request import Request, limits_of, scenario_of, shares, sub
 from waypost.context.rule_files import quotable_files, rule_files
 from waypost.context.search import Query
 from waypost.errors import InputError, StoreError
+from waypost.limits import require_query_within
 from waypost.pins.pin import Place
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
@@ -53,6 +54,7 @@ class Compiler:
         self._settings = settings
 
     def compile(self, request: Request) -> Manifest:
+        require_query_within(request.query)
         limits, max_chars = limits_of(request), self._max_chars(request)
         tasks, notes = self._work(request)
         scenario = scenario_of(request, has_task=bool(tasks or notes))

@@ -96,8 +96,7 @@ class Search:
         self, query: Query, limit: int, wanted: Callable[[Entry], bool], *, search: bool = True
     ) -> list[Hit]:
         """Superseded and absent records are among those that `wanted` is asked about."""
-        size, advice = len(query.text), "Keep the part that matters."
-        limits.require_within("The query", size, limits.QUERY_CHARS, "characters", advice)
+        limits.require_query_within(query.text)
         places = [place for place in query.places if not self._tree.ignore.ignores(place.path)]
         found = _Found(query, [self._views.span(place) for place in places])
         self._by_index(found, max(limit, 10))

@@ -30,6 +30,11 @@ def open_for_server(folder: Path, **options: Any) -> Project:
     return Project.open(folder, index_in_child=index_in_child, **options)
 
 
+def has_moved(project: Project) -> bool:
+    """Whether the project is no longer where, or what, it was when it was opened."""
+    return not project.layout.is_current
+
+
 def quick_state(project: Project) -> StoreState:
     """The state, well enough for a first lens: it runs no git, and does not look at every card."""
     version, catalog = project.refresh(), project.catalog

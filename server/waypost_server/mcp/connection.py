@@ -55,7 +55,7 @@ class Connection:
 
     def _open(self) -> Project:
         """Looked at again for each call: `waypost init` may come later, and so may `git init`."""
-        if self._project is None or not self._project.layout.is_current:
+        if self._project is None or watch.has_moved(self._project):
             self._project = watch.open_for_server(self._folder, channel="mcp")
         if self._observer is None:
             self._observer = watch.observer(self._project, self._catch_up, record=False)

@@ -65,8 +65,8 @@ def _tell(stage: "_Stage") -> None:
     stage.write({"pay.py": example.REFUND, "billing.py": example.CHARGE})
     stage.run("why billing.py:3")
 
-    stage.say("6. Its retry count changes. The decision now asks for a second look.")
-    stage.write({"billing.py": example.CHARGE.replace("range(3)", "range(10)")})
+    stage.say("6. Someone gives each retry a new key. The decision now asks for a second look.")
+    stage.write({"billing.py": example.CHARGE.replace("key=key", "key=uuid4()")})
     stage.run("review")
 
     stage.say("7. An agent asks what it must know.")
