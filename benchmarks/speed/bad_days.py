@@ -136,11 +136,11 @@ def prepare_hooks(root: Path) -> None:
     _status(root)
 
 
-def deny(root: Path, _round: int) -> float:
+def deny(root: Path, round: int) -> float:
     line = "        for key in dir(obj):\n"
     new = textwrap.indent(ATTEMPT, " " * 8) + line
     event = edit_event(root, os.urandom(8).hex(), corpus.HOT_FILE, line, new)
-    return _expecting('"deny"', footprint([WAYPOST, "hook", "claude"], root, event)).ms
+    return _hook_cost(root, event, '"deny"', round)
 
 
 def after_a_change(root: Path, round: int) -> float:
@@ -154,7 +154,13 @@ def after_a_change(root: Path, round: int) -> float:
     file.write_text("\n".join([f"LIMIT = {round}", *lines]), encoding="utf-8")
     time.sleep(0.1)
     event = edit_event(root, os.urandom(8).hex(), LARGE_FILE, edited, f"{edited}  # checked")
-    return _expecting("Rule", footprint([WAYPOST, "hook", "claude"], root, event)).ms
+    return _hook_cost(root, event, "Rule", round)
+
+
+def _hook_cost(root: Path, event: str, expected: str, round: int) -> float:
+    """A round that warms the caches may miss the hook's deadline."""
+    cost = footprint([WAYPOST, "hook", "claude"], root, event)
+    return _expecting(expected if round >= 0 else "", cost).ms
 
 
 def _pinned_library(work: Path) -> Path:

@@ -36,9 +36,13 @@ def unasked(hits: Sequence[Hit], topic: Topic) -> Chosen:
 def asked(hits: Sequence[Hit], topic: Topic, query: str) -> Chosen:
     """What the request names or points at, and what probably bears on its words, in order."""
     floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
-    matches = ((n, _match(hit, topic)) for n, hit in enumerate(hits) if hit.score >= floor)
-    likely = {number: match for number, match in matches if match.is_likely}
-    by_words = set(likely) if len(words(query)) == 1 else _without_padding(likely)
+    worthy = {number: hit for number, hit in enumerate(hits) if hit.score >= floor}
+    if len(words(query)) == 1:
+        likely = by_words = {number for number, hit in worthy.items() if topic.shared(hit.weights)}
+    else:
+        weighed = ((number, _match(hit, topic)) for number, hit in worthy.items())
+        matches = {number: match for number, match in weighed if match.is_likely}
+        likely, by_words = set(matches), _without_padding(matches)
     chosen = [hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in by_words]
     return Chosen(chosen, bool(likely) or any(hit.named for hit in hits))
 

@@ -25,7 +25,6 @@ from waypost.work.state import Note, Task, Work
 from waypost.work.tasks import Tasks, no_task
 
 if TYPE_CHECKING:
-    from waypost.context.rule_quote import RuleQuote
     from waypost.settings import Settings
     from waypost.work.activity import Activity
 
@@ -104,7 +103,7 @@ class Compiler:
                 return work.open_tasks(), work.open_notes()[::-1][:_NEWEST_NOTES]
         return [], []
 
-    def _rule_quote(self, request: Request, paths: list[str]) -> RuleQuote | None:
+    def _rule_quote(self, request: Request, paths: list[str]) -> layout.RuleQuote | None:
         """Only when asked about a task: an agent's host has already given it the main file."""
         if request.strict or not request.query or not (files := quotable_files(self._tree, paths)):
             return None

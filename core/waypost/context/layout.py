@@ -1,10 +1,8 @@
 """Laying out what was gathered, within the limits and the budget. A pure function of values."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from waypost.context import blocks
 from waypost.context.budget import Budget, Piece, fit
@@ -12,9 +10,6 @@ from waypost.context.gathering import Gathered
 from waypost.context.manifest import MAX_EXCLUDED, Excluded, Intent, Manifest, Section, Selected
 from waypost.context.request import SECTIONS, section_of, shares
 from waypost.context.search import Hit
-
-if TYPE_CHECKING:
-    from waypost.context.rule_quote import RuleQuote
 
 _TITLES = (
     "Task",
@@ -31,6 +26,11 @@ _HEADINGS = {section: f"## {title}\n" for section, title in zip(SECTIONS, _TITLE
 _RULES_SHARE = 0.15
 # A quoted section shrinks until it takes no more than this: beside records, and with none.
 _QUOTE_SHARE, _LONE_QUOTE_SHARE = 0.3, 0.6
+
+
+class RuleQuote(NamedTuple):
+    path: str
+    forms: list[str]  # each whole in itself, from the longest
 
 
 class Material(NamedTuple):

@@ -73,9 +73,12 @@ class Topic:
             length += worth * _EVERYDAY_LENGTH if is_everyday else worth
         self._damping = sqrt(length)
 
+    def shared(self, weights: Mapping[str, int]) -> list[str]:
+        return [word for word in self._worth if word in weights]
+
     def match(self, weights: Mapping[str, int], title: str, body: str) -> Match:
         """`weights` are those of the text's words, as the index has them."""
-        if not (shared := [word for word in self._worth if word in weights]):
+        if not (shared := self.shared(weights)):
             return Match()
         bonus = dict.fromkeys(words(body[:_OPENING_CHARS])[:_OPENING_WORDS], _IN_OPENING)
         bonus |= dict.fromkeys(headed := words(title), _IN_OPENING + _IN_TITLE)

@@ -6,16 +6,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from waypost.context import blocks, relevance
+from waypost.context.layout import RuleQuote
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr.markup import lines_of
 
 # Rule files of more than a few hundred lines are rare, and a request must not pay for one.
 _READ_CHARS, _READ_SECTIONS = 60_000, 300
-
-
-class RuleQuote(NamedTuple):
-    path: str
-    forms: list[str]  # each whole in itself, from the longest
 
 
 class _Section(NamedTuple):

@@ -63,6 +63,8 @@ def spellings(text: str) -> dict[str, str]:
 
 @lru_cache(maxsize=30_000)
 def _words_in(chunk: str) -> tuple[str, ...]:
+    if chunk.isalpha() and chunk.islower() and chunk.isascii() and len(chunk) <= _LONGEST_WORD:
+        return () if chunk in _STOP_WORDS else (_stemmer().stemWord(chunk),)  # most of any prose
     return tuple(form for name in re.findall(_NAME, chunk) for form in _forms(name))
 
 
