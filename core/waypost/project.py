@@ -13,8 +13,9 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from waypost.progress import Progress
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import ChildIndexer, Inputs, Progress
+from waypost.records.index.freshness import ChildIndexer, Inputs
 from waypost.records.index.schema import FORMAT
 from waypost.repo.files import stamp
 from waypost.repo.git.command import INCOMPLETE, Git
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
     from waypost.work.tasks import Tasks
 
 
-__all__ = ["Progress", "Project", "no_progress"]
+__all__ = ["Project", "no_progress"]
 
 # In a large store, a card edited in place can take this long to match a new query, or this many
 # times as long as it takes to look at every card.

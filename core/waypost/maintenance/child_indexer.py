@@ -5,8 +5,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from waypost.progress import Progress
 from waypost.project import Project
-from waypost.records.index.freshness import Progress
 
 
 def index_in_child(root: Path, progress: Progress) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from waypost.progress import Progress
 from waypost.project import Project
-from waypost.records.index.freshness import Progress
 from waypost.records.record import Record
 from waypost.repo.layout import find_layout
 from waypost.sources.init.first_run import FirstRun, Survey, adr_folder

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import ResolutionCache
-from waypost.pins.resolve.cached import CachedResolver, Progress
+from waypost.pins.resolve.cached import CachedResolver
 from waypost.pins.resolve.saved_files import SavedFiles
+from waypost.progress import Progress
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from waypost.pins.pin import Place
+from waypost.progress import Progress
 from waypost.records import ids
 from waypost.records.echoes import is_echo
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import Progress
 from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
 from waypost.records.write.duplicates import duplicate_of, duplicates_among
 from waypost.records.write.edit import RecordEditor

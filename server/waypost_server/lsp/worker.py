@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from waypost.errors import StoreError
 from waypost.operations.watch import open_for_server
-from waypost.project import Progress, Project
+from waypost.progress import Progress
+from waypost.project import Project
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from waypost.operations.publish import TeamMemory
 from waypost.plural import count
-from waypost.project import Progress
+from waypost.progress import Progress
 from waypost.records.record import Status, kind_label
 from waypost.records.text import RELATION_BACKWARDS, place_text
 from waypost_server.site import highlight, picture, prose

@@ -1,15 +1,14 @@
 """One round of placing pins: from an untouched file, else the cache, else by relocating them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from waypost.pins.anchor.header import as_captured
 from waypost.pins.pin import UNAVAILABLE, Pin, PinState, Placement
 from waypost.pins.resolve.cache import Resolution, ResolutionCache, pin_key
 from waypost.pins.resolve.saved_files import SavedFile, SavedFiles
+from waypost.progress import Progress
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
-
-Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 
 
 class CachedResolver:

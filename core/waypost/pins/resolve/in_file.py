@@ -9,8 +9,8 @@ from waypost.pins.match.relocate import SURE, bare_span, candidates, choose, qui
 from waypost.pins.match.scoring import Target
 from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Placement
 from waypost.pins.resolve.cache import Resolution
-from waypost.pins.resolve.cached import Progress
 from waypost.pins.resolve.saved_files import SavedFile
+from waypost.progress import Progress
 from waypost.repo.text.guess import guessed
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree

@@ -16,11 +16,11 @@ from waypost.pins.match.relocate import candidates, choose
 from waypost.pins.match.scoring import Diffs, PinHistory, Target
 from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import Resolution
-from waypost.pins.resolve.cached import Progress
 from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
 from waypost.pins.resolve.from_git import Original, Originals
 from waypost.pins.resolve.heirs import heirs, inherited
 from waypost.pins.resolve.renames import Renames, file_hashes
+from waypost.progress import Progress
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
 

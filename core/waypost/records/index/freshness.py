@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from waypost.progress import Progress
 from waypost.records.record import Entry, Sourced
 from waypost.repo.files import stamp, stamps_in
 from waypost.repo.layout import CARDS
@@ -24,7 +25,6 @@ STATE, CARD_NAMES, CARD_STAMPS = "state", "card-names", "card-stamps"
 ALWAYS_SWEEP_CARDS = 300
 
 
-Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 ChildIndexer = Callable[
     [Path, Progress], None
 ]  # has another process index the project at that root

@@ -9,12 +9,12 @@ from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, PinState, Place
 from waypost.privacy import removals
 from waypost.privacy.secrets import secrets_in
+from waypost.progress import Progress
 from waypost.records import graph, ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.flags import today
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import Progress
 from waypost.records.record import Authority, Entry, Kind, Link, Record, Status
 from waypost.records.write.duplicates import duplicate_of
 from waypost.records.write.transaction import Change, RecordWriter, Stored

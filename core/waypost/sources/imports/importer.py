@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from waypost.plural import count
+from waypost.progress import Progress
 from waypost.records.card import files, reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.echoes import refuse_echo
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import Progress
 from waypost.records.record import Authority, Entry, Kind, Record, Status
 from waypost.records.write.duplicates import duplicates_among
 from waypost.records.write.edit import RecordEditor

@@ -6,7 +6,7 @@ from itertools import groupby
 from waypost.errors import InputError
 from waypost.pins.pin import Pin, Place
 from waypost.plural import count
-from waypost.records.index.freshness import Progress
+from waypost.progress import Progress
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree

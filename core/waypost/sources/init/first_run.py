@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import InputError, did_you_mean
+from waypost.progress import Progress
 from waypost.records import review
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import Progress
 from waypost.records.record import Authority, Entry, Kind, Problem, Record
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor

@@ -13,10 +13,10 @@ from waypost import limits
 from waypost.pins.pin import Pin, Place
 from waypost.plural import count
 from waypost.privacy.display import one_line
+from waypost.progress import Progress
 from waypost.records import ids
 from waypost.records.card import validate
 from waypost.records.index.catalog import Catalog
-from waypost.records.index.freshness import Progress
 from waypost.records.record import Entry, Kind, Origin, Record, Status
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor

@@ -1,0 +1,5 @@
+"""How a long job says how far it is."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
