@@ -12,7 +12,6 @@ noise      reverts of dependencies, docs, tests or configuration: should not be 
 
 from __future__ import annotations
 
-import argparse
 import json
 import re
 from collections import Counter, defaultdict
@@ -20,7 +19,17 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import Files, Row, Scratch, Source, open_sources, percent, read_rows, scratch
+from harness import (
+    Files,
+    Row,
+    Scratch,
+    Source,
+    open_sources,
+    percent,
+    read_rows,
+    scorer_parser,
+    scratch,
+)
 
 MAX_FILES = 40
 SOURCE = re.compile(r"\.(py|pyi|[cm]?[jt]sx?|go|rs|c|h|cc|cpp|java)$")
@@ -116,9 +125,7 @@ def score(cases: list[Row], sources: dict[str, Source], negatives: int = 5) -> R
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path)
-    parser.add_argument("repos", nargs="+", metavar="OWNER/NAME=GIT_DIR")
+    parser = scorer_parser(__doc__)
     parser.add_argument("--negatives", type=int, default=5, help="ordinary commits for each revert")
     args = parser.parse_args()
     print(
