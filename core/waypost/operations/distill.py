@@ -26,7 +26,7 @@ def distill(project: Project) -> DistilledRecords:
 
     def nearest(text: str, places: Sequence[Place]) -> Entry | None:
         hits = project.search.find(text, places, _LOOKED_AT, search=False) if any_in_force else []
-        chosen = choosing.asked(hits, project.search.topic(text), text).hits
+        chosen = choosing.asked(hits, project.search.topic(text), text).hits if hits else []
         return chosen[0].view.entry if chosen else None
 
     done = distilling.distill(
