@@ -169,9 +169,10 @@ def _pinned_library(work: Path) -> Path:
     def build(folder: Path) -> None:
         project, places = _new_project(folder), []
         (folder / "src").mkdir()
-        for file in sorted(Path(sysconfig.get_path("stdlib")).glob("*/*.py")):
+        library = Path(sysconfig.get_path("stdlib"))
+        for file in sorted([*library.glob("*.py"), *library.glob("*/*.py")]):
             source = file.read_text(encoding="utf-8", errors="replace")
-            spans = [] if "test" in str(file.parent) else corpus.function_spans(source)
+            spans = [] if "test" in file.parent.name else corpus.function_spans(source)
             if len(spans) >= 20 and len(places) < 2_000:
                 path = f"src/{file.parent.name}_{file.name}"
                 (folder / path).write_text(source, encoding="utf-8")
