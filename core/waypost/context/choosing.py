@@ -38,13 +38,13 @@ def asked(hits: Sequence[Hit], topic: Topic, query: str) -> Chosen:
     floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
     worthy = {number: hit for number, hit in enumerate(hits) if hit.score >= floor}
     if len(words(query)) == 1:
-        likely = by_words = {number for number, hit in worthy.items() if topic.shared(hit.weights)}
+        by_words = {number for number, hit in worthy.items() if topic.shared(hit.weights)}
     else:
         weighed = ((number, _match(hit, topic)) for number, hit in worthy.items())
-        matches = {number: match for number, match in weighed if match.is_likely}
-        likely, by_words = set(matches), _without_padding(matches)
+        likely = {number: match for number, match in weighed if match.is_likely}
+        by_words = _without_padding(likely)
     chosen = [hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in by_words]
-    return Chosen(chosen, bool(likely) or any(hit.named for hit in hits))
+    return Chosen(chosen, bool(by_words) or any(hit.named for hit in hits))
 
 
 def _without_padding(likely: Mapping[int, Match]) -> set[int]:
