@@ -22,7 +22,8 @@ from pathlib import Path
 from typing import Any
 
 from waypost.pins.pin import Place
-from waypost.project import Project, no_progress
+from waypost.progress import no_progress
+from waypost.project import Project
 from waypost.records.index import schema
 from waypost.records.record import Record
 from waypost.repo.git.blobs import FileEdit

@@ -13,7 +13,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from waypost.progress import Progress
+from waypost.progress import Progress, no_progress
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import ChildIndexer, Inputs
 from waypost.records.index.schema import FORMAT
@@ -46,15 +46,9 @@ if TYPE_CHECKING:
     from waypost.work.tasks import Tasks
 
 
-__all__ = ["Project", "no_progress"]
-
 # In a large store, a card edited in place can take this long to match a new query, or this many
 # times as long as it takes to look at every card.
 _SWEEP_SECONDS, _SWEEP_COSTS = 1.0, 30
-
-
-def no_progress(_what: str, _done: int, _total: int) -> None:
-    """For callers that have nowhere to show it."""
 
 
 class Project:
