@@ -1,15 +1,51 @@
 """Failures that a person can act on. A message names the thing, the cause and the next step."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Hint(NamedTuple):
+    """A next step, as a sentence."""
+
+    text: str
+    command: tuple[str, ...] = ()  # the words after `waypost` that take the step
+    needs_flags: bool = False  # only a command line can follow it
+
+
+def command_hint(sentence: str, *command: str) -> Hint:
+    """The step of running a command, which stands in the sentence in place of `{}`."""
+    return Hint(sentence.replace("{}", f"`waypost {' '.join(command)}`"), command)
+
+
+def flag_hint(sentence: str) -> Hint:
+    """A step that means giving the same command other flags."""
+    return Hint(sentence, needs_flags=True)
+
+
+class Notice(NamedTuple):
+    """Something that a person should know, apart from what they can do about it."""
+
+    cause: str
+    hints: tuple[Hint, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.cause, *(hint.text for hint in self.hints)])
+
+
+def notice(cause: str, *hints: Hint | str) -> Notice:
+    """An empty hint is left out."""
+    return Notice(cause, tuple(Hint(h) if isinstance(h, str) else h for h in hints if h))
 
 
 class WaypostError(Exception):
     """A refusal with a stable `code` for programs and a `message` for people."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, code: str, cause: str, *hints: Hint | str) -> None:
         self.code = code
-        self.message = message
+        self.notice = notice(cause, *hints)
+        self.cause, self.hints = self.notice
+        self.message = str(self.notice)
+        super().__init__(self.message)
 
 
 class InputError(WaypostError):
