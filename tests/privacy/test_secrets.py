@@ -1,7 +1,7 @@
 import pytest
 
 from support.secret_table import FILL, ORDINARY, SECRETS
-from waypost.privacy.secrets import redact
+from waypost.privacy.secrets import REDACTED, redact, redact_file
 
 
 @pytest.mark.parametrize(("text", "secret"), SECRETS, ids=lambda text: text[:24])
@@ -56,3 +56,15 @@ def test_a_write_says_what_it_removed_and_nothing_of_what_it_left(repo):
 def test_a_card_of_near_misses_is_searched_in_linear_time(unit):
     once = redact(unit * (250_000 // len(unit)))
     assert once.startswith(unit[:3])
+
+
+def test_a_file_keeps_its_lines_and_a_plain_word_is_a_password_only_in_settings():
+    text = (
+        f"a: 1\n-----BEGIN PRIVATE KEY-----\n{FILL}\n-----END PRIVATE KEY-----\npassword: swordfish"
+    )
+    assert redact_file("a.yml", text).split("\n") == [
+        "a: 1",
+        *[REDACTED] * 3,
+        f"password: {REDACTED}",
+    ]
+    assert redact_file("a.ts", text).endswith("\npassword: swordfish")

@@ -26,6 +26,22 @@ _ASSIGNMENTS = """
     **Password:** @ | if password == "@": | passphrase = b"@"
 """
 
+_WRAPPED = (
+    'DB_PASSWORD = (\n    "@"\n)',
+    'DB_PASSWORD = (\n    "Pear77-and-"\n    "@"\n)',
+    'password = \\\n    "@"',
+    'const password =\r\n  "@";',
+    '"db_password":\n    "@",',
+    'password = """@"""',
+    'password = """\n@\n"""',
+    "password:\n  @",
+    "password: |\n  @",
+    "password: >-\n  Pear77first\n  @\nuser: app",
+    "- name: DB_PASSWORD\n  value: |\n    @",
+    'user.setPassword(\n    "@"\n)',
+    "<password>\n  @\n</password>",
+)
+
 # Each text, and the part of it that must go.
 SECRETS = [
     *((prefix + FILL, FILL) for prefix in _PREFIXES.split()),
@@ -41,6 +57,12 @@ SECRETS = [
     ('password = "correct horse battery staple"', "horse"),
     ("POSTGRES_PASSWORD=swordfish", "swordfish"),
     (f"- name: DB_PASSWORD\n  value: {WORD}", WORD),
+    *((form.replace("@", WORD), WORD) for form in _WRAPPED),
+    *(
+        (f"PGPASSWORD={value} psql", value)
+        for value in ("postgres123", "redis2024", "sha256hunter", "Base64Plum", "win2019!")
+    ),
+    *((f"password: {value}", value) for value in ("postgres123", "aes256-Plum9", "md5plum77")),
     ("AKIA" + "IOSFODNN7EXAMPLE", "IOSFODNN7"),
     (f"aws_secret_access_key = {FILL}/K7+d", FILL),
     (f"AccountKey={FILL}==;", FILL),
@@ -79,6 +101,9 @@ ORDINARY = [
     *('token_type = "Bearer2"', 'password = os.environ["DB_PASSWORD"]', "PWD=/home/app2"),
     *("The bearer of bad news keeps the secret: nothing.", "The password is hashed with bcrypt."),
     *("The token is base64-encoded.", "Authorization: Bearer $TOKEN", "first pass: 2024-01-02"),
+    # The next line is another key, or a statement.
+    *("password:\nhost2name", "password:\n  min2length: 8", "if not password:\n    retry2(user)"),
+    *('"password":\n  "field2": 1', 'password = "sha256"', "password: |\n  Ask in room 2 for it."),
     # Stand-ins and patterns.
     *("postgres://app:${PASSWORD}@db/shop", "postgres://user:password@localhost/db"),
     *('password = "{{ vault_db_2 }}"', "API_KEY=<your-key-123>", "token=$TOKEN2", "ghp_*"),

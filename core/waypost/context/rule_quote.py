@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from waypost.context import blocks, relevance
 from waypost.context.layout import RuleQuote
+from waypost.privacy.secrets import redact_file
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr.markup import lines_of
 
@@ -38,7 +39,7 @@ def rule_quote(tree: Worktree, files: Sequence[str], query: str) -> RuleQuote | 
 def _sections(tree: Worktree, path: str) -> Iterator[_Section]:
     """What stands under each heading. A Cursor rule's description heads its opening."""
     source = tree.read(path)
-    whole = source.text[:_READ_CHARS] if source else ""
+    whole = redact_file(path, source.text[:_READ_CHARS]) if source else ""
     front = re.match(r"(?s)---\n.*?\n---.*?\n", whole)
     head = front[0] if front else ""
     description = "".join(re.findall(r"(?m)^description: *(.*)", head)[:1]).strip("\"' ")

@@ -36,16 +36,29 @@ _SYNTAX = (
 
 _NAME_END = r"(?i:pass|pwd|secret|token|key|credential|auth)[\w-]{0,40}+"
 _TYPE = r"(?:: ?[&\w][\w.<>\[\]&'?| ]{0,30}?| (?i:string|as string))?"
-_QUOTED = r"[bru@]?\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!(?P=quote)).){4,300}?)\\?(?P=quote)"
+_QUOTED = (
+    r"[bru@]?\\?(?:\"{2}(?=\")|'{2}(?='))?"
+    r"(?P<quote>[\"'`])(?P<quoted>(?:(?!(?P=quote)).){4,300}?)\\?(?P=quote)"
+)
 _BARE = r"(?P<bare>[^\s\"'`,;<>()\[\]{}\\]{6,2000}+)(?![(\[{]|<(?!/))"
+_NEXT_LINE = r"[ \t]*+\r?\n[ \t]*+"
+# A formatter leaves a bracket or a backslash behind when it moves a value to the next line. In
+# YAML's block and between three quotes, that line is text.
+_WRAP = (
+    rf"(?:(?P<wrap>(?:(?P<block>[|>][-+\d]{{0,2}}|\"{{3}}\\?|'{{3}}\\?)|[(\\])?{_NEXT_LINE})"
+    r"|\((?=[\"']))?"
+)
 _ASSIGNMENT = (
     r"(?:"
     rf"(?:\\?[\"'`]\]?|\[\d*\]|\*\*)?"
     rf"(?:{_TYPE}[ \t]*+[:?]?={{1,3}}>?|[ \t]*+(?::|<-))(?:\*\*)?[ \t]*+"
-    r"|(?P<tag>>(?=[^<\n]{0,300}</))"
+    r"|(?P<tag>>(?=\s{0,100}+[^<\n]{0,300}+\s{0,100}+</))"
     r"|[\"']?(?: |\n +)value[=:] ?|(?P<call>\(|[\"'], ?)|(?P<space> is | +)"
-    rf")(?:{_QUOTED}|{_BARE})"
+    rf"){_WRAP}(?:{_QUOTED}|{_BARE})"
 )
+# More of a value: another string that is joined to it, or another line of its block.
+_JOINED = r"[\"'`][ \t]*+[+\\]?\s*+\+? ?[bru]?[\"'`]([^\s\"'`]{1,300}+)(?=[\"'`](?![ \t]*+[:=]))"
+_BLOCK_LINE = r"\r?\n[ \t]++([\w+/=-]{1,300}+)(?=\r?$)"
 
 _PASSWORD_WORDS = ("password", "passwd", "passphrase", "passcode", "pwd")
 _TOKEN_WORDS = ("secret", "token", "apikey", "secretkey", "accesskey", "credential", "credentials")
@@ -65,6 +78,7 @@ _PLACEHOLDER = (
     r"|\[\^?\w-\w|\\[dws]|\.[*+]|^\w+://|^sha\d+[:-]|^(?:arn|vault|env|file):"
 )
 _TELLING = r"(?i)pass|pwd|secret|token|key|cred"
+_SWITCH = r"(?i)(?:en|dis)abled|default|prompt|random|generated?"
 _NO_VALUE = r"(?i)none|null|nil|true|false|undefined|required|optional|string|hidden|empty|unset"
 
 
@@ -77,16 +91,20 @@ def in_known_syntax(text: str, lowered: str) -> Iterator[Found]:
                 yield *found.span(1), what
 
 
-def assigned(text: str) -> Iterator[Found]:
+def assigned(text: str, words_are_text: bool) -> Iterator[Found]:
     """Values that are given to a telling name, in the common languages and formats."""
     at = 0
     while ending := re.compile(_NAME_END).search(text, at):
         start, at = ending.span()
         name = re.split(r"[^\w.-]", text[max(0, start - 40) : at])[-1]
         if (what := _named(name)) and (found := re.compile(_ASSIGNMENT).match(text, at)):
-            if span := _secret_span(found, name, what):
+            if span := _secret_span(found, name, what, words_are_text):
                 yield *span, what
                 at = span[1]
+                rest = re.compile(_JOINED if found["quoted"] else _BLOCK_LINE, re.M)
+                while (found["quoted"] or found["block"]) and (more := rest.match(text, at)):
+                    yield *more.span(1), what
+                    at = more.end()
             elif len(found[0]) > LONG_VALUE:
                 at = found.end()
 
@@ -106,17 +124,20 @@ def _named(name: str) -> str | None:
     return _TOKEN if is_key or is_token or last == "auth" else None
 
 
-def _secret_span(found: re.Match[str], name: str, what: str) -> tuple[int, int] | None:
+def _secret_span(
+    found: re.Match[str], name: str, what: str, words_are_text: bool
+) -> tuple[int, int] | None:
     if found["quoted"]:
         value, start = found["quoted"], found.start("quoted")
     else:
         value = re.split(r"&\w+=", found["bare"])[0].rstrip(".:")
         start = found.start("bare")
-    if _stands_in(value):
+    if _stands_in(value) or (found["wrap"] and not _is_wrapped_value(found)):
         return None
     # Outside quotes, a word is a variable. In a shell's `NAME=word` and in XML, it is text.
     is_shell = name.isupper() and found[0].startswith(f"={value}")
-    is_text = bool(found["quoted"] or is_shell or found["tag"])
+    is_setting = (words_are_text or found["block"]) and _is_whole_setting(found, value)
+    is_text = bool(found["quoted"] or is_shell or is_setting or found["tag"])
     is_loose = found["space"] or found["call"]  # such as prose, which assigns nothing
     if not found["quoted"] and (found["call"] or (is_loose and "=" in value.rstrip("="))):
         return None
@@ -129,6 +150,24 @@ def _secret_span(found: re.Match[str], name: str, what: str) -> tuple[int, int] 
     else:
         is_secret = " " not in value and _is_token(value, is_loose=bool(is_loose))
     return (start, start + len(value)) if is_secret else None
+
+
+def _is_wrapped_value(found: re.Match[str]) -> bool:
+    """Whether the next line holds the name's value, and not a statement or a key of its own."""
+    is_a_key = re.compile(r"[ \t]*+[:=]").match(found.string, found.end())
+    if found["space"] or is_a_key:
+        return False
+    if found["quoted"] or found["tag"]:
+        return True
+    line = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
+    is_indented = len(found["wrap"].rpartition("\n")[2]) > len(line) - len(line.lstrip())
+    is_between_quotes = (found["block"] or "").startswith(('"', "'"))
+    return (is_indented or is_between_quotes) and not re.search(r":$|=[^=]", found["bare"])
+
+
+def _is_whole_setting(found: re.Match[str], value: str) -> bool:
+    ends_its_line = re.compile(r"(?m)[ \t\"']*+(?:$|\r|#)").match(found.string, found.end())
+    return bool(ends_its_line) and not re.fullmatch(_SWITCH, value)
 
 
 def _stands_in(value: str) -> bool:
@@ -149,15 +188,14 @@ def _is_code(value: str) -> bool:
 
 def _is_mixed(value: str) -> bool:
     """Letters with digits or signs among them, as people make passwords."""
-    rest = without_terms(value)
-    has_more = re.search(r"\d|\w[!@#$%^&*+]", rest)
-    return bool(has_more and re.search(r"[A-Za-z]", rest)) or is_opaque(value)
+    has_more = re.search(r"\d|\w[!@#$%^&*+]", without_terms(value))
+    return bool(has_more and re.search(r"[A-Za-z]", value)) or is_opaque(value)
 
 
 def _could_be_chosen(value: str) -> bool:
     """Plain words or digits can be a password. A sentence is a message about one."""
     is_words = re.fullmatch(r"[a-z]+(?: [a-z]+){3,}|[A-Za-z0-9_-]{6,}", value)
-    return bool(is_words) and without_terms(value) == value
+    return bool(is_words) and bool(without_terms(value).strip("_- "))
 
 
 def _is_token(value: str, *, is_loose: bool) -> bool:

@@ -1,6 +1,6 @@
 """Redacting secrets: from new input before it is stored, and from everything that is shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 REDACTED = "[REDACTED]"
@@ -9,6 +9,8 @@ REDACTED = "[REDACTED]"
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
 _SYNTAX_HINTS = ("-----begin", "@", "bearer ", "authorization", "identified ", "curl ", " -p")
 _SHORTEST_TOKEN = 20
+# In these files a word without quotes is text. In code it is a variable.
+_SETTINGS_SUFFIXES = (".yml", ".yaml", ".ini", ".cfg", ".conf", ".cnf", ".properties")
 
 
 class Secret(NamedTuple):
@@ -19,17 +21,30 @@ class Secret(NamedTuple):
 
 def redact(text: str) -> str:
     """Replace each token, private key and password with a marker. Idempotent."""
-    kept, at = [], 0
-    for start, end, _ in secrets_in(text):
-        kept.append(text[at:start])
+    return _replaced(text, secrets_in(text), lambda _: REDACTED)
+
+
+def redact_file(path: str, text: str) -> str:
+    """The same for a whole file, whose lines keep their numbers.
+
+    Lines must be cut from this text: what gives a secret away may be on a line above it.
+    """
+    found = secrets_in(text, words_are_text=path.lower().endswith(_SETTINGS_SUFFIXES))
+    return _replaced(text, found, lambda secret: "\n".join(REDACTED for _ in secret.split("\n")))
+
+
+def _replaced(text: str, secrets: list[Secret], marker: Callable[[str], str]) -> str:
+    parts, at = [], 0
+    for start, end, _ in secrets:
+        parts += [text[at:start], marker(text[start:end])]
         at = end
-    return REDACTED.join([*kept, text[at:]])
+    return "".join([*parts, text[at:]])
 
 
-def secrets_in(text: str) -> list[Secret]:
+def secrets_in(text: str, *, words_are_text: bool = False) -> list[Secret]:
     """In order. Of those that overlap, the first to start names them all."""
     merged: list[Secret] = []
-    for secret in sorted(_found(text), key=lambda secret: secret.start):
+    for secret in sorted(_found(text, words_are_text), key=lambda secret: secret.start):
         if merged and secret.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(secret.end, merged[-1].end))
         else:
@@ -37,7 +52,7 @@ def secrets_in(text: str) -> list[Secret]:
     return merged
 
 
-def _found(text: str) -> Iterator[Secret]:
+def _found(text: str, words_are_text: bool) -> Iterator[Secret]:
     lowered = text.lower()
     if max(map(len, text.split()), default=0) >= _SHORTEST_TOKEN:
         from waypost.privacy.token_formats import tokens_in
@@ -50,4 +65,4 @@ def _found(text: str) -> Iterator[Secret]:
     if any(hint in lowered for hint in _NAME_HINTS):
         from waypost.privacy.passwords import assigned
 
-        yield from map(Secret._make, assigned(text))
+        yield from map(Secret._make, assigned(text, words_are_text))

@@ -53,8 +53,11 @@ _SHAPES = (
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 # Names of types, encodings and algorithms, whose digits are no sign of chance.
 _TECHNICAL = (
-    r"(?i:u?int|float|bytes|base|sha|utf|oauth|argon|pbkdf|md|aes|rsa|ed|secp|pkcs|[hre]s|ipv|win)"
-    r"_?\d{1,5}(?![\da-z])|"
+    r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:"
+    r"(?:u?int|float|bytes)_?(?:8|16|32|64|128|256)|base_?(?:16|32|36|58|62|64|85)|utf_?(?:8|16|32)"
+    r"|(?:sha|aes|[hre]s|secp)_?(?:1|2|3|128|192|224|256|384|512|521)|rsa_?(?:1024|2048|3072|4096)"
+    r"|(?:oauth|argon|pbkdf|md|ipv)_?[1-6]|ed_?(?:25519|448)|pkcs_?(?:[1578]|1[125])|win(?:32|64)"
+    r")(?![\da-z])|"
     r"(?:(?<![a-z\d])(?:[uif](?:8|16|32|64)|v\d|[xX]509|[sS]3|k8s)|V\d)(?![\da-z])"
 )
 _LONGEST_WORD = 20

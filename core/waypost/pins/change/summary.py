@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from waypost.pins.change.syntax import Piece, Role, pieces_of
 from waypost.pins.match.line_diff import common_runs
 from waypost.pins.pin import Change, Edit, hashed
 from waypost.privacy.display import one_line
-from waypost.privacy.secrets import REDACTED, redact
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.tokens import token_set
 from waypost.repo.text.words import words
@@ -52,13 +50,7 @@ class Excerpt:
         return [piece.text for piece in self.pieces if piece.role == role]
 
     def shown(self, line: int) -> str:
-        """A line without its secrets, of which one may span several lines."""
-        text = redact(self.code.source.lines[line]).strip()
-        return text if text in self._redacted else REDACTED
-
-    @cached_property
-    def _redacted(self) -> str:
-        return redact("\n".join(self.code.source.lines[self.span.cut]))
+        return self.code.source.safe_lines[line].strip()
 
 
 class _Gap(NamedTuple):

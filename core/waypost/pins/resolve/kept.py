@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from waypost.pins.anchor.header import blob_id
-from waypost.privacy.secrets import redact
+from waypost.privacy.secrets import redact_file
 from waypost.repo.git.versions import Versions
 from waypost.repo.text.source import SourceText
 from waypost.store.cache import Cache
@@ -23,7 +23,8 @@ class KeptTexts:
         values: dict[str, dict[str, str]] = {}
         for (path, blob), text in by_blob.items():
             if blob not in in_git:
-                kept = (values.get(_name(path)) or self._of(path)) | {blob: redact(text.text)}
+                safe = redact_file(path, text.text)
+                kept = (values.get(_name(path)) or self._of(path)) | {blob: safe}
                 values[_name(path)] = dict(list(kept.items())[-_VERSIONS_KEPT:])
         self._cache.update(values)
 

@@ -8,6 +8,8 @@ from json import detect_encoding
 from operator import ne
 
 from waypost.errors import InputError
+from waypost.privacy.display import printable
+from waypost.privacy.secrets import redact_file
 from waypost.repo.digests import digest
 from waypost.repo.text.tokens import TokenLine, tokenize
 
@@ -91,6 +93,11 @@ class SourceText:
     def tokens(self) -> list[TokenLine]:
         """The tokens of each line, without comments and white space."""
         return tokenize(self.path, self.lines)
+
+    @cached_property
+    def safe_lines(self) -> list[str]:
+        """The same lines without their secrets. Whatever is quoted from a file comes from these."""
+        return printable(redact_file(self.path, self.text)).split("\n")[: len(self.lines)]
 
     @cached_property
     def digest(self) -> str:

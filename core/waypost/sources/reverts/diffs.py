@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from waypost.pins.change.diff import whole_file_diff
 from waypost.plural import count
-from waypost.privacy.display import printable
-from waypost.privacy.secrets import redact
 from waypost.records.record import Record
 from waypost.repo.git import log
+from waypost.repo.git.blobs import FileEdit, committed
 from waypost.repo.git.command import GitError
 from waypost.repo.worktree import Worktree
 from waypost.tripwires.noise import is_product_path
@@ -51,10 +51,9 @@ def attempt_diff(record: Record, tree: Worktree) -> AttemptDiff | None:
 
 
 def _diff(tree: Worktree, sides: tuple[str, str], paths: list[str]) -> str:
-    flags = ("-p", "-U2", "--no-ext-diff", "--no-textconv")
-    output = tree.git.run("diff-tree", *flags, *sides, "--", *paths) if paths else b""
-    text = redact(printable(output.decode(errors="replace").replace("\r\n", "\n")))
-    return re.sub(r"(?m)^(?:diff --git|index|(?:new|deleted) file mode) .*\n", "", text)
+    before, after = (committed(tree.git, side, paths) for side in sides)
+    edits = (FileEdit.of(path, before.get(path), after.get(path)) for path in sorted(paths))
+    return "".join(map(whole_file_diff, edits))
 
 
 def _cut(diff: str, most: int, total: int) -> str:

@@ -6,8 +6,6 @@ from waypost.history.answer import History, PastCommit
 from waypost.operations import check, places, show
 from waypost.operations.why import history, why
 from waypost.pins.pin import Place
-from waypost.privacy.display import printable
-from waypost.privacy.secrets import redact
 from waypost.records.record import Kind, View
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.offers import Offer
@@ -62,10 +60,10 @@ async def _warning_at(call: Call, place: Place) -> list[View]:
 
 async def _quoted(call: Call, place: Place) -> str:
     source = await call.run(places.text_of, place.path, call.buffer)
-    lines = source.lines[place.start - 1 : place.end] if source and place.start else []
+    lines = source.safe_lines[place.start - 1 : place.end] if source and place.start else []
     shown = [line[:_QUOTED_CHARS] for line in lines[:_QUOTED_LINES]]
     text = dedent("\n".join(shown)) + ("\n…" if len(lines) > len(shown) else "")
-    return fenced(redact(printable(text))) if text.strip() else ""
+    return fenced(text) if text.strip() else ""
 
 
 def _commit(call: Call, past: PastCommit, is_recorded: bool) -> Section:
