@@ -13,7 +13,7 @@ if TYPE_CHECKING:
         open_project,
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Commit",
     "Context",

@@ -19,7 +19,7 @@ from waypost.records.index.freshness import ChildIndexer, Inputs
 from waypost.records.index.schema import FORMAT
 from waypost.repo.files import stamp
 from waypost.repo.git.command import INCOMPLETE, Git
-from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout, has_journal
+from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
 from waypost.repo.worktree import Worktree, ignore_rules
 from waypost.store.cache import Cache
 from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
@@ -77,7 +77,6 @@ class Project:
         self._index_in_child = index_in_child
         self.git = Git(layout.root, present=layout.git_dir is not None)
         self.stray_journals = self._follow_repository() if layout.may_have_moved else []
-        self._notices: list[str] = []
         self._configured = self._configuration()
         self._sweep_at = 0.0 if auto_sweep else inf
 
@@ -124,8 +123,7 @@ class Project:
             *(f"Degraded. {why}" for why in degraded),
             *problems,
             *rules,
-            *self._notices,
-            *written,
+            *map(str, written),
         ]
 
     @cached_property
@@ -145,9 +143,9 @@ class Project:
             layout.local / "journal",
             self.lock_timeout,
             seal=layout.journal_seal,
-            before_write=self._before_journal_write,
+            before_write=layout.claim_local,
         )
-        database.refusal = layout.broken_link() if layout.has_broken_link else None
+        database.refusal = layout.journal_refusal
         return Journal(
             database, channel=self.channel, actor=lambda: self.git.ask("config", "user.name") or ""
         )
@@ -165,7 +163,9 @@ class Project:
         return self.catalog_over(self.index, self.journal)
 
     def catalog_over(self, store: Index, journal: Journal | None) -> Catalog:
-        inputs = Inputs(self.root, store, journal, self._read_sources, _describers, self.progress)
+        inputs = Inputs(
+            self.root, self.git, store, journal, self._read_sources, _describers, self.progress
+        )
         return Catalog(inputs._replace(index_in_child=self._index_in_child))
 
     @cached_property
@@ -293,13 +293,6 @@ class Project:
         from waypost.store.relocation import follow
 
         return follow(self.layout, self.git, self.lock_timeout)
-
-    def _before_journal_write(self) -> None:
-        self.layout.make_local()
-        if not has_journal(self.layout.local):
-            from waypost.store.relocation import elsewhere
-
-            self._notices = elsewhere(self.layout)
 
     def _configuration(self) -> list[int]:
         files = (self.root / CONFIG, self.root / IGNORE, self.layout.local / "config.toml")

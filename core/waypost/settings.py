@@ -1,5 +1,6 @@
 """The team's settings and one person's own. A person's own always win."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.repo.files import inside, read_regular, writable_path, write_atomically
-from waypost.repo.layout import CONFIG, Layout
+from waypost.repo.layout import CONFIG, FOLDER, Layout
 from waypost.repo.text.source import decode, decode_exactly, encode_like
 
 Value = bool | int | str | tuple[str, ...]
@@ -51,9 +52,9 @@ class Settings:
         self._layout = layout
         self.personal_file = layout.local / "config.toml"
         self.problems: list[str] = []
-        self.team = self._read(inside(layout.root, CONFIG), CONFIG)
+        self.team = self._read(_team_data(layout.root), CONFIG)
         reported = len(self.problems)
-        self.personal = self._read(self.personal_file, str(self.personal_file))
+        self.personal = self._read(_data(self.personal_file), str(self.personal_file))
         if len(self.problems) > reported:
             self.personal.setdefault("activity.enabled", False)  # it may have said so
 
@@ -72,8 +73,14 @@ class Settings:
 
         value = checked(key, given)
         file = self.personal_file if personal else writable_path(self._layout.root, CONFIG)
+        if personal:
+            self._layout.claim_local()
+        elif not file.exists() and _team_data(self._layout.root):
+            from waypost.repo.git.sparse import SPARSE, checkout_hint
+
+            raise InputError("left-out", f"{CONFIG} is {SPARSE}.", checkout_hint(FOLDER))
         try:
-            data = _data(file)
+            data = _as_text(_data(file))
             document = tomlkit.parse(_spaced(decode_exactly(data, str(file))))
             section, _, name = key.partition(".")
             document.setdefault(section, {})[name] = value
@@ -84,10 +91,10 @@ class Settings:
         write_atomically(file, encode_like(style, tomlkit.dumps(document)))
         (self.personal if personal else self.team)[key] = value
 
-    def _read(self, file: Path | None, name: str) -> dict[str, Value]:
+    def _read(self, data: bytes, name: str) -> dict[str, Value]:
         values = {}
         try:
-            for key, given in _flattened(_parse(_text(file)) if file else {}):
+            for key, given in _flattened(_parse(_spaced(decode(_as_text(data)) or ""))):
                 try:
                     values[key] = checked(key, given)
                 except InputError as error:
@@ -128,14 +135,21 @@ def checked(key: str, given: object) -> Value:
 
 
 def _data(file: Path) -> bytes:
-    data = read_regular(file, limits.SETTINGS_BYTES) or b""
+    return read_regular(file, limits.SETTINGS_BYTES) or b""
+
+
+def _team_data(root: Path) -> bytes:
+    if os.path.lexists(root / CONFIG):
+        return _data(file) if (file := inside(root, CONFIG)) else b""
+    from waypost.repo.git.sparse import left_out_file
+
+    return left_out_file(root, CONFIG) or b""
+
+
+def _as_text(data: bytes) -> bytes:
     if len(data) > limits.SETTINGS_BYTES or decode(data) is None:
         raise ValueError("it is binary or too large")
     return data
-
-
-def _text(file: Path) -> str:
-    return _spaced(decode(_data(file)) or "")
 
 
 def _spaced(text: str) -> str:

@@ -55,7 +55,7 @@ def test_a_records_page_has_its_text_code_flag_links_and_history(shop):
 def test_nothing_personal_is_published(shop):
     shared = shop.add("decision", "Retry with one key", "--at", PAY)
     private = shop.add("risk", "Zanzibar merger", "--private", "--at", PAY)
-    shop.run("link", shared, "related", private)
+    shop.card("old", f"kind: risk\ntitle: Linked by hand\nrelated: [{private}]", f"See {private}")
     shop.run("link", private, "contradicts", shared)
     shop.run("add", "risk", "Zanzibar candidate")
     shop.card("waiting", "kind: risk\ntitle: Zanzibar in a card\nstatus: candidate")
@@ -70,7 +70,7 @@ def test_nothing_personal_is_published(shop):
     site = built(shop)
     assert [name for name, text in site.items() if "zanzibar" in (name + text).lower()] == []
     assert sorted(name for name in site if name.startswith("records/")) == sorted(
-        f"records/{id}.html" for id in (shared, "local", "keys")
+        f"records/{id}.html" for id in (shared, "local", "keys", "old")
     )
 
 

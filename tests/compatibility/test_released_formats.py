@@ -69,7 +69,7 @@ def test_its_export_imports_to_the_same_cards(project, release):
     project.run("import", release / "export.jsonl", "--keep-status")
     rows = (release / "export.jsonl").read_text(encoding="utf-8").splitlines()
     then = [json.loads(row) for row in rows]
-    now = [json.loads(row) for row in project.run("export").stdout.splitlines()]
+    now = [json.loads(row) for row in project.run("export", "--private").stdout.splitlines()]
     assert as_then(now, then) == then
 
 

@@ -1,10 +1,12 @@
-"""Every name that a release offered to programs must still be offered.
+"""A snapshot of the names that programs are offered, so that none changes by accident.
 
-`surface.txt` has a line for each owner: its flags, arguments or JSON fields. Only ever add to it.
+`surface.txt` has a line for each owner: its flags, arguments or JSON fields. `WAYPOST_SNAPSHOT=1`
+writes it anew. A name that leaves it needs an upgrade step in `CHANGELOG.md`.
 """
 
 import dataclasses
 import inspect
+import os
 from pathlib import Path
 
 import pytest
@@ -22,15 +24,14 @@ PAY = "src/pay.py"
 COUNTS_BY_NAME = ("kinds", "statuses")
 
 
-def released(prefix):
-    lines = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines()
-    rows = (line.partition(":")[::2] for line in lines if line.startswith(prefix))
-    return {owner: set(names.split()) for owner, names in rows}
-
-
 def assert_kept(prefix, today):
-    """A new name fails too, until it is promised in `surface.txt`."""
-    assert {f"{prefix} {owner}": set(names) for owner, names in today.items()} == released(prefix)
+    file = Path(__file__).with_name("surface.txt")
+    lines = file.read_text(encoding="utf-8").splitlines()
+    now = [" ".join([f"{prefix} {owner}:", *sorted(set(names))]) for owner, names in today.items()]
+    if os.environ.get("WAYPOST_SNAPSHOT"):
+        lines = [*(line for line in lines if not line.startswith(prefix)), *now]
+        file.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8")
+    assert sorted(now) == sorted(line for line in lines if line.startswith(prefix))
 
 
 def fields(value, record_keys, at=""):

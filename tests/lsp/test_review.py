@@ -151,7 +151,7 @@ def test_a_lost_pin_is_moved_from_any_file_or_confirmed_as_its_whole_file(start,
     editor.command("verify", id=other, show=True)
 
     assert editor.lenses("queue.py") == [f"1 {RETRY}"]
-    assert editor.messages()[-1].endswith("is gone: it now pins its file.")
+    assert editor.messages()[-1].endswith("so the record now pins its file.")
 
 
 def test_a_place_that_leads_nowhere_is_not_offered_for_confirming(editor, shop):

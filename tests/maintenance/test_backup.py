@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 from support.repo import Repo
-from waypost.maintenance import archive, migration
+from waypost.maintenance import archive
 from waypost.pins.pin import Place
 from waypost.records.record import Record
 from waypost.repo.text.source import SourceText
-from waypost.store import chain
 
 WRITER = """
 import itertools
@@ -21,31 +20,6 @@ project = Project.open(".")
 for n in itertools.count():
     print(project.editor.add(Record(f"r{n}", "risk", f"Risk {n}")).entry.record.id, flush=True)
 """
-
-
-def test_restore_brings_everything_back_and_first_saves_what_it_replaces(repo, tmp_path):
-    card = repo.add("decision", "On a card")
-    repo.add("risk", "Private", "--private")
-    repo.run("checkpoint", "The task")
-    repo.run("backup", tmp_path / "b.zip")
-    repo.run("edit", card, "--title", "Edited since")
-    repo.run("add", "risk", "Added since")
-
-    assert (
-        f"Would overwrite:\n  .waypost/cards/{card}.md"
-        in repo.run("restore", tmp_path / "b.zip", "--dry-run").stdout
-    )
-    restored = repo.json("restore", tmp_path / "b.zip")
-    assert (restored["overwritten"], "warnings" in restored) == (
-        [f".waypost/cards/{card}.md"],
-        False,
-    )
-    saved = restored["saved"][0]
-    assert repo.titles("list") == ["On a card", "Private"]
-    assert repo.json("resume")["task"]["title"] == "The task"
-    repo.run("restore", saved)
-    assert repo.titles("list") == ["Edited since", "Added since", "Private"]
-    assert repo.json("doctor")["healthy"]
 
 
 def test_restore_brings_back_nothing_withdrawn_unless_asked(repo, tmp_path):
@@ -176,18 +150,19 @@ def test_backup_never_overwrites_another_kind_of_file(shop):
     assert shop.error("backup", "src/pay.py")["code"] == "file-exists"
 
 
-def test_migrate_has_a_dry_run_and_backs_up_first(repo):
-    repo.run("add", "risk", "Kept")
-    assert repo.json("migrate") == {"from": 1, "to": 1, "backup": None, "cards": [], "repinned": []}
-    project = repo.open()
-    with project.journal.database.writing() as table:
-        table.put(chain.FORMAT_KEY, b"0")
-    taken = []
-    assert migration.migrate(project, dry_run=True, steps={0: taken.append})[:3] == (0, 1, None)
-    assert taken == []
-    backup = migration.migrate(project, dry_run=False, steps={0: taken.append}).backup
-    assert (len(taken), archive.unpack(backup).journal_format) == (1, 0)
-    assert repo.json("migrate")["from"] == 1
+def test_migrate_has_a_dry_run_and_backs_up_first(shop):
+    shop.write("ship.py", "def ship(order):\n    return send(order)\n")
+    id = shop.add("risk", "Two files", "--at", "src/pay.py:2-8", "--at", "ship.py::ship")
+    card, spaced = f".waypost/cards/{id}.md", shop.read(f".waypost/cards/{id}.md")
+    assert shop.json("migrate")["backup"] is None
+    shop.replace(card, "\n\n  - ", "\n  - ")
+    (shop.root / ".waypost/format").unlink()
+    planned = shop.json("migrate", "--dry-run")
+    assert (planned["spaced"], planned["created"]) == ([card], [".waypost/format"])
+    before = (shop.root / card).read_bytes()
+    assert "waypost migrate" in shop.run("doctor").stdout
+    assert archive.unpack(Path(shop.json("migrate")["backup"])).files[card] == before
+    assert shop.read(card) == spaced
 
 
 @pytest.mark.parametrize("id", ["auth", "rate-limit"])

@@ -60,15 +60,56 @@ def test_a_confirmation_says_in_words_what_happened(shop):
     assert "range(4)" in said
 
 
-def test_a_card_that_git_ignores_is_reported_until_it_is_added(repo):
-    repo.write(".gitignore", "build/\nenv*\n")
-    added = repo.json("add", "decision", "Env file is processed before app", "--verified")
-    [warning] = added["warnings"]
-    assert "(`env*` at .gitignore:2)" in warning
-    assert repo.json("status")["warnings"] == [warning]
-    assert warning in [finding["message"] for finding in repo.json("doctor")["findings"]]
-
-    repo.git(*warning.split("`")[-2].split()[1:])
-    assert repo.run("status").stderr == ""
+@pytest.mark.parametrize("rule", ["env*", "*file*", "*.md"])
+def test_a_new_card_is_one_that_git_takes(repo, rule):
+    repo.write(".gitignore", f"{rule}\n")
+    repo.card("env-file.mine", "kind: risk\ntitle: Ignored on purpose")
+    assert "warnings" not in repo.json("add", "decision", "Env file comes first", "--verified")
+    assert f"(`{rule}` at .gitignore:1)" in repo.json("status")["warnings"][0]
     repo.commit()
-    assert repo.clone("teammate").titles("list") == ["Env file is processed before app"]
+    assert repo.clone("teammate").titles("list") == ["Env file comes first"]
+
+
+def test_no_card_is_written_into_a_folder_that_git_ignores(repo):
+    repo.write(".gitignore", "cards/\n")
+    assert "(`cards/` at .gitignore:1)" in repo.error("add", "risk", "T", "--verified")["message"]
+    assert repo.titles("list") == []
+
+
+@pytest.mark.parametrize("places", [("::Gateway.charge", "::ship"), (":2-8", ":1-3")])
+def test_confirmations_of_different_files_merge(shop, places):
+    shop.write(
+        "ship.py", "def ship(order):\n    label = make_label(order)\n    return send(label)\n"
+    )
+    id = shop.add("decision", "One key", "--at", PAY + places[0], "--at", "ship.py" + places[1])
+    shop.commit()
+    for round in range(2):
+        shop.write("ship.py", "import os\n" + shop.read("ship.py"))
+        shop.commit()
+        confirm_on(shop, f"pay{round}", id, "card.idempotency", "log()\n        card.idempotency")
+        shop.git("switch", "--quiet", "main")
+        shop.replace("ship.py", "send(label", f"send(label, {round}")
+        shop.run("verify", id)
+        shop.commit()
+        assert merge(shop, f"pay{round}") == 0
+        shown = shop.json("show", id)
+        assert shown["needs_review"] == []
+        assert ("pay.py" in shown["confirmed"], "ship.py" in shown["confirmed"]) == (True, True)
+
+
+@pytest.mark.parametrize("how", ["retire", "delete"])
+def test_a_dead_end_that_the_team_withdrew_stays_withdrawn_for_its_author(repo, how):
+    repo.git("branch", "older")
+    id = repo.add("deadend", "Pickled sessions", "--pattern", "pickle.loads($X)")
+    repo.commit()
+    mate = repo.clone("mate")
+    mate.run("retire", id) if how == "retire" else mate.git("rm", "-q", f".waypost/cards/{id}.md")
+    mate.commit()
+    repo.git("switch", "--quiet", "older")
+    repo.write("session.py", "state = pickle.loads(blob)\n")
+    repo.run("check", status=1)
+    repo.git("fetch", "--quiet", str(mate.root), "main:main")
+    for branch in ("older", "main"):
+        repo.git("switch", "--quiet", branch)
+        assert repo.json("check")["findings"] == []
+    assert repo.json("doctor")["healthy"]

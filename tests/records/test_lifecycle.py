@@ -172,11 +172,11 @@ def test_edit_in_an_editor_keeps_text_that_it_cannot_accept(repo, tmp_path):
     )
 
     def editor(new):
-        return {"EDITOR": f'"{sys.executable}" "{script}" "{new}"', "TMPDIR": str(tmp_path)}
+        return {"EDITOR": f'"{sys.executable}" "{script}" "{new}"'}
 
     assert (
         "Your text is kept in" in repo.run("edit", id, env=editor("title: a: b"), status=2).stderr
     )
-    assert "title: a: b" in next(tmp_path.glob("waypost-*/*.md")).read_text()
+    assert "title: a: b" in next(repo.root.glob(".git/waypost/drafts/terminal/*/*.md")).read_text()
     repo.run("edit", id, env=editor("title: New"))
     assert repo.titles("list") == ["New"]

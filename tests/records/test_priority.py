@@ -130,6 +130,7 @@ def test_a_teammate_compares_with_the_commit_that_first_had_the_code(till):
     till.replace("pay.py", "starting", "begun")
     till.commit()
     teammate = till.clone("teammate")
-    assert flag_of(teammate, id, search=False) == "high: "
-    assert flag_of(teammate, id).startswith("low")
-    assert flag_of(till.clone("shallow", "--depth=1"), id) == "high: "
+    unseen = "low: , but it could not be compared with the code as it was verified"
+    assert flag_of(teammate, id, search=False) == unseen
+    assert flag_of(teammate, id).startswith("low: `")
+    assert flag_of(till.clone("shallow", "--depth=1"), id) == unseen

@@ -33,12 +33,12 @@ def test_export_then_import_loses_nothing(shop):
     shop.run("edit", was, "--kind", "risk", "--scope", "src/**")
     shop.card("later", "kind: policy\ntitle: 规则\nowner: {team: pay}\nfingerprint: f9 abc")
     shop.run("edit", "later", "--tag", "x")
-    exported = shop.run("export").stdout
+    exported = shop.run("export", "--private").stdout
 
     empty.write("src/pay.py", "\n\n" + shop.read("src/pay.py"))
     done = empty.json("import", "-", "--keep-status", stdin=exported)
     assert (done["imported"], done["skipped"]) == (6, [])
-    assert empty.run("export").stdout == exported
+    assert empty.run("export", "--private").stdout == exported
     assert cards(empty) | {"later.md": b""} == cards(shop) | {"later.md": b""}  # it was typed
     assert empty.json("import", "-", stdin=exported)["known"] == 6
 

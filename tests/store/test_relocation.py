@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from support.repo import Repo
+from support.sandbox import read_only
 from waypost.errors import StoreError
 from waypost.operations import work
 from waypost_server.mcp.connection import Connection
@@ -108,12 +109,42 @@ def test_a_second_journal_is_reported_until_doctor_takes_it_in(repo, folder):
     assert remembered(repo) == ["From before git", "Mine"]
 
 
-def test_setting_waypost_home_says_that_it_starts_another_journal(repo, tmp_path):
-    remember(repo)
-    home = {"WAYPOST_HOME": str(tmp_path / "home")}
-    assert "another journal" in repo.json("note", "First", env=home)["warnings"][0]
-    assert "warnings" not in repo.json("note", "Second", env=home)
-    assert repo.json("doctor")["findings"][0]["code"] == "other-journal"
+@pytest.mark.parametrize("project", ["repo", "folder"])
+@pytest.mark.parametrize("first", ["", "one"])
+def test_there_is_one_journal_whatever_waypost_home_says(project, first, request, tmp_path):
+    project = request.getfixturevalue(project)
+    for name in (first, "two", "", "one"):
+        project.run(
+            "note", f"From {name or 'none'}", env={"WAYPOST_HOME": name and str(tmp_path / name)}
+        )
+    notes = project.json("note")
+    assert ("warnings" in notes, len(notes["notes"])) == (False, 3)
+
+
+def test_a_repository_that_cannot_be_written_to_has_one_journal_too(repo, tmp_path):
+    with read_only(repo.root / ".git") as options:
+        repo.run("note", "First", env={"WAYPOST_HOME": str(tmp_path / "home")}, **options)
+    assert [note["text"] for note in repo.json("note")["notes"]] == ["First"]
+
+
+def test_a_journal_that_is_out_of_reach_is_never_shown_or_saved_as_empty(repo, tmp_path):
+    repo.run("note", "Mine", env={"WAYPOST_HOME": str(tmp_path / "disk")})
+    (tmp_path / "disk").rename(tmp_path / "elsewhere")
+    for command in (["resume"], ["note", "Another"], ["backup", tmp_path / "b.zip"], ["doctor"]):
+        assert repo.error(*command, status=3)["code"] == "journal-unreachable"
+    repo.run("export", "--private", status=3)
+    assert "out of reach" in repo.json("list")["warnings"][0]
+    assert repo.json("note", env={"WAYPOST_HOME": str(tmp_path / "elsewhere")})["notes"]
+    assert repo.json("note")["notes"]
+
+
+def test_the_two_journals_that_an_earlier_release_started_become_one(repo, folder, tmp_path):
+    repo.run("note", "In the home", env={"WAYPOST_HOME": str(tmp_path / "home")})
+    remember(folder, "In place")
+    shutil.copytree(folder.root / ".waypost/local/journal", repo.root / ".git/waypost/journal")
+    assert "doctor --fix" in repo.json("list")["warnings"][0]
+    repo.run("doctor", "--fix")
+    assert (remembered(repo), len(repo.json("note")["notes"])) == (["In place"], 1)
 
 
 def test_a_worktree_without_its_main_checkout_reads_cards_and_refuses_writes(either_home, repo):

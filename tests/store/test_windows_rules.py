@@ -73,7 +73,7 @@ def test_a_server_keeps_no_store_open_so_any_can_be_replaced(repo, tmp_path):
     maintenance.forget(repo.open(), id)
     server.refresh()
     assert server.catalog.all() == []
-    maintenance.restore(repo.open(), tmp_path / "b.zip")
+    maintenance.restore(repo.open(), tmp_path / "b.zip", reinstate=True)
     assert maintenance.diagnose(repo.open(), rebuild=True).healthy
     server.refresh()
     assert (len(server.catalog.all()), server.warnings) == (1, [])

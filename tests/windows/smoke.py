@@ -118,7 +118,7 @@ def beside_a_server(root, id, backup):
         ask(root, "backup", backup)
         ask(root, "forget", id)
         wait_for(lambda: not server.shows("One key"))
-        ask(root, "restore", backup)
+        ask(root, "restore", backup, "--reinstate")
         assert ask(root, "doctor", "--rebuild")["healthy"]
         wait_for(lambda: server.shows("One key"))
         print("ok: lsp", flush=True)

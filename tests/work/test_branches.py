@@ -145,5 +145,6 @@ def test_a_long_history_is_read_from_a_snapshot_that_changes_no_answer(repo, tmp
     assert tasks.note("Next").id == "n101"
     assert 0 < len(read) < 40
 
+    project.journal.database.data_file.unlink()
     repo.run("restore", tmp_path / "b.zip")
     assert repo.open().tasks.notes() == []

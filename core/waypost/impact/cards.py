@@ -43,7 +43,8 @@ def _status(old: Record, new: Record) -> list[tuple[How, str]]:
     if old.status == new.status:
         is_confirmed = _anchors(new) - _anchors(old) and len(old.pins) == len(new.pins)
         if is_confirmed or set(new.acknowledged) - set(old.acknowledged):
-            return [(How.CONFIRMED, f"it was confirmed as {new.confirmed or 'still true'}")]
+            said = [text for text in new.confirmations if text not in old.confirmations]
+            return [(How.CONFIRMED, f"it was confirmed as {'; '.join(said) or 'still true'}")]
         return []
     if new.status == Status.VERIFIED:
         return [(How.ADDED, "it came into force")]

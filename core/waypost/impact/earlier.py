@@ -4,6 +4,7 @@ Their files are copied out of git into a small project of its own, so that they 
 very code that reads today's.
 """
 
+import json
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from waypost.project import Project
+from waypost.records import ids
+from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
+from waypost.records.record import Authority, Entry, Record, Sourced
 from waypost.repo.files import inside, write_atomically
 from waypost.repo.git.blobs import committed
+from waypost.repo.git.gone import files_at
 from waypost.repo.layout import CONFIG, Layout, card_id
 from waypost.settings import Settings
 from waypost.store.index import Index
@@ -27,11 +32,42 @@ def earlier_records(project: Project, base: str | None, paths: Sequence[str]) ->
         layout = Layout(root, None, None, root / ".git")  # git tracks nothing of that name
         _copy(project, base, [CONFIG, *filter(card_id, paths)], root)
         sources = [posixpath.normpath(name) for name in Settings(layout)["adr.folders"]]
+        adrs = project.catalog.having(schema.AUTHORITY + Authority.SOURCE)
+        if base and (moved := _moved_homes(project, adrs)):
+            sources += moved
+            write_atomically(layout.local / "config.toml", _naming(sources), sync=False)
         folders = tuple("" if source == "." else f"{source}/" for source in sources)
         if base and any(path == CONFIG or f"{path}/".startswith(folders) for path in paths):
-            listed = project.git.paths("ls-tree", "-r", "-z", "--name-only", base)
+            listed = files_at(project.git, base)
             _copy(project, base, [p for p in listed if f"{p}/".startswith(folders)], root)
-        yield Project(layout).catalog_over(Index(), None)
+        inputs = Project(layout).catalog_over(Index(), None).inputs
+        yield Catalog(inputs._replace(read_sources=lambda: _as_known(inputs.read_sources(), adrs)))
+
+
+def _moved_homes(project: Project, adrs: list[Entry]) -> list[str]:
+    """The folders whose ADRs are read though the settings name where they used to be."""
+    named = tuple(f"{posixpath.normpath(name)}/" for name in project.settings["adr.folders"])
+    paths = (e.path for e in adrs if e.path and not f"{e.path}/".startswith(named))
+    return [] if "./" in named else sorted({posixpath.dirname(path) or path for path in paths})
+
+
+def _naming(folders: list[str]) -> bytes:
+    return f"adr.folders = {json.dumps(folders, ensure_ascii=False)}".encode(errors="replace")
+
+
+def _as_known(sourced: Sourced, adrs: list[Entry]) -> Sourced:
+    """The ADRs under the ids that they have kept through their renames, which only git knows of."""
+    today = {id: e.record for e in adrs for id in (*e.record.aliases, e.record.id)}
+
+    def known(record: Record) -> Record:
+        now = today.get(record.id, record)
+        earlier = (alias for alias in now.aliases if ids.looks_minted(alias))
+        links = (
+            k._replace(target=today[k.target].id) if k.target in today else k for k in record.links
+        )
+        return record._replace(id=now.id, aliases=(*record.aliases, *earlier), links=tuple(links))
+
+    return sourced._replace(records=tuple(map(known, sourced.records)))
 
 
 def _copy(project: Project, commit: str | None, paths: list[str], root: Path) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import time
 import zipfile
 import zlib
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import NamedTuple
 from waypost.errors import InputError, StoreError
 from waypost.repo.layout import CARDS, CONFIG, DISMISSED, IGNORE
 from waypost.store import chain
-from waypost.store.table import MemoryTable
+from waypost.store.journal import timestamp
+from waypost.store.table import MemoryTable, Table
 
 FORMAT = 1
 SETTINGS_FILES = (CONFIG, DISMISSED, IGNORE)
@@ -35,15 +37,17 @@ class Archive(NamedTuple):
     files: dict[str, bytes]  # by path from the root
     journal_format: int = chain.FORMAT
     owner: Owner | None = None  # the first release named none
+    made: str = ""  # when, in UTC
 
-    def mentions(self, id: str) -> bool:
-        named = json.dumps(f"record:{id}")
-        in_journal = any(named in (payload or "") for _, payload in self.events)
-        return in_journal or f"{CARDS}/{id}.md" in self.files
+    def table(self) -> Table:
+        table = MemoryTable()
+        chain.load(table, self.events)
+        return table
 
 
 def pack(archive: Archive) -> bytes:
     manifest = {"format": FORMAT, "journal_format": archive.journal_format, "head": archive.head}
+    manifest["made"] = archive.made or timestamp()
     if archive.owner:
         manifest["project"] = archive.owner._asdict()
     data = io.BytesIO()
@@ -89,7 +93,9 @@ def _read(zipped: zipfile.ZipFile) -> Archive:
     files = {path: zipped.read(_FILES + path) for path in paths}
     named = manifest.get("project")
     owner = Owner(str(named["name"]), list(map(str, named["first_commits"]))) if named else None
-    return Archive(events, head, files, manifest["journal_format"], owner)
+    zipped_at = time.mktime((*zipped.getinfo(_MANIFEST).date_time, 0, 0, -1))
+    made = str(manifest.get("made") or timestamp(zipped_at))
+    return Archive(events, head, files, manifest["journal_format"], owner, made)
 
 
 def _bad(file: Path, cause: str) -> InputError:

@@ -1,28 +1,32 @@
 """Backing up and restoring what cannot be rebuilt."""
 
+import json
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, StoreError
 from waypost.maintenance.archive import SETTINGS_FILES, Archive, pack, unpack
-from waypost.maintenance.doctor import spare_path
-from waypost.maintenance.restoring import Plan, owner_of, plan
+from waypost.maintenance.doctor import mend_journal, spare_path
+from waypost.maintenance.forgotten import Forgotten
+from waypost.maintenance.merging import record_of
+from waypost.maintenance.restoring import Plan, Restoring, owner_of
 from waypost.project import Project
 from waypost.records.card.files import card_names
 from waypost.repo.files import inside, read_regular, writable_path, write_atomically
-from waypost.repo.layout import CARDS
+from waypost.repo.layout import CARDS, card_id
 from waypost.store import chain
-from waypost.store.chain import NewEvent
+from waypost.store.chain import Event, JournalDamaged, NewEvent
 
-_BACKUPS = "backups"
+BACKUPS, SITES = "backups", "sites"  # the journal's subjects for copies that `forget` cannot reach
 
 
 class Restored(NamedTuple):
-    events: int
     plan: Plan
-    saved: list[Path]  # where what was replaced now is
+    saved: list[Path]  # how things were before; empty in a dry run
+    repairs: list[str]  # of a damaged journal, from which all that is sound was kept
 
 
 def back_up(project: Project, file: Path) -> Archive:
@@ -41,47 +45,55 @@ def back_up(project: Project, file: Path) -> Archive:
     return archive
 
 
-def remember(project: Project, file: Path) -> None:
-    """So that `forget` can name the backups that still hold a record."""
-    project.journal.append(NewEvent("backup.made", _BACKUPS, {"file": str(file)}, f"backup:{file}"))
+def remember(project: Project, subject: str, copy: Path) -> None:
+    """So that `forget` can name the backups and sites that still hold a record."""
+    kind = subject.removesuffix("s")
+    with suppress(StoreError):
+        project.journal.append(
+            NewEvent(f"{kind}.made", subject, {"file": str(copy)}, f"{kind}:{copy}")
+        )
 
 
-def known_backups(project: Project) -> list[Path]:
-    made = {Path(event.data["file"]) for event in project.journal.about(_BACKUPS)}
-    return sorted(filter(Path.is_file, made | {*project.layout.local.glob("*.zip")}))
+def remembered(project: Project, subject: str) -> list[Path]:
+    copies = {Path(event.data["file"]) for event in project.journal.about(subject)}
+    return sorted(filter(Path.exists, copies))
 
 
 def restore(
     project: Project, file: Path, *, reinstate: bool = False, dry_run: bool = False
 ) -> Restored:
-    """Cards made since the backup stay, and records withdrawn since stay withdrawn."""
-    archive, current = unpack(file), _files(project.root)
-    changes = plan(project, archive, current, reinstate=reinstate)
-    targets = {path: writable_path(project.root, path) for path in changes.files}
+    """Add what the backup has to what is here."""
+    archive = unpack(file)
     if dry_run:
-        return Restored(len(archive.events), changes, [])
-    saved = [spare_path(project, "before-restore", ".zip")]
-    project.layout.local.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        earlier = known_backups(project)
-        back_up(project, saved[0])
-    except StoreError as error:
-        if error.code != "store-damaged":
-            raise
-        earlier = []
-        write_atomically(saved[0], pack(Archive([], chain.Head(), current)), mode=0o600)
-    # The file itself is kept too: it may be damaged, or have been written to since the backup.
-    if project.journal.database.data_file.exists():
-        saved.append(spare_path(project, "journal-replaced", ".mdb"))
-    project.journal.replace(lambda table: chain.load(table, archive.events), *saved[1:])
+        return Restored(_plan(project, archive, reinstate=reinstate), [], [])
+    project.layout.claim_local()
+    repairs = mend_journal(project)
+    saved = spare_path(project, "before-restore", ".zip")
+    back_up(project, saved)
+    with project.journal.database.writing() as table:
+        plan = _plan(project, archive, reinstate=reinstate)
+        targets = {path: writable_path(project.root, path) for path in plan.files}
+        for event in plan.events:
+            chain.append(table, event)
+        for path, content in plan.files.items():
+            write_atomically(targets[path], content)
+    if reinstate:
+        ids = filter(None, (*map(record_of, plan.events), *map(card_id, plan.files)))
+        Forgotten(project.layout).remove(ids, plan.events)
     project.branches.reconnect()
-    for event in changes.withdrawals:
-        project.journal.append(NewEvent(event.type, event.subject, event.data))
-    for path, content in changes.files.items():
-        write_atomically(targets[path], content)
-    for backup in {file, *earlier}:
-        remember(project, backup)
-    return Restored(len(archive.events), changes, saved)
+    remember(project, BACKUPS, file)
+    return Restored(plan, [saved], repairs)
+
+
+def _plan(project: Project, archive: Archive, *, reinstate: bool) -> Plan:
+    ours: list[Event] = []
+    emptied: set[str] = set()
+    with suppress(JournalDamaged), project.journal.database.reading() as table:  # in a dry run
+        ours = list(chain.verified(table))
+        emptied = {json.loads(e)["digest"] for e, payload in chain.dump(table) if payload is None}
+    envelopes = (json.loads(envelope) for envelope, _ in archive.events)
+    erased = {envelope["seq"] for envelope in envelopes if envelope["digest"] in emptied}
+    return Restoring(project, archive, ours, _files(project.root)).plan(erased, reinstate=reinstate)
 
 
 def _files(root: Path) -> dict[str, bytes]:

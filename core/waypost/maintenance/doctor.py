@@ -18,7 +18,6 @@ from waypost.repo.layout import CARDS
 from waypost.store import chain, probe
 from waypost.store.database import Database
 from waypost.store.journal import JournalDatabase, stray_warning
-from waypost.store.relocation import elsewhere
 from waypost.store.salvage import Lost, salvage
 from waypost.store.seal import MISSING, TRUNCATED
 from waypost.store.table import Table
@@ -47,11 +46,8 @@ class Report(NamedTuple):
 
 def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> Report:
     """The stores are read in child processes first, and here only if those survive."""
-    repairs, symptoms = [], []
+    repairs, symptoms = mend_journal(project) if fix else [], []
     events, fault, _ = _check_journal(project)
-    if fault and fix:
-        repairs += _salvage(project)
-        events, fault, _ = _check_journal(project)
     if fault:
         advice = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
         message = f"The journal is damaged: {fault}. {advice}"
@@ -62,7 +58,6 @@ def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> R
             said for folder in [*project.stray_journals] for said in _take_in(project, folder)
         ]
     symptoms += [Symptom("stray-journal", stray_warning(f), True) for f in project.stray_journals]
-    symptoms += [Symptom("other-journal", why) for why in elsewhere(project.layout)]
     sound = not (rebuild or repairs) and _index_is_sound(project)
     if not sound and (fix or rebuild):
         discard_derived(project)
@@ -76,6 +71,11 @@ def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> R
     symptoms += [*health.examine(project), *surroundings.examine(project)]
     symptoms += [Symptom("degraded", why, fails=True) for why in project.catalog.degraded]
     return Report(events, count_records(project.catalog, project.views), symptoms, repairs)
+
+
+def mend_journal(project: Project) -> list[str]:
+    """If it is damaged, keep all of it that is sound. Returns what was done, and what was lost."""
+    return _salvage(project) if _check_journal(project).fault else []
 
 
 def discard_derived(project: Project, *, every_worktree: bool = False) -> None:
@@ -94,6 +94,8 @@ def spare_path(project: Project, name: str, suffix: str) -> Path:
 
 def _check_journal(project: Project) -> probe.Verdict:
     database = project.journal.database
+    if database.refusal:
+        raise database.refusal
     try:
         with database.alone():
             return _probed(database)
@@ -120,7 +122,7 @@ def _salvage(project: Project) -> list[str]:
     database = project.journal.database
     if not database.data_file.exists():
         project.journal.replace(lambda _: None)
-        return ["Started an empty journal. Cards are intact; candidates and work state are gone."]
+        return ["The journal's file was gone, so an empty one was started. Cards are intact."]
     events, lost = salvage(database.data_file.read_bytes(), database.sealed_head)
 
     def fill(table: Table) -> None:

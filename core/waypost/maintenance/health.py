@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.maintenance.legacy_pins import renewals
+from waypost.maintenance.legacy_text import crowded_cards
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.card.unshared import ignored_cards
@@ -27,6 +28,7 @@ class Symptom(NamedTuple):
 
 # Ordinary English. The compiler's estimate is a ceiling, and would nag about sound cards.
 _BYTES_PER_TOKEN = 4
+_MIGRATE = "Run `waypost migrate`."
 # Comparing costs a millisecond a record. In a larger store only equal titles are reported.
 _COMPARED_RECORDS = 2_000
 
@@ -46,7 +48,11 @@ def examine(project: Project) -> list[Symptom]:
         *(Symptom("bad-config", problem, fails=True) for problem in project.settings.problems),
         *(symptom for view in views for symptom in _flags(view)),
         *_idle_scopes(views, project),
-        *(Symptom("ignored-card", warning) for warning in ignored_cards(project.git)),
+        *(
+            Symptom("old-layout", f"Two branches that confirm {path} would conflict. {_MIGRATE}")
+            for path in crowded_cards(project, (e for e in active if e.path))
+        ),
+        *(Symptom("ignored-card", str(warning)) for warning in ignored_cards(project.git)),
         *(_old_anchors(entry.record.id) for entry in renewals(project, views)),
         *(
             symptom
@@ -75,12 +81,12 @@ def _idle_scopes(views: Sequence[View], project: Project) -> Iterator[Symptom]:
     scopes = project.views.scopes()
     for record in (view.record for view in views if not view.flags):
         for warning in scopes.warnings(record.id, record.scope):
-            yield Symptom(FlagCode.SCOPE_EMPTY, warning, id=record.id)
+            yield Symptom(FlagCode.SCOPE_EMPTY, str(warning), id=record.id)
 
 
 def _old_anchors(id: str) -> Symptom:
     message = f"{id} pins a file that is not UTF-8, and its code has not really changed."
-    return Symptom("old-anchor", f"{message} Run `waypost migrate`.", id=id)
+    return Symptom("old-anchor", f"{message} {_MIGRATE}", id=id)
 
 
 def _links(entry: Entry, by_id: dict[str, Entry], most: int) -> Iterator[Symptom]:

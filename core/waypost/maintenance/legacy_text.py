@@ -1,11 +1,18 @@
-"""Cards that the first release read by guessing: Windows-1252, and UTF-16 without its mark."""
+"""Cards as earlier releases left them: read by guessing an encoding, or with their pins crowded."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from json import detect_encoding
 from pathlib import Path
 from typing import NamedTuple
 
+from waypost.errors import InputError
+from waypost.project import Project
 from waypost.records.card import doubts, files
+from waypost.records.card.revision import spaced
+from waypost.records.record import Entry
+from waypost.repo.text.source import encode_like
 
 # Western text has an accent here and there. A run of such bytes is Cyrillic, Greek or Chinese.
 _ANOTHER_SCRIPT = rb"[\x80-\xff]{4}"
@@ -36,3 +43,19 @@ def _legacy_text(data: bytes) -> str:
     if has_utf8 or re.search(_ANOTHER_SCRIPT, data):
         raise ValueError("not Windows-1252")
     return data.decode("cp1252")
+
+
+def crowded_cards(project: Project, entries: Iterable[Entry]) -> dict[str, bytes]:
+    """The new bytes of each card whose pins in different files stand on neighbouring lines.
+
+    Two branches that confirm such a record conflict in it.
+    """
+    found = {}
+    for entry in entries:
+        if len({pin.place.path for pin in entry.record.pins if pin.anchor}) > 1:
+            with suppress(InputError):  # it is reported, and cannot be changed
+                stored = project.writer.load(entry)
+                text = stored.text if stored.has_conflict else spaced(entry.record.id, stored.text)
+                if stored.card_path and stored.card_bytes and text != stored.text:
+                    found[stored.card_path] = encode_like(stored.card_bytes, text)
+    return found

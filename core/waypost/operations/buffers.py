@@ -107,7 +107,8 @@ def find_moved_pins(
 def with_lost_pins(project: Project) -> list[View]:
     """The records that wait for a pin to be moved, wherever their code was."""
     flagged = project.views.flagged()
-    return [view for view in flagged if any(f.code == FlagCode.PIN_LOST for f in view.flags)]
+    lost = (FlagCode.PIN_LOST, FlagCode.PIN_AMBIGUOUS)
+    return [view for view in flagged if any(flag.code in lost for flag in view.flags)]
 
 
 def _read_from(project: Project, path: str) -> tuple[View, ...]:

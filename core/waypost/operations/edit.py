@@ -1,6 +1,7 @@
 """Changing what a record says, what it is pinned to, and what it links to."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from waypost.operations.base import operation
@@ -63,6 +64,20 @@ def open_card(project: Project, id: str) -> OpenCard:
         raise in_its_source(entry, "text")
     stored = project.writer.load(entry)
     return OpenCard(entry.record.id, stored.text, stored)
+
+
+def draft_file(project: Project, card: OpenCard) -> Path:
+    """A copy of the card to edit, in a folder of its own where `forget` finds it."""
+    import tempfile
+
+    from waypost.maintenance.copies import drafts_folder
+
+    project.layout.make_local()
+    drafts = drafts_folder(project.layout, "terminal")
+    drafts.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(dir=drafts)) / f"{card.id}.md"
+    draft.write_bytes(card.text.encode())
+    return draft
 
 
 @operation

@@ -20,7 +20,7 @@ def verify(
 ) -> Verification:
     """Accept candidates, and confirm that verified records are still true."""
     verified = project.lifecycle.verify(_found(project, ids), unsaved)
-    return Verification(project.views.of(verified.entries), verified.notices)
+    return Verification(project.views.of(verified.entries), list(map(str, verified.notices)))
 
 
 @operation

@@ -1,20 +1,24 @@
 """What a team may publish: its shared records, with their code and their history."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from waypost.operations.base import operation
+from waypost.impact.assessment import assess
+from waypost.impact.report import Impact
 from waypost.pins.pin import Pin, Placement
 from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
 from waypost.project import Project
-from waypost.records.flags import link_causes
 from waypost.records.record import Authority, Entry, Status, View
 from waypost.repo.git.file_history import FileCommit, file_histories
 from waypost.repo.git.log import is_shallow
+from waypost.repo.text.source import SourceText
+from waypost.shared import Shared
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import body_of
+from waypost.sources.imports.jsonl import export_lines
+from waypost.tripwires.check import Checked
 
 # Of a pin on lines or a symbol, and of a pin on a whole file.
 _EXCERPT_LINES, _OPENING_LINES = 150, 30
@@ -44,19 +48,37 @@ class TeamMemory(NamedTuple):
     records: list[SharedRecord]
 
 
-@operation
-def team_memory(project: Project) -> TeamMemory:
-    """Every record that has a card or a source. Candidates and the journal are left out."""
+def team_memory(project: Project) -> Shared[TeamMemory]:
+    """What the site shows: every shared record but the candidates."""
+    return Shared(project, _team_memory)
+
+
+def shared_check(project: Project, ask: Callable[[Project], Checked]) -> Shared[Checked]:
+    """A check for a report that is uploaded."""
+    return Shared(project, ask)
+
+
+def shared_impact(project: Project, since: str | None) -> Shared[Impact]:
+    """The impact of a change, for a pull request."""
+    return Shared(project, lambda team: assess(team, since))
+
+
+def shared_export(project: Project) -> Shared[Iterable[str]]:
+    """The team's records as lines of JSON."""
+    return Shared(project, lambda team: export_lines(team.catalog, team.tree))
+
+
+def _team_memory(project: Project) -> TeamMemory:
     entries = project.catalog.all()
-    shared = {entry.record.id: entry for entry in entries if _is_shared(entry)}
-    views = [_without_others(project, v, shared) for v in project.views.of(shared.values())]
+    shared = {e.record.id: e for e in entries if e.record.status != Status.CANDIDATE}
+    views = [_without_others(view, shared) for view in project.views.of(shared.values())]
     histories = file_histories(project.git, {e.path for e in shared.values() if e.path})
-    lines_of = _reader(project)
+    read = lru_cache(maxsize=256)(project.tree.read)
     records = [
         SharedRecord(
             view,
             _whole_text(project, view.entry),
-            list(_excerpts(view, lines_of)),
+            list(_excerpts(view, read)),
             [_safe(commit) for commit in histories.get(view.entry.path or "", ())],
         )
         for view in views
@@ -65,22 +87,10 @@ def team_memory(project: Project) -> TeamMemory:
     return TeamMemory(project.root.name, commit, is_shallow(project.git), records)
 
 
-def _is_shared(entry: Entry) -> bool:
-    is_in_git = entry.authority in (Authority.CARD, Authority.SOURCE)
-    return is_in_git and entry.record.status != Status.CANDIDATE
-
-
-def _without_others(project: Project, view: View, shared: Collection[str]) -> View:
-    """An id is made from a title, so even a link to a private record would tell of it."""
-    if not view.linked:
-        return view
-    causes = link_causes(view.record, project.catalog)
-    hidden = {flag for id, flag in causes if id not in shared}
-    links = tuple(link for link in view.record.links if link.target in shared)
-    return view._replace(
-        entry=view.entry._replace(record=view.record._replace(links=links)),
-        flags=tuple(flag for flag in view.flags if flag not in hidden),
-    )
+def _without_others(view: View, shown: Collection[str]) -> View:
+    """Without the links that lead to no page."""
+    links = tuple(link for link in view.record.links if link.target in shown)
+    return view._replace(entry=view.entry._replace(record=view.record._replace(links=links)))
 
 
 def _whole_text(project: Project, entry: Entry) -> str:
@@ -94,25 +104,12 @@ def _whole_text(project: Project, entry: Entry) -> str:
     return body
 
 
-def _reader(project: Project) -> Callable[[str], list[str]]:
-    """Reads a file's lines. One that git ignores is this person's own, and has none."""
-    in_git = set(project.tree.paths())
-
-    @lru_cache(maxsize=256)
-    def lines_of(path: str) -> list[str]:
-        source = project.tree.read(path) if path in in_git else None
-        return list(source.lines) if source else []
-
-    return lines_of
-
-
-def _excerpts(view: View, lines_of: Callable[[str], list[str]]) -> Iterator[Excerpt]:
+def _excerpts(view: View, read: Callable[[str], SourceText | None]) -> Iterator[Excerpt]:
     for pin, placed in zip(view.record.pins, view.placements, strict=True):
-        lines = lines_of(placed.path)[(placed.start or 1) - 1 : placed.end] if placed.path else []
+        source = read(placed.path) if placed.path else None
+        lines = source.safe_lines[(placed.start or 1) - 1 : placed.end] if source else []
         most = _EXCERPT_LINES if placed.start else _OPENING_LINES
-        # Redacted before it is cut, since half a secret would not be recognised.
-        safe = printable(redact("\n".join(lines[: 2 * most]))).split("\n") if lines else []
-        shown = tuple(line[:_LINE_CHARS] for line in safe[:most])
+        shown = tuple(line[:_LINE_CHARS] for line in lines[:most])
         yield Excerpt(pin, placed, shown, max(len(lines) - most, 0))
 
 

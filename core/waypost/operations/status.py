@@ -38,6 +38,6 @@ def status(project: Project) -> ProjectStatus:
         counts=counts,
         tasks=tasks,
         records_activity=project.activity.enabled,
-        unshared=ignored_cards(project.git),
+        unshared=list(map(str, ignored_cards(project.git))),
         degraded=project.catalog.degraded,
     )

@@ -10,7 +10,7 @@ from waypost.sources.imports.detection import JSON_LINES, read_source, read_stre
 from waypost.sources.imports.importer import Imported, Importer
 from waypost.sources.imports.jsonl import export_lines
 
-__all__ = ["Imported", "export", "import_from"]
+__all__ = ["Imported", "export_all", "import_from"]
 
 
 @operation
@@ -29,6 +29,7 @@ def import_from(
 
 
 @operation
-def export(project: Project) -> Iterable[str]:
+def export_all(project: Project) -> Iterable[str]:
     """Every record as a line of JSON, candidates and private ones included."""
+    project.journal.head()  # or an export without the journal would pass for a whole one
     return export_lines(project.catalog, project.tree)

@@ -105,7 +105,7 @@ class Locator:
         from waypost.repo.git.versions import Versions
 
         texts = {}
-        for place, anchor in (pin for pin in pins if not pin.place.is_whole_file):
+        for place, anchor, _ in (pin for pin in pins if not pin.place.is_whole_file):
             saved = self._files[place.path]
             if saved.blob and saved.blob in anchor:
                 texts[place.path] = saved.source()

@@ -45,6 +45,7 @@ class Pin(NamedTuple):
 
     place: Place
     anchor: str = ""  # one line that names its scheme; empty for a bare, hand-written place
+    confirmed: str = ""  # of a record in several files: what had changed here, when last confirmed
 
 
 class Edit(NamedTuple):
@@ -66,6 +67,13 @@ class Change(NamedTuple):
     edits: tuple[Edit, ...] = ()  # the most telling first
 
 
+class Copy(NamedTuple):
+    """One of several places that are equally likely to hold a pin's code."""
+
+    place: str
+    is_intact: bool
+
+
 class Placement(NamedTuple):
     """A pin today. A lost pin has no path or lines; a whole-file pin has no lines."""
 
@@ -75,6 +83,8 @@ class Placement(NamedTuple):
     end: int | None = None
     symbol: str | None = None  # the present name of a pinned symbol
     change: Change | None = None  # of a changed pin, once it has been compared
+    cause: str = ""  # of an unavailable pin: why it cannot be looked for
+    copies: tuple[Copy, ...] = ()  # of a lost pin whose code is not gone, but in several places
 
     @property
     def awaits_comparison(self) -> bool:

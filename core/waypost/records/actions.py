@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from waypost.pins.pin import PinState
-from waypost.records.record import Authority, Entry, Kind, Status, View
+from waypost.records.record import Authority, Entry, FlagCode, Kind, Status, View
 
 
 class Action(StrEnum):
@@ -41,7 +41,8 @@ def allowed_actions(view: View) -> tuple[Action, ...]:
     can_verify = not _names_no_code(view)
     if status != Status.VERIFIED:
         return tuple(action for action in actions if can_verify or action != Action.VERIFY)
-    for_flags = [Action.CONFIRM] if view.flags and can_verify else []
+    can_confirm = any(flag.code != FlagCode.PIN_AMBIGUOUS for flag in view.flags)
+    for_flags = [Action.CONFIRM] if can_confirm and can_verify else []
     if any(flag.is_about_a_pin for flag in view.flags):
         for_flags.append(Action.MOVE_PIN)
     return (*for_flags, *(action for action in actions if action != Action.VERIFY))

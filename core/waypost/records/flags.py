@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from waypost.pins.pin import Change, Pin, PinState, Place, Placement
-from waypost.privacy.display import one_line
+from waypost.pins.pin import Change, Copy, Pin, PinState, Place, Placement
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Flag, FlagCode, Kind, Record, Status
+from waypost.records.record import Entry, Flag, FlagCode, Kind, Priority, Record, Status
 
 WITHDRAWN = (Status.SUPERSEDED, Status.RETIRED, Status.ARCHIVED)
-_CONFIRMATION_CHARS = 400
 
 
 def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
@@ -16,32 +14,35 @@ def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
         return []  # its code is meant to be gone
     flags = []
     for pin, placed in zip(record.pins, placements, strict=True):
-        if placed.state == PinState.LOST:
+        if placed.copies:
+            flags.append(_ambiguous(pin.place, placed.copies))
+        elif placed.state == PinState.LOST:
             flags.append(Flag(FlagCode.PIN_LOST, f"the code pinned at {pin.place} is gone"))
         elif placed.state == PinState.CHANGED and not pin.place.is_whole_file:
             flags.append(_changed(record, today(pin, placed), placed.change))
     return flags
 
 
+def _ambiguous(place: Place, copies: Sequence[Copy]) -> Flag:
+    places = [copy.place for copy in copies]
+    if any(copy.is_intact for copy in copies):
+        message = f"the code pinned at {place} is now at {' and at '.join(places)}"
+        return Flag(FlagCode.PIN_AMBIGUOUS, message, Priority.LOW)
+    message = f"the code pinned at {place} has changed, and may be at {' or at '.join(places)}"
+    return Flag(FlagCode.PIN_AMBIGUOUS, message)
+
+
 def _changed(record: Record, place: Place, change: Change | None) -> Flag:
-    """A change that cannot be seen, as in a shallow clone, may be anything, and so is high."""
+    """Without the code as it was verified, as in a shallow clone, nothing shows that it matters."""
     message = f"the code at {place} has changed"
     if not (change and change.edits):
-        return Flag(FlagCode.PIN_CHANGED, message)
+        unseen = "but it could not be compared with the code as it was verified"
+        return Flag(FlagCode.PIN_CHANGED, f"{message}, {unseen}", Priority.LOW)
     from waypost.records.priority import judged  # it loads the stemmer
 
     priority, edit = judged(change, record)
     others = ", among other edits" if len(change.edits) > 1 else ""
     return Flag(FlagCode.PIN_CHANGED, f"{message}: {edit.description}{others}", priority)
-
-
-def confirmation(flags: Sequence[Flag]) -> str:
-    """What a card says of its last confirmation, for whoever reviews that diff.
-
-    It has no date or name, so that two people who confirm the same change write the same bytes.
-    """
-    causes = "; ".join(flag.message for flag in flags)
-    return one_line(f"still true, though {causes}", _CONFIRMATION_CHARS) if flags else ""
 
 
 def link_flags(record: Record, catalog: Catalog) -> list[Flag]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from waypost.pins.pin import Pin, Placement
 from waypost.records.record import Authority, View
 
 _PLACED = ("state", "path", "start", "end", "symbol")
@@ -16,7 +17,7 @@ def record_json(view: View) -> dict[str, Any]:
         "body": record.body,
         "status": record.status,
         "status_reason": record.status_reason or None,
-        "confirmed": record.confirmed or None,
+        "confirmed": "; ".join(record.confirmations) or None,
         "created": record.created or None,
         "tags": list(record.tags),
         "aliases": list(record.aliases),
@@ -26,11 +27,17 @@ def record_json(view: View) -> dict[str, Any]:
         "needs_review": [flag._asdict() for flag in view.flags],
         "origin": {key: value for key, value in record.origin._asdict().items() if value},
         "links": [link._asdict() for link in record.links],
-        "pins": [
-            {"place": str(pin.place), **{name: getattr(placed, name) for name in _PLACED}}
-            for pin, placed in zip(record.pins, view.placements, strict=True)
-        ],
+        "pins": [_pin_json(*pair) for pair in zip(record.pins, view.placements, strict=True)],
         "home": "not-in-this-checkout" if entry.authority == Authority.ABSENT else entry.authority,
         "file": entry.path,
         "private": entry.private,
+    }
+
+
+def _pin_json(pin: Pin, placed: Placement) -> dict[str, Any]:
+    return {
+        "place": str(pin.place),
+        **{name: getattr(placed, name) for name in _PLACED},
+        "cause": placed.cause or None,
+        "copies": [copy.place for copy in placed.copies],
     }

@@ -49,6 +49,7 @@ class Authority(StrEnum):
 class FlagCode(StrEnum):
     PIN_LOST = "pin-lost"
     PIN_CHANGED = "pin-changed"
+    PIN_AMBIGUOUS = "pin-ambiguous"
     DEPENDENCY_WITHDRAWN = "dependency-withdrawn"
     CONTRADICTION = "contradiction"
     SCOPE_EMPTY = "scope-empty"
@@ -77,6 +78,9 @@ RELATIONS = (
     "implemented-by",
     "related",
 )
+
+
+SYMMETRIC = ("contradicts", "related")  # they say the same from either end
 
 
 class Link(NamedTuple):
@@ -118,6 +122,11 @@ class Record(NamedTuple):
     def label(self) -> str:
         return kind_label(self.kind)
 
+    @property
+    def confirmations(self) -> list[str]:
+        """Its own, and those that stand beside its pins."""
+        return list(filter(None, (self.confirmed, *(pin.confirmed for pin in self.pins))))
+
     def targets(self, relation: str) -> list[str]:
         return [link.target for link in self.links if link.relation == relation]
 
@@ -131,7 +140,7 @@ class Flag(NamedTuple):
 
     @property
     def is_about_a_pin(self) -> bool:
-        return self.code in (FlagCode.PIN_LOST, FlagCode.PIN_CHANGED)
+        return self.code in (FlagCode.PIN_LOST, FlagCode.PIN_CHANGED, FlagCode.PIN_AMBIGUOUS)
 
 
 class Problem(NamedTuple):

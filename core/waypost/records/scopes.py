@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from posixpath import basename
 
+from waypost.errors import Notice, flag_hint, notice
 from waypost.privacy.globs import scope_regex
 from waypost.records.index.schema import literal_folder
 from waypost.records.record import Entry, Flag, FlagCode, Record
@@ -38,10 +39,12 @@ class Scopes:
             message = f"its scope `{glob}` no longer matches any file{advice}"
             yield Flag(FlagCode.SCOPE_EMPTY, message)
 
-    def warnings(self, id: str, globs: Iterable[str]) -> list[str]:
-        advice = f"Write it from the project's root, with `waypost edit {id} --scope GLOB`."
+    def warnings(self, id: str, globs: Iterable[str]) -> list[Notice]:
+        step = flag_hint(
+            f"Write it from the project's root, with `waypost edit {id} --scope GLOB`."
+        )
         empty = filter(self.is_empty, globs)
-        return [f"The scope `{glob}` of {id} matches no file. {advice}" for glob in empty]
+        return [notice(f"The scope `{glob}` of {id} matches no file.", step) for glob in empty]
 
     def outdated(self, record: Record) -> dict[str, str | None]:
         """Each glob whose files are gone, with its likely successor.
@@ -72,7 +75,9 @@ class Scopes:
             return True
         if found := next(filter(self._tree.exists, filter(matches, self._paths)), None):
             self._cache.update({name: found})
-        return bool(found) or any(map(matches, self._versions.left_out))
+        if found or any(map(matches, self._versions.left_out)):
+            return True
+        return f"{literal_folder(glob)}/".startswith(self._versions.absent_submodules)
 
     def _files_in(self, top: str) -> Iterator[str]:
         if top and self._tree.file(top) is None:  # outside the project

@@ -26,8 +26,10 @@ def headline(record: Record) -> str:
 
 def place_text(pin: Pin, placed: Placement) -> str:
     """Where a pin is today, such as `pay.py:12-20 (charge)`."""
+    if placed.copies:
+        return f"{pin.place} (in {len(placed.copies)} places)"
     if placed.path is None or placed.state == PinState.UNAVAILABLE:
-        return f"{pin.place} ({placed.state})"
+        return f"{pin.place} ({placed.cause or placed.state})"
     lines = Place(placed.path, None, placed.start, placed.end)
     return f"{lines} ({placed.symbol})" if placed.symbol else str(lines)
 

@@ -1,6 +1,6 @@
 """Records as they stand today: where their pins are, and whether they need review."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -35,12 +35,29 @@ class Views:
         self._line_cache = LineCache(tree, catalog, cache)
 
     def of(self, entries: Iterable[Entry], *, search: bool = True) -> list[View]:
-        if not (entries := [visible(entry, self._tree) for entry in entries]):
+        if not (entries := self._worth_placing(list(entries), search=search)):
             return []
         pins = [pin for entry in entries for pin in entry.record.pins]
         found = iter(self._locator.locate(pins, search=search) if pins else ())
         placed = [(entry, tuple(islice(found, len(entry.record.pins)))) for entry in entries]
-        return self._with_flags(placed, search=search)
+        return self._with_flags([_without_gone_names(*pair) for pair in placed], search=search)
+
+    def _worth_placing(self, entries: list[Entry], *, search: bool) -> list[Entry]:
+        """The visible entries. An ADR keeps a path that is gone if its code may have moved."""
+        tree = self._tree
+        if not (wanted := {path for entry in entries for path in _missing_names(entry, tree)}):
+            return [visible(entry, tree) for entry in entries]
+        from waypost.records import named_paths
+
+        def missing() -> set[str]:
+            adrs = self._catalog.having(schema.AUTHORITY + Authority.SOURCE)
+            return {path for entry in adrs for path in _missing_names(entry, tree)}
+
+        if search:
+            former = named_paths.former_paths(tree, self._cache, wanted, missing)
+        else:
+            former = named_paths.last_known(self._cache)
+        return [visible(entry, tree, former) for entry in entries]
 
     def _with_flags(
         self, placed: Sequence[tuple[Entry, tuple[Placement, ...]]], *, search: bool
@@ -202,21 +219,39 @@ class Views:
         return shown
 
     def _pins_at(self, path: str) -> list[Pin]:
-        entries = (visible(entry, self._tree) for entry in self._catalog.pinned_to([path]))
+        entries = self._catalog.pinned_to([path])
+        entries = self._worth_placing(entries, search=not self._tree.exists(path))
         return [pin for entry in entries for pin in entry.record.pins if pin.place.path == path]
 
 
-def visible(entry: Entry, tree: Worktree) -> Entry:
+def visible(entry: Entry, tree: Worktree, former: Container[str] = ()) -> Entry:
     """The entry without pins to ignored paths, or to an ADR's words that only looked like paths."""
+    mere_words = {path for path in _missing_names(entry, tree) if path not in former}
     pins = tuple(
         pin
         for pin in entry.record.pins
         if not tree.ignore.ignores(pin.place.path)
-        and (entry.authority != Authority.SOURCE or pin.anchor or tree.exists(pin.place.path))
+        and (pin.anchor or pin.place.path not in mere_words)
     )
     if len(pins) == len(entry.record.pins):
         return entry
     return entry._replace(record=entry.record._replace(pins=pins))
+
+
+def _missing_names(entry: Entry, tree: Worktree) -> list[str]:
+    pins = entry.record.pins if entry.authority == Authority.SOURCE else ()
+    return [pin.place.path for pin in pins if not (pin.anchor or tree.exists(pin.place.path))]
+
+
+def _without_gone_names(
+    entry: Entry, placements: tuple[Placement, ...]
+) -> tuple[Entry, tuple[Placement, ...]]:
+    """An ADR often names the very code that it does away with, which is no reason for review."""
+    if entry.authority != Authority.SOURCE:
+        return entry, placements
+    pairs = zip(entry.record.pins, placements, strict=True)
+    kept = {pin: at for pin, at in pairs if pin.anchor or at.path or at.cause or at.copies}
+    return entry._replace(record=entry.record._replace(pins=tuple(kept))), tuple(kept.values())
 
 
 def _active_by_importance(entries: Iterable[Entry]) -> list[Entry]:

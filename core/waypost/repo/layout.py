@@ -5,18 +5,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from waypost.errors import InputError, StoreError
+from waypost.errors import Hint, InputError, StoreError, command_hint
+from waypost.repo.digests import digest
 
 FOLDER = ".waypost"
 CARDS = ".waypost/cards"
 CONFIG = ".waypost/config.toml"
 DISMISSED = ".waypost/dismissed"
+FORMAT = ".waypost/format"
+FORMAT_TEXT = "# From the commit that adds this file, a renamed ADR keeps its id.\n1.2\n"
 IGNORE = ".waypostignore"
 LOCAL = ".waypost/local"  # the local stores of a project outside git
 
 
 class Pointer(NamedTuple):
-    """What a repository notes of its stores in `WAYPOST_HOME`, to find them after a move."""
+    """What a repository notes of its stores in `WAYPOST_HOME`, so that any process finds them."""
 
     local: Path
     repository: Path  # where it was then
@@ -30,24 +33,29 @@ class Layout(NamedTuple):
     git_dir: Path | None  # this worktree's own
     common_dir: Path | None  # shared by all worktrees
     local: Path  # one person's stores, shared by all worktrees
-    home: Path | None = None  # WAYPOST_HOME
+    home: Path | None = None  # WAYPOST_HOME, as it was when the stores were started
     has_broken_link: bool = False  # a worktree whose repository is out of reach
     inner: Path | None = None  # a project with a journal, around which git has since been set up
+    unreachable: Path | None = None  # where the journal is, if that folder is out of reach
 
     @property
     def initialized(self) -> bool:
-        return (self.root / FOLDER).is_dir()
+        if (self.root / FOLDER).is_dir():
+            return True
+        if not (self.git_dir and (self.git_dir / "info/sparse-checkout").exists()):
+            return False
+        from waypost.repo.git.sparse import left_out_file
+
+        return left_out_file(self.root, CONFIG) is not None
 
     def not_initialized(self) -> InputError:
-        advice = "Run `waypost init` there first."
+        step = command_hint("Run {} there first.", "init")
         if self.inner:
-            advice = (
+            step = Hint(
                 f"{self.inner} has one, with your journal, but a project is a whole repository. "
                 f"Run `git init` in {self.inner}, or move its {FOLDER} to {self.root}."
             )
-        if self.git_dir and (self.git_dir / "info/sparse-checkout").exists():
-            advice += f" If the sparse checkout hides it, run `git sparse-checkout add {FOLDER}`."
-        return InputError("not-initialized", f"{self.root} has no {FOLDER} folder. {advice}")
+        return InputError("not-initialized", f"{self.root} has no {FOLDER} folder.", step)
 
     @property
     def derived(self) -> Path:
@@ -73,6 +81,25 @@ class Layout(NamedTuple):
         return self.root / LOCAL / "home"
 
     @property
+    def spare_pointer(self) -> Path:
+        """Where the note goes if the repository cannot be written to. No variable changes it."""
+        name = digest(os.fsencode(self.repository), 12).hex()
+        return Path(os.path.expanduser("~"), ".local/state/waypost", name)
+
+    @property
+    def noted(self) -> Pointer | None:
+        pointer = read_pointer(self.home_pointer)
+        if (
+            pointer
+            and self.git_dir is None
+            and pointer.local != home_folder(pointer.local.parent, pointer.repository)
+        ):
+            return None  # it lies among the project's files, and may have come with them
+        return pointer or (
+            None if has_journal(self.local_without_home) else read_pointer(self.spare_pointer)
+        )
+
+    @property
     def has_stores_from_before_git(self) -> bool:
         folder = f"{self.root}/{LOCAL}"
         if self.git_dir is None or not os.path.isdir(folder):
@@ -86,32 +113,66 @@ class Layout(NamedTuple):
         """Whether this repository's stores may be in another folder than `local`."""
         if self.has_broken_link:
             return False
-        is_unnoted = self.home is not None and read_pointer(self.home_pointer) != self.pointer
-        return is_unnoted or self.has_stores_from_before_git
+        if self.home is None:
+            return self.has_stores_from_before_git or "WAYPOST_HOME" in os.environ
+        has_others = has_journal(self.local_without_home) or self.home != named_home(self.home)
+        return has_others or self.noted != self.pointer or self.has_stores_from_before_git
 
     @property
     def is_current(self) -> bool:
-        """False once the folder is deleted or moved, or has gained or lost its repository."""
+        """False once the folder is deleted or moved, or has another repository or other stores."""
         try:
             now = find_layout(self.root)
         except InputError:
             return False
-        return now[:3] == self[:3] and (self.git_dir is not None or self.initialized)
+        return now[:4] == self[:4] and (self.git_dir is not None or self.initialized)
 
     def make_local(self) -> None:
         """Make the folders of the local stores, and never the project's own."""
         if not self.is_current:
-            message = f"{self.root} was moved, deleted or given another repository while open."
-            raise StoreError("project-moved", f"{message} Open it again where it is now.")
+            cause = f"{self.root} was moved, deleted or given another repository while open."
+            raise StoreError("project-moved", cause, "Open it again where it is now.")
         self.local.mkdir(mode=0o700, parents=self.home is not None, exist_ok=True)
         self.derived.mkdir(mode=0o700, exist_ok=True)
 
-    def broken_link(self) -> StoreError:
-        message = (
-            f"{self.root / '.git'} leads to a repository that is out of reach, with your journal."
-        )
-        advice = "Mount it, or if it has moved, run `git worktree repair` in its main checkout."
-        return StoreError("repository-unreachable", f"{message} {advice}")
+    def claim_local(self) -> None:
+        """The same, before something lasting is stored: every process must look there from now."""
+        self.make_local()
+        if self.home and self.noted != self.pointer:
+            self.note_home()
+
+    def note_home(self) -> None:
+        from waypost.repo.files import write_atomically
+
+        for file in (self.home_pointer, self.spare_pointer):
+            with suppress(OSError):
+                write_atomically(file, self.pointer.encode())
+                if file.parent == self.root / LOCAL:
+                    write_atomically(file.with_name(".gitignore"), b"*\n")
+                return
+
+    @property
+    def journal_refusal(self) -> StoreError | None:
+        """Why the journal cannot be used from here. No other may stand in for it."""
+        if self.has_broken_link:
+            return StoreError(
+                "repository-unreachable",
+                f"{self.root / '.git'} leads to a repository, "
+                "with your journal, that is out of reach.",
+                "Mount it, or if it has moved, run `git worktree repair` in its main checkout.",
+            )
+        if self.unreachable:
+            return StoreError(
+                "journal-unreachable",
+                f"Your journal is in {self.unreachable}, which is out of reach.",
+                "Mount it, or if it has moved, set WAYPOST_HOME to the folder above it.",
+                f"If it is gone for good, delete {self._pointer_file} to start another.",
+            )
+        return None
+
+    @property
+    def _pointer_file(self) -> Path:
+        return self.home_pointer if self.home_pointer.exists() else self.spare_pointer
 
     def hide_local(self) -> None:
         """Outside git the stores sit under `.waypost/`: keep them out of a later `git add`."""
@@ -169,9 +230,8 @@ def find_layout(start: str | os.PathLike[str]) -> Layout:
         raise InputError("no-folder", f'No folder "{start}". Check the path.')
     folders = (here, *here.parents)
     for depth, root in enumerate(folders):
-        if git_dir := _git_dir(root):
-            common = _pointer(git_dir / "commondir", git_dir) or git_dir
-            layout = _layout(root, git_dir, common)
+        if git_dir := git_dir_of(root):
+            layout = _layout(root, git_dir, common_dir_of(git_dir))
             if depth and not layout.initialized:
                 inner = (f for f in folders[:depth] if has_journal(_layout(f).local))
                 return layout._replace(inner=next(inner, None))
@@ -182,21 +242,50 @@ def find_layout(start: str | os.PathLike[str]) -> Layout:
 
 
 def _layout(root: Path, git_dir: Path | None = None, common: Path | None = None) -> Layout:
+    """The stores stay where they were started, whatever WAYPOST_HOME says to this process."""
     layout = Layout(root, git_dir, common, root)
-    if home := os.environ.get("WAYPOST_HOME"):
-        folder = Path(home).expanduser().absolute()
-        return layout._replace(local=home_folder(folder, layout.repository), home=folder)
-    return layout._replace(local=layout.local_without_home)
+    layout = layout._replace(local=layout.local_without_home)
+    pointer, home = layout.noted, named_home()
+    if pointer is None and layout.has_stores_from_before_git:
+        pointer = layout._replace(git_dir=None, common_dir=None).noted
+    if pointer and _has_lasting_files(pointer.local):
+        home = pointer.local.parent
+        if pointer.repository == layout.repository:
+            return layout._replace(local=pointer.local, home=home)
+    elif _has_lasting_files(layout.local) or os.path.exists(layout.journal_seal):
+        return layout
+    elif pointer and not pointer.local.is_dir():
+        was_moved = home and any(
+            map(os.path.isdir, (home / pointer.local.name, home_folder(home, layout.repository)))
+        )
+        if not was_moved:
+            return layout._replace(unreachable=pointer.local)
+    return (
+        layout._replace(local=home_folder(home, layout.repository), home=home) if home else layout
+    )
+
+
+def named_home(otherwise: Path | None = None) -> Path | None:
+    home = os.environ.get("WAYPOST_HOME")
+    return Path(home).expanduser().absolute() if home else otherwise
+
+
+def _has_lasting_files(local: Path) -> bool:
+    return any(os.path.exists(local / name) for name in ("journal", "journal.seal", "config.toml"))
 
 
 def _is_project(folder: Path) -> bool:
     return os.path.isdir(folder / CARDS) or os.path.isfile(folder / CONFIG)
 
 
-def _git_dir(root: Path) -> Path | None:
+def git_dir_of(root: Path) -> Path | None:
     dot_git = root / ".git"
     found = dot_git if os.path.isdir(dot_git) else _pointer(dot_git, root, "gitdir:")
     return found if found and os.path.lexists(found / "HEAD") else None
+
+
+def common_dir_of(git_dir: Path) -> Path:
+    return _pointer(git_dir / "commondir", git_dir) or git_dir
 
 
 def _pointer(file: Path, base: Path, prefix: str = "") -> Path | None:

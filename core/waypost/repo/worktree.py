@@ -24,6 +24,10 @@ def ignore_rules(root: Path) -> IgnoreRules:
     """The project's rules. A file of them that cannot be read is one of their problems."""
     file = inside(root, IGNORE)
     data = read_regular(file, limits.SOURCE_BYTES) if file else None
+    if data is None:
+        from waypost.repo.git.sparse import left_out_file
+
+        data = left_out_file(root, IGNORE)
     text = None if data is None or len(data) > limits.SOURCE_BYTES else decode(data)
     rules = IgnoreRules(text or "", IGNORE)
     if text is None and os.path.lexists(root / IGNORE):

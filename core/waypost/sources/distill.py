@@ -11,6 +11,7 @@ from waypost.records.index.catalog import Catalog
 from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
 from waypost.records.write.duplicates import duplicate_of, duplicates_among
 from waypost.records.write.edit import RecordEditor
+from waypost.repo.git.ignored import GitIgnored
 from waypost.repo.worktree import Worktree
 from waypost.sources.parsing.prose import title_and_body
 from waypost.work import state
@@ -51,10 +52,11 @@ def distill(
     The id comes from the text, so what was proposed once, or rejected, is not offered again.
     """
     by_text = {remark.text: remark for remark in _remarks(tasks) if not is_echo(remark.text)}
-    remarks = {_draft(remark): remark for remark in by_text.values()}
+    remarks = {draft_from(remark.kind, remark.text): remark for remark in by_text.values()}
     stored = {entry.record.id: entry for entry in catalog.get_many(d.id for d in remarks)}
     repeats = duplicates_among(list(remarks), [])
     known, records, belongs_to = [], [], {}
+    git_ignores = GitIgnored(tree.git)
     for done, (draft, remark) in enumerate(remarks.items()):
         progress("Reading notes", done, len(remarks))
         if draft.id in repeats and draft.id not in stored:
@@ -62,19 +64,21 @@ def distill(
         if same := stored.get(draft.id) or duplicate_of(draft, catalog):
             known.append((draft.title, same))
             continue
-        named = [Place(path) for path in remark.files if _names(remark.text, path, tree)]
+        paths = (path for path in remark.files if _names(remark.text, path, tree))
+        named = [Place(path) for path in paths if path not in git_ignores]
         near = belongs_to[draft.id] = nearest(remark.text, named)
         links = (Link("related", near.record.id),) if near else ()
-        records.append(editor.completed(draft._replace(links=links), named))
+        pins = tuple(map(editor.capture, named))
+        records.append(editor.completed(draft._replace(links=links), ())._replace(pins=pins))
     editor.add_many(records, "added", progress)
     added = catalog.get_many(belongs_to)
     return Distilled([Proposal(entry, belongs_to[entry.record.id]) for entry in added], known)
 
 
-def _draft(remark: _Remark) -> Record:
-    title, body = title_and_body(remark.text)
-    id = ids.mint(remark.kind, title, f"distill:{remark.text}")
-    return Record(id, remark.kind, title, body, Status.CANDIDATE, origin=Origin("distill"))
+def draft_from(kind: Kind, text: str) -> Record:
+    title, body = title_and_body(text)
+    id = ids.mint(kind, title, f"distill:{text}")
+    return Record(id, kind, title, body, Status.CANDIDATE, origin=Origin("distill"))
 
 
 def _remarks(tasks: Tasks) -> Iterator[_Remark]:

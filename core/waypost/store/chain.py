@@ -6,7 +6,7 @@ the chain still verifies. This module and `docs/formats.md` describe format 1.
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from waypost.errors import StoreError
@@ -123,9 +123,29 @@ def hash_at(table: Table, seq: int) -> str:
     return _sha256(envelope).hex() if envelope else ""
 
 
-def erase(table: Table, event: Event) -> None:
-    for key in (PAYLOADS + position(event.seq), *_lookups(event)):
-        table.delete(key)
+def rewrite(table: Table, change: Callable[[Event], Event | None], erasure: Event) -> list[Event]:
+    """Erase each event that `change` drops or alters, and return those.
+
+    An altered one is appended again, and so is every later one of its subject, to keep their order.
+    The envelopes stay, and the `erasure` vouches for the gaps.
+    """
+    changed, erased, again, moved = [], [], [], set()
+    for event in list(verified(table)):
+        new = event if event.type == ERASED else change(event)
+        if new != event:
+            changed.append(event)
+        if new != event or event.subject in moved:
+            erased.append(event)
+            again += [new] if new else []
+            moved |= {event.subject} if new else set()
+    for event in erased:
+        for key in (PAYLOADS + position(event.seq), *_lookups(event)):
+            table.delete(key)
+    for event in (
+        (*again, erasure._replace(data={"events": [e.seq for e in erased]})) if erased else ()
+    ):
+        append(table, event)
+    return changed
 
 
 def verified(table: Table) -> Iterator[Event]:

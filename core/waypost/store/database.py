@@ -240,7 +240,7 @@ def _explain(folder: Path, error: Exception) -> StoreError:
         advice = "Close the program that has it open, and try again."
         return StoreError("store-busy", f"Cannot change the store in {folder}: {cause}. {advice}")
     if isinstance(error, PermissionError | lmdb.ReadonlyError) or "Read-only" in cause:
-        advice = "Make it writable, or set WAYPOST_HOME to a folder that is."
+        advice = "Make it writable. For a first journal, WAYPOST_HOME can name another folder."
         return StoreError("store-read-only", f"Cannot write to {folder}: it is read-only. {advice}")
     advice = "If the disk is full, free some space; otherwise run `waypost doctor`."
     return StoreError("store-failed", f"Cannot use the store in {folder}: {cause}. {advice}")

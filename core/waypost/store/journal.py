@@ -1,7 +1,7 @@
 """One person's events: append-only, and the only local store that cannot be rebuilt."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -159,17 +159,15 @@ class Journal:
             wanted = (int.from_bytes(at) for subject, at in last.items() if subject not in skipped)
             return list(filter(None, (chain.read(table, seq) for seq in wanted)))
 
-    def erase(self, events: Sequence[Event]) -> None:
-        """Remove the payloads for real. The envelopes stay; a new event vouches for the gaps."""
-        draft = NewEvent(chain.ERASED, chain.ERASED, {"events": [event.seq for event in events]})
-        erasure = Event(0, timestamp(), self._channel, self._actor, *draft)
+    def rewrite(self, change: Callable[[Event], Event | None]) -> list[Event]:
+        """Drop or alter events, leaving no trace of what they were. Returns those."""
+        changed: list[Event] = []
+        erasure = self.erasure()
+        self.database.purge(lambda table: changed.extend(chain.rewrite(table, change, erasure)))
+        return changed
 
-        def remove(table: Table) -> None:
-            for event in events:
-                chain.erase(table, event)
-            chain.append(table, erasure)
-
-        self.database.purge(remove)
+    def erasure(self) -> Event:
+        return Event(0, timestamp(), self._channel, self._actor, chain.ERASED, chain.ERASED, {})
 
     def replace(self, fill: Callable[[Table], None], keep_as: Path | None = None) -> None:
         """Swap in another journal, on a person's word."""

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import StoreError
-from waypost.repo.files import write_atomically
 from waypost.repo.git.command import Git, GitError
-from waypost.repo.layout import LOCAL, Layout, has_journal, home_folder, read_pointer
+from waypost.repo.layout import LOCAL, Layout, has_journal, home_folder, named_home, read_pointer
 from waypost.store.lock import FileLock
 
 _SEAL = "journal.seal"
@@ -33,34 +32,26 @@ def follow(layout: Layout, git: Git, lock_timeout: float) -> list[Path]:
             _bring(earlier, layout, lock_timeout)
         if has_journal(earlier.folder) and not earlier.is_in_use:
             strays.append(earlier.folder)
-    pointer = read_pointer(layout.home_pointer)
-    is_needed = pointer and has_journal(pointer.local) and pointer.local.parent != layout.home
-    if layout.home and not (strays or is_needed):
+    if layout.home and not strays and has_journal(layout.local) and layout.noted != layout.pointer:
+        layout.note_home()
+    if layout.home and before_git and not strays:
         with suppress(OSError):
-            write_atomically(layout.home_pointer, layout.pointer.encode(), sync=False)
-            if before_git:
-                _tidy(layout.root / LOCAL)
-    return strays
-
-
-def elsewhere(layout: Layout) -> list[str]:
-    """A warning for each journal that this repository has under another `WAYPOST_HOME`, or none."""
-    pointer = read_pointer(layout.home_pointer)
-    folders = [layout.local_without_home, *([pointer.local] if pointer else [])]
+            _tidy(layout.root / LOCAL)
+    # An earlier release started one for each value of WAYPOST_HOME.
+    home = named_home()
+    others = [layout.local_without_home, *([home_folder(home, layout.repository)] if home else [])]
     return [
-        f"This repository has another journal in {folder}, which is not read because WAYPOST_HOME "
-        "was set differently then. Set it as it was, or bring that journal here with `waypost "
-        "backup` and `waypost restore`."
-        for folder in folders
-        if folder != layout.local and has_journal(folder)
+        *strays,
+        *(folder for folder in others if folder != layout.local and has_journal(folder)),
     ]
 
 
 def _earlier_places(layout: Layout, *, before_git: bool) -> list[_Earlier]:
     outside_git = layout._replace(git_dir=None, common_dir=None)
+    places = [_Earlier(layout.root / LOCAL)] if before_git else []
     if layout.home is None:
-        return [_Earlier(layout.root / LOCAL)] if before_git else []
-    places = [_Earlier(home_folder(layout.home, layout.root))] if layout.git_dir else []
+        return places
+    places += [_Earlier(home_folder(layout.home, layout.root))] if layout.git_dir else []
     for then in (layout, outside_git) if before_git else (layout,):
         if pointer := read_pointer(then.home_pointer):
             original = pointer.repository / then.home_pointer.relative_to(then.repository)

@@ -7,6 +7,7 @@ event is mended if a page that LMDB no longer uses still holds a copy.
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -60,6 +61,13 @@ def salvage(data: bytes, sealed: Head) -> Salvaged:
         else:
             events.append(event)
     return Salvaged(events, [_lost(seq, found[seq], data) for seq in missing if seq not in erased])
+
+
+def blanked(data: bytes, goes: Callable[[bytes], bool]) -> bytes:
+    """A journal's bytes, with zeros in place of the payloads that must go."""
+    for payload in filter(goes, _payloads(data).values()):
+        data = data.replace(payload, bytes(len(payload)))
+    return data
 
 
 def _envelopes(data: bytes) -> dict[int, set[_Envelope]]:

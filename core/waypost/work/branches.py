@@ -7,6 +7,7 @@ and after a restore.
 
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -148,3 +149,10 @@ class Branches:
 
     def _save(self, waiting: _Waiting) -> None:
         write_atomically(self._waiting_file, json.dumps(waiting).encode(), mode=0o600)
+
+
+def living_branches(events: Iterable[Event]) -> dict[str, str]:
+    """The name of each key that, by a journal's events, belongs to a branch that still exists."""
+    last = {event.data["key"]: event for event in events if event.subject == _SUBJECT}
+    named = {key: event.data["name"] for key, event in last.items() if event.type == _NAMED}
+    return {key: name for key, name in named.items() if not key.startswith(_DETACHED)}

@@ -13,6 +13,7 @@ from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.records.record import Priority
 from waypost.records.text import summary
+from waypost.shared import Shared
 from waypost.tripwires.finding import reason
 from waypost_server.markdown import code
 
@@ -25,11 +26,11 @@ _WORD = re.compile(r"(\(?)`([^`]+)`([.,;:!?)]*)(?= |$)|([(\"]?)(\S+?)([.,;:!?)\"
 _PLAIN = re.compile(r"(?![-'/.,]|.*(?i:www\.)|.*\b[A-Za-z]+-\d)[^!-&(-+:-@\[-`{-~]+")
 
 
-def comment(found: Impact) -> Iterator[str]:
-    """Private records are left out, since it is written to be published."""
-    records = [touched for touched in found.records if not touched.view.entry.private]
+def comment(impact: Shared[Impact]) -> Iterator[str]:
+    found = impact.value
+    records = found.records
     if not (records or found.fixes):
-        yield f"Waypost: {_text(tally(found._replace(records=[])))}"
+        yield f"Waypost: {_text(tally(found))}"
         return
     yield f"### Waypost: this change touches {count(len(records), 'record')}\n"
     yield from _bounded([*map(_record, records)], _RECORDS_CHARS, "more record")

@@ -11,6 +11,7 @@ from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.records.record import Priority
+from waypost.shared import Shared
 from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding
 from waypost_server.cli.command import Call
 from waypost_server.cli.terminal import bold, dim, red, yellow
@@ -22,7 +23,7 @@ _ABOUT = {
 }
 
 
-def _text(checked: Checked, call: Call) -> str:
+def text(checked: Checked, call: Call) -> str:
     lines = []
     for finding in checked.findings:
         path = one_line(os.path.relpath(call.project.root / finding.path, call.folder.resolve()))
@@ -41,9 +42,9 @@ def _text(checked: Checked, call: Call) -> str:
     return "\n".join(lines)
 
 
-def _github(checked: Checked, call: Call) -> str:
+def _github(checked: Shared[Checked], call: Call) -> str:
     lines = []
-    for finding in checked.findings:
+    for finding in checked.value.findings:
         path, title = _property(finding.path), _property(f"Waypost: {finding.id}")
         level = _level(finding, call).replace("note", "notice")
         place = f"file={path},line={finding.start},endLine={finding.end},title={title}"
@@ -59,11 +60,11 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def _sarif(checked: Checked, call: Call) -> str:
+def _sarif(checked: Shared[Checked], call: Call) -> str:
     rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in _ABOUT.items()]
     run = {
         "tool": {"driver": {"name": "Waypost", "version": __version__, "rules": rules}},
-        "results": [_result(finding, call) for finding in checked.findings],
+        "results": [_result(finding, call) for finding in checked.value.findings],
     }
     schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas"
     log = {"$schema": f"{schema}/sarif-schema-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -97,8 +98,7 @@ def _level(finding: Finding, call: Call) -> str:
     return "note" if finding.priority == Priority.LOW else "warning"
 
 
-FORMATS: dict[str, Callable[[Checked, Call], str]] = {
-    "text": _text,
+UPLOADED: dict[str, Callable[[Shared[Checked], Call], str]] = {
     "sarif": _sarif,
     "github": _github,
 }

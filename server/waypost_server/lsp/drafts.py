@@ -19,6 +19,7 @@ from lsprotocol import types
 from waypost import limits
 from waypost.errors import InputError, WaypostError
 from waypost.operations.drafts import title_of
+from waypost.operations.maintenance import drafts_folder
 from waypost.project import Project
 from waypost.repo.files import read_regular, stamp, write_atomically
 from waypost.repo.text.source import decode, decode_exactly
@@ -205,7 +206,7 @@ class Drafts:
 
 
 def _folder(session: Session) -> Path:
-    return session.layout.local.resolve() / "drafts" / session.layout.worktree_name
+    return drafts_folder(session.layout, session.layout.worktree_name)
 
 
 def _subject_of(file: Path, key: str) -> Subject:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from waypost.operations.maintenance import note_pages
 from waypost.repo.files import write_atomically
 from waypost_server.lsp.page import Page
 from waypost_server.lsp.session import Session
@@ -28,6 +29,7 @@ class Scratch:
     def __init__(self) -> None:
         self._folder: Path | None = None
         self._projects: dict[Path, Path] = {}
+        self._notes: dict[Path, Path | None] = {}  # by which `forget` finds each project's pages
         self.pages: dict[Path, PageFile] = {}
         self.last_shown: Path | None = None
 
@@ -36,7 +38,10 @@ class Scratch:
         if self._folder is None or not self._folder.is_dir():
             self._folder = Path(os.path.realpath(tempfile.mkdtemp(prefix="waypost-")))
         own = Path(str(len(self._projects) + 1), session.root.name)
-        return self._folder / self._projects.setdefault(session.root, own) / name
+        folder = self._folder / self._projects.setdefault(session.root, own)
+        if folder not in self._notes:
+            self._notes[folder] = note_pages(session.layout, folder)
+        return folder / name
 
     def write(self, file: Path, written: PageFile) -> None:
         before, self.pages[file] = self.pages.get(file), written
@@ -52,6 +57,8 @@ class Scratch:
             _unlock(file)
         if self._folder:
             shutil.rmtree(self._folder, ignore_errors=True)
+        for note in filter(None, self._notes.values()):
+            note.unlink(missing_ok=True)
 
 
 def _unlock(file: Path) -> None:

@@ -15,6 +15,7 @@ from waypost.plural import count
 from waypost.progress import Progress
 from waypost.records.record import Status, kind_label
 from waypost.records.text import RELATION_BACKWARDS, place_text
+from waypost.shared import Shared
 from waypost_server.site import highlight, picture, prose
 from waypost_server.site.contents import Contents, RecordPage
 from waypost_server.site.folder import SiteFolder
@@ -22,9 +23,9 @@ from waypost_server.site.folder import SiteFolder
 _ASSETS = ("site.css", "site.js", "icon.svg")
 
 
-def build(memory: TeamMemory, root: Path, folder: SiteFolder, progress: Progress) -> None:
+def build(memory: Shared[TeamMemory], root: Path, folder: SiteFolder, progress: Progress) -> None:
     """Write the site of the project at `root`."""
-    contents = Contents(memory, lambda path: (root / path).is_dir())
+    contents = Contents(memory.value, lambda path: (root / path).is_dir())
     makers = _makers(contents)
     folder.reserve(makers.keys())
     for done, (name, make) in enumerate(makers.items()):

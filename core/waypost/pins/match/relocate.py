@@ -93,8 +93,19 @@ def choose(found: Sequence[Candidate], at_least: float = LIKELY) -> Placement:
         return intact[0].placement
     if best is None or best.score < at_least:
         return LOST
-    rivals = (c for c in found if c.path != best.path or not c.span.shared(best.span))
-    return LOST if any(best.score - c.score < CLEAR_LEAD for c in rivals) else best.placement
+    return LOST if equals(found) else best.placement
+
+
+def equals(found: Sequence[Candidate]) -> list[Placement]:
+    """The best candidates, if several are about as good and each is likely to be the code."""
+    apart: list[Candidate] = []
+    for one in sorted(found, key=lambda candidate: candidate[:3], reverse=True):
+        is_close = apart[0].score - one.score < CLEAR_LEAD if apart else one.score >= LIKELY
+        if not is_close:
+            break
+        if not any(one.path == other.path and one.span.shared(other.span) for other in apart):
+            apart.append(one)
+    return [one.placement for one in apart] if apart[1:] else []
 
 
 def _namesakes(place: Place, signature: Signature, code: Code) -> list[Symbol]:

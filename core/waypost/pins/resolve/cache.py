@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from waypost import __version__
-from waypost.pins.pin import Change, Edit, Pin, PinState, Placement
+from waypost.pins.pin import Change, Copy, Edit, Pin, PinState, Placement
 from waypost.repo.digests import digest
 from waypost.store.cache import Cache
 
 # Another release may judge the same text differently. The number is that of the values' layout.
-PREFIX = f"pins {__version__} 2 "
+PREFIX = f"pins {__version__} 3 "
 _MOVES = PREFIX + "moves"
 
 
@@ -25,6 +25,15 @@ class Resolution(NamedTuple):
     scan: int = 0
     near: Sequence[str] = ()
     keywords: Sequence[int] = ()
+    cause: str = ""
+    copies: Sequence[Sequence[Any]] = ()
+
+    @property
+    def explained(self) -> Placement:
+        """The placement, with what a search learned of a pin that it could not place."""
+        if self.placement.path or not (self.cause or self.copies):
+            return self.placement
+        return self.placement._replace(cause=self.cause, copies=tuple(map(Copy._make, self.copies)))
 
 
 Tables = Mapping[str, Mapping[str, Resolution]]  # by the path that a card names, then by pin
@@ -104,7 +113,7 @@ class ResolutionCache:
 
 
 def _resolution_from(placement: list[Any], *others: Any) -> Resolution:
-    state, path, start, end, symbol, change = placement
+    state, path, start, end, symbol, change, *_ = placement
     if change:
         is_rewritten, edits = change
         change = Change(is_rewritten, tuple(Edit(text, tuple(words)) for text, words in edits))

@@ -61,7 +61,7 @@ class CachedResolver:
             self.used.setdefault(pin.place.path, {})[others[pin]] = resolution
             if resolution != earlier[pin]:
                 self.fresh.setdefault(pin.place.path, {})[others[pin]] = resolution
-        return [placed or found[pin].placement for pin, placed in zip(pins, plain, strict=True)]
+        return [placed or found[pin].explained for pin, placed in zip(pins, plain, strict=True)]
 
     def _as_written(self, pin: Pin) -> Placement | None:
         """The place that the card gives, where nothing could have moved it."""
@@ -70,7 +70,7 @@ class CachedResolver:
             return Placement(PinState.INTACT, place.path) if self._exists(place.path) else None
         pinned_file = self.file(place.path)
         if pinned_file.exists and not pinned_file.blob:
-            return UNAVAILABLE
+            return UNAVAILABLE._replace(cause="not text, or too large")
         if not pin.anchor and place.end and place.end <= pinned_file.lines:
             return Placement(PinState.INTACT, place.path, place.start, place.end)
         return as_captured(pin, place.path, pinned_file.blob, pinned_file.lines)

@@ -12,15 +12,17 @@ from waypost.pins.anchor.header import as_captured, is_blob
 from waypost.pins.anchor.keywords import likeliest, word_hashes
 from waypost.pins.anchor.signature import signature_of
 from waypost.pins.match.candidates import BagMatch
-from waypost.pins.match.relocate import candidates, choose
+from waypost.pins.match.relocate import candidates, choose, equals
 from waypost.pins.match.scoring import Diffs, PinHistory, Target
-from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Place, Placement
+from waypost.pins.pin import LOST, UNAVAILABLE, Copy, Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
 from waypost.pins.resolve.from_git import Original, Originals
 from waypost.pins.resolve.heirs import heirs, inherited
 from waypost.pins.resolve.renames import Renames, file_hashes
 from waypost.progress import Progress
+from waypost.repo.git.ignored import ignoring_rules
+from waypost.repo.git.sparse import SPARSE
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
 
@@ -72,10 +74,7 @@ class RepoResolver:
             self._versions.load(pin.place.path for pin in leads)
             for pin in self._counted(leads):
                 lead = leads[pin]
-                placement, near = self._find(pin, lead)
-                found[pin] = Resolution(
-                    placement, "", scan=number, near=near, keywords=lead.keywords
-                )
+                found[pin] = self._find(pin, lead)._replace(scan=number, keywords=lead.keywords)
         if any(last.scan != number and found[pin].placement == LOST for pin, last in pins.items()):
             self._scan.note_commit()
         return found
@@ -164,21 +163,21 @@ class RepoResolver:
             signature = signature_of(original.code, original.span, pin.place.symbol)
         return list(signature.keywords) if signature else []
 
-    def _find(self, pin: Pin, lead: _Lead) -> tuple[Placement, list[str]]:
+    def _find(self, pin: Pin, lead: _Lead) -> Resolution:
         """The pin's place, and the other files that came closest."""
         place = pin.place
-        if self._tree.ignore.ignores(place.path) or place.path in self._versions.left_out:
-            return UNAVAILABLE, []
+        if cause := self._out_of_sight(place.path):
+            return Resolution(UNAVAILABLE, "", cause=cause)
         if place.is_whole_file:
             return self._renames.find(pin, lead.paths)
         signature, pinned_file = anchored_signature(pin), self._code(place.path)
         if signature is None and pinned_file and not place.symbol:
-            return LOST, []
+            return Resolution(LOST, "")
         original = self._originals.original(pin)
         commit = original.commit if original else None
         texts = self._touched(lead, commit)
         if pinned_file is None and (placement := _in_renamed_file(pin, texts)):
-            return placement, [placement.path or ""]
+            return Resolution(placement, "", near=[placement.path or ""])
 
         target = Target(place, signature, pinned_file) if signature else None
         if original and commit:
@@ -186,7 +185,8 @@ class RepoResolver:
         files = [pinned_file, *texts] if pinned_file else texts
         found = [one for text in files for one in candidates(target, text)] if target else []
         placement = choose(found)
-        if placement == LOST and commit and self._may_be_left_out(place.path, commit):
+        copies = _as_copies(equals(found)) if placement == LOST else []
+        if placement == LOST and not copies and self._may_be_left_out(place.path, commit):
             placement = UNAVAILABLE
         if signature is None and placement.path:
             placement = placement._replace(
@@ -195,7 +195,22 @@ class RepoResolver:
         best = [one.path for one in sorted(found, key=lambda one: -one.score)]
         tried = [] if placement == LOST else [text.path for text in texts]
         closest = dict.fromkeys([*best, *tried])
-        return placement, [path for path in closest if path != place.path][:FILES_TRIED]
+        near = [path for path in closest if path != place.path][:FILES_TRIED]
+        cause = f"perhaps {SPARSE}" if placement == UNAVAILABLE else ""
+        return Resolution(placement, "", near=near, cause=cause, copies=copies)
+
+    def _out_of_sight(self, path: str) -> str:
+        """Why this checkout cannot say what has become of a file. Empty if it can."""
+        if self._tree.ignore.ignores(path):
+            return "ignored"
+        if self._tree.exists(path):
+            return ""
+        if path in self._versions.left_out:
+            return SPARSE
+        if f"{path}/".startswith(self._versions.absent_submodules):
+            return "in a submodule that is not checked out"
+        is_ignored = not self._versions.of(path) and ignoring_rules(self._tree.git, [path])
+        return "ignored by git, and not in this checkout" if is_ignored else ""
 
     def _touched(self, lead: _Lead, commit: str | None) -> dict[Code, str | None]:
         """The first few files that are not as they were at the commit, with their blobs then."""
@@ -225,11 +240,21 @@ class RepoResolver:
             PinHistory(original.code, signature.core, others, self._diffs),
         )
 
-    def _may_be_left_out(self, pinned_path: str, commit: str) -> bool:
+    def _may_be_left_out(self, pinned_path: str, commit: str | None) -> bool:
         """Whether the code may have moved to a file outside the sparse checkout."""
         left_out = self._versions.left_out
-        changed = self._versions.changed_since(commit) if left_out else []
+        changed = self._versions.changed_since(commit) if left_out and commit else left_out
         return any(path in left_out and is_related(pinned_path, path) for path in changed)
+
+
+def _as_copies(placements: list[Placement]) -> list[Copy]:
+    def copy(at: Placement) -> Copy:
+        place = Place(at.path or "", at.symbol, at.start, at.end)
+        is_twice_in_its_file = sum(other.path == at.path for other in placements) > 1
+        place = place._replace(symbol=None) if is_twice_in_its_file else place
+        return Copy(str(place), at.state == PinState.INTACT)
+
+    return sorted(map(copy, placements[:FILES_TRIED]))
 
 
 def _may_hold(code: Code, pin: Pin) -> bool:

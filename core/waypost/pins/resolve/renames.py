@@ -6,8 +6,10 @@ from posixpath import basename
 from waypost.pins.anchor.encoding import unpack_sketch
 from waypost.pins.anchor.header import blob_id, read_anchor
 from waypost.pins.anchor.keywords import KEYWORD_BYTES, line_hashes, resemblance, sketch_of
-from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Placement
+from waypost.pins.pin import LOST, UNAVAILABLE, Copy, Pin, PinState, Placement
+from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.file_scan import FileScan
+from waypost.repo.git.sparse import SPARSE
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree, source_text
 
@@ -39,13 +41,13 @@ class Renames:
     def keywords(self, pin: Pin) -> list[int]:
         return sorted({keyword for sketch in self._sketches(pin) for keyword in sketch})
 
-    def find(self, pin: Pin, paths: list[str]) -> tuple[Placement, list[str]]:
+    def find(self, pin: Pin, paths: list[str]) -> Resolution:
         """The pin's place, and those of the paths that are like its file."""
         pinned_path, versions = pin.place.path, self._versions.of(pin.place.path)
         if any(path.startswith(f"{pinned_path}/") for path in self._versions.left_out):
-            return UNAVAILABLE, []
+            return Resolution(UNAVAILABLE, "", cause=SPARSE)
         if not versions and not read_anchor(pin):
-            return self._folder(pinned_path), []
+            return self._folder(pinned_path)
         if versions and paths:
             older = self._versions.ids(f"{versions[0].commit}:{path}" for path in paths)
             paths = [path for path in paths if f"{versions[0].commit}:{path}" not in older]
@@ -55,19 +57,19 @@ class Renames:
         }
         enough = _ALIKE if versions else _ALIKE_WITHOUT_HISTORY
         alike = [path for path, score in scores.items() if score >= enough]
-        return self._file(pinned_path, scores, enough), alike
+        return self._file(pinned_path, scores, enough)._replace(near=alike)
 
-    def _file(self, pinned_path: str, scores: dict[str, float], enough: float) -> Placement:
-        best, rival, *_ = *sorted(scores.values(), reverse=True), 0, 0
-        is_alike = best >= enough
-        if is_alike and best - rival < _CLEAR_LEAD:
-            return LOST
+    def _file(self, pinned_path: str, scores: dict[str, float], enough: float) -> Resolution:
+        best = max(scores.values(), default=0)
+        closest = [path for path, score in scores.items() if best - score < _CLEAR_LEAD]
+        if best >= enough and closest[1:]:
+            return _one_of(closest)
         renamed = self._versions.renamed(pinned_path)
         if renamed in self._versions.left_out:
-            return UNAVAILABLE
+            return Resolution(UNAVAILABLE, "", cause=SPARSE)
         if renamed and renamed in self._scan:
-            return Placement(PinState.INTACT, renamed)
-        return Placement(PinState.INTACT, max(scores, key=scores.__getitem__)) if is_alike else LOST
+            return _one_of([renamed])
+        return _one_of(closest if best >= enough else [])
 
     def _sketches(self, pin: Pin) -> list[tuple[int, ...]]:
         """The sketches of the file as it was pinned, and as it was last committed."""
@@ -91,7 +93,7 @@ class Renames:
             + _SAME_NAME * (basename(path) == basename(pinned_path))
         )
 
-    def _folder(self, pinned_path: str) -> Placement:
+    def _folder(self, pinned_path: str) -> Resolution:
         """The one new folder that has most of the old one's files, under the same names."""
         commit, files = self._versions.last_files(pinned_path)
         inside = {path.removeprefix(f"{pinned_path}/") for path in files}
@@ -105,4 +107,10 @@ class Renames:
             folder for folder, count in votes.most_common(_FILES_TRIED) if 2 * count > len(inside)
         ]
         new = [folder for folder in likely if not self._versions.files(commit, folder)]
-        return Placement(PinState.INTACT, new[0]) if len(new) == 1 else LOST
+        return _one_of(new)
+
+
+def _one_of(paths: list[str]) -> Resolution:
+    if len(paths) == 1:
+        return Resolution(Placement(PinState.INTACT, paths[0]), "")
+    return Resolution(LOST, "", copies=[Copy(path, is_intact=True) for path in sorted(paths)])

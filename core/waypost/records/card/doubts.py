@@ -30,7 +30,7 @@ def about_bytes(data: bytes) -> Doubt | None:
     try:
         decode_exactly(data, "The card")
     except NotText as fault:
-        return Doubt(fault.line, f"{fault.cause} {advice}")
+        return Doubt(fault.line, f"{fault.fault} {advice}")
     return None
 
 

@@ -16,6 +16,9 @@ from waypost.records.record import RELATIONS, Link, Origin, Record, Status
 from waypost.repo.text.source import decode
 
 SCHEMA = 1
+CONFIRMED = (
+    "-confirmed"  # after a place's digest, in `anchors`: the line is that pin's confirmation
+)
 
 T = TypeVar("T")
 
@@ -205,7 +208,12 @@ def _glob(text: str) -> str:
 def _pins(given: _Fields) -> tuple[Pin, ...]:
     anchors = dict([line.partition(" ")[::2] for line in given.items("anchors")])
     places = given.each("at", lambda text: validate.contained(parse_place(text)))
-    return tuple([Pin(place, anchors.get(place_digest(place), "")) for place in places])
+    return tuple(
+        [
+            Pin(place, anchors.get(digest, ""), anchors.get(digest + CONFIRMED, ""))
+            for place, digest in zip(places, map(place_digest, places), strict=True)
+        ]
+    )
 
 
 def _links(given: _Fields) -> tuple[Link, ...]:

@@ -5,13 +5,14 @@ with the card's text. That way nothing that was redacted or repaired for display
 """
 
 import re
+from itertools import dropwhile
 
 from waypost.errors import InputError
 from waypost.pins.pin import parse_place
 from waypost.privacy.display import one_line
 from waypost.records.card import frontmatter, reader, validate, writer
 from waypost.records.card.frontmatter import Field, Malformed, key_name, scalar
-from waypost.records.card.writer import MACHINE_KEYS, Value
+from waypost.records.card.writer import GAP, MACHINE_KEYS, Value
 from waypost.records.record import RELATIONS, Record
 
 # Before each key or comment at the margin.
@@ -36,6 +37,15 @@ def revised(text: str, record: Record) -> str:
         pass
     message = f"Cannot change {record.id} without rewriting the rest of its frontmatter."
     raise InputError("invalid-card", f"{message} Write that as plain `key: value` lines.")
+
+
+def spaced(id: str, text: str) -> str:
+    """The card with a line between the pins of different files, as a new card has."""
+    values = writer.values(_read(id, text))
+    for key in ("at", "anchors"):
+        if isinstance(value := values[key], tuple) and GAP in value:
+            text = _with_field(text, key, value, list(values))
+    return text
 
 
 def _read(id: str, text: str) -> Record:
@@ -98,7 +108,7 @@ def _changed(key: str, field: Field, lines: list[str], value: Value, indent: str
         written = {_as_read(key, item): item.strip() for item in items if item.strip()}
         value = tuple(written.get(item, item) for item in value)
     first, *rest = (field.key + writer.field_text(key, value).removeprefix(key)).split("\n")
-    return [indent + first + node.comment, *(indent + line for line in rest), *comments]
+    return [indent + first + node.comment, *(line and indent + line for line in rest), *comments]
 
 
 def _changed_items(key: str, field: Field, lines: list[str], value: tuple[str, ...]) -> list[str]:
@@ -110,12 +120,18 @@ def _changed_items(key: str, field: Field, lines: list[str], value: tuple[str, .
         end = item.last_line - field.line + 1
         own, start = lines[start:end], end
         read = _as_read(key, item.value) if item.value.strip() else ""
-        if read in value:
+        if read and read in value:
             kept.setdefault(read, []).extend(own)
         else:
             above += [line for line in own if line.lstrip().startswith("#")]
     dash = _indent(lines[field.node.line - field.line]) + "- "
-    return [lines[0], *above, *(line for v in value for line in kept.get(v, [dash + scalar(v)]))]
+    items: list[str] = []
+    for before, item_text in zip((None, *value), value, strict=False):
+        own = [] if item_text == GAP else kept.get(item_text, [dash + scalar(item_text)])
+        if before == GAP and own[0].lstrip().startswith("-"):
+            items.append("")
+        items += own if items else dropwhile(GAP.__eq__, own)
+    return [lines[0], *above, *items]
 
 
 def _as_read(key: str, item: str) -> str:

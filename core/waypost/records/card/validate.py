@@ -88,7 +88,8 @@ def contained(place: Place) -> Place:
 def items(field: str, given: Iterable[str]) -> tuple[str, ...]:
     """A list's items, trimmed, without blanks or repeats."""
     kept = tuple(dict.fromkeys(filter(None, map(str.strip, given))))
-    limits.require_within(f"`{field}`", len(kept), limits.LIST_ENTRIES, "entries", "Split it.")
+    most = limits.LIST_ENTRIES * (2 if field == "anchors" else 1)  # with a confirmation for each
+    limits.require_within(f"`{field}`", len(kept), most, "entries", "Split it.")
     return kept
 
 
@@ -117,6 +118,12 @@ def safe(record: Record) -> Record:
         status_reason=one_line(text(record.status_reason)),
         confirmed=one_line(text(record.confirmed)),
         unknown=text(record.unknown),
+        pins=tuple(
+            [
+                p._replace(confirmed=one_line(text(p.confirmed))) if p.confirmed else p
+                for p in record.pins
+            ]
+        ),
     )
 
 

@@ -1,11 +1,16 @@
 """Writing a card: one record as Markdown with YAML frontmatter."""
 
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from waypost.pins.pin import Pin
 from waypost.records.card.frontmatter import scalar
-from waypost.records.card.reader import SCHEMA, WORD_LISTS, place_digest
+from waypost.records.card.reader import CONFIRMED, SCHEMA, WORD_LISTS, place_digest
 from waypost.records.record import RELATIONS, Origin, Record
 
 Value = str | tuple[str, ...] | dict[str, str]
 
+GAP = ""  # among a list's items: a blank line
 # These come last, after anything that a person wrote.
 MACHINE_KEYS = ("anchors", "fingerprint", "confirmed")
 
@@ -30,16 +35,30 @@ def values(record: Record) -> dict[str, Value]:
         "tags": record.tags,
         "aliases": record.aliases,
         "scope": record.scope,
-        "at": tuple(str(pin.place) for pin in record.pins),
+        "at": _by_file(record.pins, lambda pin: [str(pin.place)]),
         **{relation: tuple(record.targets(relation)) for relation in RELATIONS},
         "acknowledged": record.acknowledged,
         "patterns": record.patterns,
         "errors": record.errors,
         "origin": origin if record.origin != Origin() else {},
-        "anchors": tuple(f"{place_digest(p.place)} {p.anchor}" for p in record.pins if p.anchor),
+        "anchors": _by_file([pin for pin in record.pins if pin.anchor], _anchor_lines),
         "fingerprint": record.fingerprint,
         "confirmed": record.confirmed,
     }
+
+
+def _by_file(pins: Sequence[Pin], items_of: Callable[[Pin], list[str]]) -> tuple[str, ...]:
+    """Git merges two changes only if a line stands between them, so a `GAP` parts the files."""
+    items: list[str] = []
+    for _, same_file in groupby(pins, key=lambda pin: pin.place.path):
+        items += [GAP, *(item for pin in same_file for item in items_of(pin))]
+    return tuple(items[1:])
+
+
+def _anchor_lines(pin: Pin) -> list[str]:
+    digest = place_digest(pin.place)
+    confirmation = [f"{digest}{CONFIRMED} {pin.confirmed}"] if pin.confirmed else []
+    return [f"{digest} {pin.anchor}", *confirmation]
 
 
 def field_text(key: str, value: Value) -> str:
@@ -51,4 +70,4 @@ def field_text(key: str, value: Value) -> str:
         return f"{key}: {{{', '.join(pairs)}}}"
     if key in WORD_LISTS:
         return f"{key}: [{', '.join(scalar(item, in_brackets=True) for item in value)}]"
-    return "\n".join([f"{key}:", *(f"  - {scalar(item)}" for item in value)])
+    return "\n".join([f"{key}:", *(item and f"  - {scalar(item)}" for item in value)])

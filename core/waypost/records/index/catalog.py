@@ -29,7 +29,7 @@ class Catalog:
     """
 
     def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
+        self.inputs = inputs
         self._cards = os.path.join(inputs.root, CARDS, "")
         self._state: State | None = None
         self._refreshing = RLock()
@@ -39,7 +39,7 @@ class Catalog:
     @property
     def degraded(self) -> list[str]:
         """Why answers may be incomplete or slow. Empty when all is well."""
-        journal = self._inputs.journal
+        journal = self.inputs.journal
         since_refresh = {"journal": journal.database.fault} if journal else {}
         return list(dict.fromkeys(filter(None, (since_refresh | self._faults).values())))
 
@@ -56,7 +56,7 @@ class Catalog:
             try:
                 self._state = self._catch_up_or_start_over(sweep)
             except StoreError as error:
-                if _is_passing(error) or self._inputs.store.database is None:
+                if _is_passing(error) or self.inputs.store.database is None:
                     raise
                 self._faults["index"] = f"{error.message} Reads go on from the cards, more slowly."
                 self._move_to_memory(avoids_holder=isinstance(error, HolderSuspended))
@@ -68,7 +68,7 @@ class Catalog:
         """The raw index. Call nothing else on the catalog inside the block."""
         if self._state is None:
             self.refresh()
-        with self._inputs.store.reading(rebuild=self.refresh) as index:
+        with self.inputs.store.reading(rebuild=self.refresh) as index:
             yield index
 
     def entries(self, keys: Iterable[int]) -> list[Entry]:
@@ -204,7 +204,7 @@ class Catalog:
 
     def _readable_inputs(self, inputs: Inputs | None = None) -> tuple[Inputs, Head | None]:
         """No head, while a suspended process holds the journal: what is indexed of it will do."""
-        inputs = inputs or self._inputs
+        inputs = inputs or self.inputs
         if inputs.journal is None:
             return inputs, Head()
         try:
@@ -221,16 +221,16 @@ class Catalog:
 
     def _without_journal(self, error: StoreError) -> Inputs:
         self._faults["journal"] = f"{error.message} Until then only the cards are read."
-        return self._inputs._replace(journal=None)
+        return self.inputs._replace(journal=None)
 
     def _move_to_memory(self, *, avoids_holder: bool) -> None:
-        self._inputs.store.move_to_memory()
+        self.inputs.store.move_to_memory()
         self._avoids_holder = avoids_holder
 
     def _move_back(self) -> None:
         with suppress(StoreError):
             if self._readable_inputs()[1] is not None:
-                self._inputs.store.move_back()
+                self.inputs.store.move_back()
                 self._avoids_holder = False
                 self._faults.pop("index", None)
 

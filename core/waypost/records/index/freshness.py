@@ -14,6 +14,7 @@ from typing import NamedTuple
 from waypost.progress import Progress
 from waypost.records.record import Entry, Sourced
 from waypost.repo.files import stamp, stamps_in
+from waypost.repo.git.command import Git
 from waypost.repo.layout import CARDS
 from waypost.store.chain import Head
 from waypost.store.index import Index, Reader, Terms
@@ -34,6 +35,7 @@ class Inputs(NamedTuple):
     """What the index is built from, and where it is kept."""
 
     root: Path
+    git: Git
     store: Index
     journal: Journal | None  # None while it cannot be read
     read_sources: Callable[[], Sourced]
@@ -50,13 +52,14 @@ class State(NamedTuple):
     folder: int = -1  # the stamp of the cards' folder
     journal: Head = Head()
     sources: tuple[tuple[str, int], ...] = ()  # files and folders, each with its stamp
+    git: tuple[tuple[str, int], ...] = ()  # the same, of git's own files that entries rest on
 
     @classmethod
     def decode(cls, note: bytes) -> "State":
         if not note:
             return cls()
-        version, cards, folder, journal, sources = json.loads(note)
-        return cls(version, cards, folder, Head(*journal), tuple(map(tuple, sources)))
+        version, cards, folder, journal, *stamps = json.loads(note)
+        return cls(version, cards, folder, Head(*journal), *(tuple(map(tuple, s)) for s in stamps))
 
     def encode(self) -> bytes:
         return json.dumps(self).encode()
@@ -64,6 +67,9 @@ class State(NamedTuple):
     def sources_match(self, root: Path) -> bool:
         stamps = (stamp(os.path.join(root, path)) == known for path, known in self.sources)
         return bool(self.sources) and all(stamps)
+
+    def git_matches(self) -> bool:
+        return bool(self.version) and all(stamp(path) == known for path, known in self.git)
 
 
 def known_cards(index: Reader) -> tuple[list[str], "array[int]"]:
@@ -74,6 +80,8 @@ def known_cards(index: Reader) -> tuple[list[str], "array[int]"]:
 def is_fresh(index: Reader, state: State, root: Path, journal: Head, *, sweep: bool) -> bool:
     folder = root / CARDS
     if (state.folder, state.journal) != (stamp(folder), journal) or not state.sources_match(root):
+        return False
+    if not state.git_matches():
         return False
     if not sweep and state.cards > ALWAYS_SWEEP_CARDS:
         return True

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from waypost.records.card import files
-from waypost.records.index import authority, schema
+from waypost.records.index import authority, from_git, schema, ties
 from waypost.records.index.freshness import (
     CARD_NAMES,
     CARD_STAMPS,
@@ -16,9 +16,11 @@ from waypost.records.index.freshness import (
     State,
     known_cards,
 )
-from waypost.records.record import Authority, Entry, Problem, Record
+from waypost.records.record import Authority, Entry, Problem, Record, Status
 from waypost.repo.files import stable_stamp, stamps_in
-from waypost.repo.layout import CARDS
+from waypost.repo.git.refs import ref_files
+from waypost.repo.git.sparse import LeftOut, sparse_stamps
+from waypost.repo.layout import CARDS, card_id
 from waypost.store.chain import Event, Head
 from waypost.store.index import IndexUpdate, Terms, key_of
 
@@ -41,6 +43,9 @@ class Indexer:
             self._known = dict(zip(*known_cards(index), strict=True))
             self._problems_note = index.note("problems")
             self._sources_note = index.note("sources")
+            self._left_out = LeftOut(inputs.git, json.loads(index.note("left-out") or b"{}"))
+            self._withdrawn_before = json.loads(index.note("withdrawn") or b"{}")
+            self._has_absent = bool(index.postings(schema.AUTHORITY + Authority.ABSENT).keys)
         self._problems: dict[str, list[Problem]] = json.loads(self._problems_note or b"{}")
 
     def run(self, head: Head) -> bool:
@@ -57,12 +62,17 @@ class Indexer:
             return False
         source_stamps, sources = self._changed_sources()
         self._changed_in_journal(head)
+        sparse = sparse_stamps(self._in.root)
+        refs = {str(file): stable_stamp(file) for file in ref_files(self._in.root)}
+        if not self._state.git_matches():
+            self._changed_in_git()
         self._reindex(stamps, sources)
+        git_stamps = tuple((sparse | refs if self._has_absent else sparse).items())
         problems = json.dumps(self._problems, sort_keys=True).encode()
         changed = self._changed or problems != self._problems_note
         version = os.urandom(8).hex() if changed else self._state.version
         self._update.notes |= {
-            STATE: State(version, len(stamps), folder, head, source_stamps).encode(),
+            STATE: State(version, len(stamps), folder, head, source_stamps, git_stamps).encode(),
             CARD_NAMES: os.fsencode("\0".join(stamps)),
             CARD_STAMPS: array("q", stamps.values()).tobytes(),
             "problems": problems,
@@ -102,7 +112,9 @@ class Indexer:
                     keys = index.postings(schema.AUTHORITY + kept_in).keys
                     stored = (entry for entry, _card in map(index.document, keys))
                     self._dirty |= {schema.entry_from(entry).record.id for entry in stored}
+                self._dirty |= set(json.loads(index.note("tied") or b"[]"))
             seen = Head()
+        self._update.notes["tied"] = json.dumps(sorted(self._ties)).encode()
         if journal is None:
             return
         # From nothing, most subjects are cards that are about to be read anyway.
@@ -110,6 +122,29 @@ class Indexer:
         for event in journal.after(seen.seq) if seen.seq else journal.latest_besides(known):
             if event.type == authority.SAVED:
                 self._dirty.add(event.subject.partition(":")[2])
+            elif event.type == ties.HELD:
+                self._dirty |= {event.data["id"]} if seen.seq else self._ties.keys()
+
+    def _changed_in_git(self) -> None:
+        before, self._left_out = self._left_out.blobs, from_git.left_out_cards(self._in.git)
+        self._dirty |= {
+            card_id(path) or "" for path, _ in before.items() ^ self._left_out.blobs.items()
+        }
+        self._update.notes["left-out"] = json.dumps(self._left_out.blobs).encode()
+        if self._has_absent:
+            then, now = self._withdrawn_before, self._withdrawn
+            self._dirty |= {id for id in then.keys() | now.keys() if then.get(id) != now.get(id)}
+
+    @cached_property
+    def _withdrawn(self) -> dict[str, list[str]]:
+        first = next(self._in.journal.after(), None) if self._in.journal else None
+        found = from_git.withdrawals(self._in.git, first.time) if first else {}
+        self._update.notes["withdrawn"] = json.dumps(found).encode()
+        return {id: list(withdrawal) for id, withdrawal in found.items()}
+
+    @cached_property
+    def _left_out_paths(self) -> dict[str | None, str]:
+        return {card_id(path): path for path in self._left_out.blobs}
 
     def _reindex(self, stamps: dict[str, int], sources: dict[str, Record]) -> None:
         names: dict[str, list[str]] = {}
@@ -132,6 +167,8 @@ class Indexer:
 
     def _entry(self, id: str, names: list[str], source: Record | None) -> Entry | None:
         file = files.read_card(self._in.root, names[-1]) if names else None
+        if file is None and id in self._left_out_paths:
+            file = from_git.read_left_out(self._left_out, self._left_out_paths[id])
         twin = f"Its name differs from {names[-1] if names else ''} only in case. Rename one."
         problems = [Problem(f"{CARDS}/{name}", 1, twin) for name in names[:-1]]
         problems += file.problems if file else []
@@ -139,7 +176,20 @@ class Indexer:
             message = "The ADR that it adds to is gone. Delete this card, or restore the ADR."
             problems.append(Problem(file.path, 1, message, fatal=False))
         self._report(id, problems)
-        return authority.entry_for(id, file, source, lambda: self._saved(id))
+        entry = authority.entry_for(id, file, source, lambda: self._saved(id))
+        if entry and entry.authority == Authority.ABSENT:
+            self._has_absent = True
+            if entry.record.status == Status.VERIFIED and id in self._withdrawn:
+                status, reason = self._withdrawn[id]
+                record = entry.record._replace(status=Status(status), status_reason=reason)
+                entry = entry._replace(record=record)
+        if entry and entry.authority != Authority.JOURNAL and id in self._ties:
+            return entry._replace(record=self._ties[id].added_to(entry.record))
+        return entry
+
+    @cached_property
+    def _ties(self) -> dict[str, ties.Ties]:
+        return ties.held_ties(self._in.journal) if self._in.journal else {}
 
     def _saved(self, id: str) -> Event | None:
         return self._in.journal.latest(authority.subject(id)) if self._in.journal else None

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from waypost.records.record import Record
 from waypost.repo.files import read_text, writable_path, write_atomically
+from waypost.repo.git.sparse import left_out_file
 from waypost.repo.layout import DISMISSED
+from waypost.repo.text.source import decode
 
 # Their ids derive from the repository, so every teammate would be offered the same ones.
 _SHARED_ORIGINS = ("revert", "manifest")
@@ -39,4 +41,5 @@ class Dismissed:
             file.unlink()
 
     def _text(self) -> str:
-        return read_text(self._root, DISMISSED)
+        left_out = left_out_file(self._root, DISMISSED)
+        return decode(left_out) or "" if left_out else read_text(self._root, DISMISSED)

@@ -50,8 +50,10 @@ def duplicate_pairs(
     return [pairs[id] for id in sorted(pairs)]
 
 
-def _age(entry: Entry) -> tuple[bool, str, str]:
-    return entry.authority != Authority.SOURCE, entry.record.created, entry.record.id
+def _age(entry: Entry) -> tuple[bool, bool, str, str]:
+    """A shared record counts as the older, since a private one can give way to it."""
+    is_source = entry.authority == Authority.SOURCE
+    return not is_source, entry.path is None, entry.record.created, entry.record.id
 
 
 def _are_related(one: Record, other: Record) -> bool:

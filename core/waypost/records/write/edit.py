@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from waypost.errors import InputError, did_you_mean
+from waypost.errors import InputError, command_hint, did_you_mean
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin, PinState, Place
 from waypost.privacy import removals
@@ -13,11 +14,15 @@ from waypost.progress import Progress
 from waypost.records import graph, ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
+from waypost.records.card.unshared import takeable_id
 from waypost.records.flags import today
+from waypost.records.gate import Gate
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Kind, Link, Record, Status
+from waypost.records.record import SYMMETRIC, Authority, Entry, Kind, Link, Record, Status
+from waypost.records.write.clearance import ignored_by_git, not_shared
 from waypost.records.write.duplicates import duplicate_of
-from waypost.records.write.transaction import Change, RecordWriter, Stored
+from waypost.records.write.transaction import Change, RecordWriter, Stored, gets_a_card
+from waypost.repo.git.ignored import GitIgnored
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 
@@ -57,7 +62,7 @@ class RecordEditor:
 
         A draft with no id gets one. A near-duplicate is still added, with its twin named.
         """
-        record = self.completed(draft, at)
+        record = self.completed(draft, at, private=private)
         duplicate = duplicate_of(record, self._catalog)
         [entry] = self._writer.save(Change("added", record, private=private))
         return Added(entry, duplicate)
@@ -77,12 +82,16 @@ class RecordEditor:
         private: frozenset[str] = frozenset(),
     ) -> None:
         """Write whole records with new ids, as mining and importing make them."""
-        for start in range(0, len(records), _BATCH):
-            progress("Writing records", start, len(records))
-            batch = records[start : start + _BATCH]
-            self._writer.write([Change(action, r, private=r.id in private) for r in batch])
-        progress("Writing records", len(records), len(records))
-        self._catalog.refresh()
+        changes = [Change(action, record, private=record.id in private) for record in records]
+        done = 0
+        # Those that stay in the journal come first, so that the gate knows them for the cards.
+        for _, group in groupby(sorted(changes, key=gets_a_card), key=gets_a_card):
+            while batch := list(islice(group, _BATCH)):
+                progress("Writing records", done, len(records))
+                self._writer.write(batch)
+                done += len(batch)
+            self._catalog.refresh()
+        progress("Writing records", done, len(records))
 
     def edit(
         self, entry: Entry, change: Callable[[Record], Record], action: str = "edited"
@@ -100,7 +109,7 @@ class RecordEditor:
             advice = "Use `verify`, `reject`, `supersede` or `retire` for that."
             raise InputError("illegal-transition", f"Editing cannot change a status. {advice}")
         pins = tuple(pin if pin.anchor else self.capture(pin.place) for pin in record.pins)
-        record = record._replace(pins=pins)
+        record = stored.held.added_to(record._replace(pins=pins))
         # A secret can only be taken out of the fields, since its marker would break the YAML.
         if not _secrets(text) <= _secrets(stored.text):
             removals.note(text)
@@ -171,7 +180,33 @@ class RecordEditor:
             message = f"{id} is not verified, so it has no card. Run `waypost {step} {id}` first."
             raise InputError("not-verified", message)
         stored = self._writer.load(entry)
-        return self._writer.save(Change("shared", stored.record, stored, share=True))[0]
+        if stored.record.status != entry.record.status:
+            again = command_hint("To propose it again, run {}.", "revive", entry.record.id)
+            raise InputError("illegal-transition", f"The team withdrew {entry.record.id}.", again)
+        self.require_its_grounds(record := stored.record)
+        if entry.private:  # its confirmations speak of code that the team may never have had
+            pins = tuple(pin._replace(confirmed="") for pin in record.pins)
+            record = record._replace(confirmed="", pins=pins)
+        return self._writer.save(Change("shared", record, stored, share=True))[0]
+
+    def require_its_grounds(self, record: Record) -> None:
+        """Refuse to share a record that rests on a private one."""
+        for other in self._catalog.get_many(record.targets("depends-on")):
+            if other.private:
+                unlink = ("unlink", record.id, "depends-on", other.record.id)
+                raise not_shared(
+                    f"{record.id} depends on", other, command_hint("Or run {}.", *unlink)
+                )
+
+    def _refuse_hidden_links(self, record: Record, old: Record) -> None:
+        new = [link for link in record.links if link not in old.links]
+        hidden = Gate(self._tree, self._catalog).hidden_among(link.target for link in new)
+        for relation, target in (link for link in new if link.target in hidden):
+            back = command_hint(
+                "To keep the link to yourself, run {}.", "link", target, relation, record.id
+            )
+            hints = [back] if relation in SYMMETRIC else []
+            raise not_shared(f"The card of {record.id} would name", hidden[target], *hints)
 
     def _rewrite(
         self, entry: Entry, stored: Stored, record: Record, action: str, retyped: str = ""
@@ -183,6 +218,8 @@ class RecordEditor:
         if stored.authority == Authority.SOURCE and _text_of(record) != _text_of(stored.record):
             raise in_its_source(entry, "text")
         old = stored.record
+        if stored.card:
+            self._refuse_hidden_links(record, old)
         warns_anew = record.kind == Kind.DEADEND and (record.kind, record.scope) != (
             old.kind,
             old.scope,
@@ -191,17 +228,29 @@ class RecordEditor:
             self._check_patterns(record)
         return self._writer.save(Change(action, record, stored, text=retyped))[0]
 
-    def completed(self, draft: Record, at: Iterable[Place]) -> Record:
+    def completed(self, draft: Record, at: Iterable[Place], *, private: bool = False) -> Record:
         """A draft as it would be written: checked, with an id, a date and its pins."""
         removals.note(*_typed(draft))
         record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))
         record = record._replace(
-            id=record.id or ids.mint(record.kind, record.title),
+            id=record.id or self.new_id(record),
             created=record.created or time.strftime("%Y-%m-%d"),
             pins=(*record.pins, *map(self.capture, at)),
         )
+        if not private:
+            self.refuse_ignored_by_git(pin.place for pin in record.pins)
         self._check_patterns(record)
         return record
+
+    def new_id(self, record: Record) -> str:
+        return takeable_id(self._tree.git, ids.mint(record.kind, record.title), record.kind)
+
+    def refuse_ignored_by_git(self, places: Iterable[Place]) -> None:
+        """The gate would, when the record is verified. Whoever gives the place can mend it best."""
+        ignored = GitIgnored(self._tree.git)
+        for place in places:
+            if place.path in ignored:
+                raise ignored_by_git(place)
 
 
 def _typed(record: Record) -> tuple[str, ...]:

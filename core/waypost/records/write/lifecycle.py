@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from waypost.errors import InputError
+from waypost.errors import InputError, Notice, command_hint
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.privacy import removals
-from waypost.records import graph, ids
+from waypost.records import graph
 from waypost.records.actions import Action, is_left_to_its_source, transitions
 from waypost.records.card import validate
-from waypost.records.flags import confirmation, link_causes, today
+from waypost.records.flags import link_causes
+from waypost.records.gate import Gate
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Kind, Link, Origin, Record, Status
+from waypost.records.record import Authority, Entry, Link, Origin, Status
 from waypost.records.views import Views
+from waypost.records.write.clearance import not_shared
+from waypost.records.write.confirmation import Confirmer
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor, in_its_source
 from waypost.records.write.transaction import Change, RecordWriter, Stored
@@ -25,7 +27,7 @@ _BEFORE = {Status.REJECTED: Status.CANDIDATE, Status.RETIRED: Status.VERIFIED}
 
 class Verified(NamedTuple):
     entries: list[Entry]
-    notices: list[str]  # what became of pins that could not be recaptured
+    notices: list[Notice]  # what became of pins that could not be recaptured
 
 
 class Lifecycle:
@@ -53,18 +55,15 @@ class Lifecycle:
         Where an editor has `unsaved` text, that is the code which the person has seen.
         """
         changes: list[Change] = []
-        notices: list[str] = []
+        notices: list[Notice] = []
+        gate = Gate(self._tree, self._catalog)
+        confirmer = Confirmer(self._editor, self._locator, self._tree, self._views, gate, notices)
         for entry, view in zip(_distinct(entries), self._views.of(_distinct(entries)), strict=True):
             stored = self._load_for(Action.VERIFY, entry)
-            record = stored.record._replace(
-                status=Status.VERIFIED,
-                status_reason="",
-                pins=self._recaptured(stored.record, unsaved, notices),
-                scope=self._rescoped(stored.record, notices),
-                acknowledged=tuple(id for id, _ in link_causes(entry.record, self._catalog)),
-            )
-            if record != stored.record:
-                record = record._replace(confirmed=confirmation(view.flags) or record.confirmed)
+            if not (stored.card or stored.private):
+                self._editor.require_its_grounds(stored.record)
+            causes = link_causes(entry.record, self._catalog)
+            record = confirmer.confirmed(stored, view, causes, unsaved)
             if record != stored.record or stored.has_conflict:
                 changes.append(Change("verified", record, stored))
         saved = {entry.record.id: entry for entry in self._writer.save(*changes)}
@@ -75,7 +74,7 @@ class Lifecycle:
             self._moved(Action.REJECT, e, Status.REJECTED, reason) for e in _distinct(entries)
         ]
         rejected = self._writer.save(*changes)
-        Dismissed(self._tree.root).add(entry.record for entry in rejected)
+        Dismissed(self._tree.root).add(entry.record for entry in rejected if not entry.private)
         return rejected
 
     def retire(
@@ -102,14 +101,20 @@ class Lifecycle:
             self._moved(Action.SUPERSEDE, entry, Status.SUPERSEDED) for entry in _distinct(old)
         ]
         links = [Link("supersedes", change.record.id) for change in changes]
+        gate = Gate(self._tree, self._catalog)
+        shared = next(filter(gate.admits, old), None)
         for entry in _distinct(new):
             stored = self._writer.load(entry)
             current = entry.record if entry.authority == Authority.SOURCE else stored.record
             id, status = current.id, current.status
             if not entry.present or status != Status.VERIFIED:
-                advice = f"Run `waypost verify {id}` first." if status == Status.CANDIDATE else ""
-                message = f"{id} is {status} and so can replace nothing here. {advice}"
-                raise InputError("illegal-transition", message.strip())
+                step = command_hint("Run {} first.", "verify", id)
+                cause = f"{id} is {status} and so can replace nothing here."
+                raise InputError(
+                    "illegal-transition", cause, step if status == Status.CANDIDATE else ""
+                )
+            if shared and not gate.admits(entry):
+                raise not_shared(f"The card of {shared.record.id} would give way to", entry)
             for link in links:
                 graph.refuse_cycle(id, link, self._catalog)
             linked = stored.record._replace(links=(*stored.record.links, *links))
@@ -122,13 +127,14 @@ class Lifecycle:
         old = entry.record
         kept = [link for link in old.links if link.relation != "supersedes"]
         draft = old._replace(
-            id=ids.mint(old.kind, old.title),
+            id="",
             status=Status.CANDIDATE,
             status_reason="",
             created="",
             aliases=(),
             acknowledged=(),
             confirmed="",
+            pins=tuple(pin._replace(confirmed="") for pin in old.pins),
             links=(*kept, Link("related", old.id)),
             origin=Origin(),
         )
@@ -146,58 +152,6 @@ class Lifecycle:
         removals.note(reason)
         record = stored.record._replace(status=status, status_reason=validate.text(reason))
         return Change(status, record, stored)
-
-    def _recaptured(
-        self, record: Record, unsaved: Sequence[SourceText], notices: list[str]
-    ) -> tuple[Pin, ...]:
-        pins = []
-        for pin, placed in zip(record.pins, self._locator.locate(record.pins), strict=True):
-            if self._stays(record, pin, placed):
-                pins.append(pin)
-            elif on_screen := self._in_unsaved_text(pin, placed, unsaved):
-                pins.append(on_screen)
-            elif placed.state != PinState.LOST:
-                pins.append(self._editor.capture(today(pin, placed)))
-            elif not pin.anchor and record.origin.type != "import":
-                pins.append(self._editor.capture(pin.place))  # raises, with the nearest match
-            elif self._tree.exists(pin.place.path):
-                pins.append(self._editor.capture(Place(pin.place.path)))
-                notices.append(f"The code at {pin.place} is gone: {record.id} now pins its file.")
-            else:
-                notices.append(f"{pin.place.path} is gone: {record.id} no longer pins it.")
-        return tuple(pins)
-
-    def _rescoped(self, record: Record, notices: list[str]) -> tuple[str, ...]:
-        """The last glob is never dropped: with none, a dead end would warn everywhere."""
-        outdated = self._views.scopes().outdated(record) if record.scope else {}
-        scope = tuple(filter(None, (outdated.get(glob, glob) for glob in record.scope)))
-        for glob, successor in outdated.items():
-            if successor:
-                notices.append(f"`{glob}` matches no file: {record.id} now has `{successor}`.")
-            elif scope:
-                notices.append(f"`{glob}` matches no file: {record.id} no longer has that scope.")
-            else:
-                advice = f"Run `waypost edit {record.id} --scope GLOB`, or retire it."
-                notices.append(f"`{glob}` matches no file, so {record.id} stays flagged. {advice}")
-        return scope or record.scope
-
-    def _in_unsaved_text(
-        self, pin: Pin, placed: Placement, unsaved: Sequence[SourceText]
-    ) -> Pin | None:
-        for buffer in unsaved:
-            if buffer.path == (placed.path or pin.place.path) and not pin.place.is_whole_file:
-                [now] = self._locator.follow([pin], buffer)
-                return self._editor.capture(today(pin, now), buffer) if now.start else None
-        return None
-
-    def _stays(self, record: Record, pin: Pin, placed: Placement) -> bool:
-        """Whether verifying leaves the pin's bytes alone, so that teammates write the same card."""
-        if placed.state == PinState.UNAVAILABLE or self._tree.ignore.ignores(pin.place.path):
-            return True
-        if record.kind == Kind.DEADEND:
-            return bool(pin.anchor) or placed.state == PinState.LOST
-        unmoved = record.status == Status.CANDIDATE or today(pin, placed) == pin.place
-        return bool(pin.anchor) and placed.state == PinState.INTACT and unmoved
 
 
 def _require(command: Action, entry: Entry) -> None:

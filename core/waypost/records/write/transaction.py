@@ -1,25 +1,29 @@
 """Every write of a record: to its card and the journal together, never over another's change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.errors import InputError, StoreError
+from waypost.errors import InputError, Notice, StoreError
 from waypost.pins.locator import Locator
 from waypost.pins.pin import Pin
 from waypost.records.card import doubts, files, validate
 from waypost.records.card.reader import SCHEMA
 from waypost.records.card.revision import revised
-from waypost.records.card.unshared import ignored_cards
+from waypost.records.card.unshared import make_git_take
 from waypost.records.card.writer import render
+from waypost.records.gate import Gate
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
+from waypost.records.index.ties import NO_TIES, Ties, held_ties
 from waypost.records.record import Authority, Entry, Kind, Record, Status
 from waypost.records.views import Views
+from waypost.records.write.clearance import cleared, held_notices
 from waypost.repo.files import read_regular, writable_path, write_atomically
-from waypost.repo.layout import CARDS
+from waypost.repo.git.sparse import SPARSE, checkout_hint, left_out
+from waypost.repo.layout import CARDS, FOLDER
 from waypost.repo.text.source import decode, encode_like
 from waypost.repo.worktree import Worktree
 from waypost.store.chain import NewEvent
@@ -41,6 +45,13 @@ class Stored(NamedTuple):
     seq: int = 0  # of its last journal event
     text: str = ""  # its card as written. `record` is that text made safe to show
     has_conflict: bool = False  # in machine data. Any write mends it
+    held: Ties = NO_TIES  # those of the record's ties that are not on its card
+
+    @property
+    def card(self) -> Record | None:
+        """What the team has of it."""
+        is_shared = self.authority in (Authority.CARD, Authority.SOURCE)
+        return self.held.taken_from(self.record) if is_shared else None
 
 
 class Change(NamedTuple):
@@ -50,6 +61,15 @@ class Change(NamedTuple):
     private: bool = False  # for a new record
     share: bool = False
     text: str = ""  # the card as a person retyped it, to take the place of the stored text
+
+
+class _Write(NamedTuple):
+    """A change that is ready to be written."""
+
+    change: Change
+    record: Record  # without what is `held`
+    text: str
+    held: Ties = NO_TIES
 
 
 class RecordWriter:
@@ -67,12 +87,19 @@ class RecordWriter:
         self._tree = tree
         self._root = tree.root
         self._views = views
-        self._warnings: list[str] = []
+        self._warnings: list[Notice] = []
         self._catalog = catalog
         self._journal = journal
 
     def load(self, entry: Entry) -> Stored:
         """Read the record from its authority, not from the index."""
+        stored = self._load(entry)
+        if stored.authority == Authority.JOURNAL:
+            return stored
+        held = held_ties(self._journal).get(entry.record.id, NO_TIES).besides(stored.record)
+        return stored._replace(record=held.added_to(stored.record), held=held)
+
+    def _load(self, entry: Entry) -> Stored:
         id = entry.record.id
         name = (
             entry.path.rpartition("/")[2]
@@ -80,6 +107,8 @@ class RecordWriter:
             else f"{id}.md"
         )
         file = files.read_card(self._root, name)
+        if file.data is None and left_out(self._tree.git, file.path):
+            raise InputError("left-out", f"{file.path} is {SPARSE}.", checkout_hint(FOLDER))
         if file.data is not None and file.problem:
             raise InputError("invalid-card", str(file.problem))
         if file.card and file.card.schema > SCHEMA:
@@ -112,29 +141,46 @@ class RecordWriter:
         return [entry for entry in entries if entry]
 
     def write(self, changes: Sequence[Change]) -> None:
-        texts = [card_text(change.record, _earlier_text(change)) for change in changes]
+        changes = [*changes, *self._joining(changes)]
+        gate = Gate(self._tree, self._catalog)
+        carded = {change.record.id for change in changes if gets_a_card(change)}
+        writes = [_ready(change, gate, carded) for change in changes]
+        new = [w for w in writes if w.record.id in carded and not _stored(w.change).card_path]
+        make_git_take(self._tree.git, [f"{CARDS}/{write.record.id}.md" for write in new])
         branch, sync = self._branch(), len(changes) <= _SYNCED_CARDS
         with ExitStack() as undo:
             with self._journal.writing():
-                for change, text in zip(changes, texts, strict=True):
-                    self._write(change, text, branch, undo, sync=sync)
+                for write in writes:
+                    self._write(write, branch, undo, sync=sync)
             undo.pop_all()
         self._locator.keep(pin for change in changes for pin in _new_pins(change))
-        self._warnings += self._without_effect(changes)
+        self._warnings += self._without_effect(writes)
 
-    def take_warnings(self) -> list[str]:
+    def take_warnings(self) -> list[Notice]:
         """What was written since the last call, and will not do what was meant."""
         taken, self._warnings = self._warnings, []
         return taken[:_MOST_WARNINGS]
 
-    def _without_effect(self, changes: Sequence[Change]) -> list[str]:
-        paths = (f"{CARDS}/{change.record.id}.md" for change in changes)
-        warnings = ignored_cards(self._tree.git, list(filter(self._tree.exists, paths)))
-        scopes = self._views.scopes()
-        for change in changes:
+    def _joining(self, changes: Sequence[Change]) -> list[Change]:
+        """For the cards whose held ties lead to a record that these changes share."""
+        ids = {change.record.id for change in changes}
+        shared = {c.record.id for c in changes if gets_a_card(c) and not _stored(c).card}
+        ties = held_ties(self._journal) if shared else {}
+        waiting = (id for id, held in ties.items() if held.targets & shared and id not in ids)
+        joining = []
+        for entry in self._catalog.get_many(waiting):
+            with suppress(InputError):  # a card that cannot be changed now gains it when it can
+                stored = self.load(entry)
+                joining += [Change("linked", stored.record, stored)] if stored.card else []
+        return joining
+
+    def _without_effect(self, writes: Sequence[_Write]) -> list[Notice]:
+        warnings, scopes = [], self._views.scopes()
+        for change, record, _, held in writes:
             old = change.stored.record.scope if change.stored else ()
-            new = (glob for glob in change.record.scope if glob not in old)
-            warnings += scopes.warnings(change.record.id, new)
+            warnings += scopes.warnings(record.id, (g for g in record.scope if g not in old))
+            before = _stored(change).held.added_to(record)
+            warnings += held_notices(record.id, held.besides(before))
         return warnings
 
     def saved_on_this_branch(self, id: str) -> bool:
@@ -144,11 +190,9 @@ class RecordWriter:
             return False
         return event is not None and event.data.get("branch") == self._branch()
 
-    def _write(
-        self, change: Change, text: str, branch: str, undo: ExitStack, *, sync: bool
-    ) -> None:
-        record = change.record
-        stored = change.stored or Stored(record, private=change.private)
+    def _write(self, write: _Write, branch: str, undo: ExitStack, *, sync: bool) -> None:
+        change, record, text, held = write
+        stored, as_card = _stored(change), gets_a_card(change)
         file = writable_path(self._root, stored.card_path or f"{CARDS}/{record.id}.md")
         if read_regular(file, limits.CARD_BYTES) != stored.card_bytes:
             raise _changed_meanwhile(record.id)
@@ -156,22 +200,17 @@ class RecordWriter:
         in_journal = stored.authority in (Authority.JOURNAL, Authority.ABSENT)
         if in_journal and (latest.seq if latest else 0) != stored.seq:
             raise _changed_meanwhile(record.id)
+        if held != stored.held:
+            self._journal.append(held.event(record.id))
+            if record == stored.card and not (change.text or stored.has_conflict):
+                return
         private = stored.private and not change.share
-        is_judged = stored.authority == Authority.JOURNAL and record.status not in (
-            Status.CANDIDATE,
-            Status.REJECTED,
-        )
-        as_card = (
-            change.share
-            or stored.authority in (Authority.CARD, Authority.SOURCE)
-            or (is_judged and not private)
-        )
         shared = as_card or stored.authority == Authority.ABSENT
         # A secret that someone wrote into a card stays there, and goes no further.
         kept = card_text(record) if stored.card_bytes else text
         data = {"action": change.action, "card": kept, "private": private, "shared": shared}
-        if stored.card_bytes:
-            before = render(stored.record)
+        if stored.card_bytes and stored.card:
+            before = render(stored.card)
             if latest is None or latest.data.get("card") != before:  # it was changed by hand
                 data["before"] = before
         self._journal.append(
@@ -187,6 +226,26 @@ class RecordWriter:
             undo.callback(_restore, file, stored.card_bytes)
 
 
+def gets_a_card(change: Change) -> bool:
+    stored = _stored(change)
+    is_judged = stored.authority == Authority.JOURNAL and change.record.status not in (
+        Status.CANDIDATE,
+        Status.REJECTED,
+    )
+    return change.share or stored.card is not None or (is_judged and not stored.private)
+
+
+def _stored(change: Change) -> Stored:
+    return change.stored or Stored(change.record, private=change.private)
+
+
+def _ready(change: Change, gate: Gate, carded: Container[str]) -> _Write:
+    stored, record, held = _stored(change), change.record, NO_TIES
+    if record.id in carded:
+        record, held = cleared(gate, record, stored.card, carded)
+    return _Write(change, record, card_text(record, change.text or stored.text), held)
+
+
 def card_text(record: Record, earlier: str = "") -> str:
     """The card for a record, or a refusal if none could hold it. An `earlier` one is revised."""
     record = validate.storable(record)
@@ -194,10 +253,6 @@ def card_text(record: Record, earlier: str = "") -> str:
     size, advice = len(text.encode()) + text.count("\n"), "Shorten it, or split the record."
     limits.require_within(f"The card for {record.id}", size, limits.CARD_BYTES, "bytes", advice)
     return text
-
-
-def _earlier_text(change: Change) -> str:
-    return change.text or (change.stored.text if change.stored else "")
 
 
 def _new_pins(change: Change) -> list[Pin]:

@@ -130,9 +130,14 @@ class Git:
                     errors.seek(0)
                     self._fault(errors.read())
 
-    def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+    def blobs(self, names: Iterable[str], most_bytes: int | None = None) -> dict[str, bytes]:
         """The content of each object id or `REV:PATH` that names a blob git has."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
+        if most_bytes is not None and wanted:
+            request = os.fsencode("".join(f"{name}\n" for name in wanted))
+            sizes = self.run("cat-file", "--batch-check=%(objectsize)", stdin=request).splitlines()
+            pairs = zip(wanted, sizes, strict=True)
+            wanted = [name for name, size in pairs if size.isdigit() and int(size) <= most_bytes]
         if not wanted:
             return {}
         request = os.fsencode("".join(f"{name}\n" for name in wanted))

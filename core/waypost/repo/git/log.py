@@ -63,6 +63,10 @@ def file_changes(git: Git, ids: Sequence[str]) -> dict[str, list[FileChange]]:
     return found
 
 
+def root_commits(git: Git) -> list[str]:
+    return (git.ask("rev-list", "--max-parents=0", "HEAD", "--") or "").split()
+
+
 def is_shallow(git: Git) -> bool:
     return git.ask("rev-parse", "--is-shallow-repository") == "true"
 

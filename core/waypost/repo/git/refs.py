@@ -6,7 +6,7 @@ from pathlib import Path
 
 from waypost.errors import InputError
 from waypost.repo.git.command import Git
-from waypost.repo.layout import Layout
+from waypost.repo.layout import Layout, common_dir_of, git_dir_of
 
 MAINLINES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _HEADS = "refs/heads/"
@@ -83,3 +83,23 @@ def fork_point(git: Git, revision: str) -> str:
     """Where HEAD left the revision, so that what others did there since is not counted."""
     commit = existing_commit(git, revision)
     return git.ask("merge-base", commit, "HEAD") or commit
+
+
+def tips(git: Git, *names: str) -> list[str]:
+    """The commits of those names that exist, each once."""
+    request = "".join(f"{name}^{{commit}}\n" for name in names).encode()
+    found = git.run("cat-file", "--batch-check=%(objectname)", stdin=request).decode().splitlines()
+    return list(dict.fromkeys(id for id in found if id.isalnum()))
+
+
+def ref_files(root: Path) -> list[Path]:
+    """Git's files of which one changes whenever HEAD or the main line moves."""
+    if (own := git_dir_of(root)) is None:
+        return []
+    shared = ("packed-refs", "refs/heads", "refs/remotes/origin", "reftable")
+    return [own / "HEAD", own / "logs/HEAD", *(common_dir_of(own) / name for name in shared)]
+
+
+def worktree_roots(git: Git) -> list[Path]:
+    lines = (git.ask("worktree", "list", "--porcelain") or "").split("\n")
+    return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]

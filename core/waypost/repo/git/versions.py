@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from waypost import limits
+from waypost.repo.git import sparse
 from waypost.repo.git.command import SAFE_DIFF, Git, GitError
+from waypost.repo.git.ignored import submodules
 
 # Bounds the cost on a long history. Reading this many commits takes about a third of a second.
 _MOST_COMMITS = 5_000
@@ -104,8 +106,16 @@ class Versions:
     @cached_property
     def left_out(self) -> frozenset[str]:
         """The files that a sparse checkout does not have."""
-        flagged = (entry[2:] for entry in self._entries("ls-files", "-z", "-t") if entry[0] == "S")
-        return frozenset(p for p in flagged if not os.path.lexists(self._git.root / p))
+        return frozenset(sparse.left_out(self._git))
+
+    @cached_property
+    def absent_submodules(self) -> tuple[str, ...]:
+        """The folders of those that are not checked out, each with a slash at its end."""
+        try:
+            folders = submodules(self._git)
+        except GitError:
+            return ()
+        return tuple(f for f in folders if not os.path.lexists(self._git.root / f / ".git"))
 
     @cached_property
     def _main_line(self) -> dict[str, str]:

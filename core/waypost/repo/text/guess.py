@@ -31,5 +31,5 @@ def guessed(data: bytes) -> Guessed:
         if found["encoding"] and found["confidence"] >= _LEAST_CONFIDENCE:
             text = unix_lines(data.decode(found["encoding"], "replace"))
             read = f"The file was read as {found['encoding']}, which is a guess."
-        return Guessed(text, fault.line, f"{fault.cause} {read} Save it as UTF-8.")
+        return Guessed(text, fault.line, f"{fault.fault} {read} Save it as UTF-8.")
     return Guessed(text)

@@ -22,9 +22,9 @@ class NotText(InputError):
 
     def __init__(self, name: str, error: UnicodeDecodeError) -> None:
         self.line = (decode(error.object[: error.start]) or "").count("\n") + 1
-        self.cause = f"Byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()}."
-        message = f"{name}, line {self.line}: {self.cause} Save it as UTF-8, then try again."
-        super().__init__("not-text", message)
+        self.fault = f"Byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()}."
+        cause = f"{name}, line {self.line}: {self.fault}"
+        super().__init__("not-text", cause, "Save it as UTF-8, then try again.")
 
 
 def decode(data: bytes) -> str | None:

@@ -5,16 +5,18 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from waypost import limits
+from waypost.errors import notice
 from waypost.pins.pin import Pin, Place
-from waypost.records import ids
 from waypost.records.card import validate
 from waypost.records.record import Kind, Link, Origin, Problem, Record, Sourced, Status
 from waypost.repo.files import stable_stamp
-from waypost.repo.layout import CONFIG
+from waypost.repo.git.sparse import SPARSE, LeftOut, checkout_hint, left_out, sparse_stamps
+from waypost.repo.layout import CARDS, CONFIG, FORMAT
 from waypost.repo.text.guess import Guessed, guessed
-from waypost.repo.worktree import Worktree
+from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.adr import beside, fields, names, strays
 from waypost.sources.adr.document import Document, LabelledValue
+from waypost.sources.adr.identity import Identities, Identity, moved_folder
 from waypost.sources.adr.logs import entries_in
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.mentions import named_paths
@@ -34,10 +36,14 @@ class Reading:
         self._stamps: dict[str, int] = {}
         self._problems: list[Problem] = []
         self._chosen: list[str] = []
+        self._left_out = LeftOut(tree.git, {})
         self._data: dict[str, list[str]] = {}  # by folder: files that may hold a status
 
     def run(self, folders: Sequence[str]) -> Sourced:
-        self._chosen = [posixpath.normpath(folder) for folder in folders]
+        folders = [posixpath.normpath(folder) for folder in folders]
+        self._stamps |= sparse_stamps(self._tree.root)
+        self._left_out = LeftOut(self._tree.git, left_out(self._tree.git, *_within_root(folders)))
+        self._chosen = list(map(self._today, folders))
         tops = outermost(self._chosen)
         paths = dict.fromkeys(path for folder in tops for path in self._files(folder))
         logs = [path for path in paths if path in self._chosen or names.is_log(path)]
@@ -48,23 +54,51 @@ class Reading:
         )
         documents = [*single, *entries]
         statuses, replaces = settle(documents, {d.key: self._status(d) for d in documents})
-        by_key = {document.key: id_of(document) for document in documents}
+        cards, identities = stable_stamp(self._tree.root / CARDS), Identities(self._tree, documents)
+        self._stamp(FORMAT)
+        by_key = identities.by_key()
+        if identities.rests_on_cards:
+            self._stamps[CARDS] = cards
         own = {document.path for document in documents}
         records = tuple(
-            _record(d, statuses[d.key], [by_key[key] for key in replaces.get(d.key, [])], own)
+            _record(
+                d,
+                by_key[d.key],
+                statuses[d.key],
+                [by_key[k].id for k in replaces.get(d.key, [])],
+                own,
+            )
             for d in documents
         )
         return Sourced(records, tuple(self._problems), tuple(self._stamps.items()))
+
+    def _today(self, top: str) -> str:
+        """The folder or log, or where it has been moved to while the settings still name it."""
+        if (
+            self._tree.file(top) is None
+            or self._left_out.entries(top)
+            or top in self._left_out.blobs
+        ):
+            return top
+        self._stamp(top)
+        real = self._tree.root / top
+        if real.is_file() or (real.is_dir() and any(real.iterdir())):
+            return top
+        if moved := moved_folder(self._tree, top):
+            self._doubt(CONFIG, 1, f'"{top}" has moved to "{moved}". Say so in `adr.folders`.')
+        return moved or top
 
     def _files(self, top: str) -> Iterator[str]:
         """The documents in a folder, or a log itself."""
         real = self._tree.file(top)
         if real is not None:
             self._stamp(top)
-        if real is not None and top.lower().endswith(SUFFIXES) and os.path.isfile(real):
+        is_file = real is not None and (os.path.isfile(real) or top in self._left_out.blobs)
+        if is_file and top.lower().endswith(SUFFIXES):
             yield top
             return
-        if real is None or self._tree.ignore.ignores(f"{top}/") or not os.path.isdir(real):
+        is_folder = real is not None and (os.path.isdir(real) or bool(self._left_out.entries(top)))
+        if not is_folder or self._tree.ignore.ignores(f"{top}/"):
             message = f'The ADR folder or log "{top}" is missing or ignored. Correct `adr.folders`.'
             self._doubt(CONFIG, 1, message)
             return
@@ -86,17 +120,17 @@ class Reading:
             self._doubt(CONFIG, 1, message)
 
     def _entries(self, folder: str) -> Iterator[tuple[str, bool]]:
+        entries = self._left_out.entries(folder)
         try:
-            entries = sorted(os.scandir(self._tree.root / folder), key=lambda entry: entry.name)
+            listed = (e for e in os.scandir(self._tree.root / folder) if not e.is_symlink())
+            entries |= {entry.name: entry.is_dir() for entry in listed}
         except OSError as error:
-            self._doubt(folder, 1, f"Cannot list it: {error.strerror}.")
-            return
-        for entry in entries:
-            path = f"{folder}/{entry.name}".removeprefix("./")
-            is_folder = entry.is_dir(follow_symlinks=False)
-            is_read = path.lower().endswith(SUFFIXES) or beside.may_describe(path)
-            wanted = is_folder or (is_read and not entry.is_symlink())
-            hidden = entry.name.startswith(".") or not path.isprintable()
+            if not entries:
+                self._doubt(folder, 1, f"Cannot list it: {error.strerror}.")
+        for name, is_folder in sorted(entries.items()):
+            path = f"{folder}/{name}".removeprefix("./")
+            wanted = is_folder or path.lower().endswith(SUFFIXES) or beside.may_describe(path)
+            hidden = name.startswith(".") or not path.isprintable()
             if (
                 wanted
                 and not hidden
@@ -105,7 +139,11 @@ class Reading:
                 yield path, is_folder
 
     def _document(self, path: str) -> Document | None:
-        data = self._tree.read_bytes(path)
+        data = self._read(path)
+        if data is None and path in self._left_out.blobs:
+            cause = f"It is {SPARSE}, and this clone has not fetched it."
+            self._doubt(path, 1, str(notice(cause, checkout_hint(posixpath.dirname(path)))))
+            return None
         is_readable = data is not None and len(data) <= limits.SOURCE_BYTES
         text, line, doubt = guessed(data or b"") if is_readable else Guessed(None)
         if doubt:
@@ -120,8 +158,12 @@ class Reading:
     def _beside(self, path: str) -> Iterator[LabelledValue]:
         for other in beside.files_beside(path, self._data.get(posixpath.dirname(path), ())):
             self._stamp(other)
-            if text := self._tree.read(other):
+            if text := source_text(other, self._read(other)):
                 yield from beside.values_in(text)
+
+    def _read(self, path: str) -> bytes | None:
+        is_left_out = path in self._left_out.blobs
+        return self._left_out.read(path) if is_left_out else self._tree.read_bytes(path)
 
     def _is_aside(self, path: str) -> bool:
         """Whether it lies among fixtures, backups or notes, below the nearest chosen folder."""
@@ -149,28 +191,23 @@ class Reading:
         self._problems.append(Problem(path, line, message, fatal=False))
 
 
-def id_of(document: Document) -> str:
-    """An ADR's id.
-
-    It comes from the path alone, so that editing the file keeps its pins and links. That of a
-    log's entry comes from its label or title as well.
-    """
-    name = validate.text(document.name)
-    is_called_adr = name[:3].lower() == "adr" or document.key != document.path
-    return ids.mint(Kind.DECISION, name if is_called_adr else f"adr {name}", f"adr:{document.key}")
+def _within_root(folders: Sequence[str]) -> list[str]:
+    return [folder for folder in folders if not folder.startswith(("/", ".."))] or [CONFIG]
 
 
-def _record(document: Document, status: Status, replaces: list[str], own: set[str]) -> Record:
+def _record(
+    document: Document, identity: Identity, status: Status, replaces: list[str], own: set[str]
+) -> Record:
     """`own` are the files of the records themselves, which take no pins."""
     return Record(
-        id=id_of(document),
+        id=identity.id,
         kind=Kind.DECISION,
         title=fields.title_of(document),
         body=fields.body_of(document),
         status=status,
         created=fields.date_of(document),
         tags=fields.tags_of(document),
-        aliases=(document.label,) if document.label[:1].isalpha() else (),
+        aliases=(*([document.label] if document.label[:1].isalpha() else []), *identity.aliases),
         pins=tuple(Pin(Place(path)) for path in named_paths(document) if path not in own),
         links=tuple(Link("supersedes", id) for id in replaces),
         origin=Origin("adr", path=document.path),

@@ -1,6 +1,7 @@
 """Adding what a reader found. The store's own records always win, so a second run adds nothing."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from waypost.plural import count
@@ -8,12 +9,13 @@ from waypost.progress import Progress
 from waypost.records.card import files, reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.echoes import refuse_echo
+from waypost.records.gate import Gate, ids_in_text
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.record import Authority, Entry, Kind, Record, Status
 from waypost.records.write.duplicates import duplicates_among
 from waypost.records.write.edit import RecordEditor
-from waypost.records.write.transaction import card_text
+from waypost.records.write.transaction import Change, card_text, gets_a_card
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import relations
 from waypost.sources.imports.batch import Arrival, Batch, Remark, some, unreadable
@@ -55,13 +57,15 @@ class Importer:
         fresh, known = self._sorted_out(batch, here)
         arrivals = _each(batch, fresh, lambda a: _checked(pinning.allowed(a), keep_status))
         arrivals = _each(batch, pinning.captured(arrivals, self._progress), _fitting)
+        arrivals = self._fit_to_share(arrivals, batch)
         old = [entry.record for entry in here.values() if entry.present]
         records = _linked_soundly(arrivals, old, batch)
         if not dry_run:
             private = frozenset(arrival.record.id for arrival in arrivals if arrival.private)
             self._editor.add_many(records, "imported", self._progress, private)
             for arrival in known:
-                if keep_status and (entry := here[arrival.record.id]).authority == Authority.SOURCE:
+                entry = here[arrival.record.id]
+                if keep_status and entry.authority == Authority.SOURCE and not arrival.private:
                     with batch.item(arrival.where):
                         self._add_to_adr(entry, pinning.allowed(arrival).record)
         new_work = [work for work in batch.work if not self._tasks.has_adopted(work.key)]
@@ -73,6 +77,21 @@ class Importer:
         already = len(known) + len(batch.work) - len(new_work)
         twins = duplicates_among(records, old)
         return Imported(records, twins, adopted, already, batch.skipped, batch.doubts)
+
+    def _fit_to_share(self, arrivals: list[Arrival], batch: Batch) -> list[Arrival]:
+        """The gate refuses a card that names a private record. Here that stops no other card."""
+        carded = [a for a in arrivals if gets_a_card(Change("", a.record, private=a.private))]
+        named = {a.record.id: ids_in_text(a.record._replace(confirmed="")) for a in carded}
+        hidden = {arrival.record.id for arrival in arrivals} - named.keys()
+        hidden |= Gate(self._tree, self._catalog).hidden_among(chain(*named.values())).keys()
+        fit = []
+        for arrival in arrivals:
+            if found := hidden & named.get(arrival.record.id, set()):
+                cause = f"Its text names {some(sorted(found))}, which the team does not have"
+                step = f"`waypost share {arrival.record.id}` says what to do"
+                batch.doubt(arrival.where, f"{cause}, so it is kept private. {step}.")
+            fit.append(arrival._replace(private=True) if found else arrival)
+        return fit
 
     def _sorted_out(
         self, batch: Batch, here: dict[str, Entry]

@@ -8,6 +8,7 @@ from waypost.pins.pin import Pin, Place
 from waypost.plural import count
 from waypost.progress import Progress
 from waypost.records.write.edit import RecordEditor
+from waypost.repo.git.ignored import GitIgnored
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch, some
@@ -23,6 +24,7 @@ class Pinning:
         self._editor = editor
         self._tree = tree
         self._batch = batch
+        self._git_ignores = GitIgnored(tree.git)
 
     def allowed(self, arrival: Arrival) -> Arrival:
         """The record without places that are ignored or outside the project."""
@@ -33,6 +35,8 @@ class Pinning:
                 self._batch.doubt(arrival.where, f'Dropped "{pin.place}": outside the project.')
             elif self._tree.ignore.ignores(path) or self._tree.ignore.ignores(f"{path}/"):
                 self._batch.doubt(arrival.where, f'Dropped "{pin.place}": the path is ignored.')
+            elif not arrival.private and path in self._git_ignores:
+                self._batch.doubt(arrival.where, f'Dropped "{pin.place}": git ignores the path.')
             else:
                 pins.append(pin._replace(place=pin.place._replace(path=path)))
         return arrival._replace(record=arrival.record._replace(pins=tuple(pins)))

@@ -54,6 +54,7 @@ class _Row:
     private: bool = False
     frontmatter: str = ""  # the keys of a card that this version does not know, as YAML
     anchors: dict[str, str] = attrs.Factory(dict)  # by place
+    confirmed_at: dict[str, str] = attrs.Factory(dict)  # by place
     fingerprint: str = ""
 
 
@@ -86,6 +87,7 @@ def row_of(entry: Entry) -> dict[str, Any]:
         "private": entry.private,
         "frontmatter": record.unknown,
         "anchors": {str(pin.place): pin.anchor for pin in record.pins if pin.anchor},
+        "confirmed_at": {str(pin.place): pin.confirmed for pin in record.pins if pin.confirmed},
         "fingerprint": record.fingerprint,
     }
     return {key: value for key, value in row.items() if value}
@@ -119,7 +121,10 @@ def arrival_of(where: str, data: Any) -> Arrival:
         tags=_words(data, "tags", row.tags),
         aliases=_words(data, "aliases", row.aliases),
         scope=row.scope,
-        pins=tuple(Pin(parse_place(at), one_line(row.anchors.get(at, ""))) for at in places),
+        pins=tuple(
+            Pin(parse_place(at), one_line(row.anchors.get(at, "")), row.confirmed_at.get(at, ""))
+            for at in places
+        ),
         links=_links(row, data),
         origin=Origin(*attrs.astuple(row.origin)),
         patterns=row.patterns,

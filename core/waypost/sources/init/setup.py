@@ -1,10 +1,13 @@
 """The files that make a repository a Waypost project."""
 
 from waypost.repo.files import writable_path, write_atomically
-from waypost.repo.layout import CARDS, CONFIG, FOLDER, IGNORE, Layout
+from waypost.repo.git.command import Git
+from waypost.repo.git.sparse import left_out
+from waypost.repo.layout import CARDS, CONFIG, FOLDER, FORMAT, FORMAT_TEXT, IGNORE, Layout
 
 _FILES = {
     CONFIG: "# The team's Waypost settings. `waypost config` lists them, with their defaults.\n",
+    FORMAT: FORMAT_TEXT,
     f"{FOLDER}/.gitattributes": "dismissed merge=union\n",
     f"{FOLDER}/.gitignore": "local/\n.*.tmp\n",
     IGNORE: (
@@ -18,6 +21,8 @@ def set_up(layout: Layout) -> list[str]:
     """Create what is missing, and return its paths. Nothing that exists is changed."""
     if layout.inner:
         raise layout.not_initialized()
+    if left_out(Git(layout.root), FOLDER):
+        return []
     writable_path(layout.root, CARDS).mkdir(parents=True, exist_ok=True)
     missing = [path for path in _FILES if not writable_path(layout.root, path).exists()]
     for path in missing:

@@ -24,11 +24,11 @@ def backup(call: Call) -> Reply:
 @command(
     _FILE,
     _DRY_RUN,
-    flag("--reinstate", "also bring back what was retired, superseded or rejected since"),
+    flag("--reinstate", "also bring back what was withdrawn, deleted or forgotten since"),
     examples=["waypost restore ~/waypost.zip --dry-run", "waypost restore ~/waypost.zip"],
 )
 def restore(call: Call) -> Reply:
-    """It checks the backup, saves what it replaces, and keeps cards that were added since."""
+    """It adds what the backup has to what is here. Where both have a thing, the newer wins."""
     args, file = call.args, (call.folder / call.args.file).resolve()
     if call.may_ask and not args.dry_run:
         trial = maintenance.restore(call.project, file, reinstate=args.reinstate, dry_run=True)
@@ -39,10 +39,11 @@ def restore(call: Call) -> Reply:
     restored = maintenance.restore(
         call.project, file, reinstate=args.reinstate, dry_run=args.dry_run
     )
-    for warning in _foreign(restored):
+    for warning in (*_foreign(restored), *restored.repairs):
         call.warn(warning)
     data = {
-        "events": restored.events,
+        "events": len(restored.plan.events),
+        "forgotten": restored.plan.forgotten,
         "files": list(restored.plan.files),
         "overwritten": restored.plan.overwritten,
         "withdrawn": restored.plan.withdrawn,
@@ -52,12 +53,15 @@ def restore(call: Call) -> Reply:
 
 
 def _restored(restored: maintenance.Restored) -> Iterator[str]:
-    what = f"{count(restored.events, 'event')} and {count(len(restored.plan.files), 'file')}"
+    plan = restored.plan
+    what = f"{count(len(plan.events), 'event')} and {count(len(plan.files), 'file')}"
     yield f"Restored {what}." if restored.saved else f"Would restore {what}."
     yield from _overwritten(restored, "Overwrote" if restored.saved else "Would overwrite")
     heading = "Withdrawn since the backup, and left so (--reinstate brings them back)"
     yield from _listed(heading, restored.plan.withdrawn)
-    if restored.saved:
+    if plan.forgotten:
+        yield f"Left out {count(plan.forgotten, 'record')} that you have forgotten since."
+    if restored.saved and plan.overwritten:
         yield f"What they replaced is in {restored.saved[0]}."
 
 
@@ -67,8 +71,7 @@ def _overwritten(restored: maintenance.Restored, verb: str) -> list[str]:
 
 def _foreign(restored: maintenance.Restored) -> Iterator[str]:
     if (name := restored.plan.other_project) is not None:
-        undo = f" To undo, run `waypost restore {restored.saved[0]}`." if restored.saved else ""
-        yield f'This is a backup of another project, "{name}". It replaces your journal here.{undo}'
+        yield f'This is a backup of another project, "{name}". Its records join those here.'
 
 
 def _listed(heading: str, items: Sequence[str]) -> list[str]:
@@ -77,19 +80,23 @@ def _listed(heading: str, items: Sequence[str]) -> list[str]:
 
 @command(_DRY_RUN, examples=["waypost migrate --dry-run"])
 def migrate(call: Call) -> Reply:
-    """It makes a backup first. Cards in Windows-1252 or unmarked UTF-16 become UTF-8."""
+    """It makes a backup first. Commit what it changes."""
     done = maintenance.migrate(call.project, dry_run=call.args.dry_run)
-    found, current, saved = done.found, done.current, done.backup
+    current, saved = done.format, done.backup
     lines = _listed("Converted to UTF-8" if saved else "Would convert to UTF-8", done.cards)
     lines += _listed("Pinned again" if saved else "Would pin again", done.repinned)
-    if found != current:
-        verb = "Migrated" if saved else "Would migrate"
-        lines.append(f"{verb} the journal from format {found} to {current}.")
+    lines += _listed("Made to merge well" if saved else "Would make merge well", done.spaced)
+    lines += _listed("Added" if saved else "Would add", done.created)
     if saved:
         lines.append(f"What was there before is in {saved}.")
     for reason in done.left:
         call.warn(reason)
-    data: dict[str, object] = {"from": found, "to": current, "backup": saved and str(saved)}
-    data |= {"cards": done.cards, "repinned": done.repinned}
+    data: dict[str, object] = {"from": current, "to": current, "backup": saved and str(saved)}
+    data |= {
+        "cards": done.cards,
+        "repinned": done.repinned,
+        "spaced": done.spaced,
+        "created": done.created,
+    }
     nothing = f"The journal has the current format, {current}. There is nothing to migrate."
     return Reply(data, lines or nothing)

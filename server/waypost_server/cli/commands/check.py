@@ -1,7 +1,11 @@
 """`check`: look for dead ends that came back, and for broken cards."""
 
+from functools import partial
+
 from waypost.errors import InputError
 from waypost.operations import check, places
+from waypost.operations.publish import shared_check
+from waypost.project import Project
 from waypost.tripwires.finding import NEEDS_REVIEW_HIGH, RULES
 from waypost_server.cli import reports
 from waypost_server.cli.command import Call, Reply, arg, command, flag
@@ -20,7 +24,7 @@ from waypost_server.cli.command import Call, Reply, arg, command, flag
         metavar="RULE",
         help="also exit 1 for this rule: needs-review, or needs-review-high",
     ),
-    arg("--format", choices=tuple(reports.FORMATS), default="text", help="default: text"),
+    arg("--format", choices=("text", *reports.UPLOADED), default="text", help="default: text"),
     examples=[
         "waypost check",
         "waypost check --staged",
@@ -35,13 +39,16 @@ def check_(call: Call) -> Reply:
         raise InputError("usage", "Give only one of --staged, --since and --all.")
     if call.json and args.format != "text":
         raise InputError("usage", f"Give either --json or --format {args.format}.")
-    checked = _checked(call)
-    text = "" if call.json else reports.FORMATS[args.format](checked, call)
+    if report := reports.UPLOADED.get(args.format):
+        shared = shared_check(call.project, partial(_checked, call))
+        return Reply(None, report(shared, call), int(shared.value.fails(args.fail_on)))
+    checked = _checked(call, call.project)
+    text = "" if call.json else reports.text(checked, call)
     return Reply(checked.to_json(), text, int(checked.fails(args.fail_on)))
 
 
-def _checked(call: Call) -> check.Checked:
-    args, project = call.args, call.project
+def _checked(call: Call, project: Project) -> check.Checked:
+    args = call.args
     paths = [places.path_of(project, path, call.folder) for path in args.paths]
     if args.staged:
         return check.staged(project, paths)

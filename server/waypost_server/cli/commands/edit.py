@@ -2,9 +2,8 @@
 
 import os
 import shlex
+import shutil
 import subprocess
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from waypost.errors import InputError, WaypostError
@@ -53,16 +52,17 @@ def in_editor(call: Call, id: str) -> edit.Edited:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if call.json or not (editor or call.may_ask):
         raise InputError("usage", "Nothing to change. Give a flag such as --body, or set $EDITOR.")
-    draft = Path(tempfile.mkdtemp(prefix="waypost-")) / f"{card.id}.md"
-    draft.write_bytes(card.text.encode())
+    draft = edit.draft_file(call.project, card)
     try:
         _run(editor or ("notepad" if os.name == "nt" else "vi"), draft)
         edited = edit.save_card(call.project, card, decode_exactly(draft.read_bytes(), "The card"))
     except WaypostError as error:
-        raise type(error)(error.code, f"{error.message} Your text is kept in {draft}.") from None
-    draft.unlink()
-    with suppress(OSError):  # the editor may have left a backup there
-        draft.parent.rmdir()
+        if draft.exists() and draft.read_bytes() != card.text.encode():
+            kept = f"Your text is kept in {draft}."
+            raise type(error)(error.code, error.cause, *error.hints, kept) from None
+        shutil.rmtree(draft.parent, ignore_errors=True)
+        raise
+    shutil.rmtree(draft.parent, ignore_errors=True)
     return edited
 
 

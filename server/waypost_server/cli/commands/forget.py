@@ -1,6 +1,7 @@
 """`forget`: erase a record for real."""
 
 from waypost.operations import maintenance, show
+from waypost.plural import count
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, arg, command
 
@@ -10,7 +11,7 @@ from waypost_server.cli.command import Call, Reply, arg, command
     examples=["waypost forget k3f9"],
 )
 def forget(call: Call) -> Reply:
-    """It deletes the card here too, and names the commits and backups that still hold it.
+    """Its card, its drafts and the notes that say the same go too. It names what still holds it.
     To withdraw a record and keep its history, use `retire`."""
     record = show.get_by_id(call.project, call.args.id).record
     if call.may_ask:
@@ -22,11 +23,15 @@ def forget(call: Call) -> Reply:
         cards.fields(
             ("commits", gone.commits),
             ("backups", gone.backups),
+            ("sites", gone.sites),
             ("other worktrees", gone.other_cards),
-            ("its id, in links from", gone.linked_from),
+            ("files", gone.files),
+            ("other records", gone.quoted_in),
         )
     )
-    lines = [f"Erased {gone.id} from the journal, the activity log and every index."]
+    lines = [f"Erased {gone.id} from the journal, the drafts, the activity log and every index."]
+    lines += [f"Erased {count(gone.notes, 'note')} that said the same."] if gone.notes else []
     lines += [f"Deleted {gone.card}."] if gone.card else []
+    lines += [f"Removed the links from {', '.join(gone.linked_from)}."] if gone.linked_from else []
     lines += ["", "These still hold it:", *elsewhere] if elsewhere else []
     return Reply(gone._asdict(), lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from waypost.errors import InputError
 from waypost.impact.report import Impact
 from waypost.operations.impact import impact
+from waypost.operations.publish import shared_impact
 from waypost.tripwires.finding import reason
 from waypost_server.cli import cards, commits, pull_request
 from waypost_server.cli.command import Call, Reply, arg, command
@@ -21,9 +22,10 @@ def impact_(call: Call) -> Reply:
     args = call.args
     if call.json and args.format != "text":
         raise InputError("usage", f"Give either --json or --format {args.format}.")
+    if args.format == "markdown":
+        return Reply(None, pull_request.comment(shared_impact(call.project, args.since)))
     found = impact(call.project, args.since)
-    lines = pull_request.comment(found) if args.format == "markdown" else _lines(found)
-    return Reply(found.to_json(), lines)
+    return Reply(found.to_json(), _lines(found))
 
 
 def _lines(found: Impact) -> Iterator[str]:

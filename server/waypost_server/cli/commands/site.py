@@ -1,5 +1,6 @@
 """`site`: a static site of the team's memory."""
 
+from waypost.operations.maintenance import note_site
 from waypost.operations.publish import team_memory
 from waypost.plural import count
 from waypost_server.cli.command import Call, Reply, arg, command
@@ -17,8 +18,9 @@ def site(call: Call) -> Reply:
     folder = SiteFolder(call.folder / call.args.dir)
     memory = team_memory(call.project)
     build(memory, call.project.root, folder, call.progress)
-    if memory.is_shallow:
+    note_site(call.project, folder.root)
+    if memory.value.is_shallow:
         call.warn("This clone is shallow, so histories are cut short. Run `git fetch --unshallow`.")
-    index, records = folder.root / "index.html", len(memory.records)
+    index, records = folder.root / "index.html", len(memory.value.records)
     text = f"Wrote a site of {count(records, 'record')}. Open {index.as_uri()}"
     return Reply({"index": str(index), "records": records}, text)

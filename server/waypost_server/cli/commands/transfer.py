@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from waypost.operations import transfer
+from waypost.operations.publish import shared_export
 from waypost.operations.work import Task
 from waypost.plural import count
 from waypost.privacy.secrets import redact
@@ -88,11 +89,15 @@ def _report(done: transfer.Imported, checkpoints: int, *, dry_run: bool) -> Iter
         yield "Commit .waypost/cards to share them."
 
 
-@command(examples=["waypost export > records.jsonl"], takes_json=False)
+@command(
+    flag("--private", "also what only you have: private records and candidates"),
+    examples=["waypost export > records.jsonl"],
+    takes_json=False,
+)
 def export(call: Call) -> Reply:
-    """Candidates and private records are included. Checkpoints and notes are not: see `backup`."""
-    sys.stdout.buffer.writelines(
-        f"{line}\n".encode(errors="replace") for line in transfer.export(call.project)
-    )
+    """It holds the team's records. Checkpoints and notes are never in it: see `backup`."""
+    project = call.project
+    lines = transfer.export_all(project) if call.args.private else shared_export(project).value
+    sys.stdout.buffer.writelines(f"{line}\n".encode(errors="replace") for line in lines)
     sys.stdout.buffer.flush()
     return Reply(None)

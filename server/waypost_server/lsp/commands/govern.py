@@ -30,9 +30,7 @@ async def verify(call: Call, given: VerdictArguments) -> Json:
     [view], notices = await call.write(govern.verify, [given.id], call.session.unsaved())
     if any(flag.is_about_a_pin for flag in view.flags):
         notices.append("That is of the code on screen, so the flag goes once you save it.")
-    notices = [
-        without_flags(notice.replace(f"{view.record.id} now", "it now")) for notice in notices
-    ]
+    notices = list(map(without_flags, notices))
     return _done(call, "Confirmed" if was == Status.VERIFIED else "Verified", view, *notices)
 
 
