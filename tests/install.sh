@@ -13,6 +13,9 @@ for source in "$checkout"/dist/waypost-*.whl "git+file://$checkout"; do
   venv/bin/waypost demo "demo-$((++number))" >demo.txt
   grep -q 'Dead end: Cache tokens per thread. Leaks across tenants' demo.txt
   grep -q 'NEEDS REVIEW: the code at billing.py::charge has changed' demo.txt
+  megabytes=$(du -sm --exclude='pip*' --exclude='setuptools*' --exclude=pkg_resources venv | cut -f1)
+  echo "Installed: $megabytes MB"
+  ((megabytes <= 140))
   venv/bin/waypost lsp </dev/null
   venv/bin/waypost mcp </dev/null
   venv/bin/pip uninstall --quiet --yes waypost

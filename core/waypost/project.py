@@ -146,9 +146,12 @@ class Project:
             before_write=layout.claim_local,
         )
         database.refusal = layout.journal_refusal
-        return Journal(
-            database, channel=self.channel, actor=lambda: self.git.ask("config", "user.name") or ""
-        )
+        return Journal(database, channel=self.channel, actor=self._user_name)
+
+    def _user_name(self) -> str:
+        from waypost.repo.git.refs import user_name
+
+        return user_name(self.git)
 
     @cached_property
     def index(self) -> Index:

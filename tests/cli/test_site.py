@@ -1,9 +1,15 @@
 """`site`: what it publishes, what it never does, and which folders it writes to."""
 
+import itertools
+import random
 import re
 from html.parser import HTMLParser
 
 import pytest
+
+from waypost.records.graph import Edge
+from waypost.records.record import RELATIONS
+from waypost_server.site.picture import BOX_HEIGHT, BOX_WIDTH, lay_out
 
 PAY = "src/pay.py"
 
@@ -147,3 +153,16 @@ def test_history_follows_a_folder_that_moved(shop):
     shop.commit("Move them")
     page = text_of(built(shop)["records/ack.html"])
     assert re.search(r"Move them \w+Changed by Tester.* Write them down \w+Added by Tester", page)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_box_or_label_of_a_picture_covers_another(seed):
+    chance = random.Random(seed)
+    pairs = (chance.sample("abcdefg", 2) for _ in range(chance.randint(1, 12)))
+    edges = [Edge(source, chance.choice(RELATIONS), target) for source, target in pairs]
+    picture = lay_out(edges)
+    areas = [(x, y, x + BOX_WIDTH, y + BOX_HEIGHT) for x, y in picture.boxes.values()]
+    areas += [(x - 25, y - 8, x + 25, y + 8) for x, y in (a.label_at for a in picture.arrows)]
+    for one, other in itertools.combinations(areas, 2):
+        assert one[2] < other[0] or other[2] < one[0] or one[3] < other[1] or other[3] < one[1]
+    assert all(min(a) >= 0 and a[2] <= picture.width and a[3] <= picture.height for a in areas)

@@ -67,22 +67,22 @@ def test_migrate_converts_what_the_first_release_guessed_and_leaves_damage_alone
     assert archive.unpack(Path(done["backup"])).files[".waypost/cards/cp1252.md"] == old["cp1252"]
 
 
-def test_pins_that_the_first_release_made_in_legacy_files_are_found(repo):
+def test_pins_that_earlier_releases_made_in_legacy_files_are_migrated(repo):
     code = 'def greet(name):\n    text = "{}" + name\n    return text.upper()\n'
     project = repo.open()
-    for id, word in {"cp1252": "Grüße", "utf-16-le": "Café", "cp1251": "жизнь и люди"}.items():
+    saved_and_read = {
+        "Grüße": ("cp1252", "cp1252"),
+        "жизнь": ("cp1251", "cp1252"),
+        "挨拶": ("cp932", "cp932"),
+    }
+    for word, (id, read_as) in saved_and_read.items():
         data = repo.write(f"{id}.py", code.format(word).encode(id)).read_bytes()
-        as_it_read = SourceText(f"{id}.py", data.decode(id.replace("1251", "1252")))
+        as_it_read = SourceText(f"{id}.py", data.decode(read_as))
         pin = project.editor.capture(Place(f"{id}.py", "greet"), as_it_read)
         project.editor.add(Record(id, "risk", id, pins=(pin,)))
-
-    def states():
-        return [record["pins"][0]["state"] for record in repo.json("list")["records"]]
-
-    assert states()[1:] == ["intact", "intact"]
     assert "waypost migrate" in repo.run("doctor").stdout
-    assert repo.json("migrate")["repinned"] == ["cp1251"]
-    assert states() == ["intact"] * 3
+    assert repo.json("migrate")["repinned"] == ["cp1251", "cp1252", "cp932"]
+    assert [r["pins"][0]["state"] for r in repo.json("list")["records"]] == ["intact"] * 3
 
 
 def test_restore_replaces_a_damaged_journal(repo, tmp_path):

@@ -1,6 +1,7 @@
 """When git cannot answer, every command that needs it says why."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -54,3 +55,39 @@ def test_a_partial_clone_is_named(changed):
     for command in ("check --since HEAD~2", "why src/pay.py:4", "doctor"):
         assert "partial clone" in said(clone, *command.split()), command
     assert clone.json("doctor")["healthy"]
+
+
+HOSTILE = """
+    color.ui=always color.diff=always color.grep=always log.follow=true log.showRoot=false
+    log.decorate=full log.date=relative log.abbrevCommit=true format.pretty=oneline core.abbrev=4
+    diff.noprefix=true diff.renames=copies diff.renameLimit=1 diff.orderFile=/missing
+    grep.lineNumber=true grep.column=true grep.patternType=perl submodule.recurse=true
+    i18n.logOutputEncoding=UTF-16 status.showUntrackedFiles=no
+"""
+
+
+def test_no_setting_of_gits_changes_an_answer(shop):
+    shop.write(
+        "docs/adr/0001-refunds.md", "# 1. Refunds\n\nStatus: accepted\n\nUse `Gateway.refund`."
+    )
+    shop.run("config", "adr.folders", "docs/adr")
+    id = shop.add("decision", "Try three times", "--at", "src/pay.py::Gateway.charge")
+    shop.commit()
+    shop.git("mv", "src/pay.py", "src/billing.py")
+    shop.git("mv", "docs/adr/0001-refunds.md", "docs/adr/0001-refund-once.md")
+    shop.replace("src/billing.py", "range(3)", "range(9)")
+    shop.commit("Fix the retries\n\nThree were too few when the gateway restarts.")
+    questions = [
+        ("why", "src/billing.py:4"),
+        ("show", id, "--history"),
+        ("show", "adr-0001"),
+        ("impact", "--since", "HEAD~"),
+        ("check", "--all"),
+        ("review",),
+    ]
+    plain = [shop.json(*question) for question in questions]
+    shutil.rmtree(shop.open().layout.derived)
+    for setting in HOSTILE.split():
+        shop.git("config", *setting.split("="))
+    env = {"GIT_ICASE_PATHSPECS": "1", "GIT_GLOB_PATHSPECS": "1", "GIT_TRACE": "1"}
+    assert [shop.json(*question, env=env) for question in questions] == plain

@@ -206,12 +206,22 @@ def test_an_unknown_status_and_a_conflict_are_reported_and_bind_nobody(repo):
     assert {record["status"] for record in decisions(repo).values()} == {"candidate"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_other_encodings_and_line_ends_read_the_same(repo, encoding):
     text = adr("Café queue", "Rejeté").replace("\n", "\r\n")
     repo.write("docs/adr/0001-QUEUE.MD", text.encode(encoding))
     [record] = read(repo).values()
     assert (record.title, record.status) == ("Café queue", "rejected")
+
+
+def test_bytes_that_are_not_utf_8_are_named_and_never_guessed_at(repo):
+    repo.write("docs/adr/0001-queue.md", adr("Café queue").encode("cp1252"))
+    repo.run("config", "adr.folders", "docs/adr")
+    listed = repo.json("list")
+    assert listed["records"][0]["title"] == "Caf\ufffd queue"
+    assert "0001-queue.md:1: Byte 0xE9 is not UTF-8" in listed["warnings"][0]
+    repo.write("rows.jsonl", '{"kind": "risk", "title": "Café"}'.encode("cp1252"))
+    assert "line 1: Byte 0xE9 is not UTF-8" in repo.error("import", "rows.jsonl")["message"]
 
 
 def test_secrets_and_escapes_never_reach_a_record(repo):

@@ -94,7 +94,7 @@ def test_guided_answers_become_the_project_record_and_later_ones_supersede_it(ne
     [
         b'{"What": "Caf\\u00e9: a shop", "stage": 2, "next": null,}',
         "what: Café: a shop\r\nSTAGE: 2\r\n".encode("utf-16"),
-        'description = "Café: a shop"\nstage = 2\n'.encode("cp1252"),
+        'description = "Café: a shop"\nstage = 2\n'.encode("utf-8-sig"),
     ],
 )
 def test_answers_may_be_json_yaml_or_toml(tmp_path, data):

@@ -4,7 +4,7 @@ import re
 
 from waypost.history.messages import Explanation, explanation_of
 from waypost.repo.git.command import Git
-from waypost.repo.git.log import Commit, commits
+from waypost.repo.git.log import Commit, commits, first_parents_between
 
 
 def merge_of(git: Git, commit: str, tip: str = "HEAD") -> Commit | None:
@@ -12,8 +12,7 @@ def merge_of(git: Git, commit: str, tip: str = "HEAD") -> Commit | None:
 
     It walks the history between the two, so give the nearest `tip` that is known.
     """
-    listing = git.ask("rev-list", "--ancestry-path", "--topo-order", "--parents", tip, f"^{commit}")
-    first_parents = {ids[0]: ids[1] for ids in map(str.split, (listing or "").splitlines())}
+    first_parents = first_parents_between(git, commit, tip)
     oldest = next(iter(first_parents), None)
     while oldest and first_parents[oldest] in first_parents:
         oldest = first_parents[oldest]

@@ -11,6 +11,7 @@ from waypost.history.ranking import ranked
 from waypost.history.tracing import Gap, Tracer
 from waypost.repo.git.command import GitError
 from waypost.repo.git.log import is_partial
+from waypost.repo.git.refs import head_or_unborn
 from waypost.repo.git.stoppable import StoppableGit, Stopped
 from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
@@ -37,9 +38,9 @@ class HistorySearch:
 
     def explain(self, source: SourceText, lines: range) -> Found:
         """`lines` count from 0."""
-        head = ""
+        head: str | None = None
         with self.until_stopped():
-            head = self.git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip()
+            head = head_or_unborn(self.git)
         if not head:
             return Found(note=self.trouble, is_complete=self.trouble is None)
         text = Version(source.text)

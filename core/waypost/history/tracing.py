@@ -18,6 +18,7 @@ from waypost.history.moves import likely_sources
 from waypost.history.undoing import NOTHING, File, Trail, Transition, carried, undo
 from waypost.repo.git.file_log import Logged, file_log
 from waypost.repo.git.log import FileChange, file_changes
+from waypost.repo.git.refs import blob_at
 from waypost.repo.git.status import changed_code
 from waypost.repo.git.stoppable import StoppableGit
 from waypost.repo.worktree import Worktree, source_text
@@ -51,7 +52,7 @@ class Tracer:
 
     def trace(self, head: str, path: str, text: Version, marks: Marks) -> None:
         """Follow marks from a file's present text, which need not be committed or saved."""
-        old = self._file(path, self._git.ask("rev-parse", "--verify", "--quiet", f"{head}:{path}"))
+        old = self._file(path, blob_at(self._git, head, path))
         touches, trails = undo(Transition(text, old, self._uncommitted(head, path)), marks)
         self.has_uncommitted_lines = any(t.mark.is_asked and t.tokens for t in touches)
         for trail in trails:
@@ -141,7 +142,7 @@ class Tracer:
             if other.isprintable()
         )
         for change in likely_sources(path, changes):
-            blob = self._git.ask("rev-parse", "--verify", "--quiet", f"{head}:{change.path}")
+            blob = blob_at(self._git, head, change.path)
             if old := self._file(change.path, blob):
                 yield old, partial(self._text_on_disk, change.path)
 

@@ -17,6 +17,7 @@ from waypost.repo.git.blobs import FileEdit, worktree_edits
 from waypost.repo.git.refs import commit_named, fork_point
 from waypost.repo.git.status import changed_paths
 from waypost.repo.layout import FOLDER
+from waypost.repo.worktree import taken_paths
 from waypost.store.cache import Cache
 from waypost.tripwires.guard import Guard
 from waypost.tripwires.noise import is_test_path
@@ -52,8 +53,7 @@ def assess(project: Project, since: str | None) -> Impact:
 
 def _every_path(project: Project) -> list[str]:
     """Before the first commit, all is new. Outside git this refuses, as there is no change."""
-    listed = project.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return [path for path in listed if not project.tree.ignore.ignores(path)]
+    return [path for path in taken_paths(project.git) if not project.tree.ignore.ignores(path)]
 
 
 def _is_here(entry: Entry) -> bool:

@@ -1,7 +1,7 @@
-"""Pins that the first release made in files that are not valid text.
+"""Pins that earlier releases made in files that are not valid text.
 
-It read such a file as Windows-1252. Where a guess at the encoding agrees, they still match. The
-others, mostly in other scripts, look changed or lost until they are captured again.
+They hashed such a file as an editor or a guess had decoded it, so now they look changed or lost.
+Nothing is guessed here: a pin is captured again only if one of the readings has its very hash.
 """
 
 from collections.abc import Iterable
@@ -13,6 +13,14 @@ from waypost.pins.pin import Pin, PinState, Place
 from waypost.project import Project
 from waypost.records.record import Entry, View
 from waypost.repo.text.source import SourceText
+
+# What the first release assumed, and then what editors and the second one knew.
+_ENCODINGS = """
+    cp1252 latin-1 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp866 cp850 cp437
+    iso8859-2 iso8859-3 iso8859-4 iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 iso8859-10
+    iso8859-13 iso8859-14 iso8859-15 iso8859-16 koi8-r koi8-u mac-roman mac-cyrillic
+    cp932 shift_jis_2004 euc_jis_2004 gb18030 big5hkscs cp950 cp949
+"""
 
 
 def renewals(project: Project, views: Iterable[View]) -> dict[Entry, dict[Pin, Place]]:
@@ -39,7 +47,7 @@ def _untouched_at(project: Project, pin: Pin) -> Place | None:
     if signature is None or today is None or "\ufffd" not in today.text:
         return None
     data = project.tree.read_bytes(path) or b""
-    for encoding in ("cp1252", "latin-1"):  # it took the second where the first has no character
+    for encoding in _ENCODINGS.split():
         then = SourceText(path, data.decode(encoding, "replace"))
         placed = quick_match(pin.place, signature, Code(then))
         if placed and placed.state == PinState.INTACT:

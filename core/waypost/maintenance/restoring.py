@@ -15,7 +15,7 @@ from waypost.records.index.from_git import withdrawals
 from waypost.records.record import Record, Status
 from waypost.repo.git.file_log import Logged, file_log
 from waypost.repo.git.log import is_shallow, root_commits
-from waypost.repo.git.refs import commit_named
+from waypost.repo.git.refs import commit_named, head_commit
 from waypost.repo.git.sparse import left_out
 from waypost.repo.layout import CARDS, DISMISSED, FOLDER, IGNORE, card_id
 from waypost.store import chain
@@ -135,7 +135,7 @@ class Restoring:
 
     def _log(self, path: str) -> list[Logged]:
         git = self._project.git
-        return list(file_log(git, "HEAD", path)) if git.present else []
+        return list(file_log(git, "HEAD", path)) if head_commit(git) else []
 
     @cached_property
     def _left_out(self) -> dict[str, str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from waypost.maintenance.health import Symptom
 from waypost.project import Project
-from waypost.repo.git.command import INCOMPLETE, PARTIAL_CLONE
+from waypost.repo.git.command import INCOMPLETE, PARTIAL_CLONE, NotFetched
 from waypost.repo.git.log import is_partial
+from waypost.repo.git.refs import head_commit
 
 
 def examine(project: Project) -> Iterator[Symptom]:
@@ -13,8 +14,8 @@ def examine(project: Project) -> Iterator[Symptom]:
     yield from (Symptom("bad-ignore-rule", why, True) for why in project.tree.ignore.mistakes())
     git = project.git
     if git.present:
-        git.ask("rev-parse", "--git-dir")  # which notes a refusal
+        head_commit(git)  # which notes a refusal
         if is_partial(git):
-            yield Symptom(INCOMPLETE, PARTIAL_CLONE)
-        faults = (fault for fault in git.faults.values() if fault.message != PARTIAL_CLONE)
+            yield Symptom(INCOMPLETE, str(PARTIAL_CLONE))
+        faults = (fault for fault in git.faults.values() if not isinstance(fault, NotFetched))
         yield from (Symptom(fault.code, fault.message, fails=True) for fault in faults)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from waypost.progress import Progress
 from waypost.project import Project
 from waypost.records.record import Record
+from waypost.repo.git.command import Git
+from waypost.repo.git.log import commit_everything, start_repository
 from waypost.repo.layout import find_layout
 from waypost.sources.init.first_run import FirstRun, Survey, adr_folder
 from waypost.sources.init.setup import set_up
@@ -56,3 +58,12 @@ def describe_from_questions(ask: Callable[[str], str]) -> Record:
     from waypost.sources.init import answers
 
     return answers.project_record(answers.Answers(*map(ask, answers.QUESTIONS.values())))
+
+
+def start_example(root: Path) -> None:
+    """Make the demo's folder a repository."""
+    start_repository(Git(root))
+
+
+def commit_example(root: Path, message: str) -> None:
+    commit_everything(Git(root), "Waypost demo", "demo@example.com", message)

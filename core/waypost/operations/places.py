@@ -27,9 +27,16 @@ def require_existing(project: Project, place: Place) -> None:
 
 def text_of(project: Project, path: str, buffer: SourceText | None) -> SourceText | None:
     """A file's unsaved text if there is one, or else its saved text. None if it is ignored."""
+    saved = project.tree.read(path)
     if buffer is None or project.tree.ignore.ignores(path):
-        return project.tree.read(path)
-    return buffer
+        return saved
+    # An editor may know the encoding of a file that is not UTF-8. A pin must match the saved bytes.
+    is_misread = saved is not None and "\ufffd" in saved.text
+    return saved if saved and is_misread and _ascii_lines(saved) == _ascii_lines(buffer) else buffer
+
+
+def _ascii_lines(source: SourceText) -> list[str | None]:
+    return [line if line.isascii() else None for line in source.lines]
 
 
 def of_selection(project: Project, selection: Place, buffer: SourceText | None = None) -> Place:

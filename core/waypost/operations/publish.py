@@ -13,6 +13,7 @@ from waypost.project import Project
 from waypost.records.record import Authority, Entry, Status, View
 from waypost.repo.git.file_history import FileCommit, file_histories
 from waypost.repo.git.log import is_shallow
+from waypost.repo.git.refs import head_commit
 from waypost.repo.text.source import SourceText
 from waypost.shared import Shared
 from waypost.sources.adr.document import Document
@@ -83,7 +84,7 @@ def _team_memory(project: Project) -> TeamMemory:
         )
         for view in views
     ]
-    commit = project.git.ask("rev-parse", "--verify", "--quiet", "HEAD")
+    commit = head_commit(project.git)
     return TeamMemory(project.root.name, commit, is_shallow(project.git), records)
 
 

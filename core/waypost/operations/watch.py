@@ -9,6 +9,7 @@ from waypost.maintenance.child_indexer import index_in_child
 from waypost.project import Project
 from waypost.records.record import Problem
 from waypost.repo.files import stamp
+from waypost.repo.git.refs import head_and_branch
 from waypost.repo.layout import IGNORE
 from waypost.store.journal import stray_warning
 from waypost.work.observer import Observer
@@ -52,7 +53,7 @@ def full_state(project: Project) -> StoreState:
     """The state, after a look at every card, the settings, HEAD and the journal."""
     sweep(project)
     settings = project.settings.team, project.settings.personal, stamp(project.root / IGNORE)
-    head = project.git.ask("rev-parse", "HEAD", "--abbrev-ref", "HEAD")
+    head = head_and_branch(project.git)
     return quick_state(project)._replace(surroundings=(settings, head, _journal_head(project)))
 
 

@@ -8,6 +8,7 @@ from waypost.records.card import reader
 from waypost.records.index import authority
 from waypost.records.record import Entry
 from waypost.repo.git.command import Git
+from waypost.repo.git.log import authored
 from waypost.repo.layout import CARDS
 from waypost.store.chain import Event
 from waypost.store.journal import Journal, timestamp
@@ -33,11 +34,9 @@ def history(entry: Entry, journal: Journal, git: Git) -> list[Step]:
     events = journal.about(authority.subject(entry.record.id))
     steps = list(_own_steps(entry.record.id, events))
     paths = {f"{CARDS}/{entry.record.id}.md", *filter(None, [entry.path])}
-    log = git.ask("log", "--reverse", "--format=%at%x00%an%x00%H%x00%s", "--", *paths)
-    for line in log.split("\n") if log else ():
-        seconds, author, commit, subject = line.split("\0", 3)
+    for seconds, author, commit, subject in authored(git, paths):
         steps.append(
-            Step(timestamp(int(seconds)), author, "git", f"committed: {redact(subject)}", commit)
+            Step(timestamp(seconds), author, "git", f"committed: {redact(subject)}", commit)
         )
     return sorted(steps, key=lambda step: step.time)
 

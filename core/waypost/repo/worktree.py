@@ -36,6 +36,11 @@ def ignore_rules(root: Path) -> IgnoreRules:
     return rules
 
 
+def taken_paths(git: Git) -> list[str]:
+    """The files that git tracks, or would take."""
+    return git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+
+
 class Worktree:
     """The files that Waypost may read. Paths in and out are from the root, with forward slashes."""
 
@@ -92,7 +97,7 @@ class Worktree:
     def paths(self) -> list[str]:
         """Every tracked or new file that is not ignored, sorted. Some may be absent from disk."""
         try:
-            found = self.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+            found = taken_paths(self.git)
         except GitError:
             found = list(self._walk())
         own = f"{FOLDER}/"

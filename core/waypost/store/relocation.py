@@ -65,7 +65,9 @@ def _is_own(root: Path, git: Git) -> bool:
     if os.path.realpath(root / LOCAL) != str(root / LOCAL):
         return False
     try:
-        tracked = git.paths("ls-files", "-z")
+        from waypost.repo.git.status import staged_paths
+
+        tracked = staged_paths(git, None)
     except GitError:
         return False
     return not any(f"{path.lower()}/".startswith(f"{LOCAL}/") for path in tracked)

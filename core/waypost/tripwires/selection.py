@@ -1,8 +1,8 @@
 """Narrowing an edit to the places that someone named."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
+from waypost.pins.match.line_diff import hunks
 from waypost.pins.pin import Place
 from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
@@ -29,12 +29,13 @@ def within(edit: FileEdit, at: Sequence[Place], *, is_selected: bool) -> FileEdi
 
 def _applied(edit: FileEdit, chosen: set[int]) -> list[str]:
     old, new = edit.before.lines, edit.after.lines
-    lines = []
-    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        taken = [new[at] for at in range(first, last) if at in chosen]
-        is_applied = tag != "equal" and (taken or (tag == "delete" and first - 1 in chosen))
-        lines += taken if is_applied else old[start:end]
-    return lines
+    lines, done = [], 0
+    for removed, added in hunks(old, new):
+        taken = [new[at] for at in added if at in chosen]
+        if taken or (not added and added.start - 1 in chosen):
+            lines += [*old[done : removed.start], *taken]
+            done = removed.stop
+    return [*lines, *old[done:]]
 
 
 def lines_of(place: Place, text: SourceText) -> range:

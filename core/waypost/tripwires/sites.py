@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 
+from waypost.pins.match.line_diff import hunks
 from waypost.pins.pin import Place
 from waypost.repo.git.blobs import FileEdit
 from waypost.repo.text.source import SourceText
@@ -42,8 +42,9 @@ def _most_changed(edit: FileEdit) -> str | None:
         return None
     names = Counter(symbol.name for symbol in symbols)
     changed: Counter[str] = Counter()
-    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        size = sum(map(bool, old[start:end] + new[first:last])) if tag != "equal" else 0
+    for removed, added in hunks(old, new):
+        start, end, first, last = removed.start, removed.stop, added.start, added.stop
+        size = sum(map(bool, old[start:end] + new[first:last]))
         # Lines added at the very end of an indented body follow its last line.
         is_indented = first < last and edit.after.lines[first][:1].isspace()
         line = start if start == end and is_indented else start + 1

@@ -64,9 +64,9 @@ class ActivityRecorder:
         if old == new:
             return False
         # A switch brings the other branch's commits into view; only fresh ones are news.
-        fresh = [f"--since=@{int(since)}"] if old.branch != new.branch else []
+        fresh = f"@{int(since)}" if old.branch != new.branch else None
         root, log = self._tree.root, self._activity.log
-        commits = commits_between(root, old.commit, new.commit or "HEAD", "--max-count=999", *fresh)
+        commits = commits_between(root, old.commit, new.commit or "HEAD", 999, fresh)
         with log.writing():
             if refs.branch_name(self._layout, self._tree.git) != new.branch:
                 return True  # it has moved again, and that will be seen next

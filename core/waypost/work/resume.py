@@ -73,8 +73,12 @@ def resume(
     if task is None or flagged is None:
         return resumed
     baseline = work.baselines[task.context]
-    limits = [f"--max-count={_MAX_COMMITS}", *([] if task.commit else [f"--since={task.time}"])]
-    commits = commits_between(tree.root, task.commit, "HEAD", *limits) if tree.git.present else []
+    since = None if task.commit else task.time
+    commits = (
+        commits_between(tree.root, task.commit, "HEAD", _MAX_COMMITS, since)
+        if tree.git.present
+        else []
+    )
     known = baseline.get("flagged", ())
     return resumed._replace(
         commits=tuple(commits),

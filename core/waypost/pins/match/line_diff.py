@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 # An exact alignment takes a bit of memory for each pair of items: 50 MB at this size.
 _MOST_PAIRS = 400_000_000
@@ -21,6 +23,22 @@ def common_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
             runs += _exact_runs(old[a:next_a], new[b:next_b], a, b)
         a, b = next_a, next_b
     return [run for run in runs if run[2]]
+
+
+class Hunk(NamedTuple):
+    """Where two texts differ. One of the sides may be empty."""
+
+    old: range
+    new: range
+
+
+def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
+    runs = [(0, 0, 0), *common_runs(old, new), (len(old), len(new), 0)]
+    gaps = (
+        Hunk(range(a + size, next_a), range(b + size, next_b))
+        for (a, b, size), (next_a, next_b, _) in pairwise(runs)
+    )
+    return [gap for gap in gaps if gap.old or gap.new]
 
 
 def line_map(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:

@@ -11,8 +11,6 @@ from waypost.pins.pin import LOST, UNAVAILABLE, Pin, PinState, Placement
 from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.saved_files import SavedFile
 from waypost.progress import Progress
-from waypost.repo.text.guess import guessed
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
@@ -29,7 +27,6 @@ class FileResolver:
         self._cache = cache
         self._file = file
         self._code = lru_cache(_REMEMBERED_TEXTS)(self._read)
-        self._guessed_code = lru_cache(1)(self._guess)
 
     def find(self, pins: Mapping[Pin, Resolution | None], *, search: bool) -> dict[Pin, Resolution]:
         """Resolve pins, each given with its last resolution."""
@@ -63,8 +60,6 @@ class FileResolver:
         if earlier and is_same and seen_in in (None, pin.place.path):
             return earlier
         placement, is_sure = self._relocated(pin, seen_in)
-        if not (is_sure and placement.state == PinState.INTACT) and (at := self._as_guessed(pin)):
-            placement, is_sure = at, True
         if is_sure:
             return Resolution(placement, "")
         return (unplaced if placement == LOST else last._replace(placement=placement))._replace(
@@ -95,20 +90,6 @@ class FileResolver:
             if choose(found) == LOST and (placement := quick_match(place, signature, away)):
                 return placement, False
         return choose(found), False
-
-    def _as_guessed(self, pin: Pin) -> Placement | None:
-        """Where the code is intact once the file's faulty bytes are read as letters.
-
-        An editor that knows the file's encoding pins that text, and so did the first release.
-        """
-        path, signature = pin.place.path, anchored_signature(pin)
-        if signature is None or "\ufffd" not in self._file(path).text:
-            return None
-        placement = quick_match(pin.place, signature, self._guessed_code(path))
-        return placement if placement and placement.state == PinState.INTACT else None
-
-    def _guess(self, path: str) -> Code:
-        return Code(SourceText(path, guessed(self._tree.read_bytes(path) or b"").text or ""))
 
     def _stamped(self, pin: Pin, resolution: Resolution) -> Resolution:
         """The resolution, with the blobs for which it holds."""

@@ -9,7 +9,7 @@ from waypost.privacy.display import one_line
 from waypost.records.card import validate
 from waypost.records.card.frontmatter import Field, Node, key_name
 from waypost.records.record import KINDS
-from waypost.repo.text.source import NotText, decode_exactly
+from waypost.repo.text.source import fault_in
 
 # From this length a word may have two slips. Below it, `state` would pass for `status`.
 _LONG_WORD = 8
@@ -27,11 +27,8 @@ def about_bytes(data: bytes) -> Doubt | None:
     advice = "Waypost will not change this card. Save it as UTF-8, or run `waypost migrate`."
     if b"\0" in data[:2]:
         return Doubt(1, f"It is UTF-16 without a byte-order mark. {advice}")
-    try:
-        decode_exactly(data, "The card")
-    except NotText as fault:
-        return Doubt(fault.line, f"{fault.fault} {advice}")
-    return None
+    fault = fault_in(data, "The card")
+    return Doubt(fault.line, f"{fault.fault} {advice}") if fault else None
 
 
 def newer_schema(line: int, schema: int) -> Doubt:

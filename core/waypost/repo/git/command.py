@@ -6,36 +6,47 @@ Read blobs and compare them with the work tree here instead.
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
-from waypost.errors import WaypostError
+from waypost.errors import WaypostError, notice
 
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+# Each would start a program, or change what git prints. These are its defaults.
+_SETTINGS = f"""
+    core.fsmonitor=false core.hooksPath={os.devnull} core.quotePath=false
+    color.ui=false color.diff=false color.grep=false i18n.logOutputEncoding=UTF-8
+    log.showSignature=false log.follow=false log.showRoot=true log.decorate=false
+    diff.orderFile={os.devnull} diff.relative=false diff.renames=true diff.renameLimit=1000
+    diff.ignoreSubmodules=none diff.algorithm=myers submodule.recurse=false
+    grep.lineNumber=false grep.column=false grep.fullName=false grep.patternType=basic
+"""
 SAFE_OPTIONS = (
     "--no-pager",
     "--no-optional-locks",
     "--literal-pathspecs",
-    *("-c", "core.fsmonitor=false"),
-    *("-c", f"core.hooksPath={os.devnull}"),
-    *("-c", "core.quotePath=false"),
-    *("-c", "log.showSignature=false"),
-    *("-c", "i18n.logOutputEncoding=UTF-8"),
-    *("-c", "color.ui=false"),
+    *(word for setting in _SETTINGS.split() for word in ("-c", setting)),
 )
 # For `log -p`, `show` and `diff-tree`.
 SAFE_DIFF = ("--no-ext-diff", "--no-textconv")
 
-_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+# Variables that lead to another repository, or change what git matches or prints.
+_DROPPED = (
+    r"GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|DIFF_OPTS|EXTERNAL_DIFF|\w+_PATHSPECS|TRACE\w*)"
+)
 
 
 REFUSED, INCOMPLETE = "git-refused", "git-incomplete"
 _REFUSAL = r"not a git repository|bad (\w+ )?config|repo version|unknown repository extension"
 _LACK = r"promisor|lazy fetch|unable to read|could not read|bad tree|bad object HEAD|is corrupt"
-PARTIAL_CLONE = (
+PARTIAL_CLONE = notice(
     "This partial clone lacks some of its history's files, and Waypost never fetches, so answers "
-    "from history are incomplete. `git fetch --refetch --no-filter` brings them."
+    "from history are incomplete.",
+    "`git fetch --refetch --no-filter` brings them.",
 )
 
 
@@ -43,13 +54,21 @@ class GitError(WaypostError):
     """Git is missing, or refused."""
 
 
+class NotFetched(GitError):
+    """A partial clone lacks an object, which is somebody's choice and no damage."""
+
+
 def safe_environment(*, keep_index: bool = False) -> dict[str, str]:
     """The environment that git runs in.
 
     `keep_index` is for reading what is staged from inside a pre-commit hook.
     """
-    dropped = {name for name in _REDIRECTING if not (keep_index and name == "GIT_INDEX_FILE")}
-    kept = {name: value for name, value in os.environ.items() if name not in dropped}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not (name.startswith("GIT_") and re.fullmatch(_DROPPED, name))
+        or (keep_index and name == "GIT_INDEX_FILE")
+    }
     # Without a protocol, a partial clone cannot fetch what it lacks.
     return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
 
@@ -71,26 +90,13 @@ class Git:
             raise self.faults[REFUSED]
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
-        import subprocess
-
-        try:
-            done = subprocess.run(
-                self._command(args),
-                cwd=self.root,
-                input=stdin,
-                capture_output=True,
-                env=safe_environment(keep_index=self._keep_index),
-                check=False,
-            )
-        except OSError as error:
-            raise self._cannot_start(error) from error
-        if done.returncode:
-            cause = _cause(done.stderr)
-            failed = GitError("git-failed", f"git {_subcommand(args)} failed: {cause}")
-            raise self._fault(done.stderr) or failed
+        with self._started(args) as process:
+            output, errors = process.communicate(stdin)
+        if process.returncode:
+            raise self._failure(args, errors)
         if args[0] != "config":  # which works outside a repository too
             self.faults.pop(REFUSED, None)
-        return done.stdout
+        return output
 
     def ask(self, *args: str) -> str | None:
         """The trimmed answer, or None where git has none."""
@@ -105,30 +111,22 @@ class Git:
 
     @contextmanager
     def stream(self, *args: str) -> Iterator[IO[bytes]]:
-        """Git's output as it comes. If git fails it ends early, and `faults` may say why."""
-        import subprocess
+        """Git's output as it comes. If git fails it ends early, and `faults` may say why.
+
+        A caller that closes the stream says that it has read all of it, and has a failure raised.
+        """
         from tempfile import TemporaryFile
 
         with TemporaryFile() as errors:  # a pipe could fill, and stop git
-            try:
-                process = subprocess.Popen(
-                    self._command(args),
-                    cwd=self.root,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=errors,
-                    env=safe_environment(keep_index=self._keep_index),
-                )
-            except OSError as error:
-                raise self._cannot_start(error) from error
-            with process:
+            with self._started(args, errors) as process:
                 assert process.stdout
-                try:
-                    yield process.stdout
-                finally:
-                    process.kill()
-                    errors.seek(0)
-                    self._fault(errors.read())
+                yield process.stdout
+                has_failed = process.stdout.closed and process.wait()
+            errors.seek(0)
+            said = errors.read()
+        if has_failed:
+            raise self._failure(args, said)
+        self._fault(said)
 
     def blobs(self, names: Iterable[str], most_bytes: int | None = None) -> dict[str, bytes]:
         """The content of each object id or `REV:PATH` that names a blob git has."""
@@ -152,38 +150,70 @@ class Git:
                 at += size + 1
         return found
 
+    @contextmanager
+    def _started(
+        self, args: Sequence[str], errors: IO[bytes] | None = None
+    ) -> Iterator["Popen[bytes]"]:
+        """Git, which does not outlive the block."""
+        with self._start(args, errors) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    def _start(self, args: Sequence[str], errors: IO[bytes] | None = None) -> "Popen[bytes]":
+        """The one place where git is started."""
+        from subprocess import PIPE, Popen
+
+        try:
+            return Popen(
+                self._command(args),
+                cwd=self.root,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=errors or PIPE,
+                env=safe_environment(keep_index=self._keep_index),
+            )
+        except OSError as error:
+            step = "Install it and put it on PATH."
+            missing = GitError("no-git", f"Cannot run git: {error.strerror}.", step)
+            raise self.faults.setdefault(REFUSED, missing) from error
+
+    def _failure(self, args: Sequence[str], stderr: bytes) -> GitError:
+        cause = f"git {_subcommand(args)} failed: {_cause(stderr)}"
+        return self._fault(stderr) or GitError("git-failed", cause)
+
     def _fault(self, stderr: bytes) -> GitError | None:
         """Note the repository's own fault, if git's complaint shows one."""
         said = _cause(stderr)
         if b"dubious ownership" in stderr or b"unsafe repository" in stderr:
             step = f'git config --global --add safe.directory "{self.root.as_posix()}"'
-            cause = f"another user owns it. If you trust it, run `{step}`."
-            return self._noted(REFUSED, f"Git refuses {self.root}, because {cause}")
-        if re.search(_REFUSAL, said):
-            return self._noted(
-                REFUSED, f"Git refuses {self.root} ({said}). Try `git status` there."
+            cause = f"Git refuses {self.root}, because another user owns it."
+            fault = GitError(REFUSED, cause, f"If you trust it, run `{step}`.")
+        elif re.search(_REFUSAL, said):
+            fault = GitError(
+                REFUSED, f"Git refuses {self.root} ({said}).", "Try `git status` there."
             )
-        if re.search(_LACK, said, re.I):
-            is_partial = re.search("promisor|lazy fetch", stderr.decode(errors="replace"))
-            return self._noted(INCOMPLETE, PARTIAL_CLONE if is_partial else _damaged(said))
-        return None
+        elif not re.search(_LACK, said, re.I):
+            return None
+        elif re.search(b"promisor|lazy fetch", stderr):
+            fault = NotFetched(INCOMPLETE, PARTIAL_CLONE.cause, *PARTIAL_CLONE.hints)
+        else:
+            cause = f"Git lacks an object that this needs ({said})."
+            fault = GitError(INCOMPLETE, cause, "`git fsck` says more.")
+        self.faults[fault.code] = fault
+        return fault
 
-    def _cannot_start(self, error: OSError) -> GitError:
-        message = f"Cannot run git: {error.strerror}. Install it and put it on PATH."
-        return self.faults.setdefault(REFUSED, GitError("no-git", message))
-
-    def _noted(self, code: str, message: str) -> GitError:
-        self.faults[code] = GitError(code, message)
-        return self.faults[code]
-
-    def _command(self, args: tuple[str, ...]) -> list[str]:
+    def _command(self, args: Sequence[str]) -> list[str]:
         if not self.present:
-            raise GitError("no-git", f"{self.root} is not a git repository. Run `git init` first.")
+            raise GitError(
+                "no-git", f"{self.root} is not a git repository.", "Run `git init` first."
+            )
         return [git_program(), *SAFE_OPTIONS, *args]
 
 
-def _subcommand(args: tuple[str, ...]) -> str:
-    return _subcommand(args[2:]) if args[0] == "-c" else args[0]
+def _subcommand(args: Sequence[str]) -> str:
+    return next(word for word in args if not word.startswith("-") and "=" not in word)
 
 
 def git_program() -> str:
@@ -200,7 +230,3 @@ def git_program() -> str:
 
 def _cause(stderr: bytes) -> str:
     return " ".join(stderr.decode(errors="replace").split())[:300]
-
-
-def _damaged(said: str) -> str:
-    return f"Git lacks an object that this needs ({said}). `git fsck` says more."

@@ -31,7 +31,7 @@ def _grep(git: Git, words: Collection[str], *more: str) -> list[str]:
 
 def words_matching(git: Git, pattern: str, folder: str) -> list[str]:
     """Each match of an extended regular expression in the folder's files, staged or on disk."""
-    flags = ("-o", "-h", "-w", "--no-line-number", "--no-column")
+    flags = ("-o", "-h", "-w")
     return [
         word for listing in _everywhere(git, pattern, folder, *flags) for word in listing.split()
     ]
@@ -48,3 +48,14 @@ def _everywhere(git: Git, pattern: str, folder: str, *flags: str) -> Iterator[st
         search = ("grep", *_PLAIN, *flags, where, "-E", f"-e{pattern}", "--", folder)
         with suppress(GitError), git.stream(*search) as listing:
             yield os.fsdecode(listing.read())
+
+
+def whole_words(git: Git, words: Collection[str]) -> list[tuple[str, str]]:
+    """Each tracked file that has one of the words, with that word."""
+    wanted = [f"-e{word}" for word in sorted(words)]
+    with suppress(GitError):  # also when nothing matches
+        lines = (
+            os.fsdecode(git.run("grep", *_PLAIN, "-owFz", *wanted)).split("\n") if wanted else []
+        )
+        return [line.partition("\0")[::2] for line in dict.fromkeys(lines) if line]
+    return []

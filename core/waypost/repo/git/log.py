@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,9 +94,42 @@ class CommitSummary(NamedTuple):
     subject: str
 
 
-def commits_between(root: Path, old: str | None, new: str, *options: str) -> list[CommitSummary]:
+def commits_between(
+    root: Path, old: str | None, new: str, most: int, since: str | None = None
+) -> list[CommitSummary]:
     """The commits that `new` has and `old` lacks, newest first. Empty where git cannot tell."""
     span = f"{old}..{new}" if old else new
-    log = Git(root).ask("log", "--format=%H %s", *options, span, "--") or ""
+    options = [f"--max-count={most}", *([f"--since={since}"] if since else [])]
+    log = Git(root).ask("log", "--no-notes", "--format=%H %s", *options, span, "--") or ""
     rows = (line.partition(" ") for line in log.split("\n") if line)
     return [CommitSummary(id, one_line(redact(subject), 120)) for id, _, subject in rows]
+
+
+def authored(git: Git, paths: Collection[str]) -> list[tuple[int, str, str, str]]:
+    """The time, author, id and subject of each commit to one of the files, oldest first."""
+    log = git.ask("log", "--reverse", "--no-notes", "--format=%at%x00%an%x00%H%x00%s", "--", *paths)
+    rows = (line.split("\0", 3) for line in log.split("\n")) if log else ()
+    return [(int(seconds), author, commit, subject) for seconds, author, commit, subject in rows]
+
+
+def first_parents_between(git: Git, commit: str, tip: str) -> dict[str, str]:
+    """Of each commit that descends from the one and leads to the other, children first."""
+    listing = git.ask("rev-list", "--ancestry-path", "--topo-order", "--parents", tip, f"^{commit}")
+    return {ids[0]: ids[1] for ids in map(str.split, (listing or "").splitlines())}
+
+
+def merged_by(git: Git, merge: str, most: int) -> list[str]:
+    """The latest of the commits that a merge brought in."""
+    return (git.ask("rev-list", f"-{most}", f"{merge}^1..{merge}^2") or "").split()
+
+
+def commit_everything(git: Git, author: str, email: str, message: str) -> None:
+    """For the demo's own repository. Nothing else is ever committed to."""
+    settings = (f"user.name={author}", f"user.email={email}", "commit.gpgsign=false")
+    options = [word for setting in settings for word in ("-c", setting)]
+    git.run("add", "--all")
+    git.run(*options, "commit", "--quiet", "--message", message)
+
+
+def start_repository(git: Git) -> None:
+    git.run("init", "--quiet")

@@ -103,3 +103,21 @@ def ref_files(root: Path) -> list[Path]:
 def worktree_roots(git: Git) -> list[Path]:
     lines = (git.ask("worktree", "list", "--porcelain") or "").split("\n")
     return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
+
+def head_or_unborn(git: Git) -> str | None:
+    """HEAD's commit, or None before the first. Unlike `head_commit`, it raises if git fails."""
+    return git.run("rev-list", "-1", "--ignore-missing", "HEAD", "--").decode().strip() or None
+
+
+def head_and_branch(git: Git) -> str | None:
+    """A text that changes whenever either does."""
+    return git.ask("rev-parse", "HEAD", "--abbrev-ref", "HEAD")
+
+
+def blob_at(git: Git, commit: str, path: str) -> str | None:
+    return git.ask("rev-parse", "--verify", "--quiet", f"{commit}:{path}")
+
+
+def user_name(git: Git) -> str:
+    return git.ask("config", "user.name") or ""

@@ -1,19 +1,23 @@
 """Git for long reads of history: it has a deadline, and another thread can cancel it.
 
-GitPython starts the processes, through its command API. Its object API fails on SHA-256 and
-reftable repositories, and between threads.
+It reads objects through GitPython's lasting `cat-file`. GitPython's object API is not used: it
+fails on SHA-256 and reftable repositories, and between threads.
 """
 
 import os
 import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from threading import Event, Thread
-from typing import IO, Self
+from typing import IO, TYPE_CHECKING, Self
 
 from waypost import limits
-from waypost.repo.git.command import Git, GitError, safe_environment
+from waypost.repo.git.command import Git, GitError
+
+if TYPE_CHECKING:
+    import git as gitpython
 
 _POLL_SECONDS = 0.05
 
@@ -32,8 +36,6 @@ class StoppableGit(Git):
         self._cancel = cancel or Event()
         self._running: set[subprocess.Popen[bytes]] = set()
         self._finished = Event()
-        self._kept = ExitStack()
-        self._cat_file: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         Thread(target=self._watch, name="git deadline", daemon=True).start()
@@ -41,7 +43,8 @@ class StoppableGit(Git):
 
     def __exit__(self, *_: object) -> None:
         self._finished.set()
-        self._kept.close()
+        if "_objects" in vars(self):
+            self._objects.clear_cache()
 
     def allow(self, seconds: float) -> None:
         """Move the deadline, if need be, so that this much time is left."""
@@ -52,73 +55,41 @@ class StoppableGit(Git):
         if self._is_over():
             raise Stopped
 
-    def run(self, *args: str, stdin: bytes = b"") -> bytes:
-        with self._start(*args) as process:
-            output, errors = process.communicate(stdin)
-            self._require_success(process, errors)
-        return output
-
-    @contextmanager
-    def stream(self, *args: str) -> Iterator[IO[bytes]]:
-        """Git's output as it comes. If it is read to its end, a failure of git is raised."""
-        with self._start(*args) as process:
-            assert process.stdout and process.stderr
-            yield process.stdout
-            if process.stdout.closed:
-                self._require_success(process, process.stderr.read())
-
     def content(self, name: str) -> bytes | None:
         """An object's bytes. None if this clone lacks it, or it is past the size limit."""
         self.check()
-        process = self._cat_file or self._kept.enter_context(self._start("cat-file", "--batch"))
-        assert process.stdin and process.stdout
-        self._cat_file = None  # until it has answered in full: a partial clone can end it
-        with suppress(OSError):
-            process.stdin.write(f"{name}\n".encode())
-            process.stdin.flush()
-        answer = process.stdout.readline().split()
-        if answer[-1:] == [b"missing"]:
-            self._cat_file = process
-            return None
-        if answer and (size := int(answer[-1])) <= limits.SOURCE_BYTES:
-            data = process.stdout.read(size)
-            if process.stdout.read(1):
-                self._cat_file = process
-                return data
-        process.kill()
-        self.check()
+        with suppress(ValueError, OSError):
+            _, _, size, stream = self._objects.stream_object_data(name)
+            if size <= limits.SOURCE_BYTES:
+                return stream.read(size)
+        vars(self).pop("_objects").clear_cache()  # it has ended, or is still writing
         return None
 
-    @contextmanager
-    def _start(self, *args: str) -> Iterator[subprocess.Popen[bytes]]:
-        self.check()
+    @cached_property
+    def _objects(self) -> "gitpython.Git":
         os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-        import git
+        import git as gitpython
 
-        safe = safe_environment()
-        environment = {name: safe.get(name) for name in {*os.environ, *safe}}
-        try:
-            started = git.Git(self.root).execute(
-                self._command(args), istream=subprocess.PIPE, as_process=True, env=environment
-            )
-        except git.GitError as error:
-            raise GitError("no-git", "Cannot run git. Install it and put it on PATH.") from error
-        process = started.proc
-        assert process
-        self._running.add(process)
-        try:
-            yield process
-        finally:
-            self._running.discard(process)
-            process.kill()
-            with suppress(OSError), process:  # closes the pipes, and waits
-                pass
+        # GitPython would start it with all of the person's environment.
+        objects, args = gitpython.Git(self.root), ["cat-file", "--batch"]
+        objects.cat_file_all = objects.AutoInterrupt(self._start(args), args)
+        return objects
 
-    def _require_success(self, process: subprocess.Popen[bytes], errors: bytes) -> None:
-        if process.wait():
-            self.check()
-            cause = " ".join(errors.decode(errors="replace").split())[:300]
-            raise GitError("git-failed", f"git failed: {cause}")
+    @contextmanager
+    def _started(
+        self, args: Sequence[str], errors: IO[bytes] | None = None
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        self.check()
+        with super()._started(args, errors) as process:
+            self._running.add(process)
+            try:
+                yield process
+            finally:
+                self._running.discard(process)
+
+    def _failure(self, args: Sequence[str], stderr: bytes) -> GitError:
+        self.check()
+        return super()._failure(args, stderr)
 
     def _is_over(self) -> bool:
         return self._cancel.is_set() or time.monotonic() >= self._deadline

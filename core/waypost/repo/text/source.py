@@ -41,6 +41,15 @@ def decode_exactly(data: bytes, name: str) -> str:
         raise NotText(name, error) from None
 
 
+def fault_in(data: bytes, name: str) -> NotText | None:
+    """What `decode` had to replace, if anything."""
+    try:
+        decode_exactly(data, name)
+    except NotText as fault:
+        return fault
+    return None
+
+
 def encode_like(original: bytes, text: str) -> bytes:
     """The changed text of a file, with the encoding, mark and line ends that the file had."""
     encoding = detect_encoding(original)
@@ -59,12 +68,13 @@ def encode_like(original: bytes, text: str) -> bytes:
 
 def _same_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The number on both sides of each line that was kept or changed where it stands."""
-    from difflib import SequenceMatcher
+    from waypost.pins.match.line_diff import hunks, line_map
 
     # The last item of a list gains a comma when another follows it.
     before, after = ([line.replace(",", "") for line in lines] for lines in (old, new))
-    for _, *span in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        yield from zip(range(*span[:2]), range(*span[2:]), strict=False)
+    yield from line_map(before, after).items()
+    for removed, added in hunks(before, after):
+        yield from zip(removed, added, strict=False)
 
 
 def common_start(one: list[str], other: list[str]) -> int:

@@ -12,7 +12,7 @@ from waypost.records.record import Kind, Link, Origin, Problem, Record, Sourced,
 from waypost.repo.files import stable_stamp
 from waypost.repo.git.sparse import SPARSE, LeftOut, checkout_hint, left_out, sparse_stamps
 from waypost.repo.layout import CARDS, CONFIG, FORMAT
-from waypost.repo.text.guess import Guessed, guessed
+from waypost.repo.text.source import decode, fault_in
 from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.adr import beside, fields, names, strays
 from waypost.sources.adr.document import Document, LabelledValue
@@ -145,9 +145,11 @@ class Reading:
             self._doubt(path, 1, str(notice(cause, checkout_hint(posixpath.dirname(path)))))
             return None
         is_readable = data is not None and len(data) <= limits.SOURCE_BYTES
-        text, line, doubt = guessed(data or b"") if is_readable else Guessed(None)
-        if doubt:
-            self._doubt(path, line, doubt)
+        text = decode(data) if data is not None and is_readable else None
+        if data and text and (fault := fault_in(data, "It")):
+            self._doubt(
+                path, fault.line, f"{fault.fault} It is read as `\ufffd`. Save it as UTF-8."
+            )
         if text is None:
             size = limits.SOURCE_BYTES // 1024**2
             self._doubt(

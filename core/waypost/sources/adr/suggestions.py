@@ -1,12 +1,11 @@
 """Symbols that a record names. One match in five is the wrong code, so a person makes the pin."""
 
-import os
 import re
 from collections import defaultdict
 
 from waypost.pins.pin import Place
 from waypost.records.record import Record
-from waypost.repo.git.command import GitError
+from waypost.repo.git.grep import whole_words
 from waypost.repo.text.languages import language_of
 from waypost.repo.text.source import SourceText
 from waypost.repo.text.symbols import Symbol, symbols_of
@@ -62,14 +61,7 @@ def _identifiers(text: str) -> list[str]:
 
 def _files_with(words: set[str], tree: Worktree) -> dict[str, list[str]]:
     files: dict[str, list[str]] = defaultdict(list)
-    wanted = [f"-e{word}" for word in sorted(words)]
-    options = ("--no-textconv", "--no-line-number", "--no-column", "-IowFz")
-    try:
-        output = tree.git.run("grep", *options, *wanted) if wanted else b""
-    except GitError:  # also when nothing matches
-        return files
-    for line in dict.fromkeys(os.fsdecode(output).split("\n")):
-        path, _, word = line.partition("\0")
+    for path, word in whole_words(tree.git, words):
         if language_of(path).grammar and is_product_path(path):
             files[word].append(path)
     return files

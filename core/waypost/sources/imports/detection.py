@@ -7,7 +7,7 @@ from typing import IO
 
 from waypost import limits
 from waypost.privacy import removals
-from waypost.repo.text.guess import guessed
+from waypost.repo.text.source import decode, decode_exactly
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports import markdown
 from waypost.sources.imports.batch import Batch, unreadable
@@ -60,13 +60,11 @@ def read_stream(stream: IO[bytes], name: str) -> Batch:
     if (size := os.fstat(stream.fileno()).st_size) <= limits.IMPORT_BYTES:
         size = len(data := stream.read(limits.IMPORT_BYTES + 1))  # a pipe tells no size
     limits.require_within(name, size, limits.IMPORT_BYTES, "bytes", "Import it in parts.")
-    text, line, doubt = guessed(data)
-    if text is None:
+    if decode(data) is None:
         raise unreadable(f"{name} is not text. {_FORMATS}")
+    text = decode_exactly(data, name)
     removals.note(text)
     batch = Batch()
-    if doubt:
-        batch.doubt(f"line {line}", doubt)
     read_lines(text, batch)
     return _usable(batch, name)
 

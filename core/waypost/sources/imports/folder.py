@@ -10,7 +10,7 @@ from waypost import limits
 from waypost.pins.pin import Place, parse_place
 from waypost.privacy import removals
 from waypost.repo.files import inside, read_regular
-from waypost.repo.text.guess import guessed
+from waypost.repo.text.source import decode, decode_exactly
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.parsing.loose import not_json, parse_json
@@ -71,11 +71,9 @@ class Folder:
         limits.require_within("The source", self._bytes_read, limits.IMPORT_BYTES, "bytes", advice)
 
     def text(self, name: str) -> str:
-        text, line, doubt = guessed(self.data(name))
-        if doubt:
-            self._batch.doubt(f"{self.where(name)}, line {line}", doubt)
-        if text is None:
+        if decode(data := self.data(name)) is None:
             raise unreadable("It is not text.")
+        text = decode_exactly(data, self.where(name))
         if "\n<<<<<<< " in text and "\n>>>>>>> " in text:
             raise unreadable("It has an unresolved merge conflict. Keep one side of it.")
         removals.note(text)

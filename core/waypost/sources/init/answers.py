@@ -11,7 +11,7 @@ from waypost.errors import InputError, did_you_mean
 from waypost.privacy.display import one_line
 from waypost.records.card import validate
 from waypost.records.record import Kind, Origin, Record
-from waypost.repo.text.guess import guessed
+from waypost.repo.text.source import decode_exactly
 from waypost.sources.parsing.headers import yaml_fields
 from waypost.sources.parsing.loose import not_json, parse_json, unfenced
 from waypost.sources.parsing.prose import key_of, paragraphs, title_and_body
@@ -56,7 +56,8 @@ def read_answers(path: Path) -> Answers:
         raise _bad(path, f"{error.strerror}. Check the path.") from None
     limits.require_within(path.name, len(data), limits.SETTINGS_BYTES, "bytes", "Shorten it.")
     given: dict[str, str] = {}
-    for key, value in _table(path, unfenced(guessed(data).text or "").replace("\xa0", " ")).items():
+    text = unfenced(decode_exactly(data, path.name)).replace("\xa0", " ")
+    for key, value in _table(path, text).items():
         if key_of(key) not in _KEYS:
             advice = did_you_mean(key, QUESTIONS, _EXAMPLE)
             raise _bad(path, f'no question is called "{one_line(key, 40)}". {advice}')

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from waypost.history.merges import merge_explanation
 from waypost.history.messages import BECAUSE, REVERT_SUBJECT, Explanation, explanation_of
 from waypost.repo.git.command import Git
-from waypost.repo.git.log import Commit
+from waypost.repo.git.log import Commit, merged_by
 from waypost.sources.reverts.parse import BRANCH_COMMITS, Revert
 
 # A message of nothing but these says that something was wrong, or will be looked at, and not what:
@@ -85,8 +85,7 @@ def _opened(text: str) -> str:
 def _own_merge(revert: Revert, git: Git) -> Commit | None:
     """The merge of a branch that was about the revert. Any other says why it did something else."""
     for merge in revert.merges:
-        listing = git.ask("rev-list", f"-{BRANCH_COMMITS + 1}", f"{merge.id}^1..{merge.id}^2")
-        brought = (listing or "").split()
+        brought = merged_by(git, merge.id, BRANCH_COMMITS + 1)
         says_so = "revert" in f"{merge.subject} {merge.body}".lower()
         if revert.commit.id in brought and (says_so or len(brought) == 1):
             return merge

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from waypost.errors import InputError, StoreError
-from waypost.repo.git.command import Git
+from waypost.operations.init import commit_example, start_example
 from waypost_server.cli import example, terminal
 from waypost_server.cli.command import Call, Reply, arg, command
 from waypost_server.cli.terminal import bold, cyan
@@ -25,13 +25,13 @@ def demo(call: Call) -> Reply:
         raise InputError("not-empty", f"{root} is not an empty folder. Name a new one.")
     root.mkdir(parents=True, exist_ok=True)
     stage = _Stage(root, quiet=call.json)
+    start_example(root)
     _tell(stage)
     ending = f"\nThe example is in {bold(str(root))}. Open it in an editor to see the lenses."
     return Reply({"root": str(root), "steps": stage.steps}, ending)
 
 
 def _tell(stage: "_Stage") -> None:
-    stage.git("init", "--quiet")
     stage.write({"pay.py": f"{example.CHARGE}\n\n{example.FIRST_REFUND}"})
     stage.write({"auth.py": example.AUTH})
     stage.run("init --no-mine", shown=False)
@@ -87,13 +87,8 @@ class _Stage:
         for path, text in files.items():
             (self._root / path).write_bytes(text.encode())
 
-    def git(self, *args: str) -> None:
-        settings = ("user.name=Waypost demo", "user.email=demo@example.com", "commit.gpgsign=false")
-        Git(self._root).run(*(word for setting in settings for word in ("-c", setting)), *args)
-
     def commit(self, message: str) -> None:
-        self.git("add", "--all")
-        self.git("commit", "--quiet", "--message", message)
+        commit_example(self._root, message)
 
     def run(self, line: str, *, shown: bool = True) -> None:
         """In a process of its own, as a person would. Without input, it asks nothing."""
