@@ -16,7 +16,8 @@ import {
 import { DRAFT } from "../server/protocol";
 import { isDraft, rememberDrafts } from "../ui/drafts";
 import { report } from "../ui/failures";
-import { atCursor, besideCode, currentTarget, workingEditor } from "../ui/targets";
+import { besideCode } from "../ui/columns";
+import { atCursor, currentTarget, workingEditor } from "../ui/targets";
 import { did } from "../ui/tour";
 import { type Services, command } from "./command";
 

@@ -15,7 +15,7 @@ import {
 import { type Services, command } from "../commands/command";
 import { CHANGES } from "../server/protocol";
 import { report } from "../ui/failures";
-import { codeColumn } from "../ui/targets";
+import { codeColumn } from "../ui/columns";
 
 const SCHEME = "waypost-verified";
 

@@ -5,7 +5,7 @@ import { Disposable, Uri, type WebviewPanel, window } from "vscode";
 import type { Services } from "../commands/command";
 import { type Address, PAGE } from "../server/protocol";
 import { report } from "../ui/failures";
-import { besideCode } from "../ui/targets";
+import { besideCode } from "../ui/columns";
 import { Panel } from "./panel";
 
 const VIEW_TYPE = "waypost.page";

@@ -5,7 +5,7 @@ import { type Services, runOffer } from "../commands/command";
 import { Refusal, messageOf } from "../errors";
 import type { Address, Page } from "../server/protocol";
 import { report } from "../ui/failures";
-import { besideCode, codeColumn } from "../ui/targets";
+import { besideCode, codeColumn } from "../ui/columns";
 import { escapeHtml, shorten } from "../ui/text";
 import { did } from "../ui/tour";
 import { picture } from "./picture";

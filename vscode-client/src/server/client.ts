@@ -10,7 +10,7 @@ import { Refusal } from "../errors";
 import { log } from "../log";
 import { ask, choose } from "../ui/dialogs";
 import { report } from "../ui/failures";
-import { codeColumn } from "../ui/targets";
+import { codeColumn } from "../ui/columns";
 import { withoutIcons } from "../ui/text";
 import { noteResult } from "../ui/tour";
 import { NEUTRAL_FOLDER } from "./programs";

@@ -2,15 +2,7 @@
 
 import { basename } from "node:path";
 
-import {
-  type Disposable,
-  TabInputText,
-  type TextEditor,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-} from "vscode";
+import { type Disposable, type TextEditor, Uri, window, workspace } from "vscode";
 import type { Range } from "vscode-languageclient";
 
 import { Refusal } from "../errors";
@@ -18,42 +10,23 @@ import { workspaceFolders } from "../paths";
 import type { Projects } from "../projects";
 import type { Target } from "../server/protocol";
 import { isCard } from "./cards";
+import { noteWorkedIn, recentEditor } from "./columns";
 import { isDraft } from "./drafts";
 import { withoutIcons } from "./text";
 
-let lastWorkedIn: TextEditor | undefined;
-
 export function followEditors(projects: Projects): Disposable {
-  const note = () => (lastWorkedIn = workingEditor(projects));
+  const note = () => noteWorkedIn(workingEditor(projects));
   note();
   return window.onDidChangeActiveTextEditor(note);
 }
 
 /** The editor with the person's code. It stays the same while they are in a page, card or draft. */
 export function workingEditor(projects: Projects): TextEditor | undefined {
-  const recent = lastWorkedIn && hasTab(lastWorkedIn) ? lastWorkedIn : undefined;
-  return [window.activeTextEditor, recent, ...window.visibleTextEditors].find((editor) => {
+  return [window.activeTextEditor, recentEditor(), ...window.visibleTextEditors].find((editor) => {
     const uri = editor?.document.uri;
     if (uri?.scheme !== "file" || isCard(uri) || isDraft(uri)) return false;
     return Boolean(workspace.getWorkspaceFolder(uri) ?? projects.around(uri.fsPath));
   });
-}
-
-function hasTab({ document }: TextEditor): boolean {
-  return window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .some(({ input }) => input instanceof TabInputText && input.uri.path === document.uri.path);
-}
-
-export function codeColumn(): ViewColumn {
-  return lastWorkedIn?.viewColumn ?? ViewColumn.One;
-}
-
-/** Where pages and drafts open, so that they neither cover the code nor add a column each. */
-export function besideCode(): ViewColumn {
-  if (!lastWorkedIn || !hasTab(lastWorkedIn)) return ViewColumn.Active;
-  const others = window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== codeColumn());
-  return others.at(-1)?.viewColumn ?? ViewColumn.Beside;
 }
 
 export function atCursor({ document, selection }: TextEditor): { uri: string; range: Range } {
