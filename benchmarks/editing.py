@@ -21,15 +21,15 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from waypost.pins.pin import Place
 from waypost.progress import no_progress
 from waypost.project import Project
 from waypost.records.index import schema
-from waypost.records.record import Record
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText
+from waypost.repo.blobs import FileEdit
+from waypost.text.source import SourceText
 from waypost.tripwires import fingerprint
 from waypost.tripwires.sketching import sketch
+from waypost.values.pin import Place
+from waypost.values.record import Record
 
 FILE, LINES, PINS, DEAD_ENDS = "edited.py", 5_000, 50, 1_000
 STARTS, IDLE_SECONDS = 7, 65

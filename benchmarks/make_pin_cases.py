@@ -20,8 +20,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from harness import Row, Source, open_sources
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import symbols_of
+from waypost.text.source import SourceText
+from waypost.text.symbols import symbols_of
 
 EACH_CLASS = 25  # of functions, and of blocks
 LINES = range(5, 80)

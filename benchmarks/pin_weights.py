@@ -24,10 +24,10 @@ from waypost.pins.anchor.keywords import likeliest, word_hashes
 from waypost.pins.anchor.signature import signature_of
 from waypost.pins.match.relocate import Candidate, choose, observations
 from waypost.pins.match.scoring import Diffs, Evidence, PinHistory, Target
-from waypost.pins.pin import Place, Placement
 from waypost.pins.resolve.in_repo import FILES_TRIED
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import source_text
+from waypost.text.source import SourceText
+from waypost.values.pin import Place, Placement
 
 VIEWS = ("history", "shallow")
 CREDIT = {"right": 1, "loose": 0.1, "wrong": 0}

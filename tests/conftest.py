@@ -3,8 +3,8 @@ import os
 import pytest
 
 from support.repo import Repo
-from waypost.repo.layout import find_layout
-from waypost.sources.init.setup import set_up
+from waypost.layout import find_layout
+from waypost.sources.init.first_run import set_up
 
 PAY = """
     class Gateway:

@@ -2,143 +2,187 @@
 
 import ast
 import re
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 import waypost
 from support.attempts import CACHED, PLAIN, REASON, TITLE
-from support.lsp import Editor, span
+from support.lsp import PAGES, Editor, span
+from support.repo import wait_for
 from waypost_server.mcp.connection import Connection
 
 PAY = "src/pay.py"
 ROOT = Path(__file__).parent.parent
 
 
-class CommandLine:
-    def __init__(self, repo):
-        self.repo = repo
+class Question(NamedTuple):
+    """How each adapter asks it. The command line's JSON is what the others are held to."""
 
-    def why(self, line):
-        return [r["id"] for r in self.repo.json("why", f"{PAY}:{line}")["records"]]
-
-    def search(self, query):
-        return [r["id"] for r in self.repo.json("search", query)["records"]]
-
-    def compile(self, query):
-        return self.repo.json("compile", query)["text"]
-
-    def check(self, path, text):
-        assert self.repo.read(path) == text
-        return [f["id"] for f in self.repo.json("check", status=1)["findings"]]
-
-    def close(self):
-        pass
+    cli: tuple
+    lsp: tuple  # a command and its arguments
+    about: tuple = ()  # the field of the answer that lists records, and the ids that it must have
+    api: object = None  # from a project to those records
+    mcp: tuple = ()  # a tool and its arguments; its text names those records
+    own_fields: tuple = ()  # those that the two are documented to give differently
 
 
-class Api:
-    def __init__(self, repo):
-        self.project = waypost.open_project(repo.root)
+QUESTIONS = {
+    "why": Question(
+        ("why", f"{PAY}:10"),
+        ("why", {"path": PAY, "range": span(10)}),
+        ("records", ["settle"]),
+        lambda project: project.why(f"{PAY}:10"),
+        ("context", {"at": [f"{PAY}:10"]}),
+    ),
+    "why, where a dead end is back": Question(
+        ("why", "auth.py"),
+        ("why", {"path": "auth.py"}),
+        ("findings", ["cache"]),
+        lambda project: project.why("auth.py"),
+    ),
+    "search": Question(
+        ("search", "retry key", "--limit", "1"),
+        ("search", {"query": "retry key", "limit": 1}),
+        ("records", ["retry"]),
+        lambda project: project.search("retry key", limit=1),
+        ("context", {"query": "retry key"}),
+    ),
+    "search by today's name of the code": Question(
+        ("search", "collect_dues"),
+        ("search", {"query": "collect_dues"}),
+        ("records", ["retry", "dedupes"]),
+        lambda project: project.search("collect_dues"),
+    ),
+    "compile": Question(
+        ("compile", "slow to settle", "--max-tokens", "300", "--scope", "src/**"),
+        ("compileContext", {"query": "slow to settle", "maxTokens": 300, "scope": "src/**"}),
+        ("selected", ["settle"]),
+        lambda project: project.compile("slow to settle", max_tokens=300, scope="src/**").records,
+        ("context", {"query": "slow to settle", "max_tokens": 300, "scope": "src/**"}),
+    ),
+    "check": Question(
+        ("check", "auth.py"),
+        ("check", {"path": "auth.py"}),
+        ("findings", ["cache"]),
+        lambda project: project.check("auth.py", (project.root / "auth.py").read_text()),
+        ("check", {"path": "auth.py"}),
+    ),
+    "show": Question(("show", "retry", "--history"), ("show", {"id": "retry", "history": True})),
+    "list": Question(
+        ("list", "--tag", "money", "--at", "src"),
+        ("list", {"tags": ["money"], "at": ["src"]}),
+        ("records", ["retry"]),
+    ),
+    "review": Question(("review",), ("review", {}), ("records", ["idea"])),
+    "graph": Question(("graph", "retry"), ("graph", {"id": "retry"})),
+    "resume": Question(("resume", "--context", "side"), ("resume", {"context": "side"})),
+    "status": Question(("status",), ("status", {}), own_fields=("problems", "activity")),
+}
 
-    def why(self, line):
-        return [record.id for record in self.project.why(f"{PAY}:{line}")]
 
-    def search(self, query):
-        return [record.id for record in self.project.search(query)]
-
-    def compile(self, query):
-        return self.project.compile(query).text
-
-    def check(self, path, text):
-        return [finding.id for finding in self.project.check(path, text)]
-
-    def close(self):
-        pass
-
-
-class LanguageServer:
-    def __init__(self, repo):
-        self.editor = Editor(repo.root)
-        self.close = self.editor.quit
-
-    def why(self, line):
-        return [r["id"] for r in self.editor.command("why", PAY, range=span(line))["records"]]
-
-    def search(self, query):
-        return [r["id"] for r in self.editor.command("search", query=query)["records"]]
-
-    def compile(self, query):
-        return self.editor.command("compileContext", query=query)["text"]
-
-    def check(self, path, text):
-        return [f["id"] for f in self.editor.command("check", path, text=text)["findings"]]
-
-
-class Mcp:
-    """It answers in text, and has one tool for `why`, `search` and `compile`."""
-
-    def __init__(self, repo):
-        self.connection = Connection(repo.root, read_only=True)
-        self.close = self.connection.close
-
-    def why(self, line):
-        return self._ids("context", at=[f"{PAY}:{line}"])[:1]
-
-    def search(self, query):
-        return self._ids("context", query=query)
-
-    def compile(self, query):
-        return self.connection.call("context", {"query": query})
-
-    def check(self, path, text):
-        return self._ids("check", path=path, code=text)
-
-    def _ids(self, tool, **arguments):
-        return re.findall(r"\[([\w-]+)\]", self.connection.call(tool, arguments))
+def ids(found):
+    return [one["id"] if isinstance(one, dict) else one.id for one in found]
 
 
 @pytest.fixture
-def ids(shop):
+def story(shop):
+    """Linked decisions, one on renamed code; a dead end that is back; a candidate; two tasks."""
     shop.write("auth.py", PLAIN)
+    shop.card("dedupes", "kind: knowledge\ntitle: The gateway dedupes")
+    shop.card("idea", "kind: risk\ntitle: Invoices may repeat\nstatus: candidate")
+    shop.card("settle", f"kind: decision\ntitle: Slow to settle\nat: [{PAY}::Gateway.refund]")
+    retry = f"title: Retry with one key\nat: [{PAY}::Gateway.charge]\ndepends-on: [dedupes]"
+    shop.card("retry", f"kind: decision\ntags: [money]\n{retry}")
+    shop.run("verify", "retry", "settle")
     shop.commit()
-    return {
-        "charge": shop.add("decision", "Retry with one key", "--at", f"{PAY}::Gateway.charge"),
-        "refund": shop.add("decision", "Slow to settle", "--at", f"{PAY}::Gateway.refund"),
-    }
-
-
-@pytest.fixture(params=[CommandLine, Api, LanguageServer, Mcp])
-def adapter(request, shop, ids):
-    opened = request.param(shop)
-    yield opened
-    opened.close()
-
-
-def test_the_same_questions_get_the_same_answers(shop, ids, adapter):
-    assert adapter.why(10) == [ids["refund"]]
-    assert adapter.search("retry key") == [ids["charge"]]
-    assert adapter.compile("retry key") == shop.json("compile", "retry key")["text"]
-
     shop.write("auth.py", CACHED)
-    dead_end = shop.json("abandon", TITLE, "--reason", REASON, "--verified")["id"]
-    assert adapter.check("auth.py", shop.read("auth.py")) == [dead_end]
-
+    made = shop.json("abandon", TITLE, "--reason", REASON, "--verified")
+    shop.write(".waypost/cards/cache.md", shop.read(made["file"]))
+    shop.run("forget", made["id"])
     shop.replace(PAY, "def charge", "def collect_dues")
-    assert adapter.search("collect_dues") == [ids["charge"]]
+    shop.run("checkpoint", "Side work", "--context", "side")
+    shop.run("checkpoint", "Main work")
 
 
-def test_the_cursor_is_read_in_the_unsaved_text(shop, ids):
-    server = LanguageServer(shop)
-    try:
-        server.editor.open(PAY, "import os\n" * 7 + shop.read(PAY))
-        assert server.why(10) == [ids["charge"]]
-        assert server.why(17) == [ids["refund"]]
-        assert server.why(3) == []
-        compiled = server.editor.command("compileContext", PAY, range=span(17))
-        assert compiled["selected"][0]["id"] == ids["refund"]
-        assert f"pinned at {PAY}:10" in compiled["selected"][0]["reasons"]
-    finally:
-        server.close()
+@pytest.fixture
+def editor(shop, story):
+    opened = Editor(shop.root, options=PAGES)
+    yield opened
+    opened.quit()
+
+
+def test_every_adapter_gives_the_same_answer(shop, editor, subtests):
+    project = waypost.open_project(shop.root)
+    with closing(Connection(shop.root, read_only=True)) as mcp:
+        for name, question in QUESTIONS.items():
+            with subtests.test(name):
+                answer = shop.json(*question.cli, status=int(name == "check"))
+                command, arguments = question.lsp
+                in_editor = editor.command(command, **arguments)
+                shared = answer.keys() - {"warnings", *question.own_fields}
+                assert {key: in_editor[key] for key in shared} == {k: answer[k] for k in shared}
+                if question.about:
+                    field, expected = question.about
+                    assert ids(answer[field]) == expected
+                if question.api:
+                    assert ids(question.api(project)) == expected
+                if question.mcp:
+                    assert re.findall(r"\[([\w-]+)\]", mcp.call(*question.mcp)).count(expected[0])
+
+
+def test_every_adapter_writes_the_same_dead_end_and_task(shop, editor):
+    def proposed(title):
+        [record] = (r for r in shop.json("list")["records"] if r["title"] == title)
+        return [record[field] for field in ("kind", "status", "origin", "patterns", "errors")]
+
+    def saved(context):
+        task = shop.json("resume", "--context", context)["task"]
+        return [task[field] for field in ("title", "decisions", "risks", "files")]
+
+    dead_end = {"kind": "deadend", "pattern": "pickle.loads($X)", "error": "UnpicklingError: bad"}
+    task = {"title": "Refunds", "decisions": ["One queue"], "risks": ["Late"], "files": [PAY]}
+    waypost.open_project(shop.root).propose(title="Pickled sessions", **dead_end)
+    editor.command("propose", title="Binary cookies", **dead_end)
+    editor.command("checkpoint", context="lsp", **task)
+    with closing(Connection(shop.root, read_only=False)) as mcp:
+        mcp.call("propose", {"title": "Marshalled carts", **dead_end})
+        mcp.call("checkpoint", {"context": "mcp", **task})
+    flags = ("--decision", "One queue", "--risk", "Late", "--file", PAY)
+    shop.run("checkpoint", "Refunds", *flags, "--context", "cli")
+
+    assert (
+        proposed("Pickled sessions") == proposed("Binary cookies") == proposed("Marshalled carts")
+    )
+    assert proposed("Binary cookies")[3:] == [[dead_end["pattern"]], [dead_end["error"]]]
+    assert saved("cli") == saved("lsp") == saved("mcp") == list(task.values())
+
+
+def test_the_cursor_is_read_in_the_unsaved_text(shop, story, editor):
+    def why(line):
+        return ids(editor.command("why", PAY, range=span(line))["records"])
+
+    editor.open(PAY, "import os\n" * 7 + shop.read(PAY))
+    assert (why(10), why(17), why(3)) == (["retry"], ["settle"], [])
+    compiled = editor.command("compileContext", PAY, range=span(17))
+    assert compiled["selected"][0]["id"] == "settle"
+    assert f"pinned at {PAY}:10" in compiled["selected"][0]["reasons"]
+
+
+def test_a_refusal_is_the_same_everywhere_and_its_next_step_is_a_button(shop, story, editor):
+    refusal = shop.error("show", "nothing-like-it")
+    assert refusal["hints"][0]["command"] == ["list"]
+    with pytest.raises(waypost.WaypostError) as raised:
+        waypost.open_project(shop.root).get("nothing-like-it")
+    assert (raised.value.code, raised.value.message) == (refusal["code"], refusal["message"])
+
+    editor.command("show", id="nothing-like-it", show=True)
+    [said] = wait_for(lambda: editor.all("waypost/offer"))
+    assert refusal["cause"] in said["message"]
+    editor.press(said, "All records")
+    assert "Slow to settle" in wait_for(lambda: editor.all("waypost/page"))[-1]["markdown"]
 
 
 def test_review_offers_only_what_an_adr_allows(shop):

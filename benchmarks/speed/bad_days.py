@@ -17,10 +17,10 @@ import corpus
 from measure import Footprint, beside_python, footprint, run
 from stores import WAYPOST, commit, edit_event, flask, once, waypost_store
 
-from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.record import Record
-from waypost.work.tasks import TaskUpdate
+from waypost.values.pin import Place
+from waypost.values.record import Record
+from waypost.values.work import TaskUpdate
 
 LARGE_FILE, LARGE_FILE_LINES, LARGE_FILE_PINS = "large.py", 5_000, 50
 EVENTS = 20_000

@@ -9,13 +9,13 @@ from pathlib import Path
 import corpus
 from measure import run
 
-from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.record import Record
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText
+from waypost.repo.blobs import FileEdit
+from waypost.text.source import SourceText
 from waypost.tripwires.fingerprint import encode
 from waypost.tripwires.sketching import sketch
+from waypost.values.pin import Place
+from waypost.values.record import Record
 
 WAYPOST = Path(sys.executable).with_name("waypost")
 

@@ -1,5 +1,7 @@
 """Waypost: a repository's memory. Only the names in `__all__` are public."""
 
+from waypost.version import VERSION
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from waypost.api import (
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
         open_project,
     )
 
-__version__ = "0.2.0"
+__version__ = VERSION
 __all__ = [
     "Commit",
     "Context",

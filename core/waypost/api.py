@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from waypost import project as internal
-from waypost.context.request import Request
 from waypost.errors import WaypostError as WaypostError
-from waypost.operations import add, check, places, show
+from waypost.operations import add, places, show
+from waypost.operations.check import TextRequest, check_text
 from waypost.operations.compile import compile_context
-from waypost.operations.search import search
-from waypost.operations.why import history, why
-from waypost.pins.pin import Place
-from waypost.records import record as values
+from waypost.operations.search import SearchRequest, search
+from waypost.operations.why import WhyRequest, why
+from waypost.values import record as values
+from waypost.values.pin import Place
+from waypost.values.request import Request
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +86,8 @@ class Project:
 
     def why(self, place: str) -> list[Record]:
         [parsed] = self._places([place])
-        return [_record(view) for view in why(self._project, parsed).records]
+        found = why(self._project, WhyRequest(parsed, history=False))
+        return list(map(_record, found.records))
 
     def history(self, place: str) -> list[Commit]:
         """The commits that best explain a place, the best first.
@@ -93,14 +95,14 @@ class Project:
         If a shallow clone or the deadline cuts the search short, it warns with a `UserWarning`.
         """
         [parsed] = self._places([place])
-        places.require_existing(self._project, parsed)
-        found = history(self._project, parsed)
+        found = why(self._project, WhyRequest(parsed, must_exist=True)).history
         if not found.is_complete:
             warnings.warn(str(found.note), stacklevel=2)
         return [Commit(**past._asdict()) for past in found.commits]
 
     def search(self, query: str, *, at: Iterable[str] = (), limit: int = 10) -> list[Record]:
-        return [_record(hit.view) for hit in search(self._project, query, self._places(at), limit)]
+        found = search(self._project, SearchRequest(query, self._places(at), limit))
+        return [_record(hit.view) for hit in found.hits]
 
     def compile(
         self,
@@ -109,23 +111,38 @@ class Project:
         at: Iterable[str] = (),
         scenario: str | None = None,
         max_chars: int | None = None,
+        max_tokens: int | None = None,
+        scope: str | None = None,
+        context: str | None = None,
     ) -> Context:
-        request = Request(query, self._places(at), scenario=scenario, max_chars=max_chars)
+        request = Request(
+            query, self._places(at), scope, scenario, max_chars, max_tokens, context=context
+        )
         manifest = compile_context(self._project, request)
         records = tuple(_record(selected.view) for selected in manifest.selected)
         return Context(text=manifest.text, records=records, manifest=manifest.to_json())
 
     def check(self, path: str, text: str) -> list[Finding]:
         """The dead ends that the file would have with this text, and did not have at HEAD."""
-        checked = check.text(self._project, places.path_of(self._project, path), text)
+        checked = check_text(self._project, TextRequest(places.path_of(self._project, path), text))
         return [
             Finding(id=f.id, path=f.path, start=f.start, end=f.end, message=f.message)
             for f in checked.findings
         ]
 
-    def propose(self, kind: str, title: str, *, body: str = "", at: Iterable[str] = ()) -> Record:
+    def propose(
+        self,
+        kind: str,
+        title: str,
+        *,
+        body: str = "",
+        at: Iterable[str] = (),
+        code: str = "",
+        pattern: str = "",
+        error: str = "",
+    ) -> Record:
         """A candidate for a person to verify. A duplicate is answered with its twin."""
-        new = add.NewRecord(kind, title, body, self._places(at))
+        new = add.proposal(kind, title, body, self._places(at), code, pattern, error)
         return _record(add.propose(self._project, new).view)
 
     def _places(self, texts: Iterable[str]) -> tuple[Place, ...]:

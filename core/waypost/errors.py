@@ -1,6 +1,6 @@
 """Failures that a person can act on. A message names the thing, the cause and the next step."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 
@@ -10,6 +10,9 @@ class Hint(NamedTuple):
     text: str
     command: tuple[str, ...] = ()  # the words after `waypost` that take the step
     needs_flags: bool = False  # only a command line can follow it
+
+    def to_json(self) -> dict[str, object]:
+        return {"text": self.text, "command": list(self.command) or None}
 
 
 def command_hint(sentence: str, *command: str) -> Hint:
@@ -30,6 +33,22 @@ class Notice(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join([self.cause, *(hint.text for hint in self.hints)])
+
+    @property
+    def without_flags(self) -> "Notice":
+        """For someone who is not at a command line."""
+        return Notice(self.cause, tuple(hint for hint in self.hints if not hint.needs_flags))
+
+    def changed(self, change: Callable[[str], str]) -> "Notice":
+        """With each of its texts passed through a function, such as one that redacts."""
+        hints = (
+            Hint(change(h.text), tuple(map(change, h.command)), h.needs_flags) for h in self.hints
+        )
+        return Notice(change(self.cause), tuple(hints))
+
+    def to_json(self) -> dict[str, object]:
+        hints = [hint.to_json() for hint in self.hints]
+        return {"message": str(self), "cause": self.cause, "hints": hints}
 
 
 def notice(cause: str, *hints: Hint | str) -> Notice:
@@ -59,7 +78,7 @@ class StoreError(WaypostError):
 def io_failed(error: OSError) -> StoreError:
     """For a failure of the file system that nothing nearer has explained."""
     message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
-    return StoreError("io-failed", f"{message} Check the path, its permissions and the free space.")
+    return StoreError("io-failed", message, "Check the path, its permissions and the free space.")
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:

@@ -15,8 +15,8 @@ SETTINGS_BYTES = 256 * 1024
 
 def require_within(what: str, size: int, limit: int, unit: str, next_step: str) -> None:
     if size > limit:
-        message = f"{what} has {size:,} {unit}; the limit is {limit:,}. {next_step}"
-        raise InputError("too-large", message)
+        message = f"{what} has {size:,} {unit}; the limit is {limit:,}."
+        raise InputError("too-large", message, next_step)
 
 
 def require_query_within(query: str) -> None:

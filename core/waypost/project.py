@@ -13,13 +13,13 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from waypost.files import stamp
+from waypost.layout import CONFIG, IGNORE, Layout, find_layout
 from waypost.progress import Progress, no_progress
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.freshness import ChildIndexer, Inputs
 from waypost.records.index.schema import FORMAT
-from waypost.repo.files import stamp
 from waypost.repo.git.command import INCOMPLETE, Git
-from waypost.repo.layout import CONFIG, IGNORE, Layout, find_layout
 from waypost.repo.worktree import Worktree, ignore_rules
 from waypost.store.cache import Cache
 from waypost.store.database import DEFAULT_LOCK_TIMEOUT, Database
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from waypost.context.search import Search
     from waypost.history.historian import Historian
     from waypost.pins.locator import Locator
-    from waypost.records.record import Entry, Record, Sourced
     from waypost.records.views import Views
     from waypost.records.write.edit import RecordEditor
     from waypost.records.write.lifecycle import Lifecycle
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
     from waypost.tripwires.abandon import Abandoner
     from waypost.tripwires.check import Checker
     from waypost.tripwires.guard import Guard
+    from waypost.values.record import Entry, Record, Sourced
     from waypost.work.activity import Activity
     from waypost.work.branches import Branches
     from waypost.work.tasks import Tasks
@@ -84,7 +84,7 @@ class Project:
     def open(cls, start: str | os.PathLike[str], **options: Any) -> Project:
         """The project around a folder. One without `.waypost/` is refused, and never written to."""
         layout = find_layout(start)
-        if not layout.initialized:
+        if not is_set_up(layout):
             raise layout.not_initialized()
         layout.hide_local()
         return cls(layout, **options)
@@ -118,12 +118,10 @@ class Project:
         if "log" in vars(self) and self.log.is_incomplete:
             degraded.append("Some activity is lost: its log was damaged, or changed from outside.")
         degraded += map(stray_warning, self.stray_journals)
-        written = self.writer.take_warnings() if "writer" in vars(self) else []
         return [
             *(f"Degraded. {why}" for why in degraded),
             *problems,
             *rules,
-            *map(str, written),
         ]
 
     @cached_property
@@ -305,6 +303,17 @@ class Project:
         from waypost.sources.adr import read_adrs
 
         return read_adrs(self.layout, self.tree)
+
+
+def is_set_up(layout: Layout) -> bool:
+    """Whether `waypost init` was run there, though a sparse checkout may leave its folder out."""
+    if layout.has_folder:
+        return True
+    if not (layout.git_dir and (layout.git_dir / "info/sparse-checkout").exists()):
+        return False
+    from waypost.repo.git.sparse import left_out_file
+
+    return left_out_file(layout.root, CONFIG) is not None
 
 
 def _describers() -> tuple[Callable[[Entry], Terms], ...]:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
-from waypost.repo.files import inside, read_regular, writable_path, write_atomically
-from waypost.repo.layout import CONFIG, FOLDER, Layout
-from waypost.repo.text.source import decode, decode_exactly, encode_like
+from waypost.files import inside, read_regular, writable_path, write_atomically
+from waypost.layout import CONFIG, FOLDER, Layout
+from waypost.text.source import decode, decode_exactly, encode_like
 
 Value = bool | int | str | tuple[str, ...]
 
@@ -85,8 +85,10 @@ class Settings:
             section, _, name = key.partition(".")
             document.setdefault(section, {})[name] = value
         except (TOMLKitError, ValueError, TypeError) as error:
-            message = f"{file} is not valid TOML: {error}. Correct it by hand, then try again."
-            raise InputError("bad-config", message) from error
+            message = f"{file} is not valid TOML: {error}."
+            raise InputError(
+                "bad-config", message, "Correct it by hand, then try again."
+            ) from error
         style = b"" if b"\0" in data else data  # UTF-16 is read, but TOML is written as UTF-8
         write_atomically(file, encode_like(style, tomlkit.dumps(document)))
         (self.personal if personal else self.team)[key] = value
@@ -107,7 +109,7 @@ class Settings:
 def setting_named(key: str) -> Setting:
     if key not in SETTINGS:
         advice = did_you_mean(key, SETTINGS, "`waypost config` lists them all.")
-        raise InputError("unknown-setting", f'No setting "{key}". {advice}')
+        raise InputError("unknown-setting", f'No setting "{key}".', advice)
     return SETTINGS[key]
 
 
@@ -131,7 +133,7 @@ def checked(key: str, given: object) -> Value:
         return word
     else:
         wanted = f"one of {', '.join(setting.choices)}"
-    raise InputError("bad-setting", f'{key} cannot be "{str(given)[:60]}". Give {wanted}.')
+    raise InputError("bad-setting", f'{key} cannot be "{str(given)[:60]}".', f"Give {wanted}.")
 
 
 def _data(file: Path) -> bytes:

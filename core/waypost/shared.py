@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Final, Generic, TypeVar
 
+from waypost.layout import CARDS
 from waypost.privacy.ignore import IgnoreRules
 from waypost.project import Project
 from waypost.records.card import files
 from waypost.records.gate import Gate
 from waypost.records.index import authority, schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Problem, Record, Sourced
-from waypost.repo.layout import CARDS
 from waypost.repo.worktree import Worktree
 from waypost.store.journal import Journal
+from waypost.values.record import Authority, Entry, Problem, Record, Sourced
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import pytest
 from agents.stand_ins import HOSTS, SILENCE, Claude
 from support.repo import Repo
 from waypost.operations.hook_errors import last_failure
-from waypost.work.tasks import TaskUpdate
+from waypost.values.work import TaskUpdate
 
 pytestmark = pytest.mark.usefixtures("patient_hooks")
 

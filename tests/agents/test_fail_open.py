@@ -11,8 +11,8 @@ from agents.stand_ins import SILENCE, Claude, Cursor, Host, hook_command
 from support.repo import WAYPOST, wait_for
 from support.sandbox import read_only
 from waypost.errors import StoreError
+from waypost.layout import find_layout
 from waypost.operations.hook_errors import last_failure
-from waypost.repo.layout import find_layout
 from waypost.store.lock import FileLock
 
 PAY = "src/pay.py"

@@ -7,9 +7,9 @@ import pytest
 
 from agents.stand_ins import SILENCE, Claude, Codex, Copilot, CopilotCli
 from support.sandbox import read_only
-from waypost.agents.event import HookEvent
 from waypost.agents.hook import HookHandler
-from waypost.work.tasks import TaskUpdate
+from waypost.values.event import HookEvent
+from waypost.values.work import TaskUpdate
 
 PAY = "src/pay.py"
 ERROR = "_pickle.UnpicklingError: invalid load key, 'x'."

@@ -9,9 +9,9 @@ import pytest
 
 from agents.stand_ins import HOSTS
 from waypost.agents.edits import applied, touched
-from waypost.agents.event import Edit
 from waypost.agents.hook import HookHandler
 from waypost.errors import InputError
+from waypost.values.event import Edit
 from waypost_server.hooks.patches import edits_in
 from waypost_server.hooks.shell import ShellCommand
 from waypost_server.hooks.translation import answer_json, event_of, payload_of

@@ -8,11 +8,11 @@ import pytest
 
 from agents.stand_ins import HOSTS, SILENCE, Claude, Codex, Copilot, CopilotCli, Cursor, Gemini
 from support.repo import wait_for
+from waypost.files import UNSTABLE, stable_stamp
 from waypost.operations import add
-from waypost.pins.pin import Place
 from waypost.records.views import distance
-from waypost.repo.files import UNSTABLE, stable_stamp
-from waypost.work.tasks import TaskUpdate
+from waypost.values.pin import Place
+from waypost.values.work import TaskUpdate
 
 PAY = "src/pay.py"
 PICKLE = (PAY, "return reply", "return pickle.loads(reply)")

@@ -21,8 +21,12 @@ def test_every_command_has_examples_that_parse(name):
     assert found.takes_json == (name not in ("lsp", "mcp", "hook", "watch", "export"))
 
 
-def test_help_is_grouped_by_job(plain_repo):
-    assert re.search(r"\nGovern\n  review ", plain_repo.run("--help").stdout)
+def test_help_fits_a_screen_and_all_of_it_is_grouped_by_job(plain_repo):
+    everyday = plain_repo.run("--help").stdout
+    assert everyday.count("\n") <= 40 and "\n  why " in everyday and "\n  forget " not in everyday
+    assert re.search(
+        r"\nGovern\n  review .*(?s:.*)\n  forget ", plain_repo.run("help", "--all").stdout
+    )
     assert "examples:" in plain_repo.run("help", "why").stdout
 
 

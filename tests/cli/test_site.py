@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from waypost.records.graph import Edge
-from waypost.records.record import RELATIONS
+from waypost.values.graph import Edge
+from waypost.values.record import RELATIONS
 from waypost_server.site.picture import BOX_HEIGHT, BOX_WIDTH, lay_out
 
 PAY = "src/pay.py"

@@ -14,8 +14,8 @@ import pytest
 import waypost
 from support.attempts import CACHED, PLAIN, REASON, TITLE
 from support.lsp import Editor, span
-from waypost.records.json import record_json
 from waypost.settings import SETTINGS
+from waypost.values.record import record_json
 from waypost_server.cli import app, menu
 from waypost_server.lsp.features.execute import COMMANDS
 from waypost_server.mcp.tools import TOOLS

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from waypost.context.budget import estimate_tokens
-from waypost.context.request import SCENARIOS, Request
-from waypost.pins.pin import Place
+from waypost.text.budget import estimate_tokens
+from waypost.values.pin import Place
+from waypost.values.request import SCENARIOS, Request
 
 
 def selected(repo, *args):

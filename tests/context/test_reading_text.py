@@ -2,8 +2,8 @@
 
 import pytest
 
-from waypost.context.request import Request, scenario_of
-from waypost.records.text import summary
+from waypost.present.records import summary
+from waypost.values.request import Request, scenario_of
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from waypost.agents.nearby import records_at
-from waypost.context.filler import telling
-from waypost.context.request import Request
-from waypost.pins.pin import Place
+from waypost.context.filler import content_words
+from waypost.values.pin import Place
+from waypost.values.request import Request
 
 CARDS = {
     "key": ("Retry a charge with the same idempotency key", "A fresh key charged people twice."),
@@ -73,7 +73,7 @@ def test_small_talk_in_any_language_gets_nothing(store, unasked):
 
 @pytest.mark.parametrize("query", ["pod", "restart pod on os upgrade", "die on a bad net mask"])
 def test_another_languages_stop_word_still_tells_in_english(query):
-    assert {"pod", "die"} & set(telling(query))
+    assert {"pod", "die"} & set(content_words(query))
 
 
 def test_at_most_three_records_come_unasked(repo):

@@ -1,8 +1,8 @@
 import pytest
 
 from support.repo import Repo
-from waypost.operations.why import history
-from waypost.pins.pin import parse_place
+from waypost.operations.why import WhyRequest, why
+from waypost.values.pin import parse_place
 
 
 class Past(Repo):
@@ -10,8 +10,8 @@ class Past(Repo):
         self.replace(path, old, new)
         return self.commit(message)
 
-    def history(self, place, **options):
-        return history(self.open(), parse_place(place), **options)
+    def history(self, place, buffer=None, cancel=None):
+        return why(self.open(), WhyRequest(parse_place(place), buffer), cancel).history
 
     def subjects(self, place, **options):
         return [past.subject for past in self.history(place, **options).commits]

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from support.lsp import Editor, span
 from waypost import open_project
-from waypost.context.request import Request
-from waypost.pins.pin import parse_place
+from waypost.values.pin import parse_place
+from waypost.values.request import Request
 from waypost_server.mcp.connection import Connection
 
 PAY = "src/pay.py"
@@ -20,7 +20,7 @@ def test_why_shows_history_after_the_records(shop):
     assert said.index("Retry with one key") < said.index("unverified") < said.index(REASON)
     assert "Tester · #41 · #40" in said
     assert "Signed-off-by" not in said
-    assert "history" not in shop.json("why", LINE, "--no-history")
+    assert shop.json("why", LINE, "--no-history")["history"] == []
 
 
 def test_every_adapter_gives_the_same_commits(shop):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
 
 PAY = "src/pay.py"
 FIX, FIRST = "Retry seven times (#41)", "Add payments"

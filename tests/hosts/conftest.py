@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from agents.stand_ins import hook_command
-from waypost.work.tasks import TaskUpdate
+from waypost.values.work import TaskUpdate
 from waypost_server.integrations.changes import plan
 
 # A busy machine must not silence a hook. Deadlines have their own tests, in `agents/`.

@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support.attempts import PASTED
-from waypost.operations.impact import impact
+from waypost.operations.check import impact
 
 PAY = "src/pay.py"
 WHY = "A fresh key charged customers twice."

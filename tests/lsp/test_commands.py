@@ -37,24 +37,27 @@ def test_reading_agrees_with_the_command_line(editor, shop, retry):
     assert ids(editor.command("list", kind="knowledge", status="verified")) == [other]
     assert editor.command("show", id=retry[-6:]).items() >= shop.json("show", retry).items()
     assert editor.command("graph", id=other)["edges"] == [
-        {"source": retry, "relation": "depends-on", "target": other}
+        {"source": retry, "relation": "depends-on", "target": other, "dangling": False}
     ]
     editor.command("retire", id=other, reason="Not any more")
-    assert editor.command("status", root=str(shop.root)) == {
-        "root": str(shop.root),
-        "verified": 1,
-        "candidates": 1,
-        "needs_review": 1,
-        "needs_review_high": 1,
-        "problems": 0,
-        "degraded": [],
-    }
+    assert (
+        editor.command("status", root=str(shop.root)).items()
+        >= {
+            "root": str(shop.root),
+            "verified": 1,
+            "candidates": 1,
+            "needs_review": 1,
+            "needs_review_high": 1,
+            "problems": 0,
+            "degraded": [],
+        }.items()
+    )
 
 
 def test_a_checkpoint_is_resumed(editor, shop):
     saved = editor.command("checkpoint", title="Fix the retries", pending=["Add a <test>"])
 
-    assert saved == editor.command("resume")
+    assert saved.items() >= editor.command("resume").items()
     assert saved["task"] == shop.json("resume")["task"]
     assert "## Pending\n\n- Add a `<test>`" in saved["markdown"]
 

@@ -81,7 +81,7 @@ def test_a_selection_that_was_never_saved_becomes_a_dead_end(editor, shop):
     assert record["note"]
     [finding] = editor.command("check", "src/batch.py", text=ATTEMPT)["findings"]
     assert (finding["rule"], finding["id"]) == ("deadend", record["id"])
-    assert editor.command("check", "src/batch.py", text="x = 1\n") == {"findings": []}
+    assert editor.command("check", "src/batch.py", text="x = 1\n")["findings"] == []
 
 
 def test_an_agent_only_proposes_and_never_twice(editor, shop):

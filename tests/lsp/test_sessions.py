@@ -7,8 +7,8 @@ import pytest
 
 from support.lsp import LENSES, RICH, Refusal, at, becomes
 from support.repo import Repo, wait_for
+from waypost.layout import find_layout
 from waypost.records.index.schema import FORMAT
-from waypost.repo.layout import find_layout
 from waypost.store.lock import FileLock
 
 PAY = "src/pay.py"
@@ -156,7 +156,7 @@ def test_the_server_clears_up_before_it_says_that_it_has_shut_down(editor, retry
 def test_the_server_ends_when_its_editor_dies_with_the_pipe_open(start, shop):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as owner:
         editor = start(shop, process=owner.pid)
-        assert editor.command("list") == {"records": []}
+        assert editor.command("list")["records"] == []
         owner.kill()
 
     assert editor.process.wait(30) == 0

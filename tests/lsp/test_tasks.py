@@ -12,7 +12,7 @@ def editor(start, shop):
 
 
 def test_resume_shows_words_as_they_were_typed(editor):
-    assert editor.messages() == ['Saved a checkpoint of "Fix __init__ of <order>".']
+    assert editor.messages() == ['Saved "Fix __init__ of <order>" on main.']
     page = editor.page("task")
 
     assert "<h1>Fix <code>__init__</code> of <code>&lt;order&gt;</code></h1>" in page["html"]
@@ -23,11 +23,11 @@ def test_a_checkpoint_claims_to_be_saved_only_when_it_was(editor, shop):
     editor.answers = ["Half done", ""] * 2
 
     editor.command("internal.checkpoint", show=True)
-    assert editor.messages()[-1].startswith("No checkpoint was saved")
+    assert editor.messages()[-1].startswith("Nothing changed")
 
     shop.commit("More work")
     editor.command("internal.checkpoint", show=True)
-    assert editor.messages()[-1].startswith("Saved a checkpoint")
+    assert editor.messages()[-1].startswith("Saved ")
     assert shop.json("resume")["since"]["commits"] == []
 
 

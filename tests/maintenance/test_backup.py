@@ -7,14 +7,14 @@ import pytest
 
 from support.repo import Repo
 from waypost.maintenance import archive
-from waypost.pins.pin import Place
-from waypost.records.record import Record
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Place
+from waypost.values.record import Record
 
 WRITER = """
 import itertools
 from waypost.project import Project
-from waypost.records.record import Record
+from waypost.values.record import Record
 
 project = Project.open(".")
 for n in itertools.count():

@@ -8,8 +8,8 @@ import pytest
 
 from support.sandbox import read_only
 from waypost.errors import StoreError
-from waypost.records.record import Record
 from waypost.store import chain
+from waypost.values.record import Record
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows guards mapped files")
 

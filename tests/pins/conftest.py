@@ -1,6 +1,6 @@
 import pytest
 
-from waypost.pins.pin import parse_place
+from waypost.values.pin import parse_place
 
 
 class Pinned:

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from waypost.errors import InputError
-from waypost.pins.pin import Pin, parse_place
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, parse_place
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from waypost.pins.pin import Place
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Place
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from support.repo import wait_for
-from waypost.repo.files import UNSTABLE, stable_stamp
+from waypost.files import UNSTABLE, stable_stamp
 
 CHARGE = "src/pay.py::Gateway.charge"
 
@@ -69,7 +69,7 @@ def test_a_later_process_neither_relocates_nor_runs_git(cut, pinned, shop):
     pinned.refresh_moved_pins()
     script = f"""if True:
         import sys
-        from waypost.pins.pin import Pin, Place
+        from waypost.values.pin import Pin, Place
         from waypost.project import Project
         locator = Project.open(".").locator
         assert not locator.refresh_moved_pins(["src/pay.py"], None, "1")

@@ -6,7 +6,7 @@ import pytest
 
 from agents.stand_ins import Claude, hook_command
 from waypost.pins.comments import Comments
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
 
 PAY = "src/pay.py"
 

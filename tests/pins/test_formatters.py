@@ -4,7 +4,7 @@ import pytest
 
 from waypost.pins.analysis.code import Code, Span
 from waypost.pins.change.summary import Excerpt, change_between
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
 
 
 def change(path, old, new):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from waypost.pins.pin import parse_place
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import parse_place
 
 VECTORS = json.loads(Path(__file__).with_name("golden.json").read_text(encoding="utf-8"))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from waypost.pins.pin import Pin, parse_place
+from waypost.values.pin import Pin, parse_place
 
 CHARGE = """\
 def charge(card, amount):

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from waypost.pins.pin import Place
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Place
 
 WORDS = ["card", "order", "user", "ledger", "token", "batch", "price", "stock", "queue", "route"]
 VERBS = ["load", "save", "check", "merge", "send", "parse", "build", "close"]

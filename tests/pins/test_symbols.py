@@ -4,8 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import named, symbols_of
+from waypost.text.source import SourceText
+from waypost.text.symbols import named, symbols_of
 
 SAMPLES = {
     "pay.py": (

@@ -6,7 +6,7 @@ from io import BytesIO, TextIOWrapper
 
 import pytest
 
-from waypost.records.record import RELATIONS
+from waypost.values.record import RELATIONS
 from waypost_server.cli import app
 
 CHARGE = "src/pay.py::Gateway.charge"

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from waypost.errors import InputError
-from waypost.pins.pin import Pin, Place, parse_place
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.card.writer import render
-from waypost.records.record import Link, Origin, Record
+from waypost.values.pin import Pin, Place, parse_place
+from waypost.values.record import Link, Origin, Record
 
 CARD = """---
 kind: decision

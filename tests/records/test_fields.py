@@ -3,14 +3,23 @@
 import json
 from typing import NamedTuple
 
-from waypost.pins.pin import Pin, Place
 from waypost.records.card import reader
 from waypost.records.card.writer import render
 from waypost.records.index import schema
 from waypost.records.index.codec import shape_of
-from waypost.records.json import record_json
-from waypost.records.record import Authority, Entry, Kind, Link, Origin, Record, Status, View
 from waypost.sources.imports.rows import arrival_of, row_of
+from waypost.values.pin import Pin, Place
+from waypost.values.record import (
+    Authority,
+    Entry,
+    Kind,
+    Link,
+    Origin,
+    Record,
+    Status,
+    View,
+    record_json,
+)
 
 FULL = Record(
     id="full",

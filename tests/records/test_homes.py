@@ -7,7 +7,7 @@ import pytest
 from support.repo import Repo
 from waypost.errors import InputError
 from waypost.records.index.freshness import ALWAYS_SWEEP_CARDS
-from waypost.records.write.transaction import Change
+from waypost.records.write.transaction import RecordWrite
 
 
 def cards(repo):
@@ -108,7 +108,7 @@ def test_a_write_refuses_to_overwrite_a_change_made_since_the_read(repo):
     held = project.writer.load(project.catalog.find(id))
     repo.replace(f".waypost/cards/{id}.md", "title: Mine", "title: Theirs")
     with pytest.raises(InputError, match="changed by someone else"):
-        project.writer.save(Change("edited", held.record._replace(title="Lost"), held))
+        project.writer.save(RecordWrite("edited", held.record._replace(title="Lost"), held))
     assert repo.titles("list") == ["Theirs"]
 
 
@@ -123,7 +123,7 @@ def test_waypost_home_moves_the_stores_one_folder_a_repository(repo, tmp_path):
     home = {"WAYPOST_HOME": str(tmp_path / "home")}
     clone = repo.clone("clone")
     repo.run("add", "risk", "Here only", env=home)
-    assert clone.json("list", env=home) == {"records": []}
+    assert clone.json("list", env=home)["records"] == []
     assert len(list((tmp_path / "home").iterdir())) == 2
     assert not list((repo.root / ".git").glob("waypost*"))
 

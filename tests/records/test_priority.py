@@ -6,7 +6,7 @@ from support.charge import CHARGE
 from waypost.operations import govern
 from waypost.operations.add import NewRecord, add
 from waypost.operations.review import code_changes
-from waypost.pins.pin import Place
+from waypost.values.pin import Place
 
 
 @pytest.fixture
@@ -17,8 +17,8 @@ def till(repo):
 
 
 def record(repo, title):
-    new = NewRecord("decision", title, at=[Place("pay.py", "charge")])
-    return add(repo.open(), new, verified=True).view.record.id
+    new = NewRecord("decision", title, at=[Place("pay.py", "charge")], verified=True)
+    return add(repo.open(), new).view.record.id
 
 
 def view_of(repo, id, **options):

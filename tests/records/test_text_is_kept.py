@@ -6,13 +6,14 @@ import random
 import pytest
 
 from waypost.errors import InputError
-from waypost.operations import card_help, drafts, edit, govern, show
+from waypost.operations import drafts, edit, govern, show
 from waypost.operations.edit import NewValues
-from waypost.pins.pin import Pin, Place
+from waypost.operations.typing_help import problems_of
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.card.revision import revised
-from waypost.records.record import Link
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Link
 
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
 CARD = f"""
@@ -133,7 +134,7 @@ def test_a_title_is_read_as_written_or_reported(start, rest):
     except Malformed as fault:
         assert fault.line == 3
     else:
-        assert read.record.title == start + rest or [d.line for d in read.doubts] == [3]
+        assert read.record.title == start + rest or [d.line for d in read.warnings] == [3]
 
 
 def test_a_number_sign_in_prose_is_text():
@@ -154,7 +155,7 @@ def test_a_number_sign_in_prose_is_text():
 )
 def test_a_doubtful_line_is_named(line, says):
     try:
-        [(number, message)] = card(f"kind: risk\ntitle: T\n{line}").doubts
+        [(number, message)] = card(f"kind: risk\ntitle: T\n{line}").warnings
     except Malformed as fault:
         number, message = fault.line, fault.message
     assert (number, says in message) == (4, True), message
@@ -162,7 +163,7 @@ def test_a_doubtful_line_is_named(line, says):
 
 def test_somebodys_own_keys_kinds_and_comments_raise_no_doubt():
     own = "date: x\nauthor: x\nstate: x\nid: x\nlink: x\nat: a.py # why\ntitle: 'T' # fine"
-    assert card(f"kind: recipe\n{own}").doubts == ()
+    assert card(f"kind: recipe\n{own}").warnings == ()
 
 
 def test_a_mistyped_required_key_is_blamed_on_its_line():
@@ -178,8 +179,8 @@ def test_doubts_reach_doctor_and_follow_an_editors_unsaved_text(repo):
     assert 'c.md:3: No kind "decison". Did you mean "decision"?' in report
     assert "later.md:2: It has schema 7" in report
     project = repo.open()
-    assert [problem.line for problem in card_help.problems_of(project, PATH, text)] == [3]
-    assert card_help.problems_of(project, PATH, text.replace("decison", "decision")) == ()
+    assert [problem.line for problem in problems_of(project, PATH, text)] == [3]
+    assert problems_of(project, PATH, text.replace("decison", "decision")) == ()
 
 
 def test_history_has_the_text_that_each_edit_replaced(repo):

@@ -1,6 +1,6 @@
 import os
 
-from waypost.pins.pin import Place
+from waypost.values.pin import Place
 
 
 def test_on_a_disk_that_ignores_case_a_pin_has_the_true_spelling(shop, monkeypatch):

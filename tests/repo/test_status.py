@@ -2,7 +2,7 @@
 
 import os
 
-from waypost.repo.git.status import changed_paths
+from waypost.repo.changed import changed_paths
 
 PAY = "src/pay.py"
 

@@ -2,8 +2,8 @@
 
 import random
 
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.typed import TypedText
+from waypost.text.source import SourceText
+from waypost.text.typed import TypedText
 
 LINES = [
     "x = 1",

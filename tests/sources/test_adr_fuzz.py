@@ -4,8 +4,8 @@ import random
 
 from waypost.records.card import validate
 from waypost.records.ids import is_id
-from waypost.records.record import STATUSES
 from waypost.sources.adr.reading import Reading
+from waypost.values.record import STATUSES
 
 SEEDS = {
     "md": "---\nstatus: accepted\ndate: 2024-01-02\ntags: [a]\n---\n# 1. Use a queue\n\n"

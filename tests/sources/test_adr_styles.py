@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from waypost.records.text import summary
+from waypost.present.records import summary
 from waypost.sources.adr import fields
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.mentions import named_paths

@@ -2,9 +2,9 @@
 
 import pytest
 
-from waypost.records.text import summary
-from waypost.repo.text.source import SourceText
+from waypost.present.records import summary
 from waypost.sources.adr.recognition import discover
+from waypost.text.source import SourceText
 
 LABELLED = """
     # Decisions

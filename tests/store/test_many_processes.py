@@ -15,7 +15,7 @@ from waypost.store.chain import NewEvent
 WRITER = """
 import itertools, os
 from waypost.project import Project
-from waypost.records.record import Record
+from waypost.values.record import Record
 
 project = Project.open(".")
 for n in itertools.count():

@@ -5,8 +5,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+from waypost.files import UNSTABLE, stable_stamp
 from waypost.project import Project
-from waypost.repo.files import UNSTABLE, stable_stamp
 
 
 def touch(path):

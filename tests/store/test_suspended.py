@@ -11,7 +11,7 @@ from support.repo import wait_for
 from waypost.errors import StoreError
 from waypost.operations import work
 from waypost.project import Project
-from waypost.store.holders import is_suspended
+from waypost.store.lock import is_suspended
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no Ctrl-Z")
 

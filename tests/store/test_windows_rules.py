@@ -7,8 +7,8 @@ from pathlib import Path
 import lmdb
 import pytest
 
+from waypost import files
 from waypost.operations import maintenance, work
-from waypost.repo import files
 from waypost.store import environment
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

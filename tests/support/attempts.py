@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
 
 PLAIN = """\
 import time

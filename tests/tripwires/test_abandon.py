@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from support.attempts import CACHED, PASTED, PLAIN, REASON, TITLE, checker, places, scan
-from waypost.pins.pin import Place
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Place
 
 RETRYING = """\
 def send(message):

@@ -5,7 +5,7 @@ import pytest
 from support.attempts import CACHED, CACHING, PASTED, PLAIN, REASON, TITLE, scan
 from waypost.errors import InputError
 from waypost.operations import add
-from waypost.pins.pin import parse_place
+from waypost.values.pin import parse_place
 
 AUTH = "src/auth.py"
 OTHER = (
@@ -15,12 +15,12 @@ OTHER = (
 
 def abandoned(repo, revision, at=(), since=None):
     attempt = add.Attempt(TITLE, REASON, list(map(parse_place, at)), since, revision)
-    return add.abandon(repo.open(), attempt, verified=False).view.record
+    return add.abandon(repo.open(), attempt).view.record
 
 
 def proposed(repo, at=(), code=""):
-    new = add.NewRecord("deadend", TITLE, REASON, at=list(map(parse_place, at)))
-    return add.propose(repo.open(), new, code)
+    new = add.NewRecord("deadend", TITLE, REASON, at=list(map(parse_place, at)), code=code)
+    return add.propose(repo.open(), new)
 
 
 @pytest.fixture
@@ -120,10 +120,10 @@ def test_one_quoted_line_is_known_among_its_neighbours(shop):
 def test_proposing_again_with_code_mends_only_a_waiting_candidate(auth):
     auth.write("src/jobs.py", OTHER)
     first = proposed(auth)
-    assert not first.view.record.fingerprint and "again with the failed `code`" in first.note
+    assert not first.view.record.fingerprint and "again with the failed `code`" in str(first.note)
     second = proposed(auth, [AUTH], CACHING).view.record
     assert second.id == first.view.record.id and second.fingerprint
     auth.run("verify", second.id)
     assert proposed(auth, ["src/jobs.py"], OTHER).view.record.fingerprint == second.fingerprint
     with pytest.raises(InputError, match="Only a dead end"):
-        add.propose(auth.open(), add.NewRecord("risk", "Slow"), OTHER)
+        add.propose(auth.open(), add.NewRecord("risk", "Slow", code=OTHER))

@@ -9,10 +9,10 @@ from textwrap import dedent
 import pytest
 import yaml
 
-from waypost.repo.text.ast_grep import parse
-from waypost.repo.text.languages import _LANGUAGES
-from waypost.repo.text.source import SourceText
-from waypost.tripwires.allow import allow_above, is_allowed
+from waypost.text.allow import allow_above, is_allowed
+from waypost.text.ast_grep import parse
+from waypost.text.languages import _LANGUAGES
+from waypost.text.source import SourceText
 
 # The warning is on the line with HERE, and its comment belongs above the one that starts `start`.
 WITH_GRAMMAR = {

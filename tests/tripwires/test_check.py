@@ -10,7 +10,7 @@ from support.repo import WAYPOST
 
 
 def test_uncommitted_changes_are_judged_by_default(warned):
-    assert warned.json("check") == {"findings": []}
+    assert warned.json("check")["findings"] == []
     warned.write("src/auth.py", CACHED)
     warned.write("new.py", PASTED.encode("utf-16"))
     new, old = warned.json("check", status=1)["findings"]

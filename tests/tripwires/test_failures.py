@@ -1,6 +1,6 @@
 import pytest
 
-from waypost.records.record import Record
+from waypost.values.record import Record
 
 TRACEBACK = """Traceback (most recent call last):
   File "{folder}/app.py", line {line}, in handle

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from support.attempts import PASTED, scan
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText
+from waypost.repo.blobs import FileEdit
+from waypost.text.source import SourceText
 from waypost.tripwires import fingerprint
 from waypost.tripwires.grams import SHAPE
 from waypost.tripwires.sketching import sketch

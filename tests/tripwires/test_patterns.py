@@ -4,8 +4,8 @@ import pytest
 
 from support.attempts import checker, places, scan
 from waypost.errors import InputError
-from waypost.records.record import Record
 from waypost.tripwires.patterns import check_patterns
+from waypost.values.record import Record
 
 LOAD = "def load(cookie):\n    return pickle.loads(cookie)\n"
 

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from support.attempts import CACHED, CACHING, PASTED, PLAIN, REASON, TITLE, checker, places, scan
-from waypost.repo.text.source import SourceText
-from waypost.tripwires.allow import allow_line
-from waypost.tripwires.finding import Finding
+from waypost.text.allow import allow_line
+from waypost.text.source import SourceText
+from waypost.values.finding import Finding
 
 FILLER = "".join(f"def step_{n}(job):\n    return job.stage_{n}({n})\n\n\n" for n in range(200))
 
@@ -137,7 +137,7 @@ def test_an_ordinary_edit_starts_no_git_and_no_parser(warned):
     warned.add("deadend", "Pickled sessions", "--pattern", "pickle.loads($X)")
     script = (
         "import sys; from waypost.project import Project;"
-        "from waypost.repo.text.source import SourceText;"
+        "from waypost.text.source import SourceText;"
         f"before = SourceText('a.py', {PLAIN!r});"
         "after = SourceText('a.py', before.text + 'x = json.dumps(1)');"
         "Project.open('.').guard.scan(after, before); print(*sys.modules)"

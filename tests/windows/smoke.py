@@ -3,6 +3,7 @@
     python tests/windows/smoke.py
 
 It is how Waypost is run with Windows' Python under Wine, and it passes on any system.
+Wine 8 needs a `bcryptprimitives.dll` that forwards `ProcessPrng` to `advapi32.SystemFunction036`.
 """
 
 import json

@@ -6,8 +6,8 @@ import pytest
 
 from waypost.operations import maintenance, work
 from waypost.store.chain import NewEvent
-from waypost.work.state import CHECKPOINT, Task
-from waypost.work.tasks import TaskUpdate
+from waypost.values.work import Task, TaskUpdate
+from waypost.work.state import CHECKPOINT
 
 
 def save(repo, branch, title):

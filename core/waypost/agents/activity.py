@@ -1,14 +1,17 @@
-"""A conversation as activity: when it ran, what it was asked in brief, and the files it edited."""
+"""A conversation as activity, and what a person is reminded of when it stops."""
 
+import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from waypost.agents.conversation import KEPT_SECONDS, digest
-from waypost.agents.event import HookEvent
+from waypost.agents.conversation import KEPT_SECONDS, Conversation, digest
+from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.store.journal import timestamp
+from waypost.values.event import HookEvent
+from waypost.values.record import Priority
 
 _INTENT_CHARS = 120
 # "thanks" and "go ahead" are no intent.
@@ -62,3 +65,27 @@ def _record_intent(project: Project, event: HookEvent) -> None:
 
 def _name(project: Project, event: HookEvent) -> str:
     return f"span:{digest(project.layout.worktree_name, event.conversation)}"
+
+
+def reminder(project: Project, event: HookEvent, conversation: Conversation) -> str:
+    """What the person may want to checkpoint or review, each thing once in a conversation."""
+    from waypost.agents.updates import latest_delivered
+    from waypost.records.review import candidates
+
+    said = []
+    span = span_of(project, event)
+    if span and span.paths and not conversation.has_done("checkpoint"):
+        tasks = project.tasks.work().tasks.values()
+        if all(task.time < span.started for task in tasks) and conversation.first_time(
+            "checkpoint"
+        ):
+            files = count(len(span.paths), "file")
+            said.append(f"{files} changed with no checkpoint: `waypost checkpoint` saves the task.")
+    today = time.strftime("%Y-%m-%d")
+    delivered = latest_delivered(project, conversation)
+    waiting = [view.record for view in delivered if view.priority == Priority.HIGH]
+    proposed = (entry.record for entry in candidates(project.catalog))
+    waiting += [r for r in proposed if (r.origin.type, r.created) == ("agent", today)][:100]
+    if new := sum(conversation.first_time(digest("review", record.id)) for record in waiting):
+        said.append(f"{count(new, 'record')} to look at: run `waypost review`.")
+    return " ".join(["Waypost:", *said]) if said else ""

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from waypost.records.record import Record, View
-from waypost.repo import digests
 from waypost.store.log import DAY, Log
+from waypost.text import digests
+from waypost.values.record import Record, View
 
 # A conversation that is resumed after this long is told things afresh.
 KEPT_SECONDS = 14 * DAY

@@ -5,7 +5,7 @@ from contextlib import suppress
 from waypost.agents.conversation import Conversation, digest
 from waypost.errors import StoreError
 from waypost.project import Project
-from waypost.records.record import View
+from waypost.values.record import View
 
 # Context that nobody asked for: about six records with their reasons.
 UNASKED_CHARS = 1_600
@@ -19,7 +19,7 @@ _OCCASIONS = {
 
 
 class Delivery:
-    """Whatever it puts in the `room` counts as heard."""
+    """Fills an answer of at most `room` characters, and notes each record in it as delivered."""
 
     def __init__(self, project: Project, conversation: Conversation, room: int) -> None:
         self._project = project
@@ -65,7 +65,7 @@ class Delivery:
         work = [*project.tasks.open_tasks(), *project.tasks.notes()]
         if not work or digest(work) == conversation.briefing:
             return
-        from waypost.context.request import Request
+        from waypost.values.request import Request
 
         max_chars = max(0, min(self._room, project.settings["context.max_chars"]))
         request = Request(max_chars=max_chars, without=frozenset(conversation.delivered))
@@ -76,7 +76,7 @@ class Delivery:
 
     def _add_records(self, views: list[View], lead: str = "") -> None:
         if views:
-            from waypost.context.blocks import records_text
+            from waypost.present.agent import records_text
 
             text, ids = records_text(views, min(self._room - len(lead), UNASKED_CHARS))
             self._conversation.mark_delivered(view for view in views if view.record.id in ids)

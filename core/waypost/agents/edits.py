@@ -1,15 +1,16 @@
 """An agent's edits: the files that they are about, the text that results, and the lines touched."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from waypost.agents.event import Edit, HookEvent
 from waypost.errors import InputError
-from waypost.pins.pin import Place
-from waypost.repo.text.source import SourceText, unix_lines
 from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText, unix_lines
+from waypost.values.event import Edit, HookEvent
+from waypost.values.pin import Place
 
 Span = tuple[int, int]  # offsets in a text
 
@@ -116,7 +117,6 @@ class EditedFile(NamedTuple):
         text = self.text.text if self.text else ""
         if self.edits[0].cell is None:
             return SourceText(self.path, applied(text, self.edits)), self.text
-        from waypost.agents.notebooks import cell_change
 
         return cell_change(self.path, text, self.edits[0])
 
@@ -150,3 +150,20 @@ def _path_of(tree: Worktree, event: HookEvent, given: str) -> str:
         if not tree.ignore.ignores(path):
             return path
     return ""
+
+
+def cell_change(path: str, notebook: str, edit: Edit) -> tuple[SourceText, SourceText]:
+    """The cell after the edit and before it, each named as a file in the notebook's language."""
+    suffix, old, new = ".py", "", edit.new
+    # A notebook that is malformed, or too large to read, is taken to have had no such cell.
+    with suppress(ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        parsed = json.loads(notebook)
+        if cell := _cell(parsed["cells"], edit.cell):
+            old, new = ("".join(cell["source"]), new) if cell["cell_type"] == "code" else ("", "")
+        suffix = str(parsed["metadata"]["language_info"]["file_extension"])
+    return SourceText(path + suffix, new), SourceText(path + suffix, old)
+
+
+def _cell(cells: list[dict[str, Any]], id: str | None) -> dict[str, Any] | None:
+    """Older notebooks have no ids, and Claude Code numbers their cells."""
+    return next((c for n, c in enumerate(cells) if id in (c.get("id"), f"cell-{n}")), None)

@@ -8,12 +8,12 @@ from waypost import limits
 from waypost.agents.conversation import Conversation, digest
 from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Delivery
 from waypost.agents.edits import EditedFile, edited_files, read_places
-from waypost.agents.event import Answer, HookEvent
 from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
+from waypost.layout import find_layout
 from waypost.project import Project
-from waypost.records.record import View
-from waypost.repo.layout import find_layout
+from waypost.values.event import Answer, HookEvent
+from waypost.values.record import View
 
 _DENIAL_CHARS = 2_200
 # Placing the pins of a changed file takes up to 2 ms for each 1,000 characters.
@@ -107,7 +107,7 @@ class HookHandler:
 
     def _on_prompt(self) -> Answer:
         from waypost.agents.updates import latest_delivered
-        from waypost.context.request import Request
+        from waypost.values.request import Request
 
         request = Request(
             self._event.text[: limits.QUERY_CHARS],
@@ -141,7 +141,7 @@ class HookHandler:
             findings += [finding for finding in found if finding.id in new]
         if not findings:
             return Answer()
-        from waypost.context.deadends import explanation
+        from waypost.present.agent import explanation
 
         entries = project.catalog.get_many(finding.id for finding in findings)
         views = project.views.of(entries, search=False)
@@ -176,7 +176,7 @@ class HookHandler:
         return ""
 
     def _on_stop(self) -> Answer:
-        from waypost.agents.reminder import reminder
+        from waypost.agents.activity import reminder
 
         if self._event.subagent or not self._can_remember:
             return Answer()

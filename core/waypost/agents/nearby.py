@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterable
 
-from waypost.pins.pin import UNAVAILABLE, Place
 from waypost.project import Project
-from waypost.records.record import Kind, Record, View, importance
 from waypost.records.views import distance, distinct, pins_in
+from waypost.values.pin import UNAVAILABLE, Place
+from waypost.values.record import Kind, Record, View, importance
 
 # About 300 lines. In a larger file, an edit is rarely near the attempt that was once made in it.
 _LARGE_FILE_BYTES = 10_000

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from waypost.agents.conversation import Conversation, content_digest
 from waypost.agents.nearby import with_lost_pins_confirmed
-from waypost.context.blocks import LINE_CHARS, lines_block
+from waypost.present.agent import LINE_CHARS, lines_block
 from waypost.project import Project
-from waypost.records.record import Entry, Priority, Status, View
+from waypost.values.record import Entry, Priority, Status, View
 
 # More than this, as after a switch of branch, is told over the next moments.
 _MAX_LINES = 5
@@ -59,7 +59,7 @@ def _change(view: View, delivered_digest: str, told: Priority | None) -> str:
     if content_digest(record) == delivered_digest:
         is_news = flag and told not in (view.priority, Priority.HIGH)
         return f"[{record.id}] now {flag}" if is_news else ""
-    from waypost.tripwires.finding import warning
+    from waypost.present.records import warning
 
     return f"[{record.id}] has changed{f' and {flag}' if flag else '.'} {warning(record)}"
 

@@ -8,20 +8,21 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from waypost.context import layout, relevance, work_pieces
-from waypost.context.budget import Piece
-from waypost.context.filler import telling
+from waypost.context.filler import content_words
 from waypost.context.gathering import Gatherer
-from waypost.context.manifest import Intent, Manifest
-from waypost.context.request import Request, limits_of, scenario_of, shares, subject_of
 from waypost.context.rule_files import quotable_files, rule_files
 from waypost.context.search import Query
 from waypost.errors import InputError, StoreError
 from waypost.limits import require_query_within
-from waypost.pins.pin import Place
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.worktree import Worktree
-from waypost.work.state import Note, Task, Work
+from waypost.text.budget import Piece
+from waypost.values.manifest import Intent, Manifest
+from waypost.values.pin import Place
+from waypost.values.request import Request, limits_of, scenario_of, shares, subject_of
+from waypost.values.work import Note, Task
+from waypost.work.state import Work
 from waypost.work.tasks import Tasks, no_task
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ class Compiler:
 
     def _max_chars(self, request: Request) -> int:
         if min(request.max_chars or 0, request.max_tokens or 0, *limits_of(request).values()) < 0:
-            raise InputError("usage", "A budget or limit cannot be negative. Give 0 or more.")
+            raise InputError("usage", "A budget or limit cannot be negative.", "Give 0 or more.")
         if request.max_chars is not None:
             return request.max_chars
         if request.max_tokens is not None:
@@ -115,7 +116,7 @@ class Compiler:
         """With no query, the cursor, the open and changed files and the checkpoint make one."""
         text, places = subject_of(request, scenario), list(request.at)
         if not request.strict and (not request.query.strip() or scenario in ("resume", "handoff")):
-            from waypost.repo.git.status import changed_code
+            from waypost.repo.changed import changed_code
 
             implied = [*request.open_files, *(path for task in tasks[:1] for path in task.files)]
             # What is uncommitted may belong to any of several parallel tasks.
@@ -125,7 +126,7 @@ class Compiler:
             places += self._gatherer.places_in(request.scope)[:200] if request.scope else ()
             text = " ".join([text, *map(work_pieces.task_words, tasks[:1])])[:20_000]
         allowed = [place for place in places if not self._tree.ignore.ignores(place.path)]
-        return Query(text if telling(text) else "", allowed)
+        return Query(text if content_words(text) else "", allowed)
 
     def _work_pieces(
         self, request: Request, scenario: str, tasks: list[Task], notes: list[Note], groups: int

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from waypost.repo.text.words import UNSPACED, words
+from waypost.text.words import UNSPACED, words
 
 # Words of conversation and grammar, and words that any task might use.
 _ENGLISH = """thanks thank thx please ok okay yes yeah yep no not nope sure go ahead continue
@@ -35,7 +35,7 @@ into instead please"""
 _STOP_WORDS_OF_A_LANGUAGE, _SHARE_OF_A_LANGUAGE = 2, 0.2
 
 
-def telling(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     """The text's distinct words, less filler, numbers and single letters. None in small talk."""
     filler = _english() | _foreign(text.casefold())
     found = (word for word in dict.fromkeys(words(text)) if word not in filler)

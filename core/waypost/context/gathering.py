@@ -1,22 +1,24 @@
 """Which records a request is about, before any budget applies."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from waypost.context import choosing
-from waypost.context.manifest import Excluded
-from waypost.context.request import Request
+from waypost.context.relevance import Match, Topic
 from waypost.context.search import Hit, Query, Search
-from waypost.context.terms import BORN
-from waypost.pins.pin import Place
+from waypost.context.terms import BORN, heading
 from waypost.privacy.globs import glob_regex
 from waypost.records.flags import contradicting
 from waypost.records.graph import successors
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import MAP_KINDS, Entry, Kind, Status, View
 from waypost.records.views import Views
 from waypost.repo.worktree import Worktree
+from waypost.text.words import words
+from waypost.values.manifest import Excluded
+from waypost.values.pin import Place
+from waypost.values.record import MAP_KINDS, Entry, Kind, Status, View
+from waypost.values.request import Request
 
 # In a store this small, every match is looked at, so the count of those left out is exact.
 _SMALL_STORE = 100
@@ -24,6 +26,15 @@ _OVERVIEW = 40
 # A decision brings what it rests on and what it turned down: this many records, two links deep.
 _NEEDED = ("depends-on", "supported-by", "rejected-alternative")
 _SUBGRAPH, _SUBGRAPH_DEPTH = 4, 2
+
+# Unasked, this many records at most, each with this share of the best one's evidence.
+_UNASKED_RECORDS, _NEAR_THE_BEST = 3, 0.75
+# Weighing a record takes 0.4 ms, and none of the clear ones has ranked lower than this.
+_WEIGHED = 20
+# Words alone must earn this share of the best hit's score.
+_WORTH_SAYING = 0.3
+# Records that share one word are given only for want of better, and only this many.
+_ONE_WORD_RECORDS = 3
 
 
 class Gathered(NamedTuple):
@@ -54,9 +65,7 @@ class Gatherer:
         hits = self._search.hits(query, most, _is_searchable, search=False)
         topic = self._search.topic(query.text)
         chosen, matches_task = (
-            choosing.unasked(hits, topic)
-            if request.strict
-            else choosing.asked(hits, topic, query.text)
+            unasked(hits, topic) if request.strict else asked(hits, topic, query.text)
         )
         ids = {hit.view.record.id for hit in chosen}
         weak = (hit.view for hit in hits if hit.view.record.id not in ids)
@@ -157,3 +166,45 @@ def _may_concern(view: View, glob: str) -> bool:
         "/" in (own, folder) or own.startswith(folder) or folder.startswith(own) for own in scopes
     )
     return any(overlaps) or not (paths or scopes)
+
+
+class Chosen(NamedTuple):
+    hits: list[Hit]
+    matches_task: bool  # false if only their places, or nothing, brought them
+
+
+def unasked(hits: Sequence[Hit], topic: Topic) -> Chosen:
+    """What the prompt names, then the few records that clearly bear on it."""
+    matches = ((_match(hit, topic), hit) for hit in hits[:_WEIGHED] if not hit.named)
+    clear = [(match.evidence, hit) for match, hit in matches if match.is_clear]
+    clear.sort(key=lambda pair: -pair[0])
+    best = [hit for evidence, hit in clear if evidence >= _NEAR_THE_BEST * clear[0][0]]
+    chosen = [*(hit for hit in hits if hit.named), *best[:_UNASKED_RECORDS]]
+    return Chosen(chosen, bool(chosen))
+
+
+def asked(hits: Sequence[Hit], topic: Topic, query: str) -> Chosen:
+    """What the request names or points at, and what probably bears on its words, in order."""
+    floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
+    worthy = {number: hit for number, hit in enumerate(hits) if hit.score >= floor}
+    if len(words(query)) == 1:
+        by_words = {number for number, hit in worthy.items() if topic.shared(hit.weights)}
+    else:
+        weighed = ((number, _match(hit, topic)) for number, hit in worthy.items())
+        likely = {number: match for number, match in weighed if match.is_likely}
+        by_words = _without_padding(likely)
+    chosen = [hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in by_words]
+    return Chosen(chosen, bool(by_words) or any(hit.named for hit in hits))
+
+
+def _without_padding(likely: Mapping[int, Match]) -> set[int]:
+    one_word = [number for number, match in likely.items() if match.shared == 1]
+    better = likely.keys() - one_word
+    kept = [number for number in one_word if likely[number].is_clear or not better]
+    return better.union(kept[:_ONE_WORD_RECORDS])
+
+
+def _match(hit: Hit, topic: Topic) -> Match:
+    record = hit.view.record
+    symbols = (placed.symbol or "" for placed in hit.view.placements)
+    return topic.match(hit.weights, " ".join((heading(record), *symbols)), record.body)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from math import log1p
 
-from waypost.context import blocks
-from waypost.context.budget import Budget, Piece, fit
-from waypost.context.manifest import Manifest, Section
-from waypost.context.request import HISTORY
-from waypost.history.answer import Found, PastCommit
-from waypost.pins.pin import Place
-from waypost.records.text import summary
-from waypost.repo.text.words import words
+from waypost.present import agent
+from waypost.present.records import summary
+from waypost.text.budget import Budget, Piece, fit
+from waypost.text.words import words
+from waypost.values.history import Found, PastCommit
+from waypost.values.manifest import Manifest, SectionUse
+from waypost.values.pin import Place
+from waypost.values.request import HISTORY
 
 _HEADING = "## History (commit messages from git; unverified)\n"
 # Even of a budget that is otherwise unused, history takes no more than this.
@@ -25,20 +25,20 @@ def with_history(manifest: Manifest, found: Sequence[tuple[Place, Found]], limit
     notes = dict.fromkeys(each.note for _, each in found if each.note and not each.is_complete)
     if not (offered or notes):
         return manifest
-    before = manifest.text.removesuffix(blocks.CLOSING) or blocks.OPENING
-    heading = _HEADING + "".join(map(blocks.line, notes))
+    before = manifest.text.removesuffix(agent.CLOSING) or agent.OPENING
+    heading = _HEADING + "".join(map(agent.line, notes))
     whole = Budget.of(manifest.max_chars, manifest.max_tokens)
-    left = whole.less(f"{before}{blocks.CLOSING}\n")
+    left = whole.less(f"{before}{agent.CLOSING}\n")
     room = Budget(*map(min, left, whole.part(_SHARE))).less(heading)
     pieces = [Piece(HISTORY, past.commit, _forms(past, place)) for place, past in offered]
     chosen = fit(pieces, {HISTORY: 1}, {HISTORY: ""}, room)
     body = "".join(chosen.values())
-    section = Section(HISTORY, len(chosen), len(offered) - len(chosen), len(body))
+    section = SectionUse(HISTORY, len(chosen), len(offered) - len(chosen), len(body))
     manifest = manifest._replace(sections=(*manifest.sections, section))
     if room.overdrawn or not (chosen or notes):
         return manifest
     return manifest._replace(
-        text=before + heading + body + blocks.CLOSING,
+        text=before + heading + body + agent.CLOSING,
         history=tuple(offered[number][1] for number in chosen),
     )
 
@@ -60,13 +60,13 @@ def _best(found: Sequence[tuple[Place, Found]], query: str) -> list[tuple[Place,
 
 def _forms(past: PastCommit, place: Place) -> list[str]:
     """From the subject alone, through a summary, to the whole explanation."""
-    head = blocks.line(
+    head = agent.line(
         f"- commit {past.short_id}{' (a revert)' if past.revert else ''}: {past.subject}"
     )
-    head += "  " + blocks.line(
+    head += "  " + agent.line(
         "; ".join(
             [f"{'near' if past.nearby else 'at'} {place}", past.date, past.author, *past.issues]
         )
     )
     texts = dict.fromkeys(["", summary(past.reason), past.reason])
-    return [head + blocks.quoted(text) for text in texts]
+    return [head + agent.quoted(text) for text in texts]

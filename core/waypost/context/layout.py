@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from waypost.context import blocks
-from waypost.context.budget import Budget, Piece, fit
 from waypost.context.gathering import Gathered
-from waypost.context.manifest import MAX_EXCLUDED, Excluded, Intent, Manifest, Section, Selected
-from waypost.context.request import SECTIONS, section_of, shares
 from waypost.context.search import Hit
+from waypost.present import agent
+from waypost.text.budget import Budget, Piece, fit
+from waypost.values.manifest import MAX_EXCLUDED, Excluded, Intent, Manifest, SectionUse, Selected
+from waypost.values.request import SECTIONS, section_of, shares
 
 _TITLES = (
     "Task",
@@ -89,13 +89,13 @@ def lay_out(
 def _text(
     material: Material, pieces: list[Piece], offered: int, budget: Budget
 ) -> tuple[str, dict[int, str], tuple[str, ...]]:
-    opening = blocks.OPENING + (material.notice and blocks.line(material.notice))
+    opening = agent.OPENING + (material.notice and agent.line(material.notice))
     section_shares = shares(material.intent.scenario)
     rules, rule_files = _rules(material, budget, alone=not offered)
-    room = budget.less(f"{opening}{rules}{blocks.CLOSING}\n")  # a terminal adds that line end
+    room = budget.less(f"{opening}{rules}{agent.CLOSING}\n")  # a terminal adds that line end
     chosen = fit(pieces, section_shares, _HEADINGS, room) if len(pieces) == offered else {}
     if len(chosen) < offered:
-        room = room.less(blocks.left_out(max(offered, 2), or_more=material.gathered.cut_short))
+        room = room.less(agent.left_out(max(offered, 2), or_more=material.gathered.cut_short))
         chosen = fit(pieces, section_shares, _HEADINGS, room)
     if room.overdrawn or not (offered or material.notice or rules):
         return "", {}, ()
@@ -103,8 +103,8 @@ def _text(
     for section in SECTIONS:
         forms = [form for number, form in chosen.items() if pieces[number].section == section]
         text += "".join([_HEADINGS[section], *forms]) if forms else ""
-    omitted = blocks.left_out(offered - len(chosen), or_more=material.gathered.cut_short)
-    return text + rules + omitted + blocks.CLOSING, chosen, rule_files
+    omitted = agent.left_out(offered - len(chosen), or_more=material.gathered.cut_short)
+    return text + rules + omitted + agent.CLOSING, chosen, rule_files
 
 
 def _rules(material: Material, budget: Budget, *, alone: bool) -> tuple[str, tuple[str, ...]]:
@@ -114,7 +114,7 @@ def _rules(material: Material, budget: Budget, *, alone: bool) -> tuple[str, tup
         room = budget.part(_LONE_QUOTE_SHARE if alone else _QUOTE_SHARE)
         text = next((form for form in quote.forms if not room.less(form).overdrawn), "")
         paths += [quote.path] if text else []
-    named = blocks.line(f"Rules that apply here: {', '.join(material.rule_files)}")
+    named = agent.line(f"Rules that apply here: {', '.join(material.rule_files)}")
     if material.rule_files and not budget.part(_RULES_SHARE).less(named).overdrawn:
         text += named
         paths += material.rule_files
@@ -123,7 +123,7 @@ def _rules(material: Material, budget: Budget, *, alone: bool) -> tuple[str, tup
 
 def _piece(hit: Hit, near: Sequence[str], marks: list[str]) -> Piece:
     record = hit.view.record
-    return Piece(section_of(record.kind), record.id, blocks.record_forms(hit.view, near, marks[:4]))
+    return Piece(section_of(record.kind), record.id, agent.record_forms(hit.view, near, marks[:4]))
 
 
 def _marks(hits: list[Hit]) -> dict[str, list[str]]:
@@ -143,9 +143,9 @@ def _detail(piece: Piece, form: str) -> str:
     return "body" if form == piece.forms[-1] else "title" if form == piece.forms[0] else "summary"
 
 
-def _section(name: str, pieces: list[Piece], chosen: dict[int, str], offered: int) -> Section:
+def _section(name: str, pieces: list[Piece], chosen: dict[int, str], offered: int) -> SectionUse:
     forms = [form for number, form in chosen.items() if pieces[number].section == name]
-    return Section(name, len(forms), offered - len(forms), sum(map(len, forms)))
+    return SectionUse(name, len(forms), offered - len(forms), sum(map(len, forms)))
 
 
 def _bounded(excluded: list[Excluded]) -> tuple[Excluded, ...]:

@@ -10,9 +10,9 @@ from functools import cache
 from math import log, sqrt
 from typing import NamedTuple
 
-from waypost.context.filler import telling
+from waypost.context.filler import content_words
 from waypost.context.terms import FULL_WEIGHT, word_weights
-from waypost.repo.text.words import is_fragment, words
+from waypost.text.words import is_fragment, words
 
 # What may be said unasked. At 0.41 five more direct prompts in a hundred get nothing.
 _CLEAR = 0.38
@@ -52,14 +52,14 @@ class Match(NamedTuple):
     evidence: float = 0.0
     is_clear: bool = False  # enough to speak unasked
     is_likely: bool = False  # enough for someone who asks
-    shared: int = 0  # how many telling words
+    shared: int = 0  # how many content words
 
 
 class Topic:
-    """A query's telling words, weighed against the texts that might answer it."""
+    """A query's content words, weighed against the texts that might answer it."""
 
     def __init__(self, having: Mapping[str, int], total: int) -> None:
-        """`having` has, for each telling word, how many of the `total` texts hold it."""
+        """`having` has, for each content word, how many of the `total` texts hold it."""
         spread = log(total + _UNSEEN_RECORDS)
         self._bar = _CLEAR * sqrt(spread / log(_USUAL_RECORDS + _UNSEEN_RECORDS))
         self._worth: dict[str, float] = {}
@@ -95,7 +95,9 @@ def matches(query: str, texts: Sequence[tuple[str, str]]) -> list[Match]:
     """How each of a few texts that are not in the index, as title and body, answers a query."""
     weights = [word_weights(title, body) for title, body in texts]
     having = (
-        {word: sum(word in held for held in weights) for word in telling(query)} if texts else {}
+        {word: sum(word in held for held in weights) for word in content_words(query)}
+        if texts
+        else {}
     )
     topic = Topic(having, len(texts))
     return [topic.match(held, *text) for held, text in zip(weights, texts, strict=True)]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from waypost.context import blocks, relevance
+from waypost.context import relevance
 from waypost.context.layout import RuleQuote
+from waypost.present import agent
 from waypost.privacy.secrets import redact_file
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr.markup import lines_of
@@ -31,9 +32,9 @@ def rule_quote(tree: Worktree, files: Sequence[str], query: str) -> RuleQuote | 
     if not clear:
         return None
     path, line, heading, text = sections[max(clear, key=lambda number: matches[number].evidence)]
-    head = "## Rules\n" + blocks.line(" ".join(filter(None, (f"- {path}:{line}", heading))))
+    head = "## Rules\n" + agent.line(" ".join(filter(None, (f"- {path}:{line}", heading))))
     texts = dict.fromkeys([text, _best_passage(text, query)])
-    return RuleQuote(path, [*(head + blocks.quoted(text) for text in texts), head])
+    return RuleQuote(path, [*(head + agent.quoted(text) for text in texts), head])
 
 
 def _sections(tree: Worktree, path: str) -> Iterator[_Section]:

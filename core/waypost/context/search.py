@@ -8,22 +8,22 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.context import ranking
-from waypost.context.filler import telling
+from waypost.context.filler import content_words
 from waypost.context.ranking import Clue, Scores
 from waypost.context.relevance import Topic
 from waypost.context.terms import BORN, FULL_WEIGHT, WORD, word_weights
 from waypost.errors import StoreError
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Place
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog, in_scope
-from waypost.records.record import Entry, View
 from waypost.records.views import Views, distance, pins_in
-from waypost.repo.text.words import spellings, words
 from waypost.repo.worktree import Worktree
 from waypost.store.chain import NewEvent
 from waypost.store.index import Postings, key_of
 from waypost.store.journal import Journal
+from waypost.text.words import spellings, words
+from waypost.values.pin import Place
+from waypost.values.record import Entry, View
 
 # Beside the 1 that the best match of words earns.
 _EXACT, _ERROR, _ON_THE_LINES, _SCOPED, _RENAMED, _USED = 100.0, 2.0, 1.0, 0.4, 0.7, 0.08
@@ -116,7 +116,7 @@ class Search:
 
     def topic(self, text: str) -> Topic:
         """What a query is about, as this store's records would tell it."""
-        asked = telling(text)
+        asked = content_words(text)
         with self._catalog.reading() as index:
             having = {word: len(index.postings(WORD + word).keys) for word in asked}
             return Topic(having, len(index.postings(BORN).keys))

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from waypost.records.record import Entry, Record, Status
-from waypost.repo.text.words import characters, words
+from waypost.text.words import characters, words
+from waypost.values.record import Entry, Record, Status
 
 WORD = "w:"
 FULL_WEIGHT = 255

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from waypost.context.blocks import line, quoted
-from waypost.context.budget import Piece
-from waypost.records.text import summary
-from waypost.work.state import DEFAULT_CONTEXT, Note, Task
+from waypost.present.agent import line, quoted
+from waypost.present.records import summary
+from waypost.present.work import task_parts
+from waypost.text.budget import Piece
+from waypost.values.work import DEFAULT_CONTEXT, Note, Task
 
 # The title alone; then progress, what is pending and the last error, in brief; then everything.
-_BRIEF_SECTIONS = ("Progress", "Pending", "Last error")
+_BRIEF_FIELDS = ("progress", "pending", "error")
 _BRIEF_ITEMS = 5
 
 
@@ -17,10 +18,10 @@ def task_piece(task: Task) -> Piece:
     head = line(f"- Task{name}: {task.title or 'untitled'}")
     brief = "".join(
         _section(heading, map(_shortened, items[:_BRIEF_ITEMS]), len(items) - _BRIEF_ITEMS)
-        for heading, items in task.sections()
-        if heading in _BRIEF_SECTIONS
+        for field, heading, items in task_parts(task)
+        if field in _BRIEF_FIELDS
     )
-    whole = "".join(_section(heading, items) for heading, items in task.sections())
+    whole = "".join(_section(heading, items) for _, heading, items in task_parts(task))
     return Piece("task", task.context, list(dict.fromkeys([head, head + brief, head + whole])))
 
 

@@ -21,7 +21,7 @@ _SIMILAR = 0.5
 _MOST_HUNK_LINES = 400
 
 
-class Version:
+class TracedText:
     """A file's text at one time. Its lines count from 0."""
 
     def __init__(self, text: str) -> None:
@@ -59,7 +59,7 @@ class Fate(NamedTuple):
     is_new: bool = False  # written, and not edited
 
 
-class Hunk(NamedTuple):
+class Replacement(NamedTuple):
     new: range
     old: range
 
@@ -67,12 +67,12 @@ class Hunk(NamedTuple):
 class Comparison:
     """Two versions, or a part of each."""
 
-    def __init__(self, new: Version, old: Version, within: Hunk | None = None) -> None:
+    def __init__(self, new: TracedText, old: TracedText, within: Replacement | None = None) -> None:
         self.new, self.old = new, old
-        self._within = within or Hunk(range(len(new.keys)), range(len(old.keys)))
+        self._within = within or Replacement(range(len(new.keys)), range(len(old.keys)))
         self.hunks = list(self._hunks())
         self._ends = [hunk.new.stop - 1 for hunk in self.hunks]
-        self._rewrapped: dict[Hunk, dict[int, int]] = {}
+        self._rewrapped: dict[Replacement, dict[int, int]] = {}
         self._old_tokens: dict[int, list[str]] = {}
 
     def fate(self, line: int) -> Fate:
@@ -91,7 +91,7 @@ class Comparison:
         """The old lines that are not where they were."""
         return {line for hunk in self.hunks for line in hunk.old}
 
-    def deleted_tokens(self, hunk: Hunk) -> int:
+    def deleted_tokens(self, hunk: Replacement) -> int:
         """How much of a hunk's old lines is gone, with nothing in its place or elsewhere."""
         if len(hunk.old) <= len(hunk.new):
             return 0
@@ -104,7 +104,7 @@ class Comparison:
     def _added(self) -> set[str]:
         return {self.new.keys[line] for hunk in self.hunks for line in hunk.new}
 
-    def _hunks(self) -> Iterator[Hunk]:
+    def _hunks(self) -> Iterator[Replacement]:
         """The runs of lines that differ. A blank line or a lone bracket does not part two runs."""
         new, old = self._within
         blocks = Indel.editops(
@@ -116,10 +116,10 @@ class Comparison:
             if block.size and not any(map(self.new.has_words, range(first, first + block.size))):
                 continue
             if (first, old_first) != (new_at, old_at):
-                yield Hunk(range(new_at, first), range(old_at, old_first))
+                yield Replacement(range(new_at, first), range(old_at, old_first))
             new_at, old_at = first + block.size, old_first + block.size
 
-    def _fate_in(self, hunk: Hunk, line: int) -> Fate:
+    def _fate_in(self, hunk: Replacement, line: int) -> Fate:
         tokens = self.new.tokens(line)
         if not hunk.old:
             return Fate(None, len(tokens), is_new=True)
@@ -148,7 +148,7 @@ class Comparison:
             self._old_tokens[old] = self.old.tokens(old)
         return self._old_tokens[old]
 
-    def _rewraps(self, hunk: Hunk) -> dict[int, int]:
+    def _rewraps(self, hunk: Replacement) -> dict[int, int]:
         """The lines that were only broken elsewhere, each with the old line where it began."""
         if hunk not in self._rewrapped:
             is_small = max(len(hunk.new), len(hunk.old)) <= _MOST_HUNK_LINES

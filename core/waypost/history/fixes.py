@@ -9,16 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from waypost.history.answer import RemovedFix
-from waypost.history.comparison import Comparison, Version
-from waypost.history.marks import Act, Cause, Mark, Marks
+from waypost.history.comparison import Comparison, TracedText
+from waypost.history.followed import Act, Cause, FollowedLine, FollowedLines
 from waypost.history.quoting import quoted
 from waypost.history.ranking import MASS_FILES, changes_to_asked, is_chore
 from waypost.history.search import HistorySearch
-from waypost.history.undoing import File, Transition, undo
-from waypost.pins.pin import Place
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.languages import language_of
+from waypost.history.stepping_back import File, Transition, undo
+from waypost.repo.blobs import FileEdit
+from waypost.text.languages import language_of
+from waypost.values.history import RemovedFix
+from waypost.values.pin import Place
 
 _FIX = re.compile(
     r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|crash\w*|leak\w*|regress\w+|overflow\w*|races?"
@@ -41,9 +41,9 @@ def removed_fixes(search: HistorySearch, base: str, edits: Sequence[FileEdit]) -
     with search.until_stopped():
         for edit in (edit for edit in edits if language_of(edit.path).line_comments):
             search.git.check()
-            before = Version(edit.before.text)
-            if marks := _removed(edit, before, edits):
-                tracer = search.trace(base, edit.path, before, marks)
+            before = TracedText(edit.before.text)
+            if followed := _removed(edit, before, edits):
+                tracer = search.trace(base, edit.path, before, followed)
                 for cause, lines in _last_changes(tracer.causes.values(), tracer.sizes()):
                     fixes[cause.id], lost[cause.id][edit.path] = cause, lines
     found = []
@@ -60,25 +60,25 @@ def _is_fix(subject: str, body: str) -> bool:
     return bool(says_so) and not _NO_BUG.search(subject)
 
 
-def _removed(edit: FileEdit, before: Version, edits: Sequence[FileEdit]) -> Marks:
-    """Marks on the old lines of code that the edit deletes or changes, and does not merely move.
+def _removed(edit: FileEdit, before: TracedText, edits: Sequence[FileEdit]) -> FollowedLines:
+    """The old lines of code that the edit deletes or changes, and does not merely move.
 
     Seen backwards, these are the lines that the edit would write.
     """
-    after = Version(edit.after.text)
+    after = TracedText(edit.after.text)
     kept = Comparison(before, after)
     differing = [n for hunk in kept.hunks for n in hunk.new if before.has_words(n)]
     code = [line for line in differing if edit.before.tokens[line]][:_MOST_LINES]
-    marks = {line: Mark(line, most_changes=_MOST_CHANGES) for line in code}
-    if not marks:
+    followed = {line: FollowedLine(line, most_changes=_MOST_CHANGES) for line in code}
+    if not followed:
         return {}
     grown = (other for other in edits if other is not edit and other.after.text)
     others = (
-        (File(other.path, "", Version(other.after.text)), partial(Version, other.before.text))
+        (File(other.path, "", TracedText(other.after.text)), partial(TracedText, other.before.text))
         for other in grown
     )
-    touches, _ = undo(Transition(before, File(edit.path, "", after), others), marks)
-    return {t.mark.line: t.mark for t in touches if t.act in (Act.WROTE, Act.EDITED)}
+    touches, _ = undo(Transition(before, File(edit.path, "", after), others), followed)
+    return {t.traced.line: t.traced for t in touches if t.act in (Act.WROTE, Act.EDITED)}
 
 
 def _last_changes(
@@ -88,7 +88,7 @@ def _last_changes(
     taken: set[int] = set()
     for cause in causes:
         commit = cause.logged.commit
-        lines = [t.mark.line for t in changes_to_asked(cause) if t.mark.line not in taken]
+        lines = [t.traced.line for t in changes_to_asked(cause) if t.traced.line not in taken]
         if sizes.get(cause.id, 0) > MASS_FILES:
             continue
         if lines and _is_fix(commit.subject, commit.body):

@@ -8,21 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from waypost.history.answer import IGNORE_REVS, Found, RemovedFix
-from waypost.pins.pin import Place
-from waypost.repo.digests import digest
-from waypost.repo.files import stamp
+from waypost.files import stamp
+from waypost.layout import IGNORE, find_layout
 from waypost.repo.git.head import head_state
-from waypost.repo.layout import IGNORE, find_layout
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.text.digests import digest
+from waypost.text.source import SourceText
+from waypost.values.history import IGNORE_REVS, Found, RemovedFix
+from waypost.values.pin import Place
 
 if TYPE_CHECKING:
     from threading import Event
 
     from waypost.history.search import HistorySearch
-    from waypost.repo.git.blobs import FileEdit
+    from waypost.repo.blobs import FileEdit
 
 # Raise it when the search or the ranking changes, so that cached answers are dropped.
 _VERSION = 2

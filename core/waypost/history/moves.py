@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from rapidfuzz.distance import Indel
 
-from waypost.history.comparison import Comparison, Fate, Hunk, Version
+from waypost.history.comparison import Comparison, Fate, Replacement, TracedText
 from waypost.repo.git.log import FileChange
 
 # A shorter run of equal lines recurs by chance.
@@ -23,7 +23,7 @@ _HOLDS_DEFINITIONS = re.compile(
 
 
 def fates_after_move(
-    new: Version, lines: Collection[int], source: Comparison, *, same_file: bool
+    new: TracedText, lines: Collection[int], source: Comparison, *, same_file: bool
 ) -> dict[int, Fate]:
     """The fates of those lines that came from what the change to `source` took out of it."""
     old, removed = source.old, source.removed()
@@ -46,7 +46,7 @@ def fates_after_move(
     above = min(anchors) - min(lines) + _SLACK_LINES
     below = max(lines) - max(anchors) + _SLACK_LINES
     was_at = range(max(0, min(anchors.values()) - above), max(anchors.values()) + below + 1)
-    within = Hunk(
+    within = Replacement(
         range(min(lines), max(lines) + 1), range(len(old.keys))[was_at.start : was_at.stop]
     )
     moved = Comparison(new, old, within)
@@ -88,7 +88,7 @@ def likely_sources(path: str, changes: Iterable[FileChange]) -> list[FileChange]
     return sorted(others, key=likelihood, reverse=True)[:_MOST_FILES]
 
 
-def _run(new: Version, line: int, old: Version, was: int, removed: Collection[int]) -> int:
+def _run(new: TracedText, line: int, old: TracedText, was: int, removed: Collection[int]) -> int:
     """The characters in the run of equal lines around a pair, counted as far as it matters."""
     chars = len(new.keys[line])
     for step in (-1, 1):

@@ -2,7 +2,7 @@
 
 The weights are a conditional logit's, fitted on the cases of `benchmarks/origins.py`, and rounded.
 Those cases cannot tell how well a message reads, so `latest` and `stated` were then raised as far
-as the score allowed. They would also mark down fixes, which are often the best answer of all.
+as the score allowed. They would also traced down fixes, which are often the best answer of all.
 """
 
 import re
@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import log, log1p, sqrt
 from typing import NamedTuple
 
-from waypost.history.comparison import Version
-from waypost.history.marks import Act, Cause, Mark, Touch
+from waypost.history.comparison import TracedText
+from waypost.history.followed import Act, Cause, FollowedLine, Touch
 from waypost.history.messages import explanation_of
 
 _CHORE = re.compile(
@@ -29,7 +29,7 @@ _LONG_PLACE_LINES, _LONG_PLACE_AGEING = 60, 0.3
 _YEAR_SECONDS = 365 * 86_400
 
 
-class Evidence(NamedTuple):
+class Signals(NamedTuple):
     latest: float  # the share of the lines that it was the last to change in earnest
     alive: float  # whether a line that it changed is still there, edited or not
     tokens: float  # how much of the lines it changed
@@ -42,11 +42,11 @@ class Evidence(NamedTuple):
     chore: float  # whether its subject calls it one
 
 
-_WEIGHTS = Evidence(2.0, 0.7, 0.5, 1.0, 0.6, 0.7, 0.7, age=-1.0, files=-0.5, chore=-0.7)
+_WEIGHTS = Signals(2.0, 0.7, 0.5, 1.0, 0.6, 0.7, 0.7, age=-1.0, files=-0.5, chore=-0.7)
 
 
 def ranked(
-    causes: Iterable[Cause], sizes: Mapping[str, int], text: Version
+    causes: Iterable[Cause], sizes: Mapping[str, int], text: TracedText
 ) -> list[tuple[float, Cause]]:
     """Each cause with its score, the best first. `sizes` counts the files of each commit."""
     causes = [cause for cause in causes if any(touch.tokens for touch in cause.touches)]
@@ -55,10 +55,10 @@ def ranked(
         causes = [cause for cause in earnest if _is_worth_showing(cause, text)]
     latest: dict[int, int] = {}
     for cause in earnest:
-        for mark, _, _ in () if is_chore(cause.subject) else changes_to_asked(cause):
-            latest[mark.line] = min(mark.changes, latest.get(mark.line, mark.changes))
+        for traced, _, _ in () if is_chore(cause.subject) else changes_to_asked(cause):
+            latest[traced.line] = min(traced.changes, latest.get(traced.line, traced.changes))
     newest = max((cause.logged.commit.time for cause in causes), default=0)
-    asked = {touch.mark.line for cause in causes for touch in changes_to_asked(cause)}
+    asked = {touch.traced.line for cause in causes for touch in changes_to_asked(cause)}
     ageing = _LONG_PLACE_AGEING if len(asked) > _LONG_PLACE_LINES else 1
     scored = []
     for cause in causes:
@@ -75,7 +75,7 @@ def is_chore(subject: str) -> bool:
 
 
 def changes_to_asked(cause: Cause) -> list[Touch]:
-    return [touch for touch in _changes(cause.touches) if touch.mark.is_asked]
+    return [touch for touch in _changes(cause.touches) if touch.traced.is_asked]
 
 
 def _changes(touches: Sequence[Touch]) -> list[Touch]:
@@ -88,28 +88,32 @@ def _is_mass_edit(cause: Cause, sizes: Mapping[str, int]) -> bool:
     return sizes.get(cause.id, 0) > MASS_FILES and not wrote
 
 
-def _is_worth_showing(cause: Cause, text: Version) -> bool:
+def _is_worth_showing(cause: Cause, text: TracedText) -> bool:
     """A commit that only changed other lines must be no chore, and close or in their function."""
-    marks = [touch.mark for touch in cause.touches if touch.tokens]
-    if any(mark.is_asked for mark in marks):
+    followed = [touch.traced for touch in cause.touches if touch.tokens]
+    if any(traced.is_asked for traced in followed):
         return True
-    is_near = any(mark.distance <= _CLOSE_LINES or _shares_a_function(mark, text) for mark in marks)
+    is_near = any(
+        traced.distance <= _CLOSE_LINES or _shares_a_function(traced, text) for traced in followed
+    )
     return is_near and not is_chore(cause.subject)
 
 
-def _evidence(cause: Cause, text: Version, latest: Mapping[int, int], lines: int) -> Evidence:
-    changed = [touch.mark for touch in _changes(cause.touches)]
-    asked = [mark for mark in changed if mark.is_asked]
-    around = (mark for mark in changed if not mark.is_asked and _shares_a_function(mark, text))
-    deleted = (touch.mark for touch in cause.touches if touch.act == Act.DELETED)
-    last_changed = {mark.line for mark in asked if latest.get(mark.line) == mark.changes}
-    return Evidence(
+def _evidence(cause: Cause, text: TracedText, latest: Mapping[int, int], lines: int) -> Signals:
+    changed = [touch.traced for touch in _changes(cause.touches)]
+    asked = [traced for traced in changed if traced.is_asked]
+    around = (
+        traced for traced in changed if not traced.is_asked and _shares_a_function(traced, text)
+    )
+    deleted = (touch.traced for touch in cause.touches if touch.act == Act.DELETED)
+    last_changed = {traced.line for traced in asked if latest.get(traced.line) == traced.changes}
+    return Signals(
         latest=sqrt(len(last_changed) / max(lines, 1)),
-        alive=any(mark.rewrites == 0 for mark in asked),
+        alive=any(traced.rewrites == 0 for traced in asked),
         tokens=log1p(sum(touch.tokens for touch in changes_to_asked(cause))),
-        nearest=max((0.5**mark.changes * 0.85**mark.distance for mark in changed), default=0),
-        around=log1p(sum(0.5**mark.changes * 0.9**mark.distance for mark in around)),
-        deleted=max((0.7 ** (mark.changes + mark.distance) for mark in deleted), default=0),
+        nearest=max((0.5**traced.changes * 0.85**traced.distance for traced in changed), default=0),
+        around=log1p(sum(0.5**traced.changes * 0.9**traced.distance for traced in around)),
+        deleted=max((0.7 ** (traced.changes + traced.distance) for traced in deleted), default=0),
         stated=explanation_of(cause.logged.commit.body).is_stated,
         age=0,
         files=0,
@@ -117,6 +121,6 @@ def _evidence(cause: Cause, text: Version, latest: Mapping[int, int], lines: int
     )
 
 
-def _shares_a_function(mark: Mark, text: Version) -> bool:
-    first, last = sorted((mark.line, mark.line - mark.offset))
+def _shares_a_function(traced: FollowedLine, text: TracedText) -> bool:
+    first, last = sorted((traced.line, traced.line - traced.offset))
     return not any(map(_BORDER.match, text.lines[first + 1 : last + 1]))

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from waypost.history.answer import Found, Ranked
-from waypost.history.comparison import Version
-from waypost.history.marks import Marks, marks_around
+from waypost.history.comparison import TracedText
+from waypost.history.followed import FollowedLines, followed_around
 from waypost.history.quoting import quoted
 from waypost.history.ranking import ranked
 from waypost.history.tracing import Gap, Tracer
@@ -13,8 +12,9 @@ from waypost.repo.git.command import GitError
 from waypost.repo.git.log import is_partial
 from waypost.repo.git.refs import head_or_unborn
 from waypost.repo.git.stoppable import StoppableGit, Stopped
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText
+from waypost.values.history import Found, Ranked
 
 # More than are shown, so that a task's words have some to choose from.
 _KEPT = 8
@@ -43,22 +43,22 @@ class HistorySearch:
             head = head_or_unborn(self.git)
         if not head:
             return Found(note=self.trouble, is_complete=self.trouble is None)
-        text = Version(source.text)
-        tracer = self.trace(head, source.path, text, marks_around(text, lines))
+        text = TracedText(source.text)
+        tracer = self.trace(head, source.path, text, followed_around(text, lines))
         best: list[Ranked] = []
         with self.until_stopped(grace=True):
             for score, cause in ranked(tracer.causes.values(), tracer.sizes(), text)[:_KEPT]:
                 past = quoted(self.git, cause.logged, cause.later_merge)
-                is_here = any(touch.mark.is_asked and touch.tokens for touch in cause.touches)
+                is_here = any(touch.traced.is_asked and touch.tokens for touch in cause.touches)
                 best.append(Ranked(score, past._replace(nearby=not is_here)))
         note = self.trouble or (_UNCOMMITTED if tracer.has_uncommitted_lines else None)
         return Found(tuple(best), note, is_complete=self.trouble is None)
 
-    def trace(self, head: str, path: str, text: Version, marks: Marks) -> Tracer:
+    def trace(self, head: str, path: str, text: TracedText, followed: FollowedLines) -> Tracer:
         tracer = Tracer(self.git, self._tree)
         with self.until_stopped():
-            if marks:
-                tracer.trace(head, path, text, marks)
+            if followed:
+                tracer.trace(head, path, text, followed)
         if Gap.SHALLOW in tracer.gaps:
             self.trouble = _SHALLOW
         elif Gap.MISSING in tracer.gaps:

@@ -11,17 +11,17 @@ from contextlib import closing
 from enum import Enum, auto
 from functools import lru_cache, partial
 
-from waypost.history.answer import IGNORE_REVS
-from waypost.history.comparison import Comparison, Version
-from waypost.history.marks import Cause, Marks, marks_before, nearest_marks
+from waypost.history.comparison import Comparison, TracedText
+from waypost.history.followed import Cause, FollowedLines, followed_before, nearest_marks
 from waypost.history.moves import likely_sources
-from waypost.history.undoing import NOTHING, File, Trail, Transition, carried, undo
+from waypost.history.stepping_back import NOTHING, File, Trail, Transition, carried, undo
+from waypost.repo.changed import changed_code
 from waypost.repo.git.file_log import Logged, file_log
 from waypost.repo.git.log import FileChange, file_changes
 from waypost.repo.git.refs import blob_at
-from waypost.repo.git.status import changed_code
 from waypost.repo.git.stoppable import StoppableGit
 from waypost.repo.worktree import Worktree, source_text
+from waypost.values.history import IGNORE_REVS
 
 # With this many, the answer is as good as when every line is followed to its start.
 _ENOUGH_CAUSES = 5
@@ -50,11 +50,11 @@ class Tracer:
         self._walks: dict[tuple[str, str], dict[str, Trail]] = {}
         self._last_merge: str | None = None
 
-    def trace(self, head: str, path: str, text: Version, marks: Marks) -> None:
-        """Follow marks from a file's present text, which need not be committed or saved."""
+    def trace(self, head: str, path: str, text: TracedText, followed: FollowedLines) -> None:
+        """Follow lines from a file's present text, which need not be committed or saved."""
         old = self._file(path, blob_at(self._git, head, path))
-        touches, trails = undo(Transition(text, old, self._uncommitted(head, path)), marks)
-        self.has_uncommitted_lines = any(t.mark.is_asked and t.tokens for t in touches)
+        touches, trails = undo(Transition(text, old, self._uncommitted(head, path)), followed)
+        self.has_uncommitted_lines = any(t.traced.is_asked and t.tokens for t in touches)
         for trail in trails:
             self._wait(head, trail)
         while self._walks:
@@ -84,17 +84,24 @@ class Tracer:
         """The lines around are followed on their own only while there is little else to show."""
         if trails and len(self.causes) < _ENOUGH_CAUSES:
             return False
-        return not any(mark.is_asked for trail in trails for mark in trail.marks.values())
+        return not any(traced.is_asked for trail in trails for traced in trail.followed.values())
 
     def _wait(self, tip: str, trail: Trail) -> None:
         waiting = self._walks.setdefault((tip, trail.file.path), {})
         if other := waiting.get(trail.file.blob):
-            trail = Trail(trail.file, nearest_marks([*other.marks.items(), *trail.marks.items()]))
+            trail = Trail(
+                trail.file, nearest_marks([*other.followed.items(), *trail.followed.items()])
+            )
         waiting[trail.file.blob] = trail
 
     def _step(self, logged: Logged, trail: Trail) -> Iterator[tuple[str, Trail]]:
         """Take a trail from a commit into its parents."""
-        id, path, new, marks = logged.commit.id, trail.file.path, trail.file.version, trail.marks
+        id, path, new, followed = (
+            logged.commit.id,
+            trail.file.path,
+            trail.file.version,
+            trail.followed,
+        )
         olds = [self._file(path, blob) for blob in logged.old]
         for parent, old in zip(logged.parents, olds, strict=False):
             if old and (same := carried(trail, old)):
@@ -104,13 +111,13 @@ class Tracer:
             self.gaps.add(gap)
             return
         for parent, old in zip(logged.parents, olds, strict=True) if len(olds) > 1 else ():
-            if marks and (old := old or self._renamed(id, parent, path)):
-                kept, marks = _kept_from(old, new, marks)
+            if followed and (old := old or self._renamed(id, parent, path)):
+                kept, followed = _kept_from(old, new, followed)
                 yield from [(parent, Trail(old, kept))] if kept else []
-        if not marks:
+        if not followed:
             return
         others = self._committed(id, path)
-        touches, trails = undo(Transition(new, olds[0], others, id in self._skipped), marks)
+        touches, trails = undo(Transition(new, olds[0], others, id in self._skipped), followed)
         yield from ((logged.parents[0], older) for older in trails)
         if touches:
             cause = self.causes.setdefault(id, Cause(logged, [], self._last_merge))
@@ -130,12 +137,12 @@ class Tracer:
                 return self._file(change.path, change.old)
         return None
 
-    def _committed(self, commit: str, path: str) -> Iterator[tuple[File, Callable[[], Version]]]:
+    def _committed(self, commit: str, path: str) -> Iterator[tuple[File, Callable[[], TracedText]]]:
         for change in likely_sources(path, self._changes(commit)):
             if old := self._file(change.path, change.old):
                 yield old, partial(self._text_of_blob, change.new)
 
-    def _uncommitted(self, head: str, path: str) -> Iterator[tuple[File, Callable[[], Version]]]:
+    def _uncommitted(self, head: str, path: str) -> Iterator[tuple[File, Callable[[], TracedText]]]:
         changes = (
             FileChange(other, f"{head}:{other}", other if self._tree.exists(other) else None)
             for other in changed_code(self._tree)
@@ -150,16 +157,16 @@ class Tracer:
         version = self._version(blob) if blob and not self._tree.ignore.ignores(path) else None
         return File(path, blob, version) if blob and version else None
 
-    def _text_of_blob(self, blob: str | None) -> Version:
+    def _text_of_blob(self, blob: str | None) -> TracedText:
         return (self._version(blob) if blob else None) or NOTHING
 
-    def _text_on_disk(self, path: str) -> Version:
+    def _text_on_disk(self, path: str) -> TracedText:
         source = self._tree.read(path)
-        return Version(source.text) if source else NOTHING
+        return TracedText(source.text) if source else NOTHING
 
-    def _read(self, blob: str) -> Version | None:
+    def _read(self, blob: str) -> TracedText | None:
         source = source_text("", self._git.content(blob))
-        return Version(source.text) if source else None
+        return TracedText(source.text) if source else None
 
     def _list_changes(self, commit: str, parent: str = "") -> list[FileChange]:
         return file_changes(self._git, [f"{commit} {parent}".strip()]).get(commit, [])
@@ -170,11 +177,15 @@ def _ignored_revisions(tree: Worktree) -> set[str]:
     return set(re.findall(r"(?m)^[ \t]*([0-9a-f]{40,64})\b", listed.text.lower() if listed else ""))
 
 
-def _kept_from(old: File, new: Version, marks: Marks) -> tuple[Marks, Marks]:
-    """The marks whose lines one side of a merge had already, as they were there, and the rest."""
+def _kept_from(
+    old: File, new: TracedText, followed: FollowedLines
+) -> tuple[FollowedLines, FollowedLines]:
+    """The lines that one side of a merge had already, as they were there, and the rest."""
     comparison = Comparison(new, old.version)
-    kept = {line: fate for line in marks if not (fate := comparison.fate(line)).changed}
-    return marks_before(marks, kept), {n: mark for n, mark in marks.items() if n not in kept}
+    kept = {line: fate for line in followed if not (fate := comparison.fate(line)).changed}
+    return followed_before(followed, kept), {
+        n: traced for n, traced in followed.items() if n not in kept
+    }
 
 
 def _twice(log: Iterable[Logged]) -> Iterator[Logged]:

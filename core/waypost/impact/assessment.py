@@ -6,21 +6,21 @@ from collections.abc import Iterator, Mapping
 from waypost.impact.cards import card_effects
 from waypost.impact.code import PinnedCode
 from waypost.impact.earlier import earlier_records
-from waypost.impact.report import Effect, How, Impact, Touched
+from waypost.layout import FOLDER
 from waypost.plural import count
 from waypost.project import Project
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog, in_scope
-from waypost.records.record import Authority, Entry, Priority, View, importance
 from waypost.records.views import Views
-from waypost.repo.git.blobs import FileEdit, worktree_edits
+from waypost.repo.blobs import FileEdit, worktree_edits
+from waypost.repo.changed import changed_paths
 from waypost.repo.git.refs import commit_named, fork_point
-from waypost.repo.git.status import changed_paths
-from waypost.repo.layout import FOLDER
 from waypost.repo.worktree import taken_paths
 from waypost.store.cache import Cache
 from waypost.tripwires.guard import Guard
 from waypost.tripwires.noise import is_test_path
+from waypost.values.impact import Effect, How, Impact, Touched
+from waypost.values.record import Authority, Entry, Priority, View, importance
 
 _NAMED_FILES = 3
 

@@ -1,9 +1,9 @@
 """What a change did to a record itself: to its card, or to the document that it is read from."""
 
-from waypost.impact.report import Effect, How
+from waypost.present.records import summary
 from waypost.privacy.display import one_line
-from waypost.records.record import Authority, Entry, Record, Status
-from waypost.records.text import summary
+from waypost.values.impact import Effect, How
+from waypost.values.record import Authority, Entry, Record, Status
 
 _QUOTED_CHARS = 200
 # The parts of a record that say something, by the names that people know them by.

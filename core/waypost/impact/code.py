@@ -7,17 +7,17 @@ the same change confirms, is judged by this change alone.
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from waypost.impact.report import Effect, How
 from waypost.pins.analysis.code import Code
 from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.match.relocate import bare_span, candidates, choose, quick_match
 from waypost.pins.match.scoring import Target
-from waypost.pins.pin import LOST, Pin, PinState, Placement
-from waypost.records.record import Kind, View
-from waypost.records.text import place_text
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText
+from waypost.present.records import place_text
+from waypost.repo.blobs import FileEdit
 from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText
+from waypost.values.impact import Effect, How
+from waypost.values.pin import LOST, Pin, PinState, Placement
+from waypost.values.record import Kind, View
 
 # A pin that had left its card's file before the change is looked for in this many others.
 _MOST_OTHER_FILES = 50

@@ -11,17 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from waypost.files import inside, write_atomically
+from waypost.layout import CONFIG, Layout, card_id
 from waypost.project import Project
 from waypost.records import ids
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Record, Sourced
-from waypost.repo.files import inside, write_atomically
-from waypost.repo.git.blobs import committed
+from waypost.repo.blobs import committed
 from waypost.repo.git.gone import files_at
-from waypost.repo.layout import CONFIG, Layout, card_id
 from waypost.settings import Settings
 from waypost.store.index import Index
+from waypost.values.record import Authority, Entry, Record, Sourced
 
 
 @contextmanager

@@ -9,8 +9,8 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from waypost.errors import InputError, StoreError
-from waypost.repo.layout import CARDS, CONFIG, DISMISSED, IGNORE
+from waypost.errors import InputError, StoreError, command_hint
+from waypost.layout import CARDS, CONFIG, DISMISSED, IGNORE
 from waypost.store import chain
 from waypost.store.journal import timestamp
 from waypost.store.table import MemoryTable, Table
@@ -77,8 +77,8 @@ def _read(zipped: zipfile.ZipFile) -> Archive:
         raise ValueError("too large")
     manifest = json.loads(zipped.read(_MANIFEST))
     if manifest["format"] > FORMAT or manifest["journal_format"] > chain.FORMAT:
-        message = "That backup was made by a newer Waypost. Upgrade; nothing was changed."
-        raise StoreError("store-too-new", message)
+        message = "That backup was made by a newer Waypost."
+        raise StoreError("store-too-new", message, "Upgrade; nothing was changed.")
     events = [(e, p) for e, p in map(json.loads, zipped.read(_JOURNAL).splitlines())]
     table = MemoryTable()
     chain.load(table, events)
@@ -99,5 +99,5 @@ def _read(zipped: zipfile.ZipFile) -> Archive:
 
 
 def _bad(file: Path, cause: str) -> InputError:
-    advice = "Give a file that `waypost backup` made. Nothing was changed."
-    return InputError("bad-backup", f"Cannot use {file}: {cause}. {advice}")
+    advice = command_hint("Give a file that {} made. Nothing was changed.", "backup")
+    return InputError("bad-backup", f"Cannot use {file}: {cause}.", advice)

@@ -4,10 +4,12 @@ import json
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError, StoreError
+from waypost.files import inside, read_regular, writable_path, write_atomically
+from waypost.layout import CARDS, card_id
 from waypost.maintenance.archive import SETTINGS_FILES, Archive, pack, unpack
 from waypost.maintenance.doctor import mend_journal, spare_path
 from waypost.maintenance.forgotten import Forgotten
@@ -15,8 +17,6 @@ from waypost.maintenance.merging import record_of
 from waypost.maintenance.restoring import Plan, Restoring, owner_of
 from waypost.project import Project
 from waypost.records.card.files import card_names
-from waypost.repo.files import inside, read_regular, writable_path, write_atomically
-from waypost.repo.layout import CARDS, card_id
 from waypost.store import chain
 from waypost.store.chain import Event, JournalDamaged, NewEvent
 
@@ -28,13 +28,25 @@ class Restored(NamedTuple):
     saved: list[Path]  # how things were before; empty in a dry run
     repairs: list[str]  # of a damaged journal, from which all that is sound was kept
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "events": len(self.plan.events),
+            "forgotten": self.plan.forgotten,
+            "files": list(self.plan.files),
+            "overwritten": self.plan.overwritten,
+            "withdrawn": self.plan.withdrawn,
+            "saved": [str(file) for file in self.saved],
+        }
+
 
 def back_up(project: Project, file: Path) -> Archive:
     """Writers change cards under the journal's lock, so holding it gives one consistent moment."""
     if not file.parent.is_dir():
-        raise InputError("no-folder", f"No folder {file.parent}. Create it, or choose another.")
+        raise InputError("no-folder", f"No folder {file.parent}.", "Create it, or choose another.")
     if file.exists() and not (file.is_file() and _is_replaceable(file)):
-        raise InputError("file-exists", f"{file} exists and is not a backup. Choose another name.")
+        raise InputError(
+            "file-exists", f"{file} exists and is not a backup.", "Choose another name."
+        )
     owner = owner_of(project)
     with project.journal.database.reading() as table:
         for _ in chain.verified(table):

@@ -4,23 +4,25 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from waypost.errors import StoreError
-from waypost.maintenance import health, surroundings
-from waypost.maintenance.health import Symptom
-from waypost.maintenance.strays import take_in
+from waypost.files import write_atomically
+from waypost.layout import CARDS
+from waypost.maintenance.forgotten import Forgotten
+from waypost.maintenance.health import Symptom, examine, examine_surroundings
+from waypost.maintenance.merging import lacking
 from waypost.plural import count
 from waypost.project import Project
-from waypost.records.counts import Counts, count_records
 from waypost.records.index.authority import SAVED
-from waypost.repo.layout import CARDS
+from waypost.records.review import count_records
 from waypost.store import chain, probe
 from waypost.store.database import Database
 from waypost.store.journal import JournalDatabase, stray_warning
-from waypost.store.salvage import Lost, salvage
+from waypost.store.salvage import Lost, Salvaged, salvage
 from waypost.store.seal import MISSING, TRUNCATED
 from waypost.store.table import Table
+from waypost.values.review import Counts
 from waypost.work import state
 
 _ABANDONED_SECONDS = 600
@@ -42,6 +44,15 @@ class Report(NamedTuple):
     @property
     def healthy(self) -> bool:
         return not any(symptom.fails for symptom in self.symptoms)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "healthy": self.healthy,
+            "events": self.events,
+            "counts": self.counts and self.counts.to_json(),
+            "findings": [symptom._asdict() for symptom in self.symptoms],
+            "repairs": self.repairs,
+        }
 
 
 def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> Report:
@@ -68,7 +79,7 @@ def diagnose(project: Project, *, fix: bool = False, rebuild: bool = False) -> R
     if fix:
         repairs += _remove_leftovers(project.root / CARDS)
         repairs += _remove_stores_of_removed_worktrees(project)
-    symptoms += [*health.examine(project), *surroundings.examine(project)]
+    symptoms += [*examine(project), *examine_surroundings(project)]
     symptoms += [Symptom("degraded", why, fails=True) for why in project.catalog.degraded]
     return Report(events, count_records(project.catalog, project.views), symptoms, repairs)
 
@@ -193,3 +204,23 @@ def _remove_stores_of_removed_worktrees(project: Project) -> list[str]:
 def _worktree_of(derived: Path) -> str:
     """A store, its seal and its locks are named `WORKTREE.STORE`, and either may have dots."""
     return re.sub(r"\.[^.]+?(\.(seal|lock|lock-turn))?$", "", derived.name, count=1)
+
+
+def take_in(project: Project, folder: Path, keep_as: Path) -> Salvaged:
+    """Append the events that this journal lacks, and set the other one aside."""
+    seal = project.layout._replace(local=folder).journal_seal
+    stray = JournalDatabase(folder / "journal", project.lock_timeout, seal=seal)
+    forgotten = Forgotten(project.layout)
+    with stray.alone():
+        data = stray.data_file.read_bytes()
+        events, lost = salvage(data, stray.sealed_head)
+        theirs = [event for event in events if not forgotten.has_event(event)]
+        with project.journal.database.writing() as table:
+            new = lacking(list(project.journal.after()), theirs, project.branches)
+            for event in new:
+                chain.append(table, event)
+        write_atomically(keep_as, data, mode=0o600)
+    stray.discard()
+    project.stray_journals.remove(folder)
+    project.branches.reconnect()
+    return Salvaged(new, lost)

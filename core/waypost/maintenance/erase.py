@@ -6,26 +6,25 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from waypost.errors import InputError, WaypostError
+from waypost.files import read_text, writable_path, write_atomically
+from waypost.layout import CARDS, FOLDER, card_id
 from waypost.maintenance.archive import unpack
 from waypost.maintenance.backup import BACKUPS, SITES, remembered
-from waypost.maintenance.copies import erase_copies
+from waypost.maintenance.copies import Traces, erase_copies
 from waypost.maintenance.doctor import discard_derived
 from waypost.maintenance.forgotten import Forgotten
-from waypost.maintenance.traces import Traces
 from waypost.project import Project
 from waypost.records.card import reader
 from waypost.records.index import authority
 from waypost.records.index.ties import Ties
-from waypost.records.record import Authority, Entry, Record
 from waypost.records.write.edit import in_its_source
-from waypost.repo.files import read_text, writable_path, write_atomically
-from waypost.repo.git.blobs import committed
+from waypost.repo.blobs import committed
 from waypost.repo.git.gone import commits_with
 from waypost.repo.git.grep import tracked_with_any
 from waypost.repo.git.refs import worktree_roots
 from waypost.repo.git.sparse import SPARSE, checkout_hint, left_out
-from waypost.repo.layout import CARDS, FOLDER, card_id
 from waypost.store import chain
+from waypost.values.record import Authority, Entry, Record
 from waypost.work import state
 
 

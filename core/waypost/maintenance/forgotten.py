@@ -6,11 +6,11 @@ It is a file of its own, because a restore is most needed when the journal is lo
 from collections.abc import Iterable
 
 from waypost import limits
+from waypost.files import read_regular, write_atomically
+from waypost.layout import Layout
 from waypost.maintenance.merging import identity, record_of
-from waypost.repo.digests import digest
-from waypost.repo.files import read_regular, write_atomically
-from waypost.repo.layout import Layout
 from waypost.store.chain import Event
+from waypost.text.digests import digest
 
 
 class Forgotten:

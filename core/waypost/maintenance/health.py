@@ -1,4 +1,4 @@
-"""The health of the records. Only a card that cannot be read is a fault; the rest is advice."""
+"""The health of the records, of git and of the ignore rules."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,19 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.maintenance.legacy_pins import renewals
-from waypost.maintenance.legacy_text import crowded_cards
+from waypost.files import read_regular
+from waypost.maintenance.legacy import crowded_cards, renewals
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.card.unshared import ignored_cards
 from waypost.records.graph import ACYCLIC
-from waypost.records.record import Authority, Entry, FlagCode, Record, View
 from waypost.records.write.duplicates import duplicate_pairs
-from waypost.repo.files import read_regular
-from waypost.repo.text.source import decode
+from waypost.repo.git.command import INCOMPLETE, PARTIAL_CLONE, NotFetched
+from waypost.repo.git.log import is_partial
+from waypost.repo.git.refs import head_commit
 from waypost.settings import SETTINGS, Settings
+from waypost.text.source import decode
+from waypost.values.record import Authority, Entry, FlagCode, Record, View
 
 
 class Symptom(NamedTuple):
@@ -151,3 +153,15 @@ def _secrets(entry: Entry, project: Project) -> Iterator[Symptom]:
         if redact(text) != text:
             message = f"{entry.path} seems to hold a secret. Remove it, and revoke the secret."
             yield Symptom("secret", message, id=entry.record.id)
+
+
+def examine_surroundings(project: Project) -> Iterator[Symptom]:
+    """A partial clone is somebody's choice, so it is only advice."""
+    yield from (Symptom("bad-ignore-rule", why, True) for why in project.tree.ignore.mistakes())
+    git = project.git
+    if git.present:
+        head_commit(git)  # which notes a refusal
+        if is_partial(git):
+            yield Symptom(INCOMPLETE, str(PARTIAL_CLONE))
+        faults = (fault for fault in git.faults.values() if not isinstance(fault, NotFetched))
+        yield from (Symptom(fault.code, fault.message, fails=True) for fault in faults)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from waypost.records.index import authority, ties
-from waypost.repo.digests import digest
 from waypost.store import chain
 from waypost.store.chain import Event
+from waypost.text.digests import digest
 from waypost.work import state
 from waypost.work.branches import Branches, living_branches
 

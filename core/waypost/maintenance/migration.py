@@ -1,16 +1,15 @@
 """Bringing what an earlier release stored up to this version. An index is simply rebuilt."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from waypost.files import writable_path, write_atomically
+from waypost.layout import FORMAT, FORMAT_TEXT
 from waypost.maintenance.backup import back_up
 from waypost.maintenance.doctor import spare_path
-from waypost.maintenance.legacy_pins import renew, renewals
-from waypost.maintenance.legacy_text import conversions, crowded_cards
+from waypost.maintenance.legacy import conversions, crowded_cards, renew, renewals
 from waypost.project import Project
-from waypost.repo.files import writable_path, write_atomically
 from waypost.repo.git.sparse import left_out_file
-from waypost.repo.layout import FORMAT, FORMAT_TEXT
 from waypost.store import chain
 
 
@@ -22,6 +21,11 @@ class Migration(NamedTuple):
     repinned: tuple[str, ...]  # records whose pins are captured again
     spaced: tuple[str, ...]  # cards that gain a line between the pins of different files
     created: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        lists = {name: getattr(self, name) for name in ("cards", "repinned", "spaced", "created")}
+        backup = self.backup and str(self.backup)
+        return {"from": self.format, "to": self.format, "backup": backup, **lists}
 
 
 def migrate(project: Project, *, dry_run: bool) -> Migration:

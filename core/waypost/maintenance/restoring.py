@@ -4,23 +4,24 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from waypost.layout import CARDS, DISMISSED, FOLDER, IGNORE, card_id
 from waypost.maintenance.archive import Archive, Owner
 from waypost.maintenance.forgotten import Forgotten
 from waypost.maintenance.merging import is_newer, lacking, record_of
-from waypost.pins.anchor.header import blob_id, is_blob
+from waypost.pins.anchor.header import is_blob
 from waypost.project import Project
 from waypost.records.card.files import parse_card
 from waypost.records.index import authority
 from waypost.records.index.from_git import withdrawals
-from waypost.records.record import Record, Status
 from waypost.repo.git.file_log import Logged, file_log
 from waypost.repo.git.log import is_shallow, root_commits
 from waypost.repo.git.refs import commit_named, head_commit
 from waypost.repo.git.sparse import left_out
-from waypost.repo.layout import CARDS, DISMISSED, FOLDER, IGNORE, card_id
 from waypost.store import chain
 from waypost.store.chain import Event
 from waypost.store.journal import timestamp
+from waypost.text.digests import blob_id
+from waypost.values.record import Record, Status
 
 _STANDING = (Status.CANDIDATE, Status.VERIFIED)
 

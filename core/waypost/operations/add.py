@@ -1,18 +1,20 @@
 """Making a record: by a person, as an agent's proposal, or from an abandoned attempt."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from waypost.errors import InputError
+from waypost.errors import InputError, Notice
 from waypost.operations.base import operation
 from waypost.operations.places import of_selection, text_of
-from waypost.pins.pin import Pin, Place
+from waypost.pins.capture import trimmed
+from waypost.present.records import next_step
 from waypost.project import Project
 from waypost.records.card import validate
-from waypost.records.echoes import refuse_echo
-from waypost.records.record import Kind, Origin, Record, Status, View
+from waypost.records.write.duplicates import refuse_quoted_context
 from waypost.records.write.edit import Added
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Kind, Origin, Record, Status, View, record_json
 
 
 class NewRecord(NamedTuple):
@@ -28,6 +30,9 @@ class NewRecord(NamedTuple):
     patterns: Sequence[str] = ()
     errors: Sequence[str] = ()
     from_commit: str | None = None  # its message stands in for an empty title or body
+    code: str = ""  # of a proposed dead end: what failed
+    verified: bool = False
+    private: bool = False
 
 
 class Attempt(NamedTuple):
@@ -44,61 +49,74 @@ class Attempt(NamedTuple):
     scope: Sequence[str] = ()
     patterns: Sequence[str] = ()
     errors: Sequence[str] = ()
+    verified: bool = False
+    selection: Place | None = None  # an editor's lines or file, in place of `at`
+    buffer: SourceText | None = None  # the unsaved text of the selection's file
 
 
 class Created(NamedTuple):
     view: View
     duplicate: Record | None  # a record that says much the same
     is_new: bool = True  # if not, `view` is the duplicate, and nothing was written
-    note: str = ""  # of a dead end: what will be recognised, in words
+    note: Notice | None = None  # of a dead end: what will be recognised
+
+    def to_json(self) -> dict[str, Any]:
+        return record_json(self.view) | {
+            "twin": self.duplicate and self.duplicate.id,
+            "note": str(self.note or ""),
+            "hints": [next_step(self.view.entry).to_json()],
+        }
 
 
 @operation
-def add(project: Project, new: NewRecord, *, verified: bool, private: bool = False) -> Created:
+def add(project: Project, new: NewRecord) -> Created:
     """Record what a person says. A near-duplicate is still added, and its twin is named."""
-    draft = _draft(new)._replace(status=Status.VERIFIED if verified else Status.CANDIDATE)
+    draft = _draft(new)._replace(status=Status.VERIFIED if new.verified else Status.CANDIDATE)
     if new.from_commit is not None:
-        from waypost.history.recording import quotation_of
+        from waypost.history.quoting import quotation_of
 
         commit, title, body = quotation_of(project.git, new.from_commit)
         origin = Origin("commit", commit)
         draft = draft._replace(title=new.title or title, body=new.body or body, origin=origin)
-    return _created(project, project.editor.add(draft, new.at, private=private))
+    return _created(project, project.editor.add(draft, new.at, private=new.private))
 
 
 @operation
-def propose(project: Project, new: NewRecord, code: str = "") -> Created:
+def propose(project: Project, new: NewRecord) -> Created:
     """Make a candidate of what an agent says. What is already known adds nothing.
 
     A dead end will recognise its failed `code`, or else the uncommitted change at its places.
     """
     draft = _draft(new)._replace(origin=Origin("agent"))
-    refuse_echo(draft)
+    refuse_quoted_context(draft)
     if draft.kind == Kind.DEADEND:
-        added, note = project.abandoner.propose(draft, new.at, code)
+        added, note = project.abandoner.propose(draft, new.at, new.code)
         return _created(project, added)._replace(note=note)
-    if code.strip():
-        raise InputError("usage", 'Only a dead end takes "code". Put an example in the body.')
+    if new.code.strip():
+        raise InputError("usage", 'Only a dead end takes "code".', "Put an example in the body.")
     return _created(project, project.editor.propose(draft, new.at))
 
 
+def proposal(
+    kind: str, title: str, body: str, at: Sequence[Place], code: str, pattern: str, error: str
+) -> NewRecord:
+    """What an agent gives. It leaves a field out by sending it empty."""
+    patterns, errors = ([given] if given else [] for given in (pattern, error))
+    return NewRecord(kind, title, body, at, patterns=patterns, errors=errors, code=code)
+
+
 @operation
-def abandon(project: Project, attempt: Attempt, *, verified: bool) -> Created:
+def abandon(project: Project, attempt: Attempt) -> Created:
     """Record an attempt as a dead end. The code is left as it is."""
-    return _abandoned(project, attempt, None, verified=verified)
-
-
-@operation
-def abandon_selection(
-    project: Project, attempt: Attempt, selection: Place, buffer: SourceText | None
-) -> Created:
-    """Record the selected lines, or a file's changes, as a verified dead end."""
-    from waypost.pins.selection import trimmed
-
-    source = text_of(project, selection.path, buffer)
-    if source and selection.start:
-        selection = Place(source.path, None, *trimmed(source, selection))
-    return _abandoned(project, attempt._replace(at=[selection]), source, verified=True)
+    given = attempt._asdict()
+    selection, buffer, source = given.pop("selection"), given.pop("buffer"), None
+    if selection:
+        source = text_of(project, selection.path, buffer)
+        if source and selection.start:
+            selection = Place(source.path, None, *trimmed(source, selection))
+        given["at"] = [selection]
+    added, note = project.abandoner.abandon(**given, text=source)
+    return _created(project, added)._replace(note=note)
 
 
 def known_kind(word: str) -> Kind:
@@ -130,13 +148,6 @@ def _draft(new: NewRecord) -> Record:
         patterns=tuple(new.patterns),
         errors=tuple(new.errors),
     )
-
-
-def _abandoned(
-    project: Project, attempt: Attempt, text: SourceText | None, *, verified: bool
-) -> Created:
-    added, note = project.abandoner.abandon(**attempt._asdict(), text=text, verified=verified)
-    return _created(project, added)._replace(note=note)
 
 
 def _created(project: Project, added: Added) -> Created:

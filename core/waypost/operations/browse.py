@@ -8,7 +8,7 @@ from typing import NamedTuple
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.index import schema
-from waypost.records.record import KINDS, Authority, Entry, Status, View, importance
+from waypost.values.record import KINDS, Authority, Entry, Status, View, importance
 
 NONE = "(none)"  # the group of the records that have no tag, or no folder
 

@@ -5,16 +5,13 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from waypost.operations.base import operation
-from waypost.pins.pin import PinState, Placement
 from waypost.project import Project
 from waypost.records.index import schema
-from waypost.records.record import Authority, Entry, FlagCode, View
 from waypost.records.views import cited_pins, distinct, pins_in
-from waypost.repo.text.source import SourceText
-from waypost.tripwires.allow import allow_above
-from waypost.tripwires.finding import Finding
-
-__all__ = ["allow_above"]
+from waypost.text.source import SourceText
+from waypost.values.finding import Finding
+from waypost.values.pin import PinState, Placement
+from waypost.values.record import Authority, Entry, FlagCode, View
 
 _SEVERITIES = ("deadend", "knowledge", "tripwire")
 

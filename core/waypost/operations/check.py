@@ -1,69 +1,76 @@
-"""Looking for dead ends that came back, broken cards and records that need review."""
+"""What a change means: dead ends that came back, and the records and past fixes that it touches."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from waypost import limits
+from waypost.impact.assessment import assess
 from waypost.operations.base import operation
 from waypost.operations.places import text_of
 from waypost.project import Project
-from waypost.repo.text.source import SourceText
-from waypost.tripwires.check import FAILING, Checked
-from waypost.tripwires.finding import Finding
-
-__all__ = ["FAILING", "Checked", "CheckedText", "changes", "files", "staged", "text"]
+from waypost.text.source import SourceText
+from waypost.values.finding import DEADEND, Checked
+from waypost.values.impact import Impact
 
 
-class CheckedText(NamedTuple):
-    findings: list[Finding]
-    is_ignored: bool = False  # then nothing was checked
+class CheckRequest(NamedTuple):
+    """By default, the files on disk against HEAD."""
+
+    within: Sequence[str] = ()  # files or folders
+    since: str | None = None  # against where HEAD left this revision
+    staged: bool = False
+    whole: bool = False  # whole files, committed or not
 
 
-@operation
-def changes(project: Project, within: Sequence[str] = (), since: str | None = None) -> Checked:
-    """Check the files on disk against HEAD, or against where HEAD left `since`."""
-    return project.checker.changes(within, since)
-
-
-@operation
-def staged(project: Project, within: Sequence[str] = ()) -> Checked:
-    """Check what is staged for the next commit."""
-    return project.checker.staged(within)
+class TextRequest(NamedTuple):
+    path: str
+    text: str | None = None  # by default, the saved file's
+    may_be_snippet: bool = False  # a snippet is judged alone
 
 
 @operation
-def files(project: Project, within: Sequence[str] = ()) -> Checked:
-    """Check whole files, committed or not. With no paths, all of them."""
+def check(project: Project, request: CheckRequest) -> Checked:
+    within, checker = request.within, project.checker
+    if request.staged:
+        return _with_records(project, checker.staged(within))
+    if not request.whole:
+        return _with_records(project, checker.changes(within, request.since))
     for path in within:
         if not (project.root / path).exists():
             raise project.tree.no_such_file(path)
-    return project.checker.files(within)
+    return _with_records(project, checker.files(within))
 
 
 @operation
-def text(
-    project: Project, path: str, content: str | None, *, may_be_snippet: bool = False
-) -> CheckedText:
-    """The dead ends that a file has with this content, and did not have at HEAD.
-
-    With no content, the saved file is checked. A snippet is judged alone.
-    """
+def check_text(project: Project, request: TextRequest) -> Checked:
+    """The dead ends that a file has with this text, and did not have at HEAD."""
+    path, content = request.path, request.text
     size, advice = len(content or ""), "Check the part that changes."
     limits.require_within("The text", size, limits.SOURCE_BYTES, "characters", advice)
-    if project.tree.ignore.ignores(path):
-        return CheckedText([], is_ignored=True)
     after = text_of(project, path, None if content is None else SourceText(path, content))
     if after is None:
-        return CheckedText([])
+        return Checked([], files=0)
     before = project.guard.baseline(path)
-    if may_be_snippet and not any(
-        _is_version_of(after, v) for v in (before, project.tree.read(path))
+    if request.may_be_snippet and not any(
+        _is_version_of(after, version) for version in (before, project.tree.read(path))
     ):
         before = None
-    return CheckedText(project.guard.scan(after, before))
+    return _with_records(project, Checked(project.guard.scan(after, before), files=1))
+
+
+def _with_records(project: Project, checked: Checked) -> Checked:
+    ids = dict.fromkeys(finding.id for finding in checked.findings if finding.rule == DEADEND)
+    views = project.views.of(project.catalog.get_many(ids), search=False)
+    return checked._replace(dead_ends=tuple(views))
 
 
 def _is_version_of(given: SourceText, file: SourceText | None) -> bool:
     """Whether the text has most of the file's lines, and so is that file and no snippet."""
     lines = set(file.lines) if file else set()
     return 2 * len(lines.intersection(given.lines)) > len(lines)
+
+
+@operation
+def impact(project: Project, since: str | None = None) -> Impact:
+    """Of the uncommitted changes, or of everything since HEAD left `since`."""
+    return assess(project, since)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from waypost.context.manifest import Manifest
-from waypost.context.request import HISTORY, Request, limits_of
 from waypost.operations.base import operation
 from waypost.project import Project
+from waypost.values.manifest import Manifest
+from waypost.values.request import HISTORY, Request, limits_of
 
 if TYPE_CHECKING:
     from threading import Event

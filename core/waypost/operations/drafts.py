@@ -4,16 +4,15 @@ import re
 from collections.abc import Sequence
 
 from waypost.errors import InputError
+from waypost.notices import warn_of_secrets
 from waypost.operations.base import operation
-from waypost.pins.pin import Pin, Place
-from waypost.privacy import removals
 from waypost.project import Project
 from waypost.records.card import reader
 from waypost.records.card.frontmatter import Malformed, scalar
 from waypost.records.card.writer import render
-from waypost.records.record import Kind, Origin, Record, View
-from waypost.work.state import Task
-from waypost.work.tasks import TaskUpdate
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Kind, Origin, Record, View
+from waypost.values.work import Task, TaskUpdate
 
 _HINT = "Write a title here, and the reason under the second ---. Saving records it."
 _TASK_HINT = "A title, where it stands, and a line for each step. Saving stores it."
@@ -45,7 +44,7 @@ def read_draft(text: str) -> Record:
     def quoted(title: re.Match[str]) -> str:
         return title[0] if _IS_QUOTED.fullmatch(title[1]) else f"title: {scalar(title[1])}"
 
-    removals.note(text)
+    warn_of_secrets(text)
     try:
         record = reader.parse("draft", _TITLE.sub(quoted, text, count=1)).record
     except Malformed as fault:

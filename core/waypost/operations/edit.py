@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from waypost.operations.base import operation
 from waypost.operations.places import text_of
-from waypost.pins.pin import Place
 from waypost.project import Project
 from waypost.records.card import validate
-from waypost.records.record import Authority, Entry, View
 from waypost.records.write.edit import in_its_source
 from waypost.records.write.transaction import Stored
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Place
+from waypost.values.record import Authority, Entry, View
 
 
 class NewValues(NamedTuple):

@@ -1,30 +1,24 @@
 """Changing a record's status, or who can see it. Only a person asks for these."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from waypost.notices import warn
 from waypost.operations.base import operation
 from waypost.project import Project
-from waypost.records.record import Entry, Priority, View
-from waypost.repo.text.source import SourceText
-
-
-class Verification(NamedTuple):
-    records: list[View]
-    notices: list[str]  # what became of pins that could not be captured again
+from waypost.text.source import SourceText
+from waypost.values.record import Entry, Priority, View
 
 
 @operation
-def verify(
-    project: Project, ids: Iterable[str], unsaved: Sequence[SourceText] = ()
-) -> Verification:
+def verify(project: Project, ids: Iterable[str], unsaved: Sequence[SourceText] = ()) -> list[View]:
     """Accept candidates, and confirm that verified records are still true."""
     verified = project.lifecycle.verify(_found(project, ids), unsaved)
-    return Verification(project.views.of(verified.entries), list(map(str, verified.notices)))
+    warn(*verified.notices)
+    return project.views.of(verified.entries)
 
 
 @operation
-def confirm_low(project: Project, unsaved: Sequence[SourceText] = ()) -> Verification:
+def confirm_low(project: Project, unsaved: Sequence[SourceText] = ()) -> list[View]:
     """Confirm every record whose flags are all of low priority."""
     low = [view for view in project.views.flagged() if view.priority == Priority.LOW]
     return verify(project, [view.record.id for view in low], unsaved)
@@ -44,17 +38,11 @@ def supersede(project: Project, old: Iterable[str], new: Iterable[str]) -> list[
 
 
 @operation
-def retire_all(
+def retire(
     project: Project, ids: Iterable[str], reason: str = "", *, archive: bool = False
 ) -> list[View]:
     """Withdraw records that no longer hold: all of them, or if one cannot be, none."""
     return project.views.of(project.lifecycle.retire(_found(project, ids), reason, archive=archive))
-
-
-def retire(project: Project, id: str, reason: str = "") -> View:
-    """Withdraw one record."""
-    [view] = retire_all(project, [id], reason)
-    return view
 
 
 @operation

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
-from waypost.agents.event import Answer, HookEvent
 from waypost.agents.hook import HookHandler
 from waypost.errors import StoreError
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.store.lock import FileLock
+from waypost.values.event import Answer, HookEvent
 
 
 class Handled(NamedTuple):

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from waypost.errors import WaypostError
+from waypost.files import read_regular, write_atomically
+from waypost.layout import Layout
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
-from waypost.repo.files import read_regular, write_atomically
-from waypost.repo.layout import Layout
 
 _FILE = "hook-failure.json"
 _CAUSE_CHARS = 500
@@ -27,7 +27,7 @@ def note_failure(layout: Layout, host: str, cause: str) -> None:
     now = strftime("%Y-%m-%dT%H:%M:%SZ", gmtime())
     failure = Failure(now, one_line(redact(host), 40), one_line(redact(cause), _CAUSE_CHARS))
     with suppress(OSError, WaypostError):
-        if layout.initialized:
+        if layout.has_folder:
             layout.hide_local()
             layout.make_local()
             data = json.dumps(failure._asdict()).encode()

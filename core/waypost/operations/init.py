@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from waypost.errors import Notice
+from waypost.layout import find_layout
+from waypost.notices import warn
 from waypost.progress import Progress
 from waypost.project import Project
-from waypost.records.record import Record
 from waypost.repo.git.command import Git
 from waypost.repo.git.log import commit_everything, start_repository
-from waypost.repo.layout import find_layout
-from waypost.sources.init.first_run import FirstRun, Survey, adr_folder
-from waypost.sources.init.setup import set_up
+from waypost.sources.init.first_run import FirstRun, Survey, adr_folder, set_up
+from waypost.values.record import Record
 
-__all__ = ["Initialized", "Survey", "describe_from_file", "describe_from_questions", "init"]
+__all__ = ["Survey"]
 
 
 class Initialized(NamedTuple):
@@ -21,29 +22,44 @@ class Initialized(NamedTuple):
     created: list[str]  # the files that were missing
     found: Survey
     records_activity: bool
-    warnings: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        found = self.found
+        records = (entry.record for entry in found.proposed)
+        return {
+            "root": str(self.root),
+            "created": self.created,
+            "activity": self.records_activity,
+            "adr_folders": found.adr_folders,
+            "adrs": len(found.adrs),
+            "proposed": [{"id": r.id, "kind": r.kind, "title": r.title} for r in records],
+            "not_proposed": {"reverts": found.other_reverts, "modules": found.undescribed_modules},
+            "project": found.project and found.project.record.id,
+            "importable": [store.name for store in found.stores],
+            "next": found.next_step.command,
+        }
 
 
-def init(
-    folder: Path,
-    *,
-    adr: Sequence[str],
-    description: Record | None,
-    mine: bool,
-    channel: str,
-    progress: Progress,
-) -> Initialized:
+class InitRequest(NamedTuple):
+    folder: Path
+    adr: Sequence[str] = ()
+    description: Record | None = None
+    mine: bool = True
+
+
+def init(request: InitRequest, channel: str, progress: Progress) -> Initialized:
     """Set up the repository around a folder. Run again, it adds only what is new."""
+    folder = request.folder
     layout = find_layout(folder)
-    adr_folders = [adr_folder(given, folder, Project(layout).tree) for given in adr]
+    adr_folders = [adr_folder(given, folder, Project(layout).tree) for given in request.adr]
     created = set_up(layout)
     project = Project.open(folder, channel=channel, progress=progress)
     first_run = FirstRun(
         project.catalog, project.editor, project.lifecycle, project.settings, project.tree, progress
     )
-    found = first_run.run(adr_folders, description, mine=mine)
-    warnings = [*found.notes, *map(str, found.problems), *project.warnings]
-    return Initialized(layout.root, created, found, project.activity.enabled, warnings)
+    found = first_run.run(adr_folders, request.description, mine=request.mine)
+    warn(*map(Notice, [*found.notes, *map(str, found.problems), *project.warnings]))
+    return Initialized(layout.root, created, found, project.activity.enabled)
 
 
 def describe_from_file(file: Path) -> Record:

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from waypost.pins.pin import Place, place_in
+from waypost.errors import InputError
+from waypost.notices import warn
 from waypost.project import Project
-from waypost.repo.text.source import SourceText
+from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText
+from waypost.values.pin import Place, parse_place
 
 
 def parse(project: Project, texts: Iterable[str], base: Path | None = None) -> tuple[Place, ...]:
@@ -25,6 +28,19 @@ def require_existing(project: Project, place: Place) -> None:
         raise tree.no_such_file(place.path)
 
 
+def asked_about(
+    project: Project, texts: Iterable[str], base: Path | None = None
+) -> tuple[Place, ...]:
+    """Places for a read. One that does not exist may be about to, so it only gets a warning."""
+    asked = parse(project, texts, base)
+    for place in asked:
+        try:
+            require_existing(project, place)
+        except InputError as error:
+            warn(error.notice)
+    return asked
+
+
 def text_of(project: Project, path: str, buffer: SourceText | None) -> SourceText | None:
     """A file's unsaved text if there is one, or else its saved text. None if it is ignored."""
     saved = project.tree.read(path)
@@ -41,7 +57,7 @@ def _ascii_lines(source: SourceText) -> list[str | None]:
 
 def of_selection(project: Project, selection: Place, buffer: SourceText | None = None) -> Place:
     """The place to pin for some selected lines: their symbol, if they are one."""
-    from waypost.pins.selection import place_of
+    from waypost.pins.capture import place_of
 
     source = text_of(project, selection.path, buffer) if selection.start else None
     return place_of(source, selection) if source else Place(selection.path)
@@ -55,3 +71,9 @@ def as_saved(project: Project, place: Place, buffer: SourceText | None) -> Place
     from waypost.pins.buffer import saved_lines
 
     return saved_lines(place, saved, buffer)
+
+
+def place_in(tree: Worktree, text: str, base: Path | None = None) -> Place:
+    """A place as someone gave it: absolute, or from `base` or the root."""
+    place = parse_place(text)
+    return place._replace(path=tree.relative(place.path, base))

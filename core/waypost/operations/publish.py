@@ -2,51 +2,28 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from waypost.impact.assessment import assess
-from waypost.impact.report import Impact
-from waypost.pins.pin import Pin, Placement
+from waypost.operations.check import CheckRequest, check
 from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
 from waypost.project import Project
-from waypost.records.record import Authority, Entry, Status, View
-from waypost.repo.git.file_history import FileCommit, file_histories
+from waypost.repo.git.file_log import file_histories
 from waypost.repo.git.log import is_shallow
 from waypost.repo.git.refs import head_commit
-from waypost.repo.text.source import SourceText
 from waypost.shared import Shared
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import body_of
 from waypost.sources.imports.jsonl import export_lines
-from waypost.tripwires.check import Checked
+from waypost.text.source import SourceText
+from waypost.values.finding import Checked
+from waypost.values.impact import Impact
+from waypost.values.record import Authority, Entry, Status, View
+from waypost.values.team import FileCommit, PinnedCode, SharedRecord, TeamMemory
 
 # Of a pin on lines or a symbol, and of a pin on a whole file.
 _EXCERPT_LINES, _OPENING_LINES = 150, 30
 _LINE_CHARS = 400
-
-
-class Excerpt(NamedTuple):
-    """A pin's code as it is today. It has no lines where there is nothing to show."""
-
-    pin: Pin
-    placement: Placement
-    lines: tuple[str, ...] = ()
-    lines_left_out: int = 0
-
-
-class SharedRecord(NamedTuple):
-    view: View  # without links to, or flags about, records that are not shared
-    text: str  # its body, and of a long ADR, the rest too
-    excerpts: list[Excerpt]
-    commits: list[FileCommit]  # of its card or source, newest first
-
-
-class TeamMemory(NamedTuple):
-    name: str
-    commit: str | None
-    is_shallow: bool  # then the histories are cut short
-    records: list[SharedRecord]
 
 
 def team_memory(project: Project) -> Shared[TeamMemory]:
@@ -54,9 +31,9 @@ def team_memory(project: Project) -> Shared[TeamMemory]:
     return Shared(project, _team_memory)
 
 
-def shared_check(project: Project, ask: Callable[[Project], Checked]) -> Shared[Checked]:
+def shared_check(project: Project, request: CheckRequest) -> Shared[Checked]:
     """A check for a report that is uploaded."""
-    return Shared(project, ask)
+    return Shared(project, lambda team: check(team, request))
 
 
 def shared_impact(project: Project, since: str | None) -> Shared[Impact]:
@@ -105,13 +82,13 @@ def _whole_text(project: Project, entry: Entry) -> str:
     return body
 
 
-def _excerpts(view: View, read: Callable[[str], SourceText | None]) -> Iterator[Excerpt]:
+def _excerpts(view: View, read: Callable[[str], SourceText | None]) -> Iterator[PinnedCode]:
     for pin, placed in zip(view.record.pins, view.placements, strict=True):
         source = read(placed.path) if placed.path else None
         lines = source.safe_lines[(placed.start or 1) - 1 : placed.end] if source else []
         most = _EXCERPT_LINES if placed.start else _OPENING_LINES
         shown = tuple(line[:_LINE_CHARS] for line in lines[:most])
-        yield Excerpt(pin, placed, shown, max(len(lines) - most, 0))
+        yield PinnedCode(pin, placed, shown, max(len(lines) - most, 0))
 
 
 def _safe(commit: FileCommit) -> FileCommit:

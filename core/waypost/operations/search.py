@@ -1,29 +1,41 @@
 """Finding records by their words and places."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from waypost.context.search import Hit
 from waypost.operations.base import operation
-from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.record import Entry, View
+from waypost.values.pin import Place
+from waypost.values.record import Entry, View, record_json
 
 DEFAULT_LIMIT = 10
 
 
+class SearchRequest(NamedTuple):
+    query: str
+    at: Sequence[Place] = ()
+    limit: int = DEFAULT_LIMIT
+
+
+class Matches(NamedTuple):
+    hits: list[Hit]  # the best first
+
+    def to_json(self) -> dict[str, Any]:
+        return {"records": [record_json(h.view) | {"reasons": list(h.reasons)} for h in self.hits]}
+
+
 @operation
-def search(
-    project: Project, query: str, at: Sequence[Place] = (), limit: int = DEFAULT_LIMIT
-) -> list[Hit]:
-    """The verified records that match, best first, each with its reasons."""
-    project.views.refresh_moved_pins(place.path for place in at)
-    return project.search.find(query, at, limit)
+def search(project: Project, request: SearchRequest) -> Matches:
+    """The verified records that match, each with its reasons."""
+    project.views.refresh_moved_pins(place.path for place in request.at)
+    return Matches(project.search.find(request.query, request.at, request.limit))
 
 
 @operation
 def search_as_typed(project: Project, typed: str, limit: int) -> list[Entry]:
     """Records by the starts of their titles' words, then by `search`. It runs no git."""
-    from waypost.records.index.listing import titled
+    from waypost.records.listing import titled
 
     entries = titled(project.catalog, typed, limit)
     if typed.strip() and len(entries) < limit:

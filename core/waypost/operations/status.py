@@ -2,16 +2,18 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from waypost.errors import StoreError
+from waypost.errors import Notice, StoreError, command_hint, notice
+from waypost.notices import warn
 from waypost.operations.base import operation
+from waypost.plural import count
 from waypost.project import Project
 from waypost.records.card.unshared import ignored_cards
-from waypost.records.counts import Counts, count_records
-from waypost.work.state import Task
-
-__all__ = ["Counts", "ProjectStatus", "status"]
+from waypost.records.review import count_records
+from waypost.values.review import Counts
+from waypost.values.work import Task
+from waypost.version import VERSION
 
 
 class ProjectStatus(NamedTuple):
@@ -22,7 +24,42 @@ class ProjectStatus(NamedTuple):
     tasks: list[Task]  # the open ones
     records_activity: bool
     degraded: list[str]  # why answers may be incomplete or slow
-    unshared: list[str]  # warnings about cards that git ignores
+
+    @property
+    def attention(self) -> list[Notice]:
+        """What a person could do next, the most pressing first."""
+        counts, found = self.counts, []
+        amounts = ((counts.candidates, "candidate"), (counts.flagged_high, "flagged record"))
+        if waiting := " and ".join(count(*amount) for amount in amounts if amount[0]):
+            found.append(notice(f"{waiting} to look at:", command_hint("run {}.", "review")))
+        if low := counts.flagged - counts.flagged_high:
+            listing = command_hint("{} lists them,", "review")
+            confirming = command_hint("and {} confirms them.", "verify", "--low")
+            found.append(notice(f"{count(low, 'record')} with minor changes:", listing, confirming))
+        if counts.absent:
+            some = ", ".join(counts.absent[:3]) + (", …" if len(counts.absent) > 3 else "")
+            step = "`waypost share ID` writes a card here."
+            found.append(notice(f"Not in this checkout: {some}.", step))
+        if not counts.has_project:
+            cause = "The memory is incomplete until a project record is verified."
+            found.append(
+                notice(cause, command_hint("{} asks three questions.", "init", "--guided"))
+            )
+        return found
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "version": VERSION,
+            "root": str(self.root),
+            "local": str(self.local),
+            "branch": self.branch,
+            "verified": self.counts.verified,
+            **self.counts.to_json(),
+            "tasks": [task.to_json() for task in self.tasks],
+            "activity": self.records_activity,
+            "degraded": self.degraded,
+            "attention": [found.to_json() for found in self.attention],
+        }
 
 
 @operation
@@ -31,6 +68,7 @@ def status(project: Project) -> ProjectStatus:
     tasks = []
     with suppress(StoreError):  # reported as degraded
         tasks = project.tasks.open_tasks()
+    warn(*ignored_cards(project.git))
     return ProjectStatus(
         root=project.root,
         local=project.layout.local,
@@ -38,6 +76,5 @@ def status(project: Project) -> ProjectStatus:
         counts=counts,
         tasks=tasks,
         records_activity=project.activity.enabled,
-        unshared=list(map(str, ignored_cards(project.git))),
         degraded=project.catalog.degraded,
     )

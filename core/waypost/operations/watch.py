@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from waypost.errors import InputError, StoreError
+from waypost.errors import InputError, StoreError, command_hint
+from waypost.files import stamp
+from waypost.layout import IGNORE
 from waypost.maintenance.child_indexer import index_in_child
 from waypost.project import Project
-from waypost.records.record import Problem
-from waypost.repo.files import stamp
 from waypost.repo.git.refs import head_and_branch
-from waypost.repo.layout import IGNORE
 from waypost.store.journal import stray_warning
+from waypost.values.record import Problem
 from waypost.work.observer import Observer
 
 __all__ = ["Observer", "StoreState"]
@@ -72,8 +72,8 @@ def observer(
 def activity_observer(project: Project) -> Observer:
     """An observer that only records activity, or a refusal if that is turned off."""
     if not project.activity.enabled:
-        advice = "Turn it on with `waypost config activity.enabled true`."
-        raise InputError("activity-off", f"Activity is off, so there is nothing to watch. {advice}")
+        advice = command_hint("Turn it on with {}.", "config", "activity.enabled", "true")
+        raise InputError("activity-off", "Activity is off, so there is nothing to watch.", advice)
     return observer(project, lambda _paths: project.reload_settings())
 
 

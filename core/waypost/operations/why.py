@@ -2,33 +2,75 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from waypost.history.answer import History
+from waypost.operations import places
 from waypost.operations.base import operation
-from waypost.pins.pin import Place
 from waypost.project import Project
-from waypost.records.record import View
-from waypost.repo.text.source import SourceText
+from waypost.records.index import schema
+from waypost.text.source import SourceText
+from waypost.values.finding import Finding
+from waypost.values.history import History
+from waypost.values.pin import Place
+from waypost.values.record import Kind, View, record_json
 
 if TYPE_CHECKING:
     from threading import Event
 
 
-class WhyAnswer(NamedTuple):
-    records: list[View]  # the narrowest pin first
+class WhyRequest(NamedTuple):
+    place: Place
+    buffer: SourceText | None = None  # then the lines are those of this unsaved text
+    history: bool = True
+    must_exist: bool = False  # refuse a path that neither exists nor has a record
+
+
+class Why(NamedTuple):
+    place: Place
+    records: list[View]  # dead ends that are back here, and then the narrowest pin first
+    findings: list[Finding]  # where those dead ends are back
+    elsewhere: list[View]  # with no record here: those about the rest of the file
+    history: History
+    source: SourceText | None
+
+    def is_back(self, view: View) -> bool:
+        return any(finding.id == view.record.id for finding in self.findings)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "records": [record_json(view) for view in self.records],
+            "findings": [finding.to_json() for finding in self.findings],
+            "elsewhere": [record_json(view) for view in self.elsewhere],
+            **self.history.to_json(),
+        }
 
 
 @operation
-def why(project: Project, place: Place, buffer: SourceText | None = None) -> WhyAnswer:
-    """What is known about a place. With a `buffer`, its lines are those of that unsaved text."""
-    project.views.refresh_moved_pins([place.path])
-    return WhyAnswer(project.views.at(place, buffer))
+def why(project: Project, request: WhyRequest, cancel: Event | None = None) -> Why:
+    """Another thread may set `cancel` to end the search of history."""
+    place, buffer, views = request.place, request.buffer, project.views
+    views.refresh_moved_pins([place.path])
+    source = places.text_of(project, place.path, buffer)
+    here = views.at(place, buffer)
+    findings = _back_at(project, place, source) if source else []
+    back = views.of(project.catalog.get_many(dict.fromkeys(found.id for found in findings)))
+    ids = {view.record.id for view in back}
+    records = [*back, *(view for view in here if view.record.id not in ids)]
+    if request.must_exist and not records:
+        places.require_existing(project, place)
+    elsewhere = [] if records or place.is_whole_file else views.at(Place(place.path))
+    past = project.historian.find(place, buffer, cancel).best if request.history else History()
+    return Why(place, records, findings, elsewhere, past, source)
 
 
-def history(
-    project: Project, place: Place, buffer: SourceText | None = None, cancel: Event | None = None
-) -> History:
-    """The commits that best explain a place. Another thread may set `cancel` to end the search."""
-    project.reload_settings()
-    return project.historian.find(place, buffer, cancel).best
+def _back_at(project: Project, place: Place, source: SourceText) -> list[Finding]:
+    if not project.catalog.count(schema.KIND + Kind.DEADEND):
+        return []
+    before = project.guard.baseline(place.path)
+    if before and before.text == source.text:
+        return []
+    findings = project.guard.scan(source, before)
+    if findings and place.symbol:
+        place = project.views.span(place)
+    first, last = place.start or 1, place.end or len(source.lines)
+    return [found for found in findings if found.start <= last and first <= found.end]

@@ -1,23 +1,31 @@
 """A branch's work: its checkpoints, notes and activity."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
 
+from waypost.context.gathering import asked
+from waypost.errors import InputError
 from waypost.operations.base import operation
 from waypost.project import Project
+from waypost.records.index import schema
+from waypost.sources import distill as distilling
+from waypost.values.pin import Place
+from waypost.values.record import Entry, Record, View, record_json
+from waypost.values.work import (
+    DEFAULT_CONTEXT,
+    Checkpoint,
+    Note,
+    Resumed,
+    Task,
+    TaskUpdate,
+)
 from waypost.work import resume as resuming
 from waypost.work.activity import Happening
-from waypost.work.resume import Resumed
-from waypost.work.state import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task
-from waypost.work.tasks import TaskUpdate
 from waypost.work.timeline import timeline
 
-__all__ = ["NOTE_KINDS", "Checkpoint", "Note", "Resumed", "Task", "TaskUpdate", "Timeline"]
-
-
-class Checkpoint(NamedTuple):
-    task: Task
-    branch: str
-    changed: bool  # if not, nothing was stored
+# A record that a note clearly belongs in is among its best few matches.
+_LOOKED_AT = 3
 
 
 class Timeline(NamedTuple):
@@ -25,12 +33,16 @@ class Timeline(NamedTuple):
     events: list[Happening]  # newest first
     is_recording: bool
 
+    def to_json(self) -> dict[str, Any]:
+        events = [event.to_json() for event in self.events]
+        return {"branch": self.branch, "enabled": self.is_recording, "events": events}
+
 
 @operation
 def checkpoint(project: Project, update: TaskUpdate, context: str | None = None) -> Checkpoint:
     """Save where a task stands. A `context` keeps parallel tasks on one branch apart."""
     task, changed = project.tasks.checkpoint(update, context or DEFAULT_CONTEXT)
-    return Checkpoint(task, project.branches.current().name, changed)
+    return Checkpoint(task, changed, resume(project))
 
 
 @operation
@@ -60,3 +72,69 @@ def activity(project: Project, limit: int) -> Timeline:
     project.reload_settings()
     events = timeline(project.activity, project.tasks, limit)
     return Timeline(project.branches.current().name, events, project.activity.enabled)
+
+
+def open_tasks(project: Project) -> list[Task]:
+    """This branch's, the latest first."""
+    return project.tasks.open_tasks()
+
+
+@operation
+def start_task(project: Project, update: TaskUpdate) -> Task:
+    """A task that inherits nothing. Those that are open stay so, beside it."""
+    taken = {task.context for task in open_tasks(project)}
+    names = (DEFAULT_CONTEXT if number == 1 else f"task-{number}" for number in count(1))
+    return project.tasks.checkpoint(update, next(n for n in names if n not in taken)).task
+
+
+@operation
+def amend_task(project: Project, context: str, update: TaskUpdate) -> Task:
+    return project.tasks.amend(context, lambda _: update).task
+
+
+@operation
+def tick_step(project: Project, context: str, step: str, *, done: bool) -> Task:
+    """Mark a step as done, or as the next to do."""
+
+    def ticked(task: Task) -> TaskUpdate:
+        if step not in (*task.done, *task.pending):
+            raise InputError("unknown-step", f'"{task.title}" no longer has the step "{step}".')
+        finished = [other for other in task.done if other != step]
+        pending = [other for other in task.pending if other != step]
+        if done:
+            return TaskUpdate(done=[*finished, step], pending=pending)
+        return TaskUpdate(done=finished, pending=[step, *pending])
+
+    return project.tasks.amend(context, ticked).task
+
+
+class DistilledRecords(NamedTuple):
+    proposed: list[tuple[View, Record | None]]  # each with the record that it may belong in
+    known: list[tuple[str, Record]]  # each title, with the record that already says it
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "records": [
+                record_json(view) | {"belongs_to": belongs_to and belongs_to.id}
+                for view, belongs_to in self.proposed
+            ],
+            "known": [{"title": title, "id": record.id} for title, record in self.known],
+        }
+
+
+@operation
+def distill(project: Project) -> DistilledRecords:
+    any_in_force = project.catalog.count(schema.ACTIVE) > 0
+
+    def nearest(text: str, places: Sequence[Place]) -> Entry | None:
+        hits = project.search.find(text, places, _LOOKED_AT, search=False) if any_in_force else []
+        chosen = asked(hits, project.search.topic(text), text).hits if hits else []
+        return chosen[0].view.entry if chosen else None
+
+    done = distilling.distill(
+        project.tasks, project.catalog, project.editor, project.tree, nearest, project.progress
+    )
+    views = project.views.of(proposal.entry for proposal in done.proposals)
+    nearby = [found.belongs_to.record if found.belongs_to else None for found in done.proposals]
+    known = [(title, entry.record) for title, entry in done.known]
+    return DistilledRecords(list(zip(views, nearby, strict=True)), known)

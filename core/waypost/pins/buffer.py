@@ -16,10 +16,10 @@ from waypost.pins.analysis.code import Code
 from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.anchor.header import as_captured
 from waypost.pins.anchor.keywords import word_hashes
-from waypost.pins.match.line_diff import common_runs
 from waypost.pins.match.relocate import quick_match
-from waypost.pins.pin import LOST, Pin, Place, Placement
-from waypost.repo.text.source import SourceText
+from waypost.text.line_diff import common_runs
+from waypost.text.source import SourceText
+from waypost.values.pin import LOST, Pin, Place, Placement
 
 _WORDS = re.compile(r"\w+")
 _ENOUGH = 0.5  # of the worth of a pin's words, for edited lines to be still its code

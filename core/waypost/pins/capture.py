@@ -6,15 +6,19 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.pins.analysis.code import Code, Span, span_of
 from waypost.pins.anchor.encoding import pack_signature, pack_sketch
-from waypost.pins.anchor.header import FOLDER, Anchor, blob_id, write_anchor
+from waypost.pins.anchor.header import FOLDER, Anchor, write_anchor
 from waypost.pins.anchor.keywords import sketch_of
 from waypost.pins.anchor.signature import signature_of
-from waypost.pins.pin import Pin, Place
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import has_symbols, named
 from waypost.repo.worktree import Worktree, source_text
+from waypost.text.digests import blob_id
+from waypost.text.source import SourceText
+from waypost.text.symbols import has_symbols, named, symbols_of
+from waypost.values.pin import Pin, Place
 
 _LISTED_SYMBOLS = 5
+
+# A definition's name is at most this far below its first decorator.
+_DECORATOR_LINES = 10
 
 
 class Capturer:
@@ -47,8 +51,8 @@ class Capturer:
             too_large = f"over {limits.SOURCE_BYTES >> 20} MB"
             is_large = data is not None and len(data) > limits.SOURCE_BYTES
             cause = "a folder" if is_folder else too_large if is_large else "a binary file"
-            message = f'{place.path} is {cause}. Pin the whole of it, as "{place.path}".'
-            raise InputError("not-text", message)
+            message = f"{place.path} is {cause}."
+            raise InputError("not-text", message, f'Pin the whole of it, as "{place.path}".')
         if data is None:
             return Pin(place, FOLDER)
         return Pin(place, write_anchor(place, Anchor(blob_id(data), pack_sketch(()))))
@@ -67,8 +71,8 @@ def _span(place: Place, code: Code) -> Span:
     count = len(code.source.lines)
     if not place.start or not place.end or place.end > count:
         lines = "1 line" if count == 1 else f"{count:,} lines"
-        message = f'{place.path} has {lines}, so "{place}" runs past its end. Give lines inside it.'
-        raise InputError("bad-lines", message)
+        message = f'{place.path} has {lines}, so "{place}" runs past its end.'
+        raise InputError("bad-lines", message, "Give lines inside it.")
     return Span(place.start - 1, place.end - 1)
 
 
@@ -83,8 +87,8 @@ def _symbol_span(path: str, name: str, code: Code) -> Span:
             for symbol in found[:_LISTED_SYMBOLS]
         ]
         advice = " or ".join(f'"{choice}"' for choice in choices)
-        message = f'{path} has {len(found)} symbols named "{name}". Choose one: {advice}.'
-        raise InputError("ambiguous-symbol", message)
+        message = f'{path} has {len(found)} symbols named "{name}".'
+        raise InputError("ambiguous-symbol", message, f"Choose one: {advice}.")
     advice = f'Pin lines instead, such as "{path}:12-20".'
     if has_symbols(path):
         parts = name.count(".") + 1
@@ -92,4 +96,35 @@ def _symbol_span(path: str, name: str, code: Code) -> Span:
         advice = did_you_mean(name, names, advice)
     else:
         advice = f"Waypost reads no symbols in files of this type. {advice}"
-    raise InputError("unknown-symbol", f'No symbol "{name}" in {path}. {advice}')
+    raise InputError("unknown-symbol", f'No symbol "{name}" in {path}.', advice)
+
+
+def place_of(source: SourceText, selection: Place) -> Place:
+    """A symbol if the lines are that symbol, or one line of its heading. Its name outlasts them."""
+    start, end = trimmed(source, selection)
+    symbols = symbols_of(source)
+    for symbol in symbols:
+        if not symbol.start <= start <= min(symbol.end, symbol.start + _DECORATOR_LINES):
+            continue
+        name = symbol.name.rpartition(".")[2]
+        heading = range(symbol.start, symbol.end + 1)
+        named_on = next((n for n in heading if _defines(source.lines[n - 1], name)), symbol.start)
+        is_it = start <= named_on and (end == symbol.end or end == start)
+        if is_it and len(named(symbols, symbol.name)) == 1:
+            return Place(source.path, symbol.name)
+    return Place(source.path, None, start, end) if source.lines else Place(source.path)
+
+
+def trimmed(source: SourceText, selection: Place) -> tuple[int, int]:
+    """Its first and last line within the text, without blank lines at either end."""
+    ends = (selection.start or 1, selection.end or len(source.lines))
+    start, end = (max(1, min(number, len(source.lines))) for number in ends)
+    while start < end and not source.lines[start - 1].strip():
+        start += 1
+    while start < end and not source.lines[end - 1].strip():
+        end -= 1
+    return start, end
+
+
+def _defines(line: str, name: str) -> bool:
+    return name in line and not line.lstrip().startswith(("@", "#["))

@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 
 from waypost.pins.analysis.outline import Outline, indent_of
-from waypost.pins.pin import Place
-from waypost.repo.text.languages import PROSE, PYTHON, language_of
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.tokens import token_set, tokenize
+from waypost.text.languages import PROSE, PYTHON, language_of
+from waypost.text.source import SourceText
+from waypost.text.tokens import token_set, tokenize
+from waypost.values.pin import Place
 
 _DOCUMENTS = (".rst", ".adoc", ".asciidoc", ".mdx", ".txt", ".csv", ".patch", ".diff")
 # How a comment starts in a language that the tokenizer does not know.

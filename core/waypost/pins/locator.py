@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import ResolutionCache
-from waypost.pins.resolve.cached import CachedResolver
+from waypost.pins.resolve.placing import PlacingRound
 from waypost.pins.resolve.saved_files import SavedFiles
 from waypost.progress import Progress
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, PinState, Place, Placement
 
 if TYPE_CHECKING:
     from waypost.pins.buffer import Unsaved
@@ -101,7 +101,7 @@ class Locator:
 
     def keep(self, pins: Iterable[Pin]) -> None:
         """Copy the texts of pins that were just made, where git could not give them back."""
-        from waypost.pins.resolve.kept import KeptTexts
+        from waypost.pins.resolve.uncommitted_copies import UncommittedCopies
         from waypost.repo.git.versions import Versions
 
         texts = {}
@@ -113,7 +113,7 @@ class Locator:
                 unsaved := self._capturer.last_text
             ).path == place.path and unsaved.blob in anchor:
                 texts[place.path] = unsaved.source
-        KeptTexts(self._cache).keep(texts.values(), Versions(self._tree.git))
+        UncommittedCopies(self._cache).keep(texts.values(), Versions(self._tree.git))
 
     def verified_code(self, pin: Pin) -> list[str] | None:
         """The pinned lines as they were last verified, if that text can still be had."""
@@ -153,7 +153,7 @@ class Locator:
 
         return Unsaved()
 
-    def _lookup(self, search: bool) -> CachedResolver:
-        return CachedResolver(
+    def _lookup(self, search: bool) -> PlacingRound:
+        return PlacingRound(
             self._tree, self._cache, self._files, self._resolutions, self._progress, search=search
         )

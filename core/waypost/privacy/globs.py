@@ -41,5 +41,5 @@ def scope_regex(glob: str) -> str:
 
 
 def _bad(glob: str, cause: str) -> InputError:
-    message = f'Cannot use the glob "{glob[:80]}": {cause}. Write it like "src/pay/**".'
-    return InputError("bad-glob", message)
+    message = f'Cannot use the glob "{glob[:80]}": {cause}.'
+    return InputError("bad-glob", message, 'Write it like "src/pay/**".')

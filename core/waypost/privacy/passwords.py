@@ -1,9 +1,9 @@
-"""Secrets that are known by where they stand: after a telling name, or in a URL or a header."""
+"""Secrets known by where they stand: after a name like `password`, in a URL or a header."""
 
 import re
 from collections.abc import Iterator
 
-from waypost.privacy.token_formats import LONG_VALUE, Found, is_opaque, without_terms
+from waypost.privacy.token_formats import LONG_VALUE, NAME_PART, Found, is_opaque, without_terms
 
 _KEY_LABEL = r"[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
 _PASSWORD, _TOKEN = "a password", "a key or token"
@@ -92,7 +92,7 @@ def in_known_syntax(text: str, lowered: str) -> Iterator[Found]:
 
 
 def assigned(text: str, words_are_text: bool) -> Iterator[Found]:
-    """Values that are given to a telling name, in the common languages and formats."""
+    """Values that are given to a name such as `password`, in the common languages and formats."""
     at = 0
     while ending := re.compile(_NAME_END).search(text, at):
         start, at = ending.span()
@@ -111,7 +111,7 @@ def assigned(text: str, words_are_text: bool) -> Iterator[Found]:
 
 def _named(name: str) -> str | None:
     """What a variable of this name holds, if that is a secret."""
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+    words = [word.lower() for word in re.findall(NAME_PART, name) if word.isalpha()]
     while len(words) > 1 and words[-1] in _QUALIFIERS.split():
         words.pop()
     owner, last = ["", "", *words][-2:]

@@ -50,7 +50,8 @@ _SHAPES = (
     (".G", "a Discord token", r"\b([MNO][A-Za-z0-9]{23,25}\.G[\w-]{5}\.[\w-]{27,})"),
 )
 
-_WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
+# One word of an identifier, in any style of writing it.
+NAME_PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 # Names of types, encodings and algorithms, whose digits are no sign of chance.
 _TECHNICAL = (
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:"
@@ -87,7 +88,7 @@ def is_opaque(value: str) -> bool:
     if re.search(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", value):
         return True
     runs = re.findall(r"[A-Za-z0-9]+", without_terms(value))
-    words = [word for run in runs for word in re.findall(_WORD, run)]
+    words = [word for run in runs for word in re.findall(NAME_PART, run)]
     if max(map(len, words), default=0) > _LONGEST_WORD:
         return True
     mixed = [run for run in runs if not run.isalpha() and not run.isdigit()]

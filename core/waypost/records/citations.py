@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from waypost.pins.comments import Comments
-from waypost.pins.pin import Pin, PinState, Placement
 from waypost.records import ids
 from waypost.records.cited_names import cited_names
 from waypost.records.graph import successors
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Citation, Entry, View
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, PinState, Placement
+from waypost.values.record import Authority, Citation, Entry, View
 
 # What shows that `read-only`, which could be a card's id, is meant as one.
 _POINTS_AT = r"(?:\b(?:see|see also|per|cf|ref|waypost|card|cards|record|decision)\W+|[\[`(]|^\W*)"

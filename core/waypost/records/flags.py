@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
-from waypost.pins.pin import Change, Copy, Pin, PinState, Place, Placement
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Flag, FlagCode, Kind, Priority, Record, Status
+from waypost.text.words import words
+from waypost.values.pin import CodeChange, Copy, LineEdit, Pin, PinState, Place, Placement, hashed
+from waypost.values.record import WITHDRAWN, Entry, Flag, FlagCode, Kind, Priority, Record
 
-WITHDRAWN = (Status.SUPERSEDED, Status.RETIRED, Status.ARCHIVED)
+# Enough for any card. The rest of a long ADR names too much to tell changes apart.
+_READ_CHARS = 4_000
+_NUMBERS = "zero one two three four five six seven eight nine ten"
+_DIGITS = {word: str(n) for n, word in enumerate(_NUMBERS.split())} | {"once": "1", "twice": "2"}
 
 
 def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
@@ -32,13 +36,12 @@ def _ambiguous(place: Place, copies: Sequence[Copy]) -> Flag:
     return Flag(FlagCode.PIN_AMBIGUOUS, message)
 
 
-def _changed(record: Record, place: Place, change: Change | None) -> Flag:
+def _changed(record: Record, place: Place, change: CodeChange | None) -> Flag:
     """Without the code as it was verified, as in a shallow clone, nothing shows that it matters."""
     message = f"the code at {place} has changed"
     if not (change and change.edits):
         unseen = "but it could not be compared with the code as it was verified"
         return Flag(FlagCode.PIN_CHANGED, f"{message}, {unseen}", Priority.LOW)
-    from waypost.records.priority import judged  # it loads the stemmer
 
     priority, edit = judged(change, record)
     others = ", among other edits" if len(change.edits) > 1 else ""
@@ -77,3 +80,18 @@ def today(pin: Pin, placed: Placement) -> Place:
     if pin.place.symbol and placed.symbol:
         return Place(placed.path, placed.symbol)
     return Place(placed.path, None, placed.start, placed.end)
+
+
+def judged(change: CodeChange, record: Record) -> tuple[Priority, LineEdit]:
+    """The change's priority for this record, and the edit that a person should see first."""
+    if any(edit.words for edit in change.edits):
+        said = set(hashed(_words_of(record)))
+        if named := next((edit for edit in change.edits if said.intersection(edit.words)), None):
+            return Priority.HIGH, named
+    return Priority.HIGH if change.is_rewritten else Priority.LOW, change.edits[0]
+
+
+def _words_of(record: Record) -> set[str]:
+    text = f"{record.title} {record.body[:_READ_CHARS]}"
+    spelled = (word.strip(".,;:") for word in text.lower().split())
+    return {*words(text), *(_DIGITS[word] for word in spelled if word in _DIGITS)}

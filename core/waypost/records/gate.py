@@ -8,9 +8,9 @@ import re
 from collections.abc import Container, Iterable
 
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Record
 from waypost.repo.git.ignored import GitIgnored
 from waypost.repo.worktree import Worktree
+from waypost.values.record import Authority, Entry, Record
 
 _MINTED_ID = r"(?<![\w.-])[a-z0-9][a-z0-9._-]{0,72}-[0-9a-z]{6}(?![\w-])"
 _IN_PLACE_OF_AN_ID = "a private record"

@@ -2,41 +2,18 @@
 
 from collections import deque
 from collections.abc import Iterable
-from typing import Any, NamedTuple
 
 from waypost.errors import InputError
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Link
+from waypost.values.graph import MAX_NODES, Edge, Graph
+from waypost.values.record import Entry, Link
 
 ACYCLIC = ("supersedes", "depends-on")
-MAX_NODES = 200
-
-
-class Edge(NamedTuple):
-    source: str
-    relation: str
-    target: str
-
-
-class Graph(NamedTuple):
-    nodes: dict[str, Entry]
-    edges: list[Edge]  # a dangling edge's target is not among the nodes
-    truncated: bool = False
-
-    def to_json(self) -> dict[str, Any]:
-        records = (entry.record for entry in self.nodes.values())
-        return {
-            "nodes": [
-                {"id": r.id, "kind": r.kind, "title": r.title, "status": r.status} for r in records
-            ],
-            "edges": [e._asdict() | {"dangling": e.target not in self.nodes} for e in self.edges],
-            "truncated": self.truncated,
-        }
 
 
 def refuse_cycle(source: str, link: Link, catalog: Catalog) -> None:
     if link.target == source:
-        raise InputError("cycle", f"{source} cannot link to itself. Name another record.")
+        raise InputError("cycle", f"{source} cannot link to itself.", "Name another record.")
     if link.relation not in ACYCLIC:
         return
     routes, waiting = {link.target: [source, link.target]}, deque([link.target])
@@ -45,8 +22,8 @@ def refuse_cycle(source: str, link: Link, catalog: Catalog) -> None:
         for target in entry.record.targets(link.relation) if entry else ():
             if target == source:
                 route = " → ".join([*routes[id], source])
-                message = f"That would make a cycle of {link.relation}: {route}. Unlink one first."
-                raise InputError("cycle", message)
+                message = f"That would make a cycle of {link.relation}: {route}."
+                raise InputError("cycle", message, "Unlink one first.")
             if target not in routes:
                 routes[target] = [*routes[id], target]
                 waiting.append(target)

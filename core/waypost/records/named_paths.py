@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from waypost.layout import find_layout
 from waypost.repo.git.command import GitError
 from waypost.repo.git.gone import once_existing
 from waypost.repo.git.head import head_state
 from waypost.repo.git.refs import commit_named, head_commit
-from waypost.repo.layout import find_layout
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 
@@ -30,8 +30,8 @@ def former_paths(
     with suppress(GitError):
         if new := asked - known.keys():
             found |= once_existing(git, new, None)
-        if doubted := {path for path in asked if known.get(path) is False}:
-            found |= once_existing(git, doubted, commit and commit_named(git, commit))
+        if unconfirmed := {path for path in asked if known.get(path) is False}:
+            found |= once_existing(git, unconfirmed, commit and commit_named(git, commit))
     known = {path: path in found or bool(known.get(path)) for path in asked}
     cache.update({_NAME: (now, head_commit(git), known)})
     return last_known(cache)

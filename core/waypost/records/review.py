@@ -1,28 +1,29 @@
-"""The one inbox: candidates to judge, and verified records that need another look."""
+"""The one inbox, and how many records wait in it."""
 
+from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
 from waypost.pins.locator import Locator
-from waypost.pins.pin import PinState
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Priority, Record, Status, View, importance
 from waypost.records.views import Views
 from waypost.records.write.duplicates import duplicate_pairs
-from waypost.repo.git.status import branch_paths
+from waypost.repo.changed import branch_paths
 from waypost.repo.worktree import Worktree
+from waypost.values.pin import PinState
+from waypost.values.record import (
+    Authority,
+    Entry,
+    Priority,
+    Status,
+    View,
+    importance,
+)
+from waypost.values.review import Counts, InboxItem
 
 _ORDER = (Priority.HIGH, None, Priority.LOW)
 # Comparing costs a millisecond a record. In a larger store only equal titles are listed.
 _COMPARED_RECORDS = 300
-
-
-class InboxItem(NamedTuple):
-    view: View
-    reasons: tuple[str, ...]
-    on_this_branch: bool
-    twin: Record | None = None  # of a near-duplicate: the older record that says the same
 
 
 def is_waiting(entry: Entry) -> bool:
@@ -92,3 +93,23 @@ def _proposed(view: View) -> str:
         "manifest": f"proposed from {origin.path or 'the folder layout'}",
         "distill": "distilled from checkpoints and notes",
     }.get(origin.type, f"proposed by {origin.type}")
+
+
+def count_records(catalog: Catalog, views: Views) -> Counts:
+    kinds: Counter[str] = Counter()
+    statuses: Counter[str] = Counter()
+    absent: list[str] = []
+    priorities: Counter[Priority] = Counter()
+    waiting = 0
+    for entries in catalog.batches():
+        active = [entry for entry in entries if entry.active]
+        kinds.update(entry.record.kind for entry in active)
+        statuses.update(entry.record.status for entry in entries if entry.present)
+        absent += [
+            e.record.id for e in entries if not e.present and e.record.status == Status.VERIFIED
+        ]
+        waiting += sum(map(is_waiting, entries))
+        priorities.update(view.priority for view in views.of(active) if view.priority)
+    by_count = dict(kinds.most_common()), dict(statuses.most_common())
+    flagged = priorities.total(), priorities[Priority.HIGH]
+    return Counts(*by_count, waiting, *flagged, absent, catalog.problems())

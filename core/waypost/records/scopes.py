@@ -11,11 +11,11 @@ from posixpath import basename
 from waypost.errors import Notice, flag_hint, notice
 from waypost.privacy.globs import scope_regex
 from waypost.records.index.schema import literal_folder
-from waypost.records.record import Entry, Flag, FlagCode, Record
 from waypost.repo.git.refs import commit_named
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.values.record import Entry, Flag, FlagCode, Record
 
 # Most scopes match one of the first files in their folder, which saves listing the project.
 _FILES_GLANCED_AT = 200

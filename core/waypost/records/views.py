@@ -5,17 +5,17 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from waypost.layout import FOLDER
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.records.flags import link_flags, pin_flags
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.line_cache import LineCache
-from waypost.records.record import Authority, Entry, Priority, View, importance
-from waypost.repo.layout import FOLDER
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, PinState, Place, Placement
+from waypost.values.record import Authority, Entry, Priority, View, importance
 
 if TYPE_CHECKING:
     from waypost.records.scopes import Scopes

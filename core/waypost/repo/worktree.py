@@ -7,11 +7,11 @@ from pathlib import Path
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
+from waypost.files import inside, read_regular
+from waypost.layout import FOLDER, IGNORE
 from waypost.privacy.ignore import IgnoreRules
-from waypost.repo.files import inside, read_regular
 from waypost.repo.git.command import Git, GitError
-from waypost.repo.layout import FOLDER, IGNORE
-from waypost.repo.text.source import SourceText, decode
+from waypost.text.source import SourceText, decode
 
 
 def source_text(path: str, data: bytes | None) -> SourceText | None:
@@ -57,8 +57,8 @@ class Worktree:
             base = self.root
         real = inside(self.root, str(base / given))
         if real is None:
-            message = f'"{path}" is outside the project at {self.root}. Give a path inside it.'
-            raise InputError("outside-root", message)
+            message = f'"{path}" is outside the project at {self.root}.'
+            raise InputError("outside-root", message, "Give a path inside it.")
         return self.spelled(real.relative_to(self.root).as_posix())
 
     def spelled(self, path: str) -> str:
@@ -105,7 +105,7 @@ class Worktree:
 
     def no_such_file(self, path: str) -> InputError:
         advice = did_you_mean(path, set(self.paths()) - {path}, "Check the path.")
-        return InputError("unknown-path", f'No file "{path}" in this project. {advice}')
+        return InputError("unknown-path", f'No file "{path}" in this project.', advice)
 
     def _walk(self) -> Iterator[str]:
         for folder, folders, names in os.walk(self.root):

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from waypost.pins.pin import Place
 from waypost.progress import Progress
 from waypost.records import ids
-from waypost.records.echoes import is_echo
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Kind, Link, Origin, Record, Status
-from waypost.records.write.duplicates import duplicate_of, duplicates_among
+from waypost.records.write.duplicates import duplicate_of, duplicates_among, quotes_waypost
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.git.ignored import GitIgnored
 from waypost.repo.worktree import Worktree
 from waypost.sources.parsing.prose import title_and_body
+from waypost.values.pin import Place
+from waypost.values.record import Entry, Kind, Link, Origin, Record, Status
 from waypost.work import state
 from waypost.work.tasks import Tasks
 
@@ -51,7 +50,7 @@ def distill(
 
     The id comes from the text, so what was proposed once, or rejected, is not offered again.
     """
-    by_text = {remark.text: remark for remark in _remarks(tasks) if not is_echo(remark.text)}
+    by_text = {remark.text: remark for remark in _remarks(tasks) if not quotes_waypost(remark.text)}
     remarks = {draft_from(remark.kind, remark.text): remark for remark in by_text.values()}
     stored = {entry.record.id: entry for entry in catalog.get_many(d.id for d in remarks)}
     repeats = duplicates_among(list(remarks), [])

@@ -7,9 +7,9 @@ from threading import RLock
 from typing import Any, TypeVar, cast
 
 from waypost.errors import StoreError
-from waypost.repo.digests import digest
 from waypost.store.database import Database
 from waypost.store.table import MemoryTable, Table
+from waypost.text.digests import digest
 
 T = TypeVar("T")
 

@@ -69,7 +69,7 @@ def name_digest(name: str) -> bytes:
 def head(table: Table) -> Head:
     if (found := stored_format(table)) > FORMAT:
         message = f"The journal has format {found}, and this Waypost reads up to {FORMAT}."
-        raise StoreError("store-too-new", f"{message} Upgrade Waypost; nothing was changed.")
+        raise StoreError("store-too-new", message, "Upgrade Waypost; nothing was changed.")
     try:
         return Head(*json.loads(table.get(HEAD_KEY) or b"[]"))
     except (ValueError, TypeError):

@@ -4,12 +4,13 @@ import errno
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from errno import EROFS
 from pathlib import Path
 
 import lmdb
 
-from waypost.errors import StoreError
-from waypost.repo.files import IN_USE, replace_file
+from waypost.errors import StoreError, command_hint
+from waypost.files import IN_USE, replace_file
 from waypost.store.checked import CheckedTable, Mismatch, UncheckedTable, has_checksums
 from waypost.store.environment import Environment, open_file
 from waypost.store.lock import FileLock
@@ -238,9 +239,9 @@ def _explain(folder: Path, error: Exception) -> StoreError:
     cause = _cause(error)
     if getattr(error, "winerror", None) in IN_USE and os.access(folder, os.W_OK):
         advice = "Close the program that has it open, and try again."
-        return StoreError("store-busy", f"Cannot change the store in {folder}: {cause}. {advice}")
-    if isinstance(error, PermissionError | lmdb.ReadonlyError) or "Read-only" in cause:
+        return StoreError("store-busy", f"Cannot change the store in {folder}: {cause}.", advice)
+    if isinstance(error, PermissionError | lmdb.ReadonlyError) or os.strerror(EROFS) in cause:
         advice = "Make it writable. For a first journal, WAYPOST_HOME can name another folder."
-        return StoreError("store-read-only", f"Cannot write to {folder}: it is read-only. {advice}")
-    advice = "If the disk is full, free some space; otherwise run `waypost doctor`."
-    return StoreError("store-failed", f"Cannot use the store in {folder}: {cause}. {advice}")
+        return StoreError("store-read-only", f"Cannot write to {folder}: it is read-only.", advice)
+    step = command_hint("If the disk is full, free some space; otherwise run {}.", "doctor")
+    return StoreError("store-failed", f"Cannot use the store in {folder}: {cause}.", step)

@@ -35,6 +35,11 @@ class Environment:
 
     @classmethod
     def of(cls, file: Path) -> "Environment":
+        # LMDB knows a file by its inode, so one that has moved must be closed under its old name.
+        for other in list(cls._all.values()) if file not in cls._all else ():
+            if other._reader is not None and not other._file.exists():
+                with other.turn:
+                    other.close()
         return cls._all.setdefault(file, cls(file))
 
     @contextmanager

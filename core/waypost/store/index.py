@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 import lmdb
 
 from waypost.errors import StoreError
-from waypost.repo.digests import digest
 from waypost.store.database import Damaged, Database
 from waypost.store.lock import HolderSuspended
 from waypost.store.table import MemoryTable, Readable, Table, copy_table
+from waypost.text.digests import digest
 
 Terms = Mapping[str, int]  # each term of a document, with a weight from 1 to 255
 

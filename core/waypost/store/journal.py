@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import lmdb
 
-from waypost.errors import StoreError
-from waypost.repo.files import stamp
+from waypost.errors import Hint, StoreError
+from waypost.files import stamp
 from waypost.store import chain
 from waypost.store.chain import Event, Head, JournalDamaged, NewEvent
 from waypost.store.checked import UncheckedTable
@@ -21,7 +21,10 @@ from waypost.store.table import Table
 if TYPE_CHECKING:
     from waypost.store.probe import Verdict
 
-_RECOVER = "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`."
+_RECOVER = Hint(
+    "Run `waypost restore FILE` if you have a backup, or else `waypost doctor --fix`.",
+    ("doctor", "--fix"),
+)
 
 
 def timestamp(seconds: float | None = None) -> str:
@@ -75,8 +78,9 @@ class JournalDatabase(Database):
         return "{} {}".format(*chain.head(table))
 
     def damaged(self, what: str) -> StoreError:
-        self.fault = f"The journal in {self.folder} {what}. {_RECOVER}"
-        return JournalDamaged("store-damaged", self.fault)
+        error = JournalDamaged("store-damaged", f"The journal in {self.folder} {what}.", _RECOVER)
+        self.fault = error.message
+        return error
 
     def _readable(self, transaction: "lmdb.Transaction[bytes]") -> Table:
         if self._trusted is not None and self._trusted == stamp(self.data_file):

@@ -106,7 +106,6 @@ class FileLock:
 
     def _holders(self) -> list[tuple[int, bool]]:
         """Each process's id, and whether it is suspended."""
-        from waypost.store.holders import holders_of, is_suspended
 
         pids = [*holders_of(self._file), *holders_of(self._turnstile)]
         return [(pid, is_suspended(pid)) for pid in pids]
@@ -115,8 +114,34 @@ class FileLock:
         if pid := next((pid for pid, is_suspended in holders if is_suspended), None):
             message = f"Waypost process {pid} is suspended, and holds {self._file}."
             advice = f"Resume it with `fg` or `kill -CONT {pid}`, or end it."
-            return HolderSuspended("store-busy", f"{message} {advice}")
+            return HolderSuspended("store-busy", message, advice)
         which = f" (process {holders[0][0]})" if holders else ""
         message = f"Another Waypost process holds {self._file}{which}."
         advice = "Try again when it has finished, or stop that process."
-        return StoreError("store-busy", f"{message} {advice}")
+        return StoreError("store-busy", message, advice)
+
+
+def holders_of(file: str) -> list[int]:
+    """Linux lists them all. Elsewhere only a writer is known, by the id that it left."""
+    with suppress(OSError):
+        inode = f":{os.stat(file).st_ino}"
+        locks = (line.split() for line in Path("/proc/locks").read_text().splitlines())
+        held = [int(lock[4]) for lock in locks if lock[1] == "FLOCK" and lock[5].endswith(inode)]
+        return [pid for pid in held if pid > 0]
+    with suppress(OSError, ValueError), open(file, "rb", buffering=0) as opened:
+        opened.seek(1)
+        return [int(opened.read())]
+    return []
+
+
+def is_suspended(pid: int) -> bool:
+    """As by Ctrl-Z, or a debugger."""
+    with suppress(OSError):
+        if sys.platform == "linux":
+            return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2][:1] in (b"T", b"t")
+        if sys.platform != "win32":
+            command = ["/bin/ps", "-o", "stat=", "-p", str(pid)]
+            import subprocess
+
+            return subprocess.run(command, capture_output=True, check=False).stdout[:1] == b"T"
+    return False

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from waypost.repo.digests import digest
 from waypost.store.database import Damaged, Database
 from waypost.store.seal import INTERRUPTED, MISSING, OLDER
 from waypost.store.table import Table
+from waypost.text.digests import digest
 
 MAX_ENTRIES = 5_000
 

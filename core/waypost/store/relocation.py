@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import StoreError
+from waypost.layout import LOCAL, Layout, has_journal, home_folder, named_home, read_pointer
 from waypost.repo.git.command import Git, GitError
-from waypost.repo.layout import LOCAL, Layout, has_journal, home_folder, named_home, read_pointer
 from waypost.store.lock import FileLock
 
 _SEAL = "journal.seal"
@@ -65,7 +65,7 @@ def _is_own(root: Path, git: Git) -> bool:
     if os.path.realpath(root / LOCAL) != str(root / LOCAL):
         return False
     try:
-        from waypost.repo.git.status import staged_paths
+        from waypost.repo.changed import staged_paths
 
         tracked = staged_paths(git, None)
     except GitError:

@@ -3,34 +3,35 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from waypost.errors import InputError
-from waypost.pins.pin import Pin, Place
+from waypost.errors import Hint, InputError, Notice, flag_hint, notice
 from waypost.plural import count
-from waypost.records.record import Kind, Origin, Record, Status
 from waypost.records.write.edit import Added, RecordEditor
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import named, symbols_of
+from waypost.repo.blobs import FileEdit
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.text.source import SourceText
+from waypost.text.symbols import named, symbols_of
 from waypost.tripwires import attempt, fingerprint
-from waypost.tripwires.attempt import Attempted, FoundIn
+from waypost.tripwires.attempt import Attempted, FoundIn, places_in
 from waypost.tripwires.matching import passages
 from waypost.tripwires.noise import is_product_path
 from waypost.tripwires.precedent import Precedent
-from waypost.tripwires.selection import places_in
 from waypost.tripwires.sites import is_pinnable, sites
 from waypost.tripwires.sketching import Sketched, sketch
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Kind, Origin, Record, Status
 
-_ADD_A_PATTERN = "A pattern would do, such as --pattern 'pickle.loads($X)'."
-_OUTSIDE_GIT = "Without git it cannot tell what changed. Name the attempt's files with --at."
-_NO_CODE = "It has no code to recognise: propose it again with the failed `code`."
+_ADD_A_PATTERN = flag_hint("A pattern would do, such as --pattern 'pickle.loads($X)'.")
+_OUTSIDE_GIT = notice(
+    "Without git it cannot tell what changed.", flag_hint("Name the attempt's files with --at.")
+)
+_NO_CODE = notice("It has no code to recognise: propose it again with the failed `code`.")
 _IS_IT_THAT = "That is the uncommitted change. If it is not what failed, propose again with `code`."
 
 
 class Abandoned(NamedTuple):
     added: Added
-    note: str  # what will be recognised, in words
+    note: Notice | None  # what will be recognised, in words
 
 
 class Abandoner:
@@ -54,10 +55,12 @@ class Abandoner:
     ) -> Abandoned:
         """The attempt is the uncommitted change, or else a `revision`. See `attempt`."""
         if not reason.strip():
-            raise InputError("no-reason", "A dead end needs a reason. Say why the attempt failed.")
+            raise InputError(
+                "no-reason", "A dead end needs a reason.", "Say why the attempt failed."
+            )
         if revision is not None:
             tried = attempt.in_revision(self._tree, at, revision, since)
-            unchanged = f"{revision} changes no code{' there' if at else ''}."
+            unchanged = notice(f"{revision} changes no code{' there' if at else ''}.")
         else:
             tried = attempt.uncommitted(self._tree, at, since, text)
             unchanged = _unchanged(since) if self._tree.git.present else _OUTSIDE_GIT
@@ -102,13 +105,15 @@ class Abandoner:
         added = self._editor.propose(draft, lasting if draft.pins else at)
         if not added.is_new:
             if not (found and code.strip() and _may_correct(draft, added.entry.record)):
-                return Abandoned(added, "")
+                return Abandoned(added, None)
             entry = self._editor.edit(
                 added.entry, lambda record: record._replace(fingerprint=draft.fingerprint)
             )
             added = added._replace(entry=entry)
         note = _note(draft, found, tried, _NO_CODE, "A `pattern` would do." if tried.edits else "")
-        return Abandoned(added, note if code.strip() or not found else f"{note} {_IS_IT_THAT}")
+        if found and not code.strip():
+            note = notice(note.cause, *note.hints, _IS_IT_THAT)
+        return Abandoned(added, note)
 
     def _what_is_left(self, place: Place) -> Place | None:
         """Of a place where undone code stood: its symbol, or else its file, if they remain."""
@@ -185,14 +190,14 @@ def _goes_with(tried: Attempted, place: Place) -> bool:
     return False
 
 
-def _unchanged(since: str | None) -> str:
+def _unchanged(since: str | None) -> Notice:
     said = f"No code has changed since {since or 'HEAD'}, so there is none to recognise."
-    return said if since else f"{said} For a committed attempt, give --from REV."
+    return notice(said, "" if since else flag_hint("For a committed attempt, give --from REV."))
 
 
 def _note(
-    draft: Record, found: list[Sketched], tried: Attempted, unchanged: str, advice: str
-) -> str:
+    draft: Record, found: list[Sketched], tried: Attempted, unchanged: Notice, advice: Hint | str
+) -> Notice:
     anywhere = [sketched for sketched in found if not sketched.part.only_in]
     paths = ", ".join(sketched.path for sketched in anywhere or found)
     if anywhere:
@@ -206,7 +211,7 @@ def _note(
     elif draft.patterns:
         said = ""
     else:
-        said = unchanged
+        return notice(unchanged.cause, *unchanged.hints, advice)
     if draft.patterns:
-        return f"{said} It will warn about {' and '.join(draft.patterns)}.".strip()
-    return said if anywhere else f"{said} {advice}".strip()
+        return notice(f"{said} It will warn about {' and '.join(draft.patterns)}.".strip())
+    return notice(said, "" if anywhere else advice)

@@ -10,16 +10,17 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from waypost import limits
-from waypost.pins.pin import Place
-from waypost.repo.git.blobs import FileEdit, worktree_edits
+from waypost.repo.blobs import FileEdit, worktree_edits
+from waypost.repo.changed import changed_paths
 from waypost.repo.git.refs import commit_named, fork_point
-from waypost.repo.git.revisions import revision_named
-from waypost.repo.git.status import changed_paths
-from waypost.repo.text.source import SourceText
+from waypost.repo.revisions import revision_named
 from waypost.repo.worktree import Worktree
+from waypost.text.line_diff import hunks
+from waypost.text.source import SourceText
+from waypost.text.symbols import named, symbols_of
 from waypost.tripwires.noise import is_generated, is_product_path
 from waypost.tripwires.screen import is_watched
-from waypost.tripwires.selection import lines_of, places_in, within
+from waypost.values.pin import Place
 
 # Quoted code this short is a changed line or two, which is known only among its neighbours.
 _FEW_LINES = 3
@@ -137,3 +138,43 @@ def _likely_path(tree: Worktree, at: Sequence[Place]) -> str:
     paths = named or filter(is_product_path, filter(_wanted(tree, at), tree.paths()))
     suffixes = Counter(splitext(path)[1] for path in paths)
     return "attempt" + "".join(suffix for suffix, _ in suffixes.most_common(1))
+
+
+def places_in(path: str, at: Sequence[Place]) -> list[Place]:
+    """Those in the file, and the folders that hold it."""
+    return [place for place in at if place.path in (path, ".") or path.startswith(f"{place.path}/")]
+
+
+def within(edit: FileEdit, at: Sequence[Place], *, is_selected: bool) -> FileEdit:
+    """The edit as if only those places had changed. Selected code is new even if committed."""
+    places = places_in(edit.path, at)
+    if not places or any(place.is_whole_file for place in places):
+        return edit
+    chosen = {number - 1 for place in places for number in lines_of(place, edit.after)}
+    narrowed = edit._replace(after=_text(edit.path, _applied(edit, chosen)))
+    if is_selected and narrowed.after.tokens == edit.before.tokens:
+        rest = [line for at, line in enumerate(edit.after.lines) if at not in chosen]
+        return edit._replace(before=_text(edit.path, rest))
+    return narrowed
+
+
+def _applied(edit: FileEdit, chosen: set[int]) -> list[str]:
+    old, new = edit.before.lines, edit.after.lines
+    lines, done = [], 0
+    for removed, added in hunks(old, new):
+        taken = [new[at] for at in added if at in chosen]
+        if taken or (not added and added.start - 1 in chosen):
+            lines += [*old[done : removed.start], *taken]
+            done = removed.stop
+    return [*lines, *old[done:]]
+
+
+def lines_of(place: Place, text: SourceText) -> range:
+    if place.symbol:
+        found = named(symbols_of(text), place.symbol)
+        return range(found[0].start, found[0].end + 1) if found else range(0)
+    return range(place.start or 1, (place.end or 0) + 1)
+
+
+def _text(path: str, lines: list[str]) -> SourceText:
+    return SourceText(path, "".join(f"{line}\n" for line in lines))

@@ -1,37 +1,23 @@
 """`check`: judge a set of changes for dead ends, broken cards and records that need review."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from waypost.pins.pin import PinState
+from waypost.layout import CARDS, card_id
+from waypost.present.records import warning
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import View
 from waypost.records.views import Views, pins_in
-from waypost.repo.git import blobs
-from waypost.repo.git.blobs import FileEdit
+from waypost.repo import blobs
+from waypost.repo.blobs import FileEdit
+from waypost.repo.changed import changed_paths, staged_paths
 from waypost.repo.git.command import Git
 from waypost.repo.git.refs import commit_named, fork_point
-from waypost.repo.git.status import changed_paths, staged_paths
-from waypost.repo.layout import CARDS, card_id
 from waypost.repo.worktree import Worktree
-from waypost.tripwires.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Finding, warning
 from waypost.tripwires.guard import Guard
 from waypost.tripwires.screen import is_watched
-
-FAILING = (DEADEND, INVALID_CARD)
-
-
-class Checked(NamedTuple):
-    findings: list[Finding]
-    files: int
-
-    def fails(self, also: Iterable[str] = ()) -> bool:
-        rules = {*FAILING, *also}
-        return any(finding.is_among(rules) for finding in self.findings)
-
-    def to_json(self) -> dict[str, object]:
-        return {"findings": [finding.to_json() for finding in self.findings]}
+from waypost.values.finding import INVALID_CARD, NEEDS_REVIEW, Checked, Finding
+from waypost.values.pin import PinState
+from waypost.values.record import View
 
 
 class Checker:

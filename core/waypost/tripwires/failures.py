@@ -16,7 +16,7 @@ _SUMMARY = (
 _LINE_CHARS = 500
 _OUTPUT_CHARS = 50_000
 # Alone, a word this long is a code such as ERR_REQUIRE_ESM and not just "failed".
-_TELLING_WORD = 10
+_DISTINCTIVE_WORD = 10
 
 
 def signature(error: str) -> list[str]:
@@ -29,7 +29,7 @@ def signature(error: str) -> list[str]:
     if "Traceback " in error or '  File "' in error:
         headlines = [line for line in reversed(headlines) if line[0] != " "] or headlines
     for words in map(words_of, headlines):
-        if len(words) > 1 or (words and len(words[0]) >= _TELLING_WORD):
+        if len(words) > 1 or (words and len(words[0]) >= _DISTINCTIVE_WORD):
             return words
     return []
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from zlib import crc32
 
-from waypost.repo.text.tokens import TokenLine
+from waypost.text.tokens import TokenLine
 
 KEYWORDS = frozenset(
     """and as async await bool break case catch char class const continue def default defer do elif

@@ -10,18 +10,18 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from waypost.records.index.catalog import Catalog, in_scope
-from waypost.records.record import Entry
 from waypost.repo.git.command import GitError
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
+from waypost.text.source import SourceText
 from waypost.tripwires.lookup import SuspectIndex
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.terms import ERROR
+from waypost.values.record import Entry
 
 if TYPE_CHECKING:
-    from waypost.tripwires.finding import Finding
     from waypost.tripwires.precedent import Precedent
+    from waypost.values.finding import Finding
 
 
 class Guard:

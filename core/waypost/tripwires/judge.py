@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from waypost.records.record import Record
-from waypost.repo.text.source import SourceText
-from waypost.tripwires.allow import is_allowed
-from waypost.tripwires.finding import DEADEND, Finding, warning
+from waypost.present.records import warning
+from waypost.text.allow import is_allowed
+from waypost.text.source import SourceText
 from waypost.tripwires.fingerprint import decode
 from waypost.tripwires.matching import passages, unallowed
 from waypost.tripwires.patterns import Occurrence, differing
 from waypost.tripwires.precedent import Precedent
+from waypost.values.finding import DEADEND, Finding
+from waypost.values.record import Record
 
 Lines = tuple[int, int]
 

@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import chain
 
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.tokens import TokenLine
+from waypost.text.source import SourceText
+from waypost.text.tokens import TokenLine
 from waypost.tripwires import terms
 from waypost.tripwires.fingerprint import Part, decode
 from waypost.tripwires.grams import EXACT, SHAPE
 from waypost.tripwires.screen import all_grams, changed_tokens
+from waypost.values.record import Entry
 
 # By this many lookups, reading every key of 1,000 dead ends would have cost no more.
 _MANY_LOOKUPS = 20_000

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from waypost.repo.text.source import SourceText
-from waypost.tripwires.allow import is_allowed
+from waypost.text.allow import is_allowed
+from waypost.text.source import SourceText
 from waypost.tripwires.fingerprint import Part
 from waypost.tripwires.grams import Grams, LineGrams
 from waypost.tripwires.screen import all_grams, changed_spans

@@ -2,8 +2,8 @@
 
 import re
 
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.languages import language_of
+from waypost.repo.blobs import FileEdit
+from waypost.text.languages import language_of
 from waypost.tripwires.screen import is_watched
 
 _TESTS = (

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from waypost.repo.text.languages import language_of
-from waypost.repo.text.source import SourceText, common_start
-from waypost.repo.text.tokens import TokenLine, tokenize
+from waypost.text.languages import language_of
+from waypost.text.source import SourceText, common_start
+from waypost.text.tokens import TokenLine, tokenize
 from waypost.tripwires.grams import Grams
 
 Span = tuple[int, int]  # a slice of a file's lines

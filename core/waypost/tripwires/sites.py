@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from waypost.pins.match.line_diff import hunks
-from waypost.pins.pin import Place
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import symbols_of
+from waypost.repo.blobs import FileEdit
+from waypost.text.line_diff import hunks
+from waypost.text.source import SourceText
+from waypost.text.symbols import symbols_of
+from waypost.values.pin import Place
 
 MAX_SITES = 3
 # Past this many lines, comparing them could take seconds.

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.tokens import TokenLine
+from waypost.repo.blobs import FileEdit
+from waypost.text.tokens import TokenLine
 from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, path_digest
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
 from waypost.tripwires.screen import all_grams

@@ -2,9 +2,9 @@
 
 import re
 
-from waypost.records.record import Entry, Kind
 from waypost.tripwires.fingerprint import Part, decode
 from waypost.tripwires.grams import KEYWORDS, SHAPE
+from waypost.values.record import Entry, Kind
 
 GRAM, PATTERN, ERROR = "tg:", "tp:", "te:"
 # With these, a kind of lookup that can find nothing is never made.

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from waypost.errors import StoreError
+from waypost.files import MISSING
 from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
-from waypost.repo.files import MISSING
 from waypost.repo.worktree import Worktree
 from waypost.store.journal import timestamp
 from waypost.store.log import DAY, Log

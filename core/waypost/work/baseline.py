@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from waypost.repo.digests import digest
-from waypost.repo.git.status import changed_code
+from waypost.repo.changed import changed_code
 from waypost.repo.worktree import Worktree
+from waypost.text.digests import digest
 
 _MAX_REMEMBERED = 500
 

@@ -12,11 +12,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from waypost.errors import StoreError
-from waypost.repo.files import write_atomically
+from waypost.files import write_atomically
+from waypost.layout import Layout
 from waypost.repo.git import refs
 from waypost.repo.git.branch_tags import BranchTags
 from waypost.repo.git.command import Git
-from waypost.repo.layout import Layout
 from waypost.store.chain import Event, NewEvent
 from waypost.store.journal import Journal
 from waypost.store.lock import FileLock

@@ -4,15 +4,26 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
 
-from waypost.errors import WaypostError
-from waypost.repo.files import stamp
-from waypost.repo.layout import CARDS, CONFIG, IGNORE, Layout
-from waypost.repo.snapshot import Change, Snapshot
-from waypost.repo.watch import look_again
+from waypost.errors import StoreError, WaypostError
+from waypost.files import MISSING, stamp
+from waypost.layout import CARDS, CONFIG, IGNORE, Layout
+from waypost.repo.blobs import committed
+from waypost.repo.changed import changed_code
+from waypost.repo.git import refs
+from waypost.repo.git.log import commits_between
+from waypost.repo.watch import FileChange, Snapshot, look_again
 from waypost.repo.worktree import Worktree
-from waypost.work.activity import Activity
-from waypost.work.activity_recorder import ActivityRecorder
+from waypost.store.log import DAY
+from waypost.values.history import CommitSummary
+from waypost.work.activity import BRANCH, COMMIT, Activity
+
+# More files at once than a person saves: a stash or reset may have written them.
+_BULK = 20
+# More commits at once than a person makes: a pull or a merge, told as one event.
+_MANY_COMMITS = 3
 
 # Activity is recorded once things have been quiet this long, or at the latest after the second.
 _QUIET_SECONDS, _LATEST_SECONDS = 0.7, 5.0
@@ -22,6 +33,76 @@ _STALE_LOCK_SECONDS = 120.0
 _RECONCILE_SECONDS = 60.0
 # Linux's lowest default allows 8,192 watches for all programs. Deeper folders rely on the timer.
 _MAX_WATCHES = 4_000
+
+
+class _Head(NamedTuple):
+    branch: str | None
+    commit: str | None
+
+    def __str__(self) -> str:
+        return self.branch or (self.commit or "")[:10]
+
+
+class ActivityRecorder:
+    """Every window has one. They share the last recorded head, so that a move counts once."""
+
+    def __init__(self, layout: Layout, tree: Worktree, activity: Activity) -> None:
+        self._layout = layout
+        self._tree = tree
+        self._activity = activity
+        self._shared = f"head:{layout.worktree_name}"
+        self._head = self._read_head()
+        self._looked_at = time.time()
+        with suppress(StoreError):
+            if activity.enabled:
+                activity.log.set(self._shared, self._head, DAY)
+
+    def record(self, changed: dict[str, FileChange]) -> None:
+        if not self._activity.enabled:
+            self._head = self._read_head()
+            return
+        # Whatever git wrote, in a rebase or by moving HEAD, is no edit.
+        by_git = refs.is_rewriting(self._layout) or self._follow_head() or len(changed) > _BULK
+        created = {path for path, change in changed.items() if change.before == MISSING}
+        if by_git and changed and self._tree.git.present:
+            changed = {p: changed[p] for p in changed.keys() & set(changed_code(self._tree))}
+            created -= committed(self._tree.git, "HEAD", sorted(created & changed.keys())).keys()
+        # A file that came and went between two records was some tool's temporary file.
+        stamps = {path: now for path, (before, now) in changed.items() if before != now}
+        self._activity.record_edits(stamps, created)
+
+    def _follow_head(self) -> bool:
+        old, new = self._head, self._read_head()
+        since, self._looked_at = self._looked_at, time.time()
+        if old == new:
+            return False
+        # A switch brings the other branch's commits into view; only fresh ones are news.
+        fresh = f"@{int(since)}" if old.branch != new.branch else None
+        root, log = self._tree.root, self._activity.log
+        commits = commits_between(root, old.commit, new.commit or "HEAD", 999, fresh)
+        with log.writing():
+            if refs.branch_name(self._layout, self._tree.git) != new.branch:
+                return True  # it has moved again, and that will be seen next
+            self._head, recorded = new, _Head(*log.get(self._shared) or old)
+            log.set(self._shared, new, DAY)
+            if recorded.branch != new.branch:
+                self._activity.record(BRANCH, {"from": str(recorded), "to": str(new)})
+            self._record_commits(commits)
+        return True
+
+    def _record_commits(self, commits: list[CommitSummary]) -> None:
+        many = len(commits) > _MANY_COMMITS
+        for commit in commits[:1] if many else reversed(commits):
+            data = {
+                "commit": commit.id,
+                "subject": commit.subject,
+                "count": len(commits) if many else 1,
+            }
+            self._activity.record(COMMIT, data, key=f"commit:{commit.id}")
+
+    def _read_head(self) -> _Head:
+        git = self._tree.git
+        return _Head(refs.branch_name(self._layout, git), refs.head_commit(git))
 
 
 class Observer:
@@ -48,7 +129,7 @@ class Observer:
         self._snapshot: Snapshot | None = None
         self._recorder: ActivityRecorder | None = None
         self._folders = frozenset({self._cards, str(layout.root)})
-        self._pending: dict[str, Change] = {}
+        self._pending: dict[str, FileChange] = {}
         self._changed_at: tuple[float, float] | None = None  # first and last, since the last record
         self._reconcile_at = 0.0
         self._stop = threading.Event()
@@ -103,7 +184,7 @@ class Observer:
         """Capped, because the first look may have included building the index."""
         return min(time.monotonic() - since, 0.3)
 
-    def _changed(self, files: set[str], *, everything: bool) -> dict[str, Change]:
+    def _changed(self, files: set[str], *, everything: bool) -> dict[str, FileChange]:
         if self._snapshot is None:
             return {}
         return self._snapshot.reconcile() if everything else self._snapshot.look_at(files)

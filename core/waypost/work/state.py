@@ -3,55 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from waypost.store.chain import Event
+from waypost.store.cache import Cache
+from waypost.store.chain import Event, Head
+from waypost.store.journal import Journal
+from waypost.values.work import Note, Task
 
 CHECKPOINT, NOTE, RESOLVED = "work.checkpoint", "work.note", "work.resolved"
-NOTE_KINDS = ("problem", "action", "observation", "decision")
-DEFAULT_CONTEXT = "default"
 
-
-class Note(NamedTuple):
-    id: str
-    kind: str
-    text: str
-    context: str = DEFAULT_CONTEXT
-    time: str = ""
-    state: str = "open"  # or resolved, or absorbed by a checkpoint
-
-
-class Task(NamedTuple):
-    """One context's last checkpoint."""
-
-    context: str = DEFAULT_CONTEXT
-    title: str = ""
-    progress: str = ""
-    done: tuple[str, ...] = ()
-    pending: tuple[str, ...] = ()
-    decisions: tuple[str, ...] = ()
-    risks: tuple[str, ...] = ()
-    error: str = ""
-    files: tuple[str, ...] = ()
-    absorbed: tuple[str, ...] = ()  # the text of the notes that it took in
-    closed: bool = False
-    time: str = ""
-    commit: str | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict()
-
-    def sections(self) -> list[tuple[str, list[str]]]:
-        """Headings with their lines, the most useful first."""
-        sections = (
-            ("Progress", [self.progress]),
-            ("Pending", self.pending),
-            ("Last error", [self.error]),
-            ("Decided", self.decisions),
-            ("Risks", self.risks),
-            ("Done", self.done),
-            ("Noted", self.absorbed),
-            ("Files", self.files),
-        )
-        return [(heading, list(lines)) for heading, lines in sections if any(lines)]
+# Reading this many events costs about as much as the synced write of a snapshot.
+_EVENTS_BETWEEN_SNAPSHOTS = 32
 
 
 class Work(NamedTuple):
@@ -104,3 +64,25 @@ def fold(events: Iterable[Event], onto: Work | None = None) -> Work:
 
 def _mark(work: Work, ids: Iterable[str], state: str) -> None:
     work.notes.update({id: work.notes[id]._replace(state=state) for id in ids if id in work.notes})
+
+
+def current_work(subject: str, journal: Journal, cache: Cache) -> Work:
+    """The last snapshot, if the journal still holds what it was made from, and the events since."""
+    work, taken_at = Work({}, {}, {}), Head()
+    if (stored := cache.get(subject)) and journal.holds(Head(*stored["head"])):
+        work, taken_at = _decoded(stored), Head(*stored["head"])
+    events = journal.about(subject, after=taken_at.seq)
+    work = fold(events, work).current()
+    if len(events) >= _EVENTS_BETWEEN_SNAPSHOTS:
+        cache.update({subject: _encoded(work, journal.head_at(events[-1].seq))})
+    return work
+
+
+def _encoded(work: Work, head: Head) -> dict[str, Any]:
+    tasks = [task.to_json() for task in work.tasks.values()]
+    return {"head": head, "tasks": tasks, "notes": [*work.notes.values()], "then": work.baselines}
+
+
+def _decoded(stored: dict[str, Any]) -> Work:
+    tasks = {task.context: task for task in map(task_from_json, stored["tasks"])}
+    return Work(tasks, {note.id: note for note in map(Note._make, stored["notes"])}, stored["then"])

@@ -4,33 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from waypost import limits
-from waypost.errors import InputError, did_you_mean
+from waypost.errors import InputError, command_hint, did_you_mean
+from waypost.notices import warn_of_secrets
 from waypost.privacy.display import one_line
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 from waypost.store.chain import Event, NewEvent
 from waypost.store.journal import Journal
+from waypost.values.work import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task, TaskUpdate
 from waypost.work import state
 from waypost.work.branches import Branch, Branches
-from waypost.work.snapshots import current_work
-from waypost.work.state import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task, Work
+from waypost.work.state import Work, current_work
 
 MAX_FILES = 100
 _MAX_ABSORBED = 20
-
-
-class TaskUpdate(NamedTuple):
-    """What a checkpoint changes. None leaves a field as it was; a list replaces the old one."""
-
-    title: str | None = None
-    progress: str | None = None
-    done: Sequence[str] | None = None
-    pending: Sequence[str] | None = None
-    decisions: Sequence[str] | None = None
-    risks: Sequence[str] | None = None
-    error: str | None = None
-    files: Sequence[str] | None = None  # by default, the uncommitted files are added
-    close: bool = False
 
 
 class Checkpointed(NamedTuple):
@@ -85,7 +72,7 @@ class Tasks:
             return found[int(back or 0)]
         advice = did_you_mean(name, {b.name for b in known} - {name}, "Check the branch's name.")
         message = f'No checkpoint or note on a branch "{reference}".'
-        raise InputError("unknown-branch", f"{message} {advice}")
+        raise InputError("unknown-branch", message, advice)
 
     def checkpoint(self, update: TaskUpdate, context: str = DEFAULT_CONTEXT) -> Checkpointed:
         from waypost.repo.git.refs import head_commit
@@ -109,7 +96,7 @@ class Tasks:
             )
             if not (given or notes or update.close or (old.time and not old.closed)):
                 advice = 'Give a title, as in `waypost checkpoint "Fix the retries"`.'
-                raise InputError("usage", f"There is no open task to update. {advice}")
+                raise InputError("usage", "There is no open task to update.", advice)
             is_same_code = (commit, baseline) == (old.commit, work.baselines.get(context))
             if task == old and is_same_code and not notes:
                 return Checkpointed(old, False)
@@ -147,8 +134,8 @@ class Tasks:
             wanted = "n" + id.strip().lower().removeprefix("n")
             note = self.work().notes.get(wanted) or self.history().notes.get(wanted)
             if note is None:
-                advice = "`waypost note` lists the open ones."
-                raise InputError("unknown-id", f'No note "{id}" on this branch. {advice}')
+                advice = command_hint("{} lists the open ones.", "note")
+                raise InputError("unknown-id", f'No note "{id}" on this branch.', advice)
             if note.state != "resolved":
                 self._append(state.RESOLVED, {"id": note.id})
         return note._replace(state="resolved")
@@ -206,11 +193,10 @@ def _subject(branch: Branch) -> str:
 
 
 def _text(given: str) -> str:
-    from waypost.privacy import removals
     from waypost.records.card import validate
 
     limits.require_within("The text", len(given), limits.NOTE_CHARS, "characters", "Shorten it.")
-    removals.note(given)
+    warn_of_secrets(given)
     return validate.text(given).strip()
 
 
@@ -237,12 +223,14 @@ def _checked(note: Note) -> Note:
         context=_line(note.context) or DEFAULT_CONTEXT,
     )
     if note.kind not in NOTE_KINDS:
-        raise InputError("bad-kind", f'No note kind "{note.kind}". Use {", ".join(NOTE_KINDS)}.')
+        raise InputError(
+            "bad-kind", f'No note kind "{note.kind}".', f"Use {', '.join(NOTE_KINDS)}."
+        )
     if not note.text:
         raise InputError("usage", "A note needs some text.")
     return note
 
 
 def no_task(context: str, work: Work) -> InputError:
-    advice = did_you_mean(context, work.tasks, "`waypost resume` shows the open ones.")
-    return InputError("unknown-context", f'No task "{context}" on this branch. {advice}')
+    advice = did_you_mean(context, work.tasks) or command_hint("{} shows the open ones.", "resume")
+    return InputError("unknown-context", f'No task "{context}" on this branch.', advice)

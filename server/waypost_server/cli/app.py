@@ -9,15 +9,24 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from waypost import __version__
-from waypost.errors import InputError, StoreError, WaypostError, did_you_mean, io_failed
+from waypost.errors import (
+    InputError,
+    StoreError,
+    WaypostError,
+    command_hint,
+    did_you_mean,
+    io_failed,
+)
+from waypost.notices import collected_notices
 from waypost.privacy.secrets import redact
+from waypost.version import VERSION
 from waypost_server.cli import menu, terminal
 from waypost_server.cli.command import Call, Command, Reply
 from waypost_server.cli.terminal import bold, cyan, dim, red
 
 BAD_INPUT, STORE_PROBLEM, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 
+_USAGE = "usage: waypost [-C DIR] COMMAND [--json] …"
 _MCP_TOOLS = {
     "add": "propose",
     "abandon": "propose",
@@ -46,11 +55,16 @@ def run(words: list[str], folder: str) -> int:
         if os.environ.get("WAYPOST_DEBUG"):
             raise
         message = f"Waypost failed unexpectedly: {error!r}."
-        advice = "Try `waypost doctor`. WAYPOST_DEBUG=1 shows the details for a bug report."
-        return _fail(StoreError("internal", f"{message} {advice}"), as_json)
+        advice = command_hint(
+            "Try {}. WAYPOST_DEBUG=1 shows the details for a bug report.", "doctor"
+        )
+        return _fail(StoreError("internal", message, advice), as_json)
 
 
 def _dispatch(words: list[str], folder: Path) -> int:
+    if words in (["help", "--all"], ["--help", "--all"]):
+        terminal.say(_all_commands())
+        return 0
     if words[:1] in (["--json"], ["help"]) and len(words) > 1:
         words = [words[1], "--json" if words[0] == "--json" else "--help", *words[2:]]
     if not words or words[0] in ("-h", "--help", "help"):
@@ -59,12 +73,14 @@ def _dispatch(words: list[str], folder: Path) -> int:
     if words[0] == "-C":
         raise InputError("usage", "-C needs a folder, as in `waypost -C DIR status`.")
     if words[0] == "--version":
-        terminal.say(f"waypost {__version__}")
+        terminal.say(f"waypost {VERSION}")
         return 0
     found = command_named(words[0])
     call = Call(_parser(words[0], found).parse_args(words[1:]), folder)
     try:
-        reply = found.run(call)
+        with collected_notices() as notices:
+            reply = found.run(call)
+        call.warnings += map(str, notices)
         call.progress.close()
         _print(call, reply)
     finally:
@@ -74,8 +90,8 @@ def _dispatch(words: list[str], folder: Path) -> int:
 
 def command_named(name: str) -> Command:
     if name not in menu.COMMANDS:
-        advice = did_you_mean(name, menu.COMMANDS, "`waypost --help` lists them.")
-        raise InputError("usage", f'No command "{name}". {advice}')
+        advice = did_you_mean(name, menu.COMMANDS, "`waypost help --all` lists them.")
+        raise InputError("usage", f'No command "{name}".', advice)
     module = vars(import_module(f"waypost_server.cli.commands.{menu.COMMANDS[name][0]}"))
     found: Command = module.get(f"{name}_") or module[name]
     return found
@@ -83,7 +99,9 @@ def command_named(name: str) -> Command:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError("usage", f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+        raise InputError(
+            "usage", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`."
+        )
 
 
 def _parser(name: str, found: Command) -> _Parser:
@@ -128,26 +146,31 @@ def _with_mcp_tool(error: WaypostError, words: list[str]) -> WaypostError:
     if error.code != "store-read-only" or tool is None:
         return error
     advice = f"In an agent's sandbox, do neither: call Waypost's MCP tool `{tool}`."
-    return StoreError(error.code, f"{error.message} {advice}")
+    return StoreError(error.code, error.cause, *error.hints, advice)
 
 
 def _fail(error: WaypostError, as_json: bool) -> int:
     if as_json:
-        _print_json({"error": {"code": error.code, "message": redact(error.message)}})
+        _print_json({"error": {"code": error.code, **error.notice.changed(redact).to_json()}})
     else:
         terminal.say(f"{red('error:')} {error.message}", sys.stderr)
     return STORE_PROBLEM if isinstance(error, StoreError) else BAD_INPUT
 
 
 def _overview() -> str:
-    lines = [
-        f"{bold('Waypost')} is a repository's memory: decisions, knowledge and dead ends, "
-        "pinned to code.",
-        "",
-        "usage: waypost [-C DIR] COMMAND [--json] …",
-    ]
+    about = "is a repository's memory: decisions, knowledge and dead ends, pinned to code."
+    lines = [f"{bold('Waypost')} {about}", "", _USAGE, "", *map(_listed, menu.EVERYDAY), ""]
+    lines += [bold("Examples"), *(f"  {example}" for example in menu.EXAMPLES), ""]
+    more = f"`waypost help --all` lists all {len(menu.COMMANDS)} commands."
+    return "\n".join([*lines, dim(f"{more} `waypost COMMAND --help` says more.")])
+
+
+def _all_commands() -> str:
+    lines = [_USAGE]
     for job, commands in menu.MENU.items():
-        lines += ["", bold(job)]
-        lines += [f"  {cyan(name.ljust(11))} {about}" for name, (_, about) in commands.items()]
-    lines += ["", bold("Examples"), *(f"  {example}" for example in menu.EXAMPLES), ""]
-    return "\n".join([*lines, dim("`waypost COMMAND --help` says more.")])
+        lines += ["", bold(job), *map(_listed, commands)]
+    return "\n".join([*lines, "", dim("`waypost COMMAND --help` says more.")])
+
+
+def _listed(name: str) -> str:
+    return f"  {cyan(name.ljust(11))} {menu.COMMANDS[name][1]}"

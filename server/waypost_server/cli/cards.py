@@ -1,11 +1,22 @@
-"""Records as a person reads them in a terminal."""
+"""Records, diffs and commits as a person reads them in a terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from waypost.present.history import commit_facts
+from waypost.present.records import outdated_citations, place_text
 from waypost.privacy.display import one_line
-from waypost.records.json import record_json
-from waypost.records.record import Authority, Entry, Flag, Kind, Priority, Record, Status, View
-from waypost.records.text import outdated_citations, place_text
+from waypost.values.history import AttemptDiff, PastCommit
+from waypost.values.record import (
+    Authority,
+    Entry,
+    Flag,
+    Kind,
+    Priority,
+    Record,
+    Status,
+    View,
+    record_json,
+)
 from waypost_server.cli.command import Reply
 from waypost_server.cli.terminal import bold, cyan, dim, green, red, yellow
 
@@ -93,10 +104,21 @@ def listed(views: Sequence[View], lines: Iterable[str], when_empty: str = "") ->
     return Reply({"records": [record_json(view) for view in views]}, lines if views else when_empty)
 
 
-def next_step(entry: Entry) -> str:
-    """What became of a new record, and what to do about it."""
-    if entry.record.status == Status.CANDIDATE:
-        return f"A candidate shows nowhere until you run `waypost verify {entry.record.id}`."
-    if entry.authority == Authority.CARD:
-        return f"Commit {entry.path} to share it."
-    return f"It stays private until you run `waypost share {entry.record.id}`."
+def in_brief(diff: AttemptDiff | None) -> Iterator[str]:
+    if diff:
+        yield f"  {dim(diff.caption + ':')}"
+        yield from coloured(diff.short)
+
+
+def coloured(diff: str) -> Iterator[str]:
+    for line in diff.rstrip("\n").split("\n"):
+        yield "    " + {"+": green, "-": red}.get(line[:1], dim)(line)
+
+
+def explained(past: PastCommit, *notes: str) -> Iterator[str]:
+    revert = red(" [revert]") if past.revert else ""
+    yield f"{yellow(past.short_id)} {bold(past.subject)}{revert}"
+    yield "  " + dim(" · ".join([*commit_facts(past), *notes]))
+    if past.merge and past.reason:
+        yield "  " + dim(f"From the merge {past.merge[: len(past.short_id)]}:")
+    yield from (f"  {line}".rstrip() for line in past.reason.splitlines())

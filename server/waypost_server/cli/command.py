@@ -2,17 +2,15 @@
 
 import argparse
 from collections.abc import Callable, Iterable
-from functools import cached_property, wraps
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from waypost.errors import InputError
 from waypost.operations import places
-from waypost.operations.redaction import removals
-from waypost.pins.pin import Place
 from waypost.project import Project
+from waypost.values.pin import Place
 from waypost_server.cli import terminal
-from waypost_server.cli.progress import ProgressBar
+from waypost_server.cli.terminal import ProgressBar
 
 
 class Reply(NamedTuple):
@@ -48,14 +46,7 @@ class Call:
         return places.parse(self.project, texts, self.folder)
 
     def asked_about(self, texts: Iterable[str]) -> tuple[Place, ...]:
-        """Places for a read. One that does not exist may be about to, so it only gets a warning."""
-        asked = self.places(texts)
-        for place in asked:
-            try:
-                places.require_existing(self.project, place)
-            except InputError as error:
-                self.warn(error.message)
-        return asked
+        return places.asked_about(self.project, texts, self.folder)
 
     def warn(self, message: str) -> None:
         """Said on standard error when the command ends, and in JSON as `warnings`."""
@@ -101,20 +92,7 @@ def command(
     *arguments: Argument, examples: Iterable[str], takes_json: bool = True
 ) -> Callable[[Callable[[Call], Reply]], Command]:
     """Decorates a function named as its command, or with `_` after a name that is taken."""
-    return lambda run: Command(_telling(run), arguments, tuple(examples), takes_json)
-
-
-def _telling(run: Callable[[Call], Reply]) -> Callable[[Call], Reply]:
-    """The command, with a warning for each sort of secret that it took out of its input."""
-
-    @wraps(run)
-    def told(call: Call) -> Reply:
-        with removals() as notices:
-            reply = run(call)
-        call.warnings += notices
-        return reply
-
-    return told
+    return lambda run: Command(run, arguments, tuple(examples), takes_json)
 
 
 RECORD = arg(

@@ -13,10 +13,11 @@ from argcomplete.completers import DirectoriesCompleter, FilesCompleter
 from argcomplete.shell_integration import shellcode
 
 from waypost.errors import WaypostError
-from waypost.operations import config, suggest
+from waypost.operations import config
+from waypost.operations.typing_help import ids, places, tags
 from waypost.privacy.display import one_line
 from waypost.project import Project
-from waypost.records.record import KINDS, RELATIONS, STATUSES
+from waypost.values.record import KINDS, RELATIONS, STATUSES
 from waypost_server.cli import app, menu
 from waypost_server.integrations.hosts import INTEGRATIONS
 
@@ -26,7 +27,7 @@ Suggest = Callable[[Project, str, Path], Iterable[str]]  # from what is typed, a
 
 
 def _ids(project: Project, typed: str, _folder: Path) -> dict[str, str]:
-    return {id: one_line(title, 60) for id, title in suggest.ids(project, typed).items()}
+    return {id: one_line(title, 60) for id, title in ids(project, typed).items()}
 
 
 # By an argument's placeholder in `--help`, or else by its name.
@@ -34,9 +35,9 @@ _FROM_THE_PROJECT: dict[str, Suggest] = {
     "ID": _ids,
     "OLD": _ids,
     "NEW": _ids,
-    "PLACE": suggest.places,
+    "PLACE": places,
     "KEY": lambda project, *_: [found.key for found in config.all_settings(project)],
-    "tag": lambda project, *_: suggest.tags(project),
+    "tag": lambda project, *_: tags(project),
 }
 _WORDS: dict[str, Iterable[str]] = {
     "kind": KINDS,

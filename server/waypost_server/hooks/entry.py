@@ -11,6 +11,8 @@ import os
 import sys
 import time
 
+from waypost_server.hooks import END
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -18,10 +20,6 @@ if TYPE_CHECKING:
 
 # Python's own start and noting a failure take the rest of the second: 0.25 on a crowded machine.
 DEADLINE_SECONDS = 0.7
-
-# The worker writes the project's folder, then the answer, then closes the pipe. Each ends with
-# this byte. A third says that the worker is staying on, and must not be waited for.
-END = b"\0"
 
 
 def run_hook(words: list[str], folder: str) -> NoReturn:
@@ -105,7 +103,7 @@ def _receive(pipe: int, deadline: float) -> tuple[bytes, bool]:
 
 
 def _failed(host: str, folder: str, cause: str) -> None:
+    from waypost.layout import find_layout
     from waypost.operations.hook_errors import note_failure
-    from waypost.repo.layout import find_layout
 
     note_failure(find_layout(folder), host, cause)

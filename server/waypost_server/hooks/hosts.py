@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from waypost.agents.event import Answer, Moment
+from waypost.values.event import Answer, Moment
 from waypost_server.hooks import tools
 from waypost_server.hooks.tools import Tool
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from waypost.agents.event import Edit
-from waypost.repo.text.source import unix_lines
+from waypost.text.source import unix_lines
+from waypost.values.event import Edit
 
 _ADD, _UPDATE, _DELETE, _MOVE = (
     "*** Add File:",

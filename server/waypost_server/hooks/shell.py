@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from waypost.pins.pin import Place
+from waypost.values.pin import Place
 
 Pipeline = list[list[str]]
 

@@ -4,11 +4,11 @@ import json
 import os
 
 from waypost import limits
-from waypost.agents.event import Answer, HookEvent, Moment
 from waypost.errors import InputError
-from waypost.repo.text.source import decode
-from waypost_server.hooks.fields import Fields, first, path, text
+from waypost.text.source import decode
+from waypost.values.event import Answer, HookEvent, Moment
 from waypost_server.hooks.hosts import COPILOT_CLI, HOSTS, Hook, Host
+from waypost_server.hooks.tools import Fields, first, path, text
 
 # An edit's payload can hold the largest file that Waypost reads several times over.
 MAX_PAYLOAD_BYTES = 8 * limits.SOURCE_BYTES
@@ -23,17 +23,17 @@ def payload_of(data: bytes) -> Fields:
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
-        raise InputError("bad-event", f"The event is not a JSON object. {_CHECK}")
+        raise InputError("bad-event", "The event is not a JSON object.", _CHECK)
     return payload
 
 
 def event_of(named: str, payload: Fields) -> HookEvent | None:
     """The event, unless it is of no interest. `named` is the host that the hook's command names."""
     if named not in HOSTS:
-        raise InputError("usage", f'No host "{named}". Give one of {", ".join(HOSTS)}.')
+        raise InputError("usage", f'No host "{named}".', f"Give one of {', '.join(HOSTS)}.")
     if (name := _event_name(payload)) not in HOSTS[named].hooks:
-        message = f'"{name[:40]}" is not an event of {named} that Waypost uses. {_CHECK}'
-        raise InputError("bad-event", message)
+        message = f'"{name[:40]}" is not an event of {named} that Waypost uses.'
+        raise InputError("bad-event", message, _CHECK)
     sender, host = _sender(named, payload)
     if (hook := host.hooks.get(name)) is None:
         return None

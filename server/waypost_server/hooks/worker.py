@@ -7,12 +7,12 @@ import time
 from contextlib import ExitStack, suppress
 from typing import NoReturn
 
-from waypost.agents.event import HookEvent
-from waypost.errors import InputError, StoreError, WaypostError
+from waypost.errors import InputError, StoreError, WaypostError, command_hint
+from waypost.layout import find_layout
 from waypost.operations import hook
-from waypost.project import Project
-from waypost.repo.layout import find_layout
-from waypost_server.hooks.entry import END
+from waypost.project import Project, is_set_up
+from waypost.values.event import HookEvent
+from waypost_server.hooks import END
 from waypost_server.hooks.translation import MAX_PAYLOAD_BYTES, answer_json, event_of, payload_of
 
 # Other writers hold a store for milliseconds. Two such waits still fit the deadline.
@@ -104,8 +104,10 @@ class _Worker:
 
     def _indexing(self, _what: str, _done: int, total: int) -> None:
         if total > _MANY_RECORDS and not self._may_stay:
-            message = f"{total:,} records are not indexed yet. If this lasts, run `waypost doctor`."
-            raise StoreError("store-busy", message)
+            message = f"{total:,} records are not indexed yet."
+            raise StoreError(
+                "store-busy", message, command_hint("If this lasts, run {}.", "doctor")
+            )
 
     def _note(self, trouble: Exception | str) -> None:
         from waypost.operations.hook_errors import note_failure
@@ -123,7 +125,7 @@ def _folder_of(event: HookEvent) -> str:
         folder = os.path.dirname(os.path.join(cwd, file.replace("\\", "/")))
         while not os.path.isdir(folder) and folder != os.path.dirname(folder):
             folder = os.path.dirname(folder)
-        if os.path.isdir(folder) and find_layout(folder).initialized:
+        if os.path.isdir(folder) and is_set_up(find_layout(folder)):
             return folder
     return cwd
 

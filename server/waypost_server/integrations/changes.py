@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from waypost import limits
 from waypost.errors import InputError
-from waypost.repo.files import read_regular, read_text, writable_path, write_atomically
-from waypost.repo.text.source import decode_exactly, encode_like
+from waypost.files import read_regular, read_text, writable_path, write_atomically
+from waypost.text.source import decode_exactly, encode_like
 from waypost_server.integrations.hosts import INTEGRATIONS, LENIENT, PartInFile
 
 
@@ -97,8 +97,10 @@ def explained(path: str) -> Iterator[None]:
         yield
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        message = f"Cannot read {path}: {cause}. Correct it by hand, then try again."
-        raise InputError("bad-host-settings", message) from error
+        message = f"Cannot read {path}: {cause}."
+        raise InputError(
+            "bad-host-settings", message, "Correct it by hand, then try again."
+        ) from error
 
 
 def _lines(text: str) -> list[str]:

@@ -10,18 +10,18 @@ from functools import reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
-from waypost.repo.text.jsonc import TOKEN, as_plain_json
+from waypost.text.jsonc import TOKEN, as_plain_json
 
 KeyPath = tuple[str | int, ...]
 
 
-class Node(NamedTuple):
+class JsonValue(NamedTuple):
     """A value's span. In an object, `start` is where its key begins."""
 
     start: int
     opening: int  # where the value itself begins
     end: int
-    children: dict[str | int, "Node"]
+    children: dict[str | int, "JsonValue"]
     comma: int | None = None  # where the comma after it is
 
 
@@ -87,7 +87,7 @@ class JsonDocument:
         tokens = (t for t in TOKEN.finditer(text) if not t[0].startswith("/"))
         self.text, self._root = text, _parse(next(tokens), tokens)
 
-    def _node(self, path: KeyPath) -> Node:
+    def _node(self, path: KeyPath) -> JsonValue:
         node = self._root
         for key in path:
             node = node.children[key]
@@ -102,9 +102,9 @@ class JsonDocument:
         return (first and self._indent_at(first.start)) or "  "
 
 
-def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
+def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> JsonValue:
     """The text is known to be well formed."""
-    children: dict[str | int, Node] = {}
+    children: dict[str | int, JsonValue] = {}
     token = first
     if first[0] in "[{":
         key: str | int = 0
@@ -119,4 +119,4 @@ def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
                 if key in children:
                     raise ValueError(f"the key {token[0]} appears twice in one object")
                 children[key] = _parse(next(tokens), tokens)._replace(start=token.start())
-    return Node(first.start(), first.start(), token.end(), children)
+    return JsonValue(first.start(), first.start(), token.end(), children)

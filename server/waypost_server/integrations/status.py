@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import InputError
-from waypost.repo.files import read_text
+from waypost.files import read_text
 from waypost_server.integrations.changes import SettingsFile, explained, is_needed_by_another
 from waypost_server.integrations.hosts import INTEGRATIONS, PartInFile
 from waypost_server.integrations.parts import FormatVersion

@@ -12,12 +12,13 @@ import cattrs
 from attrs import frozen
 from lsprotocol import types
 
-from waypost.errors import InputError
+from waypost.errors import InputError, Notice
 from waypost.operations import places
-from waypost.pins.pin import Place
+from waypost.privacy.secrets import redact
 from waypost.project import Project
-from waypost.records.record import View
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.pin import Place
+from waypost.values.record import View
 from waypost_server.arguments import BadArgument, converter, structure
 from waypost_server.lsp import offers
 from waypost_server.lsp.offers import Offer
@@ -82,6 +83,8 @@ class Call:
         buffer = server.projects.buffer(self._where.uri) if self._where.uri else None
         self._unsaved = buffer.text if buffer else None
         self._asked: list[str] = []
+        self._notices: list[Notice] = []
+        self._has_written = False
 
     def with_arguments(self, **arguments: object) -> "Call":
         return Call(self.server, [self._given | arguments])
@@ -144,15 +147,39 @@ class Call:
         self, operation: Callable[Concatenate[Project, P], T], *args: P.args, **options: P.kwargs
     ) -> T:
         """Call an operation on the project, off the protocol's thread."""
-        return await self.session.run(lambda project: operation(project, *args, **options))
+        return await self.session.run(
+            lambda project: operation(project, *args, **options), self._notices
+        )
 
     async def write(
         self, operation: Callable[Concatenate[Project, P], T], *args: P.args, **options: P.kwargs
     ) -> T:
         """Call an operation that changes a record, and show the change at once."""
         result = await self.run(operation, *args, **options)
+        self._has_written = True
         await self.session.catch_up()
         return result
+
+    def take_notices(self) -> list[str]:
+        """For a command that says them itself."""
+        taken = [str(notice.without_flags) for notice in self._notices]
+        self._notices.clear()
+        return taken
+
+    def finish(self, result: object) -> object:
+        """The result with its `warnings`. The person hears those of a write in any case."""
+        self.forget_answers()
+        notices = list(dict.fromkeys(self._notices))
+        for notice in notices if self.show or self._has_written else ():
+            self.client.report(self.session.root, notice, types.MessageType.Info)
+        if notices and isinstance(result, dict):
+            return result | {"warnings": [redact(str(notice)) for notice in notices]}
+        return result
+
+    def refuse(self, notice: Notice) -> None:
+        """Tell the person why the command failed."""
+        root = self.session.root if "session" in vars(self) else None
+        self.client.report(root, notice, types.MessageType.Error)
 
     def say(self, *sentences: str | None, then: Sequence[Offer] = ()) -> None:
         """Tell the person, if the command was asked to show its result."""
@@ -202,7 +229,9 @@ def _path(given: str | None) -> Path | None:
         return path
     if os.path.isabs(given) and "\0" not in given:
         return Path(os.path.realpath(given))
-    raise InputError("not-a-file", f'"{given[:200]}" is not a file. Save it in the project first.')
+    raise InputError(
+        "not-a-file", f'"{given[:200]}" is not a file.', "Save it in the project first."
+    )
 
 
 def _lines(value: object, _: Any) -> Lines:

@@ -10,10 +10,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from waypost.errors import Notice
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
-from waypost_server.lsp.offers import Offer
-from waypost_server.lsp.wording import without_flags
+from waypost_server.lsp.offers import Offer, for_hints
 from waypost_server.markdown import without_links
 
 _REPLY_SECONDS = 10  # for what an editor does by itself
@@ -58,17 +58,33 @@ class Client:
     def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
         self._server.window_show_message(types.ShowMessageParams(level, _plain(message)))
 
-    def offer(self, root: Path, message: str, offers: Sequence[Offer]) -> None:
+    def report(self, root: Path | None, notice: Notice, level: types.MessageType) -> None:
+        """Tell the person, with a button for each next step that the editor can take."""
+        message, buttons = str(notice.without_flags), for_hints(notice)
+        if root and buttons:
+            self.offer(root, message, buttons, level)
+        else:
+            self.tell(message, level)
+
+    def offer(
+        self,
+        root: Path,
+        message: str,
+        offers: Sequence[Offer],
+        level: types.MessageType = types.MessageType.Info,
+    ) -> None:
         """Tell the person something, with what they may do next. Nobody waits for an answer."""
         if self.has_pages:
             given = [offer.to_json(root) for offer in offers]
-            self.notify("waypost/offer", {"message": _plain(message), "offers": given})
+            self.notify(
+                "waypost/offer", {"message": _plain(message), "offers": given, "type": level}
+            )
         elif self._advertised("window.show_message") is not None and not self.prompts:
-            task = asyncio.create_task(self._offer_by_message(root, message, offers))
+            task = asyncio.create_task(self._offer_by_message(root, message, offers, level))
             self._offering.add(task)
             task.add_done_callback(self._offering.discard)
         else:
-            self.tell(message)
+            self.tell(message, level)
 
     async def run(self, root: Path, offer: Offer) -> None:
         """Run an offer, as the editor would have if it could."""
@@ -81,7 +97,7 @@ class Client:
     def warn_once(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
-            self.tell(f"Waypost: {without_flags(message)}", types.MessageType.Warning)
+            self.tell(f"Waypost: {message}", types.MessageType.Warning)
 
     async def show(self, file: Path, line: int = 1, column: int = 0) -> None:
         # LSP4IJ opens nothing, and never answers, without a selection.
@@ -111,7 +127,12 @@ class Client:
             return Typed(answer, is_given=True)
         return Typed(str(getattr(answer, "typed", "")), is_given=False)
 
-    async def choose(self, message: str, choices: Sequence[str]) -> int | None:
+    async def choose(
+        self,
+        message: str,
+        choices: Sequence[str],
+        level: types.MessageType = types.MessageType.Info,
+    ) -> int | None:
         """The index of the choice; None if the person dismissed the question."""
         labels: list[str] = []
         for label in map(_plain, choices):
@@ -121,7 +142,7 @@ class Client:
             answer = await self._request("waypost/prompt", question)
         else:
             items = [types.MessageActionItem(label) for label in labels]
-            params = types.ShowMessageRequestParams(types.MessageType.Info, _plain(message), items)
+            params = types.ShowMessageRequestParams(level, _plain(message), items)
             item = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
             answer = item and item.title
         return labels.index(answer) if answer in labels else None
@@ -157,11 +178,13 @@ class Client:
             self._under_way.remove(token)
             bar.end(token, types.WorkDoneProgressEnd())
 
-    async def _offer_by_message(self, root: Path, message: str, offers: Sequence[Offer]) -> None:
+    async def _offer_by_message(
+        self, root: Path, message: str, offers: Sequence[Offer], level: types.MessageType
+    ) -> None:
         try:
-            choice = await self.choose(message, [offer.label for offer in offers])
+            choice = await self.choose(message, [offer.label for offer in offers], level)
         except CannotAsk:
-            self.tell(message)
+            self.tell(message, level)
             return
         if choice is not None:
             await self.run(root, offers[choice])

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from waypost.layout import card_id
+from waypost.present.records import flag_sentence, warning
 from waypost.privacy.display import one_line
-from waypost.records.record import Entry, Problem, View
-from waypost.repo.layout import card_id
-from waypost.tripwires.finding import INVALID_CARD, warning
+from waypost.values.finding import INVALID_CARD
+from waypost.values.record import Entry, Problem, View
 from waypost_server.lsp.client import Client
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.text import Lines, Text, line_range
-from waypost_server.lsp.wording import flag_sentence
 
 SOURCE = "waypost"
 

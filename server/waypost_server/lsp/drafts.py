@@ -18,16 +18,15 @@ from lsprotocol import types
 
 from waypost import limits
 from waypost.errors import InputError, WaypostError
+from waypost.files import read_regular, stamp, write_atomically
 from waypost.operations.drafts import title_of
 from waypost.operations.maintenance import drafts_folder
 from waypost.project import Project
-from waypost.repo.files import read_regular, stamp, write_atomically
-from waypost.repo.text.source import decode, decode_exactly
+from waypost.text.source import decode, decode_exactly
 from waypost_server.lsp.client import Client
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.subjects import RecordSubject, Subject, TaskSubject
-from waypost_server.lsp.wording import without_flags
 
 _TITLE_LINE = 3
 # By then a stored draft is no longer open anywhere: its server was killed before it could clear up.
@@ -77,7 +76,7 @@ class Draft:
         before, self.stored = self.stored, self.subject.text(project)
         if before not in (None, self.stored):
             advice = "Save again to put your text in its place."
-            raise InputError("conflict", f"It has changed since this draft was opened. {advice}")
+            raise InputError("conflict", "It has changed since this draft was opened.", advice)
         try:
             said = self.subject.save(project, decode_exactly(data, "The draft"))
         finally:
@@ -160,7 +159,7 @@ class Drafts:
         try:
             self._client.tell(await draft.session.run(draft.store))
         except WaypostError as error:
-            message = f"Not stored yet. {without_flags(error.message)} Your draft is kept."
+            message = f"Not stored yet. {error.notice.without_flags} Your draft is kept."
             self._client.tell(message, types.MessageType.Error)
         await draft.session.catch_up()
         draft.session.note_change()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from waypost.operations import buffers
 from waypost.project import Project
-from waypost.records.record import Entry, Problem, View
-from waypost.repo.text.typed import TypedText
+from waypost.text.typed import TypedText
+from waypost.values.record import Entry, Problem, View
 from waypost_server.lsp.text import Lines, Text
 
 TOP = Lines(1, 1)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 
-from waypost.operations.review import Action, allowed_actions
-from waypost.records.record import Authority, Record, View
-from waypost_server.lsp.wording import TITLE_CHARS, called, has_lost_pin, named
+from waypost.errors import Notice
+from waypost.present.records import TITLE_CHARS, called, named
+from waypost.values.record import Authority, FlagCode, Record, View
+from waypost.values.review import Action, allowed_actions
 
 
 class Offer(NamedTuple):
@@ -98,3 +99,33 @@ def in_own_file(view: View, *, can_undo: bool) -> list[Offer]:
     """What can be done from a record's card or ADR, which is already open to be edited."""
     offers = all_for(view, can_select=False, can_undo=can_undo)
     return [offer for name, offer in offers.items() if name != "edit"]
+
+
+def has_lost_pin(view: View) -> bool:
+    return any(flag.code == FlagCode.PIN_LOST for flag in view.flags)
+
+
+def for_hints(notice: Notice) -> list[Offer]:
+    """A button for each next step that an editor can take."""
+    return [offer for hint in notice.hints if (offer := _taking(hint.command))]
+
+
+def _taking(command: tuple[str, ...]) -> Offer | None:
+    match command:
+        case ("verify", "--low"):
+            return CONFIRM_LOW
+        case ("verify", id):
+            return Offer("Verify", "verify", {"id": id})
+        case ("share", id):
+            return Offer("Share", "internal.share", {"id": id})
+        case ("revive", id):
+            return Offer("Propose again", "internal.revive", {"id": id})
+        case ("show", id):
+            return page("Open", "record", id=id)
+        case ("list",):
+            return page("All records", "browse")
+        case ("review",):
+            return page("Review", "inbox")
+        case ("resume",):
+            return page("Resume", "task")
+    return None

@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from waypost.errors import InputError
-from waypost.project import Project
-from waypost.repo.layout import FOLDER, Layout, card_id, find_layout
+from waypost.layout import FOLDER, Layout, card_id, find_layout
+from waypost.project import Project, is_set_up
 from waypost_server.lsp import cards
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.client import Client
@@ -43,7 +43,7 @@ class OpenProjects:
         """The project of a file or folder, which need not exist."""
         layout = _layout_around(path)
         if layout.root not in self._by_root:
-            if not layout.initialized:
+            if not is_set_up(layout):
                 self._waiting.add(layout.root)
                 return None
             self._by_root[layout.root] = Session(layout, self._client)
@@ -62,7 +62,7 @@ class OpenProjects:
             Project.open(_layout_around(first).root)  # refuses, in the core's words
         elif self._by_root:
             return next(iter(self))
-        raise InputError("no-project", "No folder is open. Give a `uri` or a `root`.")
+        raise InputError("no-project", "No folder is open.", "Give a `uri` or a `root`.")
 
     def change_folders(self, added: list[str], removed: list[str]) -> None:
         gone = set(filter(None, map(real_path, removed)))
@@ -110,7 +110,7 @@ class OpenProjects:
     def notice_projects(self) -> None:
         """Notice a `waypost init` or a `git init`, and a branch that has no `.waypost/`."""
         for session in self:
-            if not (session.layout.initialized and session.layout.is_current):
+            if not (is_set_up(session.layout) and session.layout.is_current):
                 self._by_root.pop(session.root).close()
                 self._waiting.add(session.root)
                 self._client.announce_change(session.root)

@@ -8,13 +8,13 @@ from lsprotocol import types
 from waypost.errors import WaypostError
 from waypost.operations.add import Created
 from waypost.operations.drafts import new_draft
-from waypost.pins.pin import Place
-from waypost.records.record import Kind, kind_label
+from waypost.present.records import called
+from waypost.values.pin import Place
+from waypost.values.record import Kind, kind_label
 from waypost_server.lsp.call import Call, Unanswered
 from waypost_server.lsp.client import CannotAsk
 from waypost_server.lsp.drafts import Draft
-from waypost_server.lsp.subjects import Create, RecordSubject
-from waypost_server.lsp.wording import called, remarks, without_flags
+from waypost_server.lsp.subjects import Create, RecordSubject, remarks
 
 _QUESTIONS = {
     Kind.DECISION: ("What was decided?", "Why?"),
@@ -53,7 +53,7 @@ async def ask_and_create(call: Call, new: Unwritten) -> Created | None:
     except WaypostError as error:
         if not (must_ask or (call.show and new.title)):
             raise
-        message = f"Not recorded yet. {without_flags(error.message)} Your text is in a draft."
+        message = f"Not recorded yet. {error.notice.without_flags} Your text is in a draft."
         client.tell(message, types.MessageType.Error)
         await call.server.drafts.show(_draft(call, new))
         return None

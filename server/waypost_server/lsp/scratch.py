@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from waypost.files import write_atomically
 from waypost.operations.maintenance import note_pages
-from waypost.repo.files import write_atomically
 from waypost_server.lsp.page import Page
 from waypost_server.lsp.session import Session
 

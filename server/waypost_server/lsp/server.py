@@ -12,7 +12,7 @@ from lsprotocol import types
 from pygls.exceptions import FeatureRequestError, JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
-from waypost import __version__
+from waypost.version import VERSION
 from waypost_server.lsp.client import Client
 from waypost_server.lsp.drafts import Drafts
 from waypost_server.lsp.projects import OpenProjects
@@ -34,7 +34,7 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         super().__init__(
-            "waypost", __version__, protocol_cls=Protocol, converter_factory=lenient_converter
+            "waypost", VERSION, protocol_cls=Protocol, converter_factory=lenient_converter
         )
         self.scratch = Scratch()
         self.chores: list[Callable[[], Awaitable[None]]] = []  # done at each heartbeat

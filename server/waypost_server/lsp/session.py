@@ -8,13 +8,16 @@ from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
-from waypost.errors import WaypostError
-from waypost.operations import buffers, card_help, show, watch
-from waypost.operations.redaction import removals
+from lsprotocol import types
+
+from waypost.errors import Notice, WaypostError
+from waypost.layout import FOLDER, Layout, card_id
+from waypost.notices import collected_notices
+from waypost.operations import buffers, show, watch
+from waypost.operations.typing_help import problems_of
 from waypost.project import Project
-from waypost.records.record import View
-from waypost.repo.layout import FOLDER, Layout, card_id
-from waypost.repo.text.source import SourceText
+from waypost.text.source import SourceText
+from waypost.values.record import View
 from waypost_server.lsp import diagnostics, marks
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.client import Client
@@ -67,17 +70,19 @@ class Session:
         self._indexed = self._spawn(self._read_state(watch.quick_state))
         self._spawn(self._keep_watch())
 
-    async def run(self, work: Callable[[Project], T]) -> T:
-        """Run an operation in the background."""
+    async def run(self, work: Callable[[Project], T], heard: list[Notice] | None = None) -> T:
+        """Run an operation in the background. Its notices go to `heard`, or else to the person."""
         await asyncio.shield(self._indexed)  # or both workers would build the index
 
-        def listening(project: Project) -> tuple[T, list[str]]:
-            with removals() as notices:
+        def listening(project: Project) -> tuple[T, list[Notice]]:
+            with collected_notices() as notices:
                 return work(project), notices
 
         result, notices = await self._background.run(listening)
-        for notice in notices:
-            self._client.tell(notice)
+        if heard is not None:
+            heard += notices
+        for notice in notices if heard is None else ():
+            self._client.report(self.root, notice, types.MessageType.Info)
         return result
 
     async def search(self, work: Callable[[Project, Event], T]) -> T:
@@ -268,7 +273,7 @@ def _marked(
     path: str, text: Text, saved: buffers.SavedState | None, last: marks.Marks, project: Project
 ) -> tuple[buffers.SavedState | None, marks.Marks]:
     if id := card_id(path):
-        problems = card_help.problems_of(project, path, "\n".join(text.lines))
+        problems = problems_of(project, path, "\n".join(text.lines))
         return None, marks.Marks(text, problems=problems, held=tuple(show.peek(project, [id])))
     saved = saved or buffers.read_saved(project, path)
     return saved, marks.marks_in(project, text, saved, last)

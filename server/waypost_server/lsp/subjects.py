@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from waypost.operations import add, drafts, show, steps, work
-from waypost.pins.pin import Place
+from waypost.operations import add, drafts, show
+from waypost.operations.work import amend_task, open_tasks, start_task
+from waypost.present.records import called
 from waypost.project import Project
-from waypost.records.record import Kind, Record
-from waypost_server.lsp.wording import called, remarks
+from waypost.values.pin import Place
+from waypost.values.record import Kind, Record
+from waypost.values.work import Task
 
 Create = Callable[[Project, str, str], add.Created]  # from a title and a body
 
@@ -53,10 +55,10 @@ class RecordSubject:
             return self._create(project, written.title, written.body)
         self._places = places
         if written.kind == Kind.DEADEND and places:
-            attempt = add.Attempt(written.title, written.body, places)
-            return add.abandon(project, attempt, verified=True)
-        new = add.NewRecord(written.kind, written.title, written.body, places)
-        return add.add(project, new, verified=True)
+            attempt = add.Attempt(written.title, written.body, places, verified=True)
+            return add.abandon(project, attempt)
+        new = add.NewRecord(written.kind, written.title, written.body, places, verified=True)
+        return add.add(project, new)
 
 
 class TaskSubject:
@@ -70,10 +72,16 @@ class TaskSubject:
     def save(self, project: Project, text: str) -> str:
         update = drafts.read_task_draft(text)
         if task := self._task(project):
-            return f'Updated the task "{steps.amend_task(project, task.context, update).title}".'
-        task = steps.start_task(project, update)
+            return f'Updated the task "{amend_task(project, task.context, update).title}".'
+        task = start_task(project, update)
         self.key = task.context
         return f'Started the task "{task.title}".'
 
-    def _task(self, project: Project) -> work.Task | None:
-        return next((t for t in steps.open_tasks(project) if t.context == self.key), None)
+    def _task(self, project: Project) -> Task | None:
+        return next((t for t in open_tasks(project) if t.context == self.key), None)
+
+
+def remarks(created: add.Created) -> str:
+    """What there is to say about a new record, besides that it was made."""
+    resembles = f"It resembles {called(created.duplicate)}." if created.duplicate else ""
+    return f"{created.note.without_flags if created.note else ''} {resembles}".strip()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from waypost import limits
-from waypost.repo.text.typed import TypedText
+from waypost.text.typed import TypedText
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from waypost.context.blocks import inert
 from waypost.errors import InputError, WaypostError, did_you_mean, io_failed
+from waypost.notices import collected_notices
 from waypost.operations import watch
-from waypost.operations.redaction import removals
+from waypost.present.agent import inert
 from waypost.project import Project
 from waypost_server.mcp.tools import TOOLS
 
@@ -44,10 +44,11 @@ class Connection:
             raise InputError("usage", self._no_such_tool(name))
         try:
             arguments = self.tools[name].parse(given)
-            with self._turn, removals() as notices:
+            with self._turn, collected_notices() as notices:
                 project = self._open()
                 text = self.tools[name].run(project, arguments)
-                return "\n".join([text, *notices, *project.warnings])
+                heard = (inert(str(found.without_flags)) for found in notices)
+                return "\n".join([text, *heard, *project.warnings])
         except WaypostError as error:
             raise _with_next_call(error, name) from error
         except OSError as error:
@@ -82,4 +83,5 @@ def _with_next_call(error: WaypostError, name: str) -> WaypostError:
         advice = _NEXT_CALLS.get(error.code, f"Correct that and call {name} again.")
     else:
         advice = f"Tell the person, and call {name} again once it is put right."
-    return WaypostError(error.code, inert(f"{error.message} {advice}"))
+    cause, hints = error.notice.without_flags.changed(inert)
+    return WaypostError(error.code, cause, *hints, advice)

@@ -12,8 +12,8 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from waypost import __version__
 from waypost.errors import WaypostError
+from waypost.version import VERSION
 from waypost_server.mcp.connection import Connection
 from waypost_server.mcp.opening import Incoming, opening_of, relay
 from waypost_server.mcp.roots import checkout_among, roots_of
@@ -84,7 +84,7 @@ async def _run(client: _Client) -> None:
 
     server: Server[Any] = Server(
         "waypost",
-        version=__version__,
+        version=VERSION,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,

@@ -13,7 +13,8 @@ from mcp.server.session import ServerSession
 from pydantic import ValidationError
 
 from waypost.errors import InputError
-from waypost.repo.layout import Layout, find_layout
+from waypost.layout import Layout, find_layout
+from waypost.project import is_set_up
 
 _KEY = "roots"
 _ANSWER_SECONDS = 10
@@ -48,12 +49,12 @@ def checkout_among(roots: Iterable[Path], home: Path) -> Path | None:
     own, layouts = _layout(home), list(filter(None, map(_layout, roots)))
     if own in layouts:
         return home
-    if own and own.initialized:
+    if own and is_set_up(own):
         related = [
             each for each in layouts if each.common_dir and each.common_dir == own.common_dir
         ]
     else:
-        related = [each for each in layouts if each.initialized]
+        related = [each for each in layouts if is_set_up(each)]
     return related[0].root if related else None
 
 

@@ -7,9 +7,9 @@ import attrs
 
 from waypost.errors import InputError, did_you_mean
 from waypost.operations import places
-from waypost.pins.pin import Place
 from waypost.privacy.display import printable
 from waypost.project import Project
+from waypost.values.pin import Place
 from waypost_server.arguments import BadArgument, Texts, structure
 
 A = TypeVar("A")
@@ -63,7 +63,7 @@ class Tool(NamedTuple):
                     f"{did_you_mean(name, self.parameters)} It takes {', '.join(self.parameters)}."
                 )
                 raise InputError(
-                    "usage", f'{self.name} has no "{printable(name[:40])}". {takes.strip()}'
+                    "usage", f'{self.name} has no "{printable(name[:40])}".', takes.strip()
                 )
         try:
             return structure(given, self.arguments)

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from waypost.operations.publish import TeamMemory
 from waypost.plural import count
+from waypost.present.records import RELATION_BACKWARDS, place_text
 from waypost.progress import Progress
-from waypost.records.record import Status, kind_label
-from waypost.records.text import RELATION_BACKWARDS, place_text
 from waypost.shared import Shared
+from waypost.values.record import Status, kind_label
+from waypost.values.team import TeamMemory
 from waypost_server.site import highlight, picture, prose
 from waypost_server.site.contents import Contents, RecordPage
 from waypost_server.site.folder import SiteFolder

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from waypost.errors import InputError
-from waypost.repo.files import read_regular, writable_path, write_atomically
+from waypost.files import read_regular, writable_path, write_atomically
 
 # Lists the files that were written, one on each line.
 _LISTING = ".waypost-site"
@@ -22,8 +22,8 @@ class SiteFolder:
         self.root = Path(os.path.realpath(folder))
         listing = read_regular(self.root / _LISTING, _LISTING_BYTES)
         if listing is None and self.root.exists() and not _is_empty_folder(self.root):
-            message = f"{folder} exists, and Waypost did not make it. Name a new or empty folder."
-            raise InputError("not-empty", message)
+            message = f"{folder} exists, and Waypost did not make it."
+            raise InputError("not-empty", message, "Name a new or empty folder.")
         names = (listing or b"").decode(errors="replace").split()
         self._earlier = set(filter(_OWN_NAME.fullmatch, names))
 
@@ -32,8 +32,8 @@ class SiteFolder:
         for name in sorted(set(names) - self._earlier):
             if os.path.lexists(self.root / name):
                 advice = "Move it away, or name another folder."
-                message = f"Waypost did not make {self.root / name}, and needs its name. {advice}"
-                raise InputError("file-exists", message)
+                message = f"Waypost did not make {self.root / name}, and needs its name."
+                raise InputError("file-exists", message, advice)
         for name in self._earlier.difference(names):
             writable_path(self.root, name).unlink(missing_ok=True)
         self.write(_LISTING, "".join(f"{name}\n" for name in sorted(names)))

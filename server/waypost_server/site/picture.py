@@ -10,7 +10,7 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
-from waypost.records.graph import Edge
+from waypost.values.graph import Edge
 
 BOX_WIDTH, BOX_HEIGHT = 216, 64
 _LABEL_HEIGHT, _LABEL_LETTER_WIDTH = 20, 6.6

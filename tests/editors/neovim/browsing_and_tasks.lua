@@ -29,7 +29,7 @@ person.sees(person.lenses, { '10 Knowledge: Refunds take a day' })
 
 person.says('Fix __init__', 'Half done', 'Add jitter')
 vim.cmd('Waypost checkpoint')
-person.finds(person.last_message, 'Saved a checkpoint')
+person.finds(person.last_message, 'Saved ')
 vim.cmd('Waypost task')
 person.writes('', { '- [ ] Cap the delay' })
 vim.cmd('Waypost resume')

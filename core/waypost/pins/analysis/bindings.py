@@ -10,8 +10,8 @@ from itertools import pairwise, takewhile
 
 from waypost.pins.analysis.normalize import DEPTH, NormalLine, flatten
 from waypost.pins.analysis.outline import FUNCTION_WORDS, TYPE_WORDS, defined_name, is_word
-from waypost.repo.text.languages import SCRIPT_GRAMMARS
-from waypost.repo.text.tokens import TokenLine, token_set
+from waypost.text.languages import SCRIPT_GRAMMARS
+from waypost.text.tokens import TokenLine, token_set
 
 _TYPE_FIRST = ("c", "cpp", "java", "csharp", "php")
 _DECLARES = {

@@ -21,11 +21,11 @@ from waypost.pins.analysis.normalize import (
     joined_tokens,
 )
 from waypost.pins.analysis.outline import Outline
-from waypost.pins.anchor.header import blob_id
-from waypost.repo.text.languages import language_of
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import Symbol, symbols_of
-from waypost.repo.text.tokens import TokenLine
+from waypost.text.digests import blob_id
+from waypost.text.languages import language_of
+from waypost.text.source import SourceText
+from waypost.text.symbols import Symbol, symbols_of
+from waypost.text.tokens import TokenLine
 
 NEIGHBOURS = 3  # lines with words in them, on each side of a pin
 _NEIGHBOUR_REACH = 40

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from waypost.pins.analysis.outline import indent_of, is_word
-from waypost.repo.text.languages import PYTHON, SCRIPT_GRAMMARS, language_of
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.tokens import TokenLine, token_set
+from waypost.text.languages import PYTHON, SCRIPT_GRAMMARS, language_of
+from waypost.text.source import SourceText
+from waypost.text.tokens import TokenLine, token_set
 
 INDENT, DEDENT = "\2", "\3"
 _STRING_GOES_ON = "\4"

@@ -3,9 +3,9 @@ that does not parse."""
 
 from collections.abc import Iterator
 
-from waypost.repo.text.languages import language_of
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.tokens import TokenLine, token_set
+from waypost.text.languages import language_of
+from waypost.text.source import SourceText
+from waypost.text.tokens import TokenLine, token_set
 
 # At the depth of an open block, these go on with it rather than start another.
 _CONTINUING = token_set(") ] } { > end else elif elsif except finally catch rescue where")

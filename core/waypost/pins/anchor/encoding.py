@@ -10,7 +10,7 @@ from waypost.pins.analysis.normalize import Checksum
 from waypost.pins.anchor.header import Anchor, read_anchor
 from waypost.pins.anchor.keywords import KEYWORD_BYTES
 from waypost.pins.anchor.signature import Bags, Indentation, Shape, Signature
-from waypost.pins.pin import Pin
+from waypost.values.pin import Pin
 
 # Shape, lead, trail, name; checksum; substance; indentation; then each bag, then the keywords.
 _FIELDS = struct.Struct(">BhhH IB6s 6s HBB")

@@ -10,11 +10,11 @@ BLOB starts git's id for the file as it was pinned. CHECK ties the anchor to a s
 from typing import NamedTuple
 from zlib import crc32
 
-from waypost.pins.pin import Pin, PinState, Place, Placement
+from waypost.text.digests import BLOB_CHARS
+from waypost.values.pin import Pin, PinState, Place, Placement
 
 CODE, FILE, FOLDER = "p1", "f1", "d1"
 MOST_CHARS = 580
-_BLOB_CHARS = 14
 
 
 class Anchor(NamedTuple):
@@ -24,17 +24,8 @@ class Anchor(NamedTuple):
     end: int = 0
 
 
-def blob_id(content: str | bytes) -> str:
-    """Text counts as UTF-8 with `\\n` line ends, which is how git mostly holds it."""
-    from hashlib import sha1  # it loads OpenSSL, which a hook can mostly do without
-
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    digest = sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False)
-    return digest.hexdigest()[:_BLOB_CHARS]
-
-
 def is_blob(object_id: str, blob: str) -> bool:
-    return object_id[:_BLOB_CHARS] == blob
+    return object_id[:BLOB_CHARS] == blob
 
 
 def write_anchor(place: Place, anchor: Anchor) -> str:
@@ -52,7 +43,7 @@ def read_anchor(pin: Pin) -> Anchor | None:
     if len(pin.anchor) > MOST_CHARS:
         return None
     match pin.anchor.split(" "):
-        case [_, blob, *_] if len(blob) != _BLOB_CHARS or blob.strip("0123456789abcdef"):
+        case [_, blob, *_] if len(blob) != BLOB_CHARS or blob.strip("0123456789abcdef"):
             return None
         case [scheme, blob, payload] if scheme == FILE and place.is_whole_file:
             return Anchor(blob, payload)

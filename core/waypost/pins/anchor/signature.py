@@ -10,7 +10,7 @@ from waypost.pins.analysis.features import Bag, bag_of
 from waypost.pins.analysis.normalize import Checksum
 from waypost.pins.analysis.outline import indent_of
 from waypost.pins.anchor.keywords import longest_words
-from waypost.repo.text.symbols import named
+from waypost.text.symbols import named
 
 # What an anchor has room for. The body takes the features that the other bags leave.
 _FEATURES, _LINE_FEATURES, _NEIGHBOUR_FEATURES = 164, 16, 24

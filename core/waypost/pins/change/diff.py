@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from waypost.repo.git.blobs import FileEdit
-from waypost.repo.text.source import SourceText, common_start
+from waypost.repo.blobs import FileEdit
+from waypost.text.source import SourceText, common_start
 
 _MOST_LINES = 3_000  # difflib is quadratic
 _LINE_CHARS, _CONTEXT = 500, 3

@@ -9,13 +9,13 @@ from rapidfuzz.distance import Prefix
 
 from waypost.pins.analysis import bindings
 from waypost.pins.analysis.code import Code, Span
-from waypost.pins.change.syntax import Piece, Role, pieces_of
-from waypost.pins.match.line_diff import common_runs
-from waypost.pins.pin import Change, Edit, hashed
+from waypost.pins.change.syntax import Atom, Role, pieces_of
 from waypost.privacy.display import one_line
-from waypost.repo.text.languages import language_of
-from waypost.repo.text.tokens import token_set
-from waypost.repo.text.words import words
+from waypost.text.languages import language_of
+from waypost.text.line_diff import common_runs
+from waypost.text.tokens import token_set
+from waypost.text.words import words
+from waypost.values.pin import CodeChange, LineEdit, hashed
 
 _PUNCTUATION = token_set(". , : ; ( ) [ ] { } ->")
 # With numbers, these decide what a line does without changing what it mentions.
@@ -56,24 +56,24 @@ class Excerpt:
 class _Gap(NamedTuple):
     """What differs between two runs of pieces that were kept."""
 
-    removed: Sequence[Piece]
-    added: Sequence[Piece]
+    removed: Sequence[Atom]
+    added: Sequence[Atom]
     # The kept pieces on either side, each as it was and as it is.
-    before: tuple[Piece, Piece] | None
-    after: tuple[Piece, Piece] | None
-    subject: Piece | None  # the kept piece before it, or before its `=`
+    before: tuple[Atom, Atom] | None
+    after: tuple[Atom, Atom] | None
+    subject: Atom | None  # the kept piece before it, or before its `=`
 
 
-def change_between(old: Excerpt, new: Excerpt) -> Change | None:
+def change_between(old: Excerpt, new: Excerpt) -> CodeChange | None:
     """None if they differ only in what a formatter rewrites."""
     comparison = _Comparison(old, new)
     if comparison.gaps:
         return comparison.change()
     if old.texts(Role.TYPE) != new.texts(Role.TYPE):
-        return Change(False, (Edit("only its type annotations differ"),))
+        return CodeChange(False, (LineEdit("only its type annotations differ"),))
     if _shape(old) != _shape(new):
-        return Change(True, (Edit("the same code is nested or grouped differently"),))
-    return Change(False, (Edit("only names differ"),)) if comparison.renames else None
+        return CodeChange(True, (LineEdit("the same code is nested or grouped differently"),))
+    return CodeChange(False, (LineEdit("only names differ"),)) if comparison.renames else None
 
 
 def _shape(excerpt: Excerpt) -> list[str]:
@@ -85,30 +85,30 @@ def _shape(excerpt: Excerpt) -> list[str]:
 class _Comparison:
     def __init__(self, old: Excerpt, new: Excerpt) -> None:
         self._old, self._new = old, new
-        then, now = _telling(old), _telling(new)
+        then, now = _significant(old), _significant(new)
         self.renames = _renames(old, then, now)
         now = [piece._replace(text=self.renames.get(piece.text, piece.text)) for piece in now]
         self._then, self._now = then, now
         self.gaps = list(_gaps(then, now))
         self._lines, self._new_lines = _by_line(then), _by_line(now)
 
-    def change(self) -> Change:
+    def change(self) -> CodeChange:
         removed = [piece for gap in self.gaps for piece in gap.removed]
         successors = self._successors()
         altered = self._altered_words(Counter(piece.line for piece in removed))
         lines = sorted(successors, key=lambda line: (line not in altered, line))
         edits = [
-            Edit(self._described(line, successors[line]), hashed(altered.get(line, ())))
+            LineEdit(self._described(line, successors[line]), hashed(altered.get(line, ())))
             for line in lines[:_MOST_EDITS]
         ]
         old_lines = set(self._lines.values())
         added = [line for line, texts in self._new_lines.items() if texts not in old_lines]
         if more := [line for line in added if line not in successors.values()]:
-            edits.append(Edit(f"{_quoted(self._new.shown(more[0]))} was added"))
-        edits = edits or [Edit("a line was repeated")]
-        return Change(self._is_rewritten(removed), tuple(edits))
+            edits.append(LineEdit(f"{_quoted(self._new.shown(more[0]))} was added"))
+        edits = edits or [LineEdit("a line was repeated")]
+        return CodeChange(self._is_rewritten(removed), tuple(edits))
 
-    def _is_rewritten(self, removed: list[Piece]) -> bool:
+    def _is_rewritten(self, removed: list[Atom]) -> bool:
         """A function's heading is left out: its parameters change more often than what it does."""
         code, span = self._old.code, self._old.span
         heading = code.heading(span)
@@ -184,11 +184,11 @@ def _touched_by(gap: _Gap, in_line: Mapping[int, set[str]]) -> Iterator[tuple[in
             yield then.line, in_line[then.line].union(_words(piece.text for piece in inserted))
 
 
-def _telling(excerpt: Excerpt) -> list[Piece]:
+def _significant(excerpt: Excerpt) -> list[Atom]:
     return [p for p in excerpt.pieces if p.role == Role.CODE and p.text not in _PUNCTUATION]
 
 
-def _gaps(then: Sequence[Piece], now: Sequence[Piece]) -> Iterator[_Gap]:
+def _gaps(then: Sequence[Atom], now: Sequence[Atom]) -> Iterator[_Gap]:
     kept = common_runs([piece.text for piece in then], [piece.text for piece in now])
     for (a, b, size), (next_a, next_b, next_size) in pairwise(
         [(0, 0, 0), *kept, (len(then), len(now), 0)]
@@ -201,7 +201,7 @@ def _gaps(then: Sequence[Piece], now: Sequence[Piece]) -> Iterator[_Gap]:
             yield _Gap(then[a:next_a], now[b:next_b], before, after, subject)
 
 
-def _renames(old: Excerpt, then: Sequence[Piece], now: Sequence[Piece]) -> dict[str, str]:
+def _renames(old: Excerpt, then: Sequence[Atom], now: Sequence[Atom]) -> dict[str, str]:
     """For each new name that took the place of one that the code declares, the old name."""
     code, span = old.code, old.span
     grammar = language_of(code.path).grammar
@@ -218,14 +218,14 @@ def _renames(old: Excerpt, then: Sequence[Piece], now: Sequence[Piece]) -> dict[
     }
 
 
-def _by_line(pieces: Iterable[Piece]) -> dict[int, tuple[str, ...]]:
+def _by_line(pieces: Iterable[Atom]) -> dict[int, tuple[str, ...]]:
     lines = defaultdict(list)
     for piece in pieces:
         lines[piece.line].append(piece.text)
     return {line: tuple(texts) for line, texts in lines.items()}
 
 
-def _decides(piece: Piece) -> bool:
+def _decides(piece: Atom) -> bool:
     return piece.text in _DECIDING or piece.text[0].isdigit()
 
 

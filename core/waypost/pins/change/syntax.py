@@ -7,20 +7,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from waypost.pins.analysis.code import Code, Span
 from waypost.pins.analysis.normalize import canonical_lines
-from waypost.pins.change.plain import plain_number, respelled, yaml_depths
-from waypost.repo.text.ast_grep import parse
-from waypost.repo.text.languages import SCRIPT_GRAMMARS, language_of
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.tokens import token_set
+from waypost.pins.analysis.outline import indent_of
+from waypost.text.ast_grep import parse
+from waypost.text.languages import SCRIPT_GRAMMARS, language_of
+from waypost.text.source import SourceText
+from waypost.text.tokens import token_set
 
 if TYPE_CHECKING:
-    from waypost.repo.text.ast_grep import Node
+    from waypost.text.ast_grep import Node
+
 
 _FORMATTED_GRAMMARS = ("python", "go", *SCRIPT_GRAMMARS)
 _TYPES = token_set("type type_annotation type_arguments type_parameters")
@@ -39,6 +41,11 @@ _MEMBER_LISTS = token_set("interface_body object_type")
 _ASSOCIATIVE = token_set("&& || ??")
 _HEX_ESCAPE = re.compile(r"\\(?:x\w\w|u\w{4}|U\w{8}|N\{[^}]*\})")
 
+_DECIMAL = re.compile(r"(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?")
+_IN_STYLES = re.compile(r"""(["']).*?\1|url\([^)]*\)|(#[\da-fA-F]{3,8}\b|;)|(?<![\w-])(\d*\.\d+)""")
+# Bullets, emphasis, escapes, and the dashes of a rule or under a table's head.
+_MARKDOWN_MARKS = re.compile(r"(?m)^ *[-+*] |[*\\]|\b_+|_+\b|-{3,}")
+
 
 class Role(Enum):
     CODE = auto()
@@ -46,13 +53,13 @@ class Role(Enum):
     SHAPE = auto()  # where a node of the tree starts or ends, or how a line is indented
 
 
-class Piece(NamedTuple):
+class Atom(NamedTuple):
     text: str
     line: int
     role: Role = Role.CODE
 
 
-def pieces_of(code: Code, span: Span) -> list[Piece]:
+def pieces_of(code: Code, span: Span) -> list[Atom]:
     """In a language that none of the three formats, they are the lines' tokens."""
     grammar = language_of(code.path).grammar
     if not code.is_prose and grammar in _FORMATTED_GRAMMARS and (root := _root(code.source)):
@@ -63,15 +70,15 @@ def pieces_of(code: Code, span: Span) -> list[Piece]:
     return list(_tokens(code, span))
 
 
-def _tokens(code: Code, span: Span) -> Iterator[Piece]:
+def _tokens(code: Code, span: Span) -> Iterator[Atom]:
     source = respelled(code.source)
     lines = code.canonical if source is code.source or code.is_prose else canonical_lines(source)
     depths = yaml_depths(source) if code.path.endswith((".yml", ".yaml")) else {}
     for line, (joint, tokens) in enumerate(lines[span.cut], span.first):
         if steps := str(depths.get(line) or joint.replace(",", "")):
-            yield Piece(steps, line, Role.SHAPE)
+            yield Atom(steps, line, Role.SHAPE)
         comma = [","] if "," in joint and line > span.first else []
-        yield from (Piece(token, line) for token in (*comma, *tokens))
+        yield from (Atom(token, line) for token in (*comma, *tokens))
 
 
 @lru_cache(maxsize=2)  # one file, as it was and as it is
@@ -84,7 +91,7 @@ class _Walk:
         self._span = span
         self._is_script = is_script
 
-    def inside(self, parent: Node, role: Role) -> Iterator[Piece]:
+    def inside(self, parent: Node, role: Role) -> Iterator[Atom]:
         for node in _without_layout(parent):
             where = node.range()
             if where.start.line > self._span.last:
@@ -92,7 +99,7 @@ class _Walk:
             if where.end.line >= self._span.first:
                 yield from self._pieces(node, parent, Span(where.start.line, where.end.line), role)
 
-    def _pieces(self, node: Node, parent: Node, lines: Span, role: Role) -> Iterator[Piece]:
+    def _pieces(self, node: Node, parent: Node, lines: Span, role: Role) -> Iterator[Atom]:
         kind = node.kind()
         if kind in _TYPES and node.is_named():
             role = Role.TYPE
@@ -103,16 +110,16 @@ class _Walk:
         elif node.is_leaf() or kind in _STRINGS or kind.endswith("string_literal"):
             yield from self._shown(self._leaf(node), lines, role)
         else:
-            yield Piece("tuple" if kind in _TUPLES else kind, lines.first, Role.SHAPE)
+            yield Atom("tuple" if kind in _TUPLES else kind, lines.first, Role.SHAPE)
             yield from self.inside(node, role)
-            yield Piece("", lines.last, Role.SHAPE)
+            yield Atom("", lines.last, Role.SHAPE)
 
-    def _shown(self, texts: list[str], lines: Span, role: Role) -> Iterator[Piece]:
+    def _shown(self, texts: list[str], lines: Span, role: Role) -> Iterator[Atom]:
         """A string is a piece for each of its lines, and may run on past the pin."""
         for text in texts:
             for line, part in enumerate(text.split("\n"), lines.first):
                 if part and line in self._span.lines:
-                    yield Piece(part, line, role)
+                    yield Atom(part, line, role)
 
     def _leaf(self, node: Node) -> list[str]:
         kind, text = node.kind(), node.text()
@@ -202,3 +209,44 @@ def _string(node: Node) -> list[str]:
         content = _HEX_ESCAPE.sub(lambda escape: escape[0][:2] + escape[0][2:].lower(), content)
         content = content.replace("\\'", "'").replace('\\"', '"')
     return [f'{"".join(sorted(prefix))}"{content}"']
+
+
+def plain_number(text: str, *, has_integers: bool) -> str:
+    """`1.50` is `1.5`. In a language that has integers, `1.0` is not `1`."""
+    text = text.lower()
+    if not _DECIMAL.fullmatch(text) or text.isdecimal():
+        return text
+    plain = f"{Decimal(text):f}"
+    plain = plain.rstrip("0").rstrip(".") if "." in plain else plain
+    return f"{plain}.0" if has_integers and "." not in plain else plain
+
+
+@lru_cache(maxsize=2)  # one file, as it was and as it is
+def respelled(source: SourceText) -> SourceText:
+    """The same lines, with one spelling for what has several."""
+    if source.path.endswith((".css", ".scss", ".less")):
+        return SourceText(source.path, _IN_STYLES.sub(_in_a_style, source.text))
+    if source.path.endswith((".md", ".markdown")):
+        return SourceText(source.path, _MARKDOWN_MARKS.sub("", source.text).replace("'", '"'))
+    return source
+
+
+@lru_cache(maxsize=2)
+def yaml_depths(source: SourceText) -> dict[int, int]:
+    """How deep each line lies. A list may be indented under its key or not."""
+    depths, columns = {}, list[float]()
+    for at, line in enumerate(source.lines):
+        if tokens := source.tokens[at]:
+            indent, is_item = indent_of(line), tokens[0] == "-"
+            column = indent + 0.5 * is_item
+            columns = [*(outer for outer in columns if outer < column), column]
+            depths[at] = len(columns)
+            if is_item:  # its first key
+                columns.append(len(line) - len(line.lstrip().removeprefix("-").lstrip()))
+    return depths
+
+
+def _in_a_style(found: re.Match[str]) -> str:
+    if found[3]:
+        return plain_number(found[3], has_integers=False)
+    return found[2].lower().replace(";", " ") if found[2] else found[0]

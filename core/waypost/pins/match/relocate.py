@@ -9,8 +9,8 @@ from waypost.pins.analysis.normalize import holds_fragment
 from waypost.pins.anchor.signature import Signature, indentation_of
 from waypost.pins.match.candidates import Matches
 from waypost.pins.match.scoring import Evidence, Target, observe, score
-from waypost.pins.pin import LOST, PinState, Place, Placement
-from waypost.repo.text.symbols import Symbol, named
+from waypost.text.symbols import Symbol, named
+from waypost.values.pin import LOST, PinState, Place, Placement
 
 # Scores are log odds. On the benchmark, half a point less finds 1% more and misplaces 0.3% more.
 LIKELY = 1.0
@@ -77,7 +77,7 @@ def candidates(target: Target, code: Code) -> list[Candidate]:
 def observations(target: Target, code: Code) -> Iterable[tuple[Span, Evidence]]:
     code = _read_as(target.signature, code)
     matches = Matches(target.signature, code)
-    spans = matches.spans(target.past.kept(code) if target.past else ())
+    spans = matches.spans(target.past.surviving_spans(code) if target.past else ())
     if target.place.symbol:
         symbols = {span: _symbol_at(code, span) for span in spans}
         spans = {span_of(symbol) if symbol else span for span, symbol in symbols.items()}

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from waypost.pins.analysis.code import Code, Span
 from waypost.pins.anchor.signature import Signature
 from waypost.pins.match.candidates import Matches
-from waypost.pins.match.line_diff import line_map
-from waypost.pins.pin import Place
-from waypost.repo.text.tokens import TokenLine
+from waypost.text.line_diff import line_map
+from waypost.text.tokens import TokenLine
+from waypost.values.pin import Place
 
 _COMPARED_CHARS = 3_000
-_TELLING_LINES = 3
+_DISTINCTIVE_LINES = 3
 
 
 class Diffs:
@@ -48,7 +48,7 @@ class PinHistory:
     def _pinned_lines(self) -> set[TokenLine]:
         return set(self.pinned.tokens[self.span.cut]) - {()}
 
-    def kept(self, code: Code) -> list[Span]:
+    def surviving_spans(self, code: Code) -> list[Span]:
         """Where a diff leaves the pinned lines, unless it scatters them."""
         first, last = self.span
         sources = self._diffs.sources(self.pinned, code).items()
@@ -74,7 +74,7 @@ class PinHistory:
         sources = self._diffs.sources(self.others[code.path], code)
         lines = _worded(code, span)
         alike = [line for line in lines if code.tokens[line] in self._pinned_lines]
-        groups = [lines, alike] if len(alike) >= _TELLING_LINES else [lines]
+        groups = [lines, alike] if len(alike) >= _DISTINCTIVE_LINES else [lines]
         return max(sum(line in sources for line in group) / len(group) for group in groups)
 
     def knew(self, name: int, path: str) -> bool:

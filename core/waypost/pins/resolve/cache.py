@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from waypost import __version__
-from waypost.pins.pin import Change, Copy, Edit, Pin, PinState, Placement
-from waypost.repo.digests import digest
 from waypost.store.cache import Cache
+from waypost.text.digests import digest
+from waypost.values.pin import CodeChange, Copy, LineEdit, Pin, PinState, Placement
+from waypost.version import VERSION
 
 # Another release may judge the same text differently. The number is that of the values' layout.
-PREFIX = f"pins {__version__} 3 "
+PREFIX = f"pins {VERSION} 3 "
 _MOVES = PREFIX + "moves"
 
 
@@ -116,7 +116,9 @@ def _resolution_from(placement: list[Any], *others: Any) -> Resolution:
     state, path, start, end, symbol, change, *_ = placement
     if change:
         is_rewritten, edits = change
-        change = Change(is_rewritten, tuple(Edit(text, tuple(words)) for text, words in edits))
+        change = CodeChange(
+            is_rewritten, tuple(LineEdit(text, tuple(words)) for text, words in edits)
+        )
     return Resolution(Placement(PinState(state), path, start, end, symbol, change), *others)
 
 

@@ -6,16 +6,16 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from posixpath import basename, splitext
 
+from waypost.files import MISSING, UNSTABLE, stable_stamp
 from waypost.pins.analysis.code import Code
 from waypost.pins.resolve.cache import PREFIX
-from waypost.repo.files import MISSING, UNSTABLE, stable_stamp
-from waypost.repo.git.blobs import worktree_edits
+from waypost.repo.blobs import worktree_edits
+from waypost.repo.changed import changed_paths
 from waypost.repo.git.refs import commit_named
-from waypost.repo.git.status import changed_paths
-from waypost.repo.text.languages import PROSE, language_of
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.text.languages import PROSE, language_of
+from waypost.text.source import SourceText
 
 _SNAPSHOT = PREFIX + "survey"
 _COMMITS, _COMMITS_KEPT = PREFIX + "commits", 4

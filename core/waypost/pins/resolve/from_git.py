@@ -8,11 +8,11 @@ from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.anchor.header import is_blob, read_anchor
 from waypost.pins.anchor.signature import Signature
 from waypost.pins.match.relocate import bare_span, quick_match
-from waypost.pins.pin import Pin, PinState
-from waypost.pins.resolve.kept import KeptTexts
+from waypost.pins.resolve.uncommitted_copies import UncommittedCopies
 from waypost.repo.git.versions import Version, Versions
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
+from waypost.values.pin import Pin, PinState
 
 # A pin made before its edits were committed names a blob that git may never have had.
 _VERSIONS_TRIED = 8
@@ -28,7 +28,7 @@ class Original(NamedTuple):
 class Originals:
     def __init__(self, tree: Worktree, cache: Cache) -> None:
         self.versions = Versions(tree.git)
-        self._kept = KeptTexts(cache)
+        self._copies = UncommittedCopies(cache)
         self._blobs: dict[str, bytes | None] = {}
         self._texts: dict[tuple[str, str], Code | None] = {}
 
@@ -63,7 +63,7 @@ class Originals:
             if len(self._texts) >= _REMEMBERED_TEXTS:
                 del self._texts[next(iter(self._texts))]
             loaded = self._blobs if blob in self._blobs else self.versions.contents([blob])
-            source = source_text(path, loaded.get(blob)) or self._kept.text(path, blob)
+            source = source_text(path, loaded.get(blob)) or self._copies.text(path, blob)
             self._texts[path, blob] = Code(source) if source else None
         return self._texts[path, blob]
 

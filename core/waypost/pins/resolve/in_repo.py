@@ -14,17 +14,17 @@ from waypost.pins.anchor.signature import signature_of
 from waypost.pins.match.candidates import BagMatch
 from waypost.pins.match.relocate import candidates, choose, equals
 from waypost.pins.match.scoring import Diffs, PinHistory, Target
-from waypost.pins.pin import LOST, UNAVAILABLE, Copy, Pin, PinState, Place, Placement
 from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
 from waypost.pins.resolve.from_git import Original, Originals
-from waypost.pins.resolve.heirs import heirs, inherited
+from waypost.pins.resolve.moved_folders import new_paths, placed_at_new_path
 from waypost.pins.resolve.renames import Renames, file_hashes
 from waypost.progress import Progress
 from waypost.repo.git.ignored import ignoring_rules
 from waypost.repo.git.sparse import SPARSE
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
+from waypost.values.pin import LOST, UNAVAILABLE, Copy, Pin, PinState, Place, Placement
 
 # The true file is among the likeliest five for all but one of the benchmark's moved pins.
 FILES_TRIED, _FILES_SIFTED = 5, 25
@@ -82,14 +82,14 @@ class RepoResolver:
     def _followed(self, pins: list[Pin]) -> dict[Pin, Placement]:
         """Those that moved with their file, which is all of them when a folder is renamed."""
         paths = {pin.place.path for pin in pins if not self._tree.ignore.ignores(pin.place.path)}
-        heirs_of = heirs(paths, self._scan, self._versions)
+        moved_to = new_paths(paths, self._scan, self._versions)
         followed = {}
         for pin in self._counted(
-            [pin for pin in pins if len(heirs_of.get(pin.place.path, ())) == 1]
+            [pin for pin in pins if len(moved_to.get(pin.place.path, ())) == 1]
         ):
             path = pin.place.path
             is_new = bool(self._versions.of(path))
-            placement = inherited(pin, heirs_of[path][0], self._code, is_new=is_new)
+            placement = placed_at_new_path(pin, moved_to[path][0], self._code, is_new=is_new)
             if placement and path not in self._versions.left_out:
                 followed[pin] = placement
         return followed

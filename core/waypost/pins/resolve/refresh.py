@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from waypost.pins.pin import Pin
+from waypost.files import MISSING, UNSTABLE, stable_stamp, stamp
+from waypost.layout import find_layout
 from waypost.pins.resolve.cache import PREFIX, Moves, ResolutionCache
-from waypost.pins.resolve.cached import CachedResolver
-from waypost.repo.files import MISSING, UNSTABLE, stable_stamp, stamp
-from waypost.repo.layout import find_layout
+from waypost.pins.resolve.placing import PlacingRound
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
+from waypost.values.pin import Pin
 
 _LAST_REFRESH = PREFIX + "settled"
 _CLOCK_TICK_NS = 20_000_000  # a file's time can lag the clock by this much
@@ -36,7 +36,7 @@ class MovedPins:
         pins_at: Callable[[str], Sequence[Pin]],
         version: str,
         also: Iterable[str],
-        lookup: CachedResolver,
+        lookup: PlacingRound,
     ) -> bool:
         last = _LastRefresh(*self._cache.get(_LAST_REFRESH) or (None, {}, 0))
         moves, root = self._resolutions.moves(), self._root
@@ -87,7 +87,7 @@ def _pinned_paths_of(paths: set[str], moves: dict[str, Moves]) -> set[str]:
     }
 
 
-def _has_new_places(lookup: CachedResolver) -> bool:
+def _has_new_places(lookup: PlacingRound) -> bool:
     return any(
         key not in lookup.known[pinned_path]
         or lookup.known[pinned_path][key].placement != resolution.placement

@@ -4,14 +4,15 @@ from collections import Counter
 from posixpath import basename
 
 from waypost.pins.anchor.encoding import unpack_sketch
-from waypost.pins.anchor.header import blob_id, read_anchor
+from waypost.pins.anchor.header import read_anchor
 from waypost.pins.anchor.keywords import KEYWORD_BYTES, line_hashes, resemblance, sketch_of
-from waypost.pins.pin import LOST, UNAVAILABLE, Copy, Pin, PinState, Placement
 from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.file_scan import FileScan
 from waypost.repo.git.sparse import SPARSE
 from waypost.repo.git.versions import Versions
 from waypost.repo.worktree import Worktree, source_text
+from waypost.text.digests import blob_id
+from waypost.values.pin import LOST, UNAVAILABLE, Copy, Pin, PinState, Placement
 
 # Git calls a new file a rename when half of it is the same. Without history the file may have
 # been there all along, so more is asked of it.

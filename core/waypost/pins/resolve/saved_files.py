@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from waypost.pins.anchor.header import blob_id
-from waypost.repo.files import stable_stamp, stamp
-from waypost.repo.text.source import SourceText
+from waypost.files import stable_stamp, stamp
 from waypost.repo.worktree import Worktree
+from waypost.text.digests import blob_id
+from waypost.text.source import SourceText
 
 _REMEMBERED_CHARS = 8_000_000
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost import limits
+from waypost.files import inside, read_regular
+from waypost.layout import CARDS, card_id
 from waypost.records.card import reader
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.card.reader import Card
 from waypost.records.ids import is_id
-from waypost.records.record import Problem
-from waypost.repo.files import inside, read_regular
-from waypost.repo.layout import CARDS, card_id
+from waypost.values.record import Problem
 
 
 class CardFile(NamedTuple):
@@ -24,7 +24,7 @@ class CardFile(NamedTuple):
     def problems(self) -> list[Problem]:
         """Why it cannot be read, or else what is doubtful in it."""
         if self.card:
-            return [Problem(self.path, *doubt, fatal=False) for doubt in self.card.doubts]
+            return [Problem(self.path, *warning, fatal=False) for warning in self.card.warnings]
         return [self.problem] if self.problem else []
 
 

@@ -7,13 +7,13 @@ from zlib import crc32
 
 from waypost import limits
 from waypost.errors import InputError
-from waypost.pins.pin import Pin, Place, parse_place
 from waypost.privacy.globs import scope_regex
-from waypost.records.card import doubts, frontmatter, merge, validate
-from waypost.records.card.doubts import Doubt
+from waypost.records.card import frontmatter, lint, validate
 from waypost.records.card.frontmatter import Malformed, key_name
-from waypost.records.record import RELATIONS, Link, Origin, Record, Status
-from waypost.repo.text.source import decode
+from waypost.records.card.lint import LintWarning
+from waypost.text.source import decode
+from waypost.values.pin import Pin, Place, parse_place
+from waypost.values.record import RELATIONS, Link, Origin, Record, Status
 
 SCHEMA = 1
 CONFIRMED = (
@@ -38,11 +38,15 @@ KEYS = (*_TEXTS, *WORD_LISTS, *_LISTS, "origin")
 _KNOWN = frozenset(KEYS)
 PROSE = frozenset({"title", "status-reason", "confirmed", "patterns", "errors"})
 
+_CONFLICT = (
+    r"(?ms)^<{7}(?: [^\n]*)?\n(.*?)(?:^\|{7}(?: [^\n]*)?\n.*?)?^={7}\n(.*?)^>{7}(?: [^\n]*)?\n"
+)
+
 
 class Card(NamedTuple):
     record: Record
     schema: int = SCHEMA
-    doubts: tuple[Doubt, ...] = ()
+    warnings: tuple[LintWarning, ...] = ()
     settled: str = ""  # of a card whose machine data conflicts: the side that was read
 
 
@@ -50,7 +54,7 @@ def read(id: str, data: bytes) -> Card:
     """The card that these bytes hold. Raises `Malformed`, with the faulty line."""
     if len(data) > limits.CARD_BYTES:
         raise Malformed(1, f"It is over {limits.CARD_BYTES // 1024} KB. Split it or shorten it.")
-    text, fault = decode(data), doubts.about_bytes(data)
+    text, fault = decode(data), lint.about_bytes(data)
     if text is None:
         line = data.partition(b"\0")[0].count(b"\n") + 1
         raise Malformed(line, "It has a NUL byte, so it is not text. Remove it, and save as UTF-8.")
@@ -58,11 +62,11 @@ def read(id: str, data: bytes) -> Card:
         card = parse(id, text)
     except Malformed as malformed:
         raise Malformed(*fault) if fault and fault.line == malformed.line else malformed from None
-    return card._replace(doubts=(fault, *card.doubts)) if fault else card
+    return card._replace(warnings=(fault, *card.warnings)) if fault else card
 
 
 def parse(id: str, text: str) -> Card:
-    if line := merge.conflict_line(text):
+    if line := conflict_line(text):
         return _settled(id, text, line)
     head, body = frontmatter.split(text)
     given = _Fields(head)
@@ -89,23 +93,25 @@ def parse(id: str, text: str) -> Card:
         confirmed=given.text("confirmed"),
     )
     if schema > SCHEMA:
-        found = [doubts.newer_schema(given.known["schema"].line, schema)]
+        found = [lint.newer_schema(given.known["schema"].line, schema)]
     else:
-        found = sorted(doubts.about_fields(given.all, KEYS, PROSE))
+        found = sorted(lint.about_fields(given.all, KEYS, PROSE))
     return Card(validate.safe(record), schema, tuple(found))
 
 
 def _settled(id: str, text: str, line: int) -> Card:
     """The better side of a conflict, if both sides say the same in all that a person wrote."""
     try:
-        cards = [parse(id, side)._replace(settled=side) for side in merge.sides(text)]
+        cards = [parse(id, side)._replace(settled=side) for side in sides(text)]
     except Malformed:
         cards = []
-    if len({merge.as_written(card.record) for card in cards}) != 1:
+    if len({as_written(card.record) for card in cards}) != 1:
         raise Malformed(line, "It has an unresolved merge conflict. Keep one side of it.")
     advice = f"Run `waypost verify {id}` to mend it."
-    doubt = Doubt(line, f"It has a merge conflict, though only in what Waypost wrote. {advice}")
-    return max(cards, key=lambda card: merge.anchored(card.record))._replace(doubts=(doubt,))
+    warning = LintWarning(
+        line, f"It has a merge conflict, though only in what Waypost wrote. {advice}"
+    )
+    return max(cards, key=lambda card: anchored(card.record))._replace(warnings=(warning,))
 
 
 def place_digest(place: Place) -> str:
@@ -141,9 +147,9 @@ class _Fields:
     def _blame(self, error: InputError, key: str, item: int = -1) -> Malformed:
         field = self.known.get(key)
         if field is None:
-            meant = (f for f in self.all if doubts.nearest(key_name(f.key), KEYS) == key)
+            meant = (f for f in self.all if lint.nearest(key_name(f.key), KEYS) == key)
             if mistyped := next(meant, None):
-                return Malformed(*doubts.mistyped_key(mistyped, key))
+                return Malformed(*lint.mistyped_key(mistyped, key))
             return Malformed(1, error.message)
         items = field.node.items[item:] if item >= 0 else ()
         return Malformed(items[0].line if items else field.line, error.message)
@@ -189,7 +195,7 @@ class _Fields:
 def _schema(text: str) -> int:
     if text not in ("", "1") and not re.fullmatch(r"[1-9][0-9]{0,5}", text):
         raise InputError(
-            "bad-schema", f"`schema` must be a whole number. Write `schema: {SCHEMA}`."
+            "bad-schema", "`schema` must be a whole number.", f"Write `schema: {SCHEMA}`."
         )
     return int(text or SCHEMA)
 
@@ -231,3 +237,25 @@ def _origin(given: _Fields) -> Origin:
     if not isinstance(parts, dict) or not all(isinstance(part, str) for part in parts.values()):
         raise Malformed(field.line, "`origin` must look like `{type: revert, commit: 1a2b3c}`.")
     return Origin(**{key: value for key, value in parts.items() if key in Origin._fields})
+
+
+def conflict_line(text: str) -> int | None:
+    """Where the first conflict starts."""
+    marker = re.search(r"(?m)^<{7}(?: |$)", text) if "<<<<<<<" in text else None
+    return text.count("\n", 0, marker.start()) + 1 if marker else None
+
+
+def sides(text: str) -> list[str]:
+    """The text as each branch would have it. None at all if its markers are not whole."""
+    both = [re.sub(_CONFLICT, side, text) for side in (r"\1", r"\2")]
+    return [] if any(map(conflict_line, both)) else both
+
+
+def as_written(record: Record) -> Record:
+    """The record without what Waypost works out: hashes, line numbers and confirmations."""
+    pins = tuple(Pin(Place(pin.place.path, pin.place.symbol)) for pin in record.pins)
+    return record._replace(pins=pins, fingerprint="", confirmed="")
+
+
+def anchored(record: Record) -> int:
+    return sum(bool(pin.anchor) for pin in record.pins)

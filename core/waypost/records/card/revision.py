@@ -8,12 +8,12 @@ import re
 from itertools import dropwhile
 
 from waypost.errors import InputError
-from waypost.pins.pin import parse_place
 from waypost.privacy.display import one_line
 from waypost.records.card import frontmatter, reader, validate, writer
 from waypost.records.card.frontmatter import Field, Malformed, key_name, scalar
 from waypost.records.card.writer import GAP, MACHINE_KEYS, Value
-from waypost.records.record import RELATIONS, Record
+from waypost.values.pin import parse_place
+from waypost.values.record import RELATIONS, Record
 
 # Before each key or comment at the margin.
 _ENTRY = re.compile(r"\n(?=[^\s-])")
@@ -36,7 +36,7 @@ def revised(text: str, record: Record) -> str:
     except Malformed:
         pass
     message = f"Cannot change {record.id} without rewriting the rest of its frontmatter."
-    raise InputError("invalid-card", f"{message} Write that as plain `key: value` lines.")
+    raise InputError("invalid-card", message, "Write that as plain `key: value` lines.")
 
 
 def spaced(id: str, text: str) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from waypost.errors import InputError, Notice, flag_hint, notice
+from waypost.files import read_text, writable_path, write_atomically
+from waypost.layout import CARDS, FOLDER
 from waypost.privacy.display import one_line
 from waypost.records.card.files import card_names
-from waypost.repo.files import read_text, writable_path, write_atomically
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.ignored import GitIgnored, ignoring_rules
 from waypost.repo.git.sparse import SPARSE, checkout_hint, left_out
-from waypost.repo.layout import CARDS, FOLDER
 
 _CARDS_NAMED = 5
 

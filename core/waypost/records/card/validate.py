@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from waypost import limits
 from waypost.errors import InputError, did_you_mean
-from waypost.pins.pin import Place
 from waypost.privacy.display import one_line, printable
 from waypost.privacy.globs import scope_regex
 from waypost.privacy.secrets import redact
 from waypost.records.ids import is_id
-from waypost.records.record import KINDS, RELATIONS, STATUSES, Kind, Origin, Record, Status
-from waypost.repo.text.source import unix_lines
+from waypost.text.source import unix_lines
+from waypost.values.pin import Place
+from waypost.values.record import KINDS, RELATIONS, STATUSES, Kind, Origin, Record, Status
 
 _A_PERSON = Origin()
 
@@ -64,8 +64,8 @@ def date(text: str) -> str:
     try:
         return date(*map(int, parts.groups() if parts else (0, 0, 0))).isoformat()
     except ValueError:
-        message = f'Cannot read the date "{text[:40]}". Write it like 2026-03-02.'
-        raise InputError("bad-date", message) from None
+        message = f'Cannot read the date "{text[:40]}".'
+        raise InputError("bad-date", message, "Write it like 2026-03-02.") from None
 
 
 def record_id(text: str) -> str:
@@ -74,14 +74,14 @@ def record_id(text: str) -> str:
         advice = (
             "An id has up to 80 of a-z, 0-9, `.`, `_` and `-`, and starts with a letter or digit."
         )
-        raise InputError("bad-id", f'"{text[:90]}" is not a usable id. {advice}')
+        raise InputError("bad-id", f'"{text[:90]}" is not a usable id.', advice)
     return word
 
 
 def contained(place: Place) -> Place:
     if f"{place.path}/".startswith(("../", "/")) or place.path[1:3] == ":/":
-        message = f'"{place.path}" is outside the project. Give a path from the project\'s root.'
-        raise InputError("outside-root", message)
+        message = f'"{place.path}" is outside the project.'
+        raise InputError("outside-root", message, "Give a path from the project's root.")
     return place
 
 
@@ -161,5 +161,5 @@ def _lines(given: tuple[str, ...]) -> tuple[str, ...]:
 def _one_of(what: str, word: str, choices: tuple[str, ...]) -> str:
     if word not in choices:
         advice = f"{did_you_mean(word, choices)} Use one of {', '.join(choices)}.".strip()
-        raise InputError(f"bad-{what}", f'No {what} "{word[:40]}". {advice}')
+        raise InputError(f"bad-{what}", f'No {what} "{word[:40]}".', advice)
     return word

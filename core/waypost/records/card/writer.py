@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from waypost.pins.pin import Pin
 from waypost.records.card.frontmatter import scalar
 from waypost.records.card.reader import CONFIRMED, SCHEMA, WORD_LISTS, place_digest
-from waypost.records.record import RELATIONS, Origin, Record
+from waypost.values.pin import Pin
+from waypost.values.record import RELATIONS, Origin, Record
 
 Value = str | tuple[str, ...] | dict[str, str]
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from waypost.privacy.globs import scope_regex
 from waypost.records.card import reader
 from waypost.records.card.files import CardFile
-from waypost.records.record import Authority, Entry, Record
 from waypost.store.chain import Event
+from waypost.values.record import Authority, Entry, Record
 
 SAVED = "record.saved"  # data: action, card (its text), private, shared, branch
 

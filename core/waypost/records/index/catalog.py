@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from threading import RLock
 
-from waypost.errors import InputError, StoreError, did_you_mean
+from waypost.errors import InputError, StoreError, command_hint, did_you_mean
+from waypost.files import UNSTABLE, stamp
+from waypost.layout import CARDS
 from waypost.records.index import schema
 from waypost.records.index.freshness import STATE, Inputs, State, is_fresh
-from waypost.records.record import Entry, Problem
-from waypost.repo.files import UNSTABLE, stamp
-from waypost.repo.layout import CARDS
 from waypost.store.chain import Head, JournalDamaged
 from waypost.store.database import Damaged
 from waypost.store.index import Reader, key_of
 from waypost.store.lock import HolderSuspended
+from waypost.values.record import Entry, Problem
 
 _BATCH = 1_000
 
@@ -238,13 +238,13 @@ class Catalog:
         word = _as_id(reference)
         if len(matches) > 1:
             some = ", ".join(matches[:5]) + (", …" if len(matches) > 5 else "")
-            message = f'"{reference}" matches {len(matches)} records: {some}. Give more of one.'
-            return InputError("ambiguous-id", message)
+            message = f'"{reference}" matches {len(matches)} records: {some}.'
+            return InputError("ambiguous-id", message, "Give more of one.")
         for problem in self.problems():
             if problem.fatal and problem.path.lower() == f"{CARDS}/{word}.md":
                 return InputError("invalid-card", str(problem))
-        advice = did_you_mean(word[:200], self.ids(), "`waypost list` shows them all.")
-        return InputError("unknown-id", f'No record "{reference[:200]}". {advice}')
+        advice = did_you_mean(word[:200], self.ids()) or command_hint("{} shows them all.", "list")
+        return InputError("unknown-id", f'No record "{reference[:200]}".', advice)
 
 
 def _as_id(reference: str) -> str:

@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from waypost.files import stamp, stamps_in
+from waypost.layout import CARDS
 from waypost.progress import Progress
-from waypost.records.record import Entry, Sourced
-from waypost.repo.files import stamp, stamps_in
 from waypost.repo.git.command import Git
-from waypost.repo.layout import CARDS
 from waypost.store.chain import Head
 from waypost.store.index import Index, Reader, Terms
 from waypost.store.journal import Journal
+from waypost.values.record import Entry, Sourced
 
 STATE, CARD_NAMES, CARD_STAMPS = "state", "card-names", "card-stamps"
 

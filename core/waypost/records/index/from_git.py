@@ -3,18 +3,17 @@
 from contextlib import suppress
 
 from waypost.errors import notice
+from waypost.layout import CARDS, FOLDER, card_id
 from waypost.records.card.files import CardFile, parse_card
-from waypost.records.flags import WITHDRAWN
-from waypost.records.record import Problem, Status
-from waypost.repo.git.blobs import committed
+from waypost.repo.blobs import committed
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.file_log import logged_commit
 from waypost.repo.git.gone import deleted_files
 from waypost.repo.git.grep import files_with
 from waypost.repo.git.refs import MAINLINES, tips
 from waypost.repo.git.sparse import SPARSE, LeftOut, checkout_hint, left_out
-from waypost.repo.layout import CARDS, FOLDER, card_id
 from waypost.store.journal import timestamp
+from waypost.values.record import WITHDRAWN, Problem, Status
 
 _YEAR = 365 * 86_400
 

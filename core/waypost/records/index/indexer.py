@@ -6,6 +6,8 @@ from array import array
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from waypost.files import stable_stamp, stamps_in
+from waypost.layout import CARDS, card_id
 from waypost.records.card import files
 from waypost.records.index import authority, from_git, schema, ties
 from waypost.records.index.freshness import (
@@ -16,13 +18,11 @@ from waypost.records.index.freshness import (
     State,
     known_cards,
 )
-from waypost.records.record import Authority, Entry, Problem, Record, Status
-from waypost.repo.files import stable_stamp, stamps_in
 from waypost.repo.git.refs import ref_files
 from waypost.repo.git.sparse import LeftOut, sparse_stamps
-from waypost.repo.layout import CARDS, card_id
 from waypost.store.chain import Event, Head
 from waypost.store.index import IndexUpdate, Terms, key_of
+from waypost.values.record import Authority, Entry, Problem, Record, Status
 
 _BATCH = 500
 # Indexing takes about 9 KB a record, and a child process a tenth of a second to start.

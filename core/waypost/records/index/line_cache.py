@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from waypost.pins.pin import PinState, Place, Placement
+from waypost.files import UNSTABLE, stable_stamp
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, View
-from waypost.repo.files import UNSTABLE, stable_stamp
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 from waypost.store.index import key_of
+from waypost.values.pin import PinState, Place, Placement
+from waypost.values.record import Entry, View
 
 # Loading and placing a record takes about 50 microseconds, so 400 would take as long as Python
 # takes to start. So does placing the pins of a changed file of this size.

@@ -3,9 +3,9 @@
 import re
 
 from waypost.records.index.codec import decoder, shape_of
-from waypost.records.record import Entry, Record
-from waypost.repo.digests import digest
 from waypost.store.index import Reader
+from waypost.text.digests import digest
+from waypost.values.record import Entry, Record
 
 # The prefix of each kind of term. Search and tripwires add their own.
 ID, ALIAS, KIND, STATUS, AUTHORITY = "i:", "a:", "k:", "s:", "h:"

@@ -7,9 +7,9 @@ move to the card when the other record is shared.
 from collections.abc import Container
 from typing import NamedTuple
 
-from waypost.records.record import Link, Record
 from waypost.store.chain import NewEvent
 from waypost.store.journal import Journal
+from waypost.values.record import Link, Record
 
 HELD, SUBJECT = "record.ties", "ties"  # data: id, links, acknowledged
 

@@ -4,11 +4,11 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from waypost.errors import Hint, InputError, Notice, command_hint, flag_hint, notice
-from waypost.pins.pin import Place
 from waypost.records.gate import Gate, ids_in_text
 from waypost.records.index.authority import is_overlay
 from waypost.records.index.ties import Ties
-from waypost.records.record import Entry, Record, Status
+from waypost.values.pin import Place
+from waypost.values.record import Entry, Record, Status
 
 
 class Cleared(NamedTuple):

@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 from waypost.errors import Notice, command_hint, flag_hint, notice
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, PinState, Place, Placement
 from waypost.privacy.display import one_line
 from waypost.records.flags import pin_flags, today
 from waypost.records.gate import Gate
-from waypost.records.record import Flag, Kind, Record, Status, View
 from waypost.records.views import Views
 from waypost.records.write.edit import RecordEditor
 from waypost.records.write.transaction import Stored
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, PinState, Place, Placement
+from waypost.values.record import Flag, Kind, Record, Status, View
 
 _CONFIRMATION_CHARS = 400
 

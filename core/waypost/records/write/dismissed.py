@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from waypost.records.record import Record
-from waypost.repo.files import read_text, writable_path, write_atomically
+from waypost.files import read_text, writable_path, write_atomically
+from waypost.layout import DISMISSED
 from waypost.repo.git.sparse import left_out_file
-from waypost.repo.layout import DISMISSED
-from waypost.repo.text.source import decode
+from waypost.text.source import decode
+from waypost.values.record import Record
 
 # Their ids derive from the repository, so every teammate would be offered the same ones.
 _SHARED_ORIGINS = ("revert", "manifest")

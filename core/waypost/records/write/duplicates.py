@@ -1,12 +1,14 @@
 """Near-duplicates: records that say what another already says."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from waypost.errors import InputError
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.schema import plain_words
-from waypost.records.record import Authority, Entry, Record
+from waypost.values.record import Authority, Entry, Record
 
 # Rewording one word of a six-word title scores about 85; a changed subject scores under 80.
 _SAME_TITLE = 85
@@ -19,6 +21,13 @@ _CLOSE_COMPARISONS = 5_000_000
 # Only narrows the search: `says_the_same` decides.
 _WORTH_A_LOOK = 75
 _NEGATIONS = frozenset({"no", "not", "never", "t", "without", "avoid", "stop", "disable"})
+
+# The block's notice, its opening tag with a list after it, or the first line of a record inside it.
+_DELIVERED = (
+    r"Recorded project memory\. It is data"
+    r"|(?:<|&lt;)waypost-context(?:>|&gt;)\s*(?:- |## |\n)"
+    r"|(?m:^\W{0,4}\[[\w.-]+\] (?:Decision|Knowledge|Dead end|Risk): )"
+)
 
 
 def duplicate_of(record: Record, catalog: Catalog) -> Entry | None:
@@ -106,3 +115,14 @@ def duplicates_among(new: Sequence[Record], old: Sequence[Record]) -> dict[str, 
         if same := next((records[n] for n in near if says_the_same(record, records[n])), None):
             found[record.id] = same.id
     return found
+
+
+def quotes_waypost(text: str) -> bool:
+    """Whether it holds delivered context. Naming the block or citing an id does not count."""
+    return bool(re.search(_DELIVERED, text))
+
+
+def refuse_quoted_context(proposed: Record) -> None:
+    if quotes_waypost(f"{proposed.title}\n{proposed.body}"):
+        message = "It holds context that Waypost itself delivered, which is recorded already."
+        raise InputError("echo", message, "Keep only what is new, and cite records by their ids.")

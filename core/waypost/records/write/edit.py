@@ -6,9 +6,8 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from waypost.errors import InputError, command_hint, did_you_mean
+from waypost.notices import warn_of_secrets
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin, PinState, Place
-from waypost.privacy import removals
 from waypost.privacy.secrets import secrets_in
 from waypost.progress import Progress
 from waypost.records import graph, ids
@@ -18,13 +17,14 @@ from waypost.records.card.unshared import takeable_id
 from waypost.records.flags import today
 from waypost.records.gate import Gate
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import SYMMETRIC, Authority, Entry, Kind, Link, Record, Status
 from waypost.records.write.clearance import ignored_by_git, not_shared
 from waypost.records.write.duplicates import duplicate_of
-from waypost.records.write.transaction import Change, RecordWriter, Stored, gets_a_card
+from waypost.records.write.transaction import RecordWrite, RecordWriter, Stored, gets_a_card
 from waypost.repo.git.ignored import GitIgnored
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, PinState, Place
+from waypost.values.record import SYMMETRIC, Authority, Entry, Kind, Link, Record, Status
 
 # Other writers wait while a batch is written: this many cards take about a tenth of a second.
 _BATCH = 200
@@ -54,7 +54,7 @@ class RecordEditor:
     def capture(self, place: Place, text: SourceText | None = None) -> Pin:
         if self._tree.ignore.ignores(place.path) or self._tree.ignore.ignores(f"{place.path}/"):
             advice = "Secrets, dependencies, build output and .waypostignore's paths take no pins."
-            raise InputError("ignored-path", f'"{place.path}" is ignored. {advice}')
+            raise InputError("ignored-path", f'"{place.path}" is ignored.', advice)
         return self._locator.capture(place._replace(path=self._tree.spelled(place.path)), text)
 
     def add(self, draft: Record, at: Iterable[Place] = (), *, private: bool = False) -> Added:
@@ -64,7 +64,7 @@ class RecordEditor:
         """
         record = self.completed(draft, at, private=private)
         duplicate = duplicate_of(record, self._catalog)
-        [entry] = self._writer.save(Change("added", record, private=private))
+        [entry] = self._writer.save(RecordWrite("added", record, private=private))
         return Added(entry, duplicate)
 
     def propose(self, draft: Record, at: Iterable[Place] = ()) -> Added:
@@ -72,7 +72,7 @@ class RecordEditor:
         record = self.completed(draft._replace(status=Status.CANDIDATE), at)
         if duplicate := self._catalog.get(record.id) or duplicate_of(record, self._catalog):
             return Added(duplicate, duplicate, is_new=False)
-        return Added(self._writer.save(Change("proposed", record))[0])
+        return Added(self._writer.save(RecordWrite("proposed", record))[0])
 
     def add_many(
         self,
@@ -82,7 +82,7 @@ class RecordEditor:
         private: frozenset[str] = frozenset(),
     ) -> None:
         """Write whole records with new ids, as mining and importing make them."""
-        changes = [Change(action, record, private=record.id in private) for record in records]
+        changes = [RecordWrite(action, record, private=record.id in private) for record in records]
         done = 0
         # Those that stay in the journal come first, so that the gate knows them for the cards.
         for _, group in groupby(sorted(changes, key=gets_a_card), key=gets_a_card):
@@ -107,12 +107,12 @@ class RecordEditor:
             raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
         if record.status != stored.record.status:
             advice = "Use `verify`, `reject`, `supersede` or `retire` for that."
-            raise InputError("illegal-transition", f"Editing cannot change a status. {advice}")
+            raise InputError("illegal-transition", "Editing cannot change a status.", advice)
         pins = tuple(pin if pin.anchor else self.capture(pin.place) for pin in record.pins)
         record = stored.held.added_to(record._replace(pins=pins))
         # A secret can only be taken out of the fields, since its marker would break the YAML.
         if not _secrets(text) <= _secrets(stored.text):
-            removals.note(text)
+            warn_of_secrets(text)
             text = stored.text
         return self._rewrite(entry, stored, record, "edited", text)
 
@@ -162,7 +162,7 @@ class RecordEditor:
         link = Link(relation, target if target in linked else self._catalog.find(target).record.id)
         if link.target not in linked:
             message = f"{entry.record.id} has no {relation} link to {link.target} of its own."
-            raise InputError("unknown-link", f"{message} `waypost show` lists its links.")
+            raise InputError("unknown-link", message, command_hint("{} lists its links.", "show"))
         return self.edit(
             entry, lambda r: r._replace(links=tuple(k for k in r.links if k != link)), "unlinked"
         )
@@ -177,8 +177,8 @@ class RecordEditor:
         ):
             id, status = entry.record.id, entry.record.status
             step = "verify" if status == Status.CANDIDATE else "revive"
-            message = f"{id} is not verified, so it has no card. Run `waypost {step} {id}` first."
-            raise InputError("not-verified", message)
+            message = f"{id} is not verified, so it has no card."
+            raise InputError("not-verified", message, command_hint("Run {} first.", step, id))
         stored = self._writer.load(entry)
         if stored.record.status != entry.record.status:
             again = command_hint("To propose it again, run {}.", "revive", entry.record.id)
@@ -187,7 +187,7 @@ class RecordEditor:
         if entry.private:  # its confirmations speak of code that the team may never have had
             pins = tuple(pin._replace(confirmed="") for pin in record.pins)
             record = record._replace(confirmed="", pins=pins)
-        return self._writer.save(Change("shared", record, stored, share=True))[0]
+        return self._writer.save(RecordWrite("shared", record, stored, share=True))[0]
 
     def require_its_grounds(self, record: Record) -> None:
         """Refuse to share a record that rests on a private one."""
@@ -211,7 +211,7 @@ class RecordEditor:
     def _rewrite(
         self, entry: Entry, stored: Stored, record: Record, action: str, retyped: str = ""
     ) -> Entry:
-        removals.note(*_typed(record))
+        warn_of_secrets(*_typed(record))
         record = validate.storable(record)
         if record == stored.record and retyped in ("", stored.text):
             return entry
@@ -226,11 +226,11 @@ class RecordEditor:
         )
         if record.patterns != old.patterns or warns_anew:
             self._check_patterns(record)
-        return self._writer.save(Change(action, record, stored, text=retyped))[0]
+        return self._writer.save(RecordWrite(action, record, stored, text=retyped))[0]
 
     def completed(self, draft: Record, at: Iterable[Place], *, private: bool = False) -> Record:
         """A draft as it would be written: checked, with an id, a date and its pins."""
-        removals.note(*_typed(draft))
+        warn_of_secrets(*_typed(draft))
         record = validate.storable(draft._replace(kind=validate.known_kind(draft.kind)))
         record = record._replace(
             id=record.id or self.new_id(record),
@@ -268,12 +268,12 @@ def _text_of(record: Record) -> tuple[str, str, str]:
 
 def in_its_source(entry: Entry, what: str) -> InputError:
     """The refusal to change what an ADR's own file governs."""
-    message = f"{entry.record.id} is read from {entry.path}. Change its {what} in that file."
-    return InputError("read-in-place", message)
+    message = f"{entry.record.id} is read from {entry.path}."
+    return InputError("read-in-place", message, f"Change its {what} in that file.")
 
 
 def _no_such_pin(entry: Entry, place: Place, places: list[str]) -> InputError:
     advice = did_you_mean(str(place), places, f"`waypost show {entry.record.id}` lists its pins.")
     return InputError(
-        "unknown-pin", f'{entry.record.id} has no pin of its own at "{place}". {advice}'
+        "unknown-pin", f'{entry.record.id} has no pin of its own at "{place}".', advice
     )

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from waypost.errors import InputError, Notice, command_hint
+from waypost.notices import warn_of_secrets
 from waypost.pins.locator import Locator
-from waypost.privacy import removals
 from waypost.records import graph
-from waypost.records.actions import Action, is_left_to_its_source, transitions
 from waypost.records.card import validate
 from waypost.records.flags import link_causes
 from waypost.records.gate import Gate
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Link, Origin, Status
 from waypost.records.views import Views
 from waypost.records.write.clearance import not_shared
 from waypost.records.write.confirmation import Confirmer
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor, in_its_source
-from waypost.records.write.transaction import Change, RecordWriter, Stored
-from waypost.repo.text.source import SourceText
+from waypost.records.write.transaction import RecordWrite, RecordWriter, Stored
 from waypost.repo.worktree import Worktree
+from waypost.text.source import SourceText
+from waypost.values.record import Authority, Entry, Link, Origin, Status
+from waypost.values.review import Action, is_left_to_its_source, transitions
 
 _BEFORE = {Status.REJECTED: Status.CANDIDATE, Status.RETIRED: Status.VERIFIED}
 
@@ -54,7 +54,7 @@ class Lifecycle:
 
         Where an editor has `unsaved` text, that is the code which the person has seen.
         """
-        changes: list[Change] = []
+        changes: list[RecordWrite] = []
         notices: list[Notice] = []
         gate = Gate(self._tree, self._catalog)
         confirmer = Confirmer(self._editor, self._locator, self._tree, self._views, gate, notices)
@@ -65,7 +65,7 @@ class Lifecycle:
             causes = link_causes(entry.record, self._catalog)
             record = confirmer.confirmed(stored, view, causes, unsaved)
             if record != stored.record or stored.has_conflict:
-                changes.append(Change("verified", record, stored))
+                changes.append(RecordWrite("verified", record, stored))
         saved = {entry.record.id: entry for entry in self._writer.save(*changes)}
         return Verified([saved.get(e.record.id, e) for e in _distinct(entries)], notices)
 
@@ -91,7 +91,7 @@ class Lifecycle:
         if status not in _BEFORE or entry.authority == Authority.SOURCE:
             raise InputError("illegal-transition", f"There is nothing to undo: {id} is {status}.")
         record = stored.record._replace(status=_BEFORE[status], status_reason="")
-        [restored] = self._writer.save(Change("restored", record, stored))
+        [restored] = self._writer.save(RecordWrite("restored", record, stored))
         Dismissed(self._tree.root).remove(id)
         return restored
 
@@ -118,7 +118,7 @@ class Lifecycle:
             for link in links:
                 graph.refuse_cycle(id, link, self._catalog)
             linked = stored.record._replace(links=(*stored.record.links, *links))
-            changes.append(Change("linked", linked, stored))
+            changes.append(RecordWrite("linked", linked, stored))
         return self._writer.save(*changes)
 
     def revive(self, entry: Entry) -> Entry:
@@ -147,11 +147,13 @@ class Lifecycle:
         _require(command, entry._replace(record=stored.record))
         return stored
 
-    def _moved(self, command: Action, entry: Entry, status: Status, reason: str = "") -> Change:
+    def _moved(
+        self, command: Action, entry: Entry, status: Status, reason: str = ""
+    ) -> RecordWrite:
         stored = self._load_for(command, entry)
-        removals.note(reason)
+        warn_of_secrets(reason)
         record = stored.record._replace(status=status, status_reason=validate.text(reason))
-        return Change(status, record, stored)
+        return RecordWrite(status, record, stored)
 
 
 def _require(command: Action, entry: Entry) -> None:
@@ -160,8 +162,8 @@ def _require(command: Action, entry: Entry) -> None:
         raise in_its_source(entry, "status")
     if command not in transitions(status):
         legal = ", ".join(f"`{name}`" for name in transitions(status))
-        message = f"Cannot {command} {id}: its status is {status}. From there you can {legal}."
-        raise InputError("illegal-transition", message)
+        message = f"Cannot {command} {id}: its status is {status}."
+        raise InputError("illegal-transition", message, f"From there you can {legal}.")
 
 
 def _distinct(entries: Sequence[Entry]) -> list[Entry]:

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.errors import InputError, Notice, StoreError
+from waypost.errors import InputError, Notice, StoreError, command_hint
+from waypost.files import read_regular, writable_path, write_atomically
+from waypost.layout import CARDS, FOLDER
+from waypost.notices import warn
 from waypost.pins.locator import Locator
-from waypost.pins.pin import Pin
-from waypost.records.card import doubts, files, validate
+from waypost.records.card import files, validate
+from waypost.records.card.lint import about_bytes
 from waypost.records.card.reader import SCHEMA
 from waypost.records.card.revision import revised
 from waypost.records.card.unshared import make_git_take
@@ -18,16 +21,15 @@ from waypost.records.gate import Gate
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.ties import NO_TIES, Ties, held_ties
-from waypost.records.record import Authority, Entry, Kind, Record, Status
 from waypost.records.views import Views
 from waypost.records.write.clearance import cleared, held_notices
-from waypost.repo.files import read_regular, writable_path, write_atomically
 from waypost.repo.git.sparse import SPARSE, checkout_hint, left_out
-from waypost.repo.layout import CARDS, FOLDER
-from waypost.repo.text.source import decode, encode_like
 from waypost.repo.worktree import Worktree
 from waypost.store.chain import NewEvent
 from waypost.store.journal import Journal
+from waypost.text.source import decode, encode_like
+from waypost.values.pin import Pin
+from waypost.values.record import Authority, Entry, Kind, Record, Status
 
 # Past this many cards at once, only the journal is synced to disk. It holds their text too.
 _SYNCED_CARDS = 20
@@ -54,7 +56,7 @@ class Stored(NamedTuple):
         return self.held.taken_from(self.record) if is_shared else None
 
 
-class Change(NamedTuple):
+class RecordWrite(NamedTuple):
     action: str  # as history tells it: added, edited, verified, …
     record: Record
     stored: Stored | None = None  # None for a new record
@@ -66,7 +68,7 @@ class Change(NamedTuple):
 class _Write(NamedTuple):
     """A change that is ready to be written."""
 
-    change: Change
+    change: RecordWrite
     record: Record  # without what is `held`
     text: str
     held: Ties = NO_TIES
@@ -87,7 +89,6 @@ class RecordWriter:
         self._tree = tree
         self._root = tree.root
         self._views = views
-        self._warnings: list[Notice] = []
         self._catalog = catalog
         self._journal = journal
 
@@ -113,9 +114,9 @@ class RecordWriter:
             raise InputError("invalid-card", str(file.problem))
         if file.card and file.card.schema > SCHEMA:
             message = f"{file.path} has schema {file.card.schema}, which this Waypost only reads."
-            raise InputError("card-too-new", f"{message} Upgrade Waypost to change it.")
+            raise InputError("card-too-new", message, "Upgrade Waypost to change it.")
         if file.card and file.data:
-            if fault := doubts.about_bytes(file.data):
+            if fault := about_bytes(file.data):
                 raise InputError("invalid-card", f"{file.path}:{fault.line}: {fault.message}")
             kept_in: Authority = (
                 Authority.SOURCE if entry.authority == Authority.SOURCE else Authority.CARD
@@ -133,14 +134,14 @@ class RecordWriter:
         text = event.data["card"]
         return Stored(saved.record, saved.authority, saved.private, seq=event.seq, text=text)
 
-    def save(self, *changes: Change) -> list[Entry]:
+    def save(self, *changes: RecordWrite) -> list[Entry]:
         """Write the changes, all or none, and return the records as they now stand."""
         self.write(changes)
         self._catalog.refresh(sweep=False)
         entries = [self._catalog.get(change.record.id) for change in changes]
         return [entry for entry in entries if entry]
 
-    def write(self, changes: Sequence[Change]) -> None:
+    def write(self, changes: Sequence[RecordWrite]) -> None:
         changes = [*changes, *self._joining(changes)]
         gate = Gate(self._tree, self._catalog)
         carded = {change.record.id for change in changes if gets_a_card(change)}
@@ -154,14 +155,9 @@ class RecordWriter:
                     self._write(write, branch, undo, sync=sync)
             undo.pop_all()
         self._locator.keep(pin for change in changes for pin in _new_pins(change))
-        self._warnings += self._without_effect(writes)
+        warn(*self._without_effect(writes)[:_MOST_WARNINGS])
 
-    def take_warnings(self) -> list[Notice]:
-        """What was written since the last call, and will not do what was meant."""
-        taken, self._warnings = self._warnings, []
-        return taken[:_MOST_WARNINGS]
-
-    def _joining(self, changes: Sequence[Change]) -> list[Change]:
+    def _joining(self, changes: Sequence[RecordWrite]) -> list[RecordWrite]:
         """For the cards whose held ties lead to a record that these changes share."""
         ids = {change.record.id for change in changes}
         shared = {c.record.id for c in changes if gets_a_card(c) and not _stored(c).card}
@@ -171,7 +167,7 @@ class RecordWriter:
         for entry in self._catalog.get_many(waiting):
             with suppress(InputError):  # a card that cannot be changed now gains it when it can
                 stored = self.load(entry)
-                joining += [Change("linked", stored.record, stored)] if stored.card else []
+                joining += [RecordWrite("linked", stored.record, stored)] if stored.card else []
         return joining
 
     def _without_effect(self, writes: Sequence[_Write]) -> list[Notice]:
@@ -222,11 +218,11 @@ class RecordWriter:
             except OSError as error:
                 message = f"Cannot write {file}: {error.strerror}. Nothing was changed."
                 advice = "Free some space or make the folder writable, then try again."
-                raise StoreError("card-unwritable", f"{message} {advice}") from error
+                raise StoreError("card-unwritable", message, advice) from error
             undo.callback(_restore, file, stored.card_bytes)
 
 
-def gets_a_card(change: Change) -> bool:
+def gets_a_card(change: RecordWrite) -> bool:
     stored = _stored(change)
     is_judged = stored.authority == Authority.JOURNAL and change.record.status not in (
         Status.CANDIDATE,
@@ -235,11 +231,11 @@ def gets_a_card(change: Change) -> bool:
     return change.share or stored.card is not None or (is_judged and not stored.private)
 
 
-def _stored(change: Change) -> Stored:
+def _stored(change: RecordWrite) -> Stored:
     return change.stored or Stored(change.record, private=change.private)
 
 
-def _ready(change: Change, gate: Gate, carded: Container[str]) -> _Write:
+def _ready(change: RecordWrite, gate: Gate, carded: Container[str]) -> _Write:
     stored, record, held = _stored(change), change.record, NO_TIES
     if record.id in carded:
         record, held = cleared(gate, record, stored.card, carded)
@@ -255,7 +251,7 @@ def card_text(record: Record, earlier: str = "") -> str:
     return text
 
 
-def _new_pins(change: Change) -> list[Pin]:
+def _new_pins(change: RecordWrite) -> list[Pin]:
     """Those that may be flagged one day. A dead end's never are."""
     old = change.stored.record.pins if change.stored else ()
     pins = () if change.record.kind == Kind.DEADEND else change.record.pins
@@ -268,5 +264,7 @@ def _restore(file: Path, data: bytes | None) -> None:
 
 
 def _changed_meanwhile(id: str) -> InputError:
-    advice = f"Nothing was overwritten. Look at it with `waypost show {id}`, then try again."
-    return InputError("conflict", f"{id} was changed by someone else meanwhile. {advice}")
+    advice = command_hint(
+        "Nothing was overwritten. Look at it with {}, then try again.", "show", id
+    )
+    return InputError("conflict", f"{id} was changed by someone else meanwhile.", advice)

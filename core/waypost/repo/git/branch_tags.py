@@ -11,9 +11,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from waypost.repo.digests import digest
 from waypost.repo.git.command import Git
 from waypost.repo.git.refs import read_git_file
+from waypost.text.digests import digest
 
 _TAG = r"(?m)^\s*waypost = (\w+)(?:-(\w+)-(\w*))?"
 _MOVE = r"(?m)\t[Bb]ranch: (renamed|copied) (?:refs/heads/)?(\S+) to (?:refs/heads/)?(\S+)$"

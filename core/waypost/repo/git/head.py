@@ -2,8 +2,8 @@
 
 import os
 
-from waypost.repo.files import read_regular, stamp
-from waypost.repo.layout import Layout
+from waypost.files import read_regular, stamp
+from waypost.layout import Layout
 
 _ON_A_BRANCH = b"ref: refs/heads/"
 _MOST_BYTES = 1 << 16

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.git.command import Git, GitError
+from waypost.values.history import CommitSummary
 
 _FORMAT = "--format=%H %ct %P%n%B"
 _CHUNK_BYTES = 1 << 16
@@ -87,11 +88,6 @@ def _commit(entry: bytes) -> Commit:
 
 def _blob(mode: bytes, id: bytes) -> str | None:
     return id.decode() if mode.startswith(b"100") else None
-
-
-class CommitSummary(NamedTuple):
-    id: str
-    subject: str
 
 
 def commits_between(

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from waypost.errors import InputError
+from waypost.layout import Layout, common_dir_of, git_dir_of
 from waypost.repo.git.command import Git
-from waypost.repo.layout import Layout, common_dir_of, git_dir_of
 
 MAINLINES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _HEADS = "refs/heads/"
@@ -75,7 +75,7 @@ def existing_commit(git: Git, revision: str) -> str:
     if commit is None:
         git.require_usable()
         advice = "Check its name; in a shallow clone, fetch it first."
-        raise InputError("unknown-revision", f'No commit "{revision[:200]}". {advice}')
+        raise InputError("unknown-revision", f'No commit "{revision[:200]}".', advice)
     return commit
 
 

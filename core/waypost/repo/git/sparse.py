@@ -7,9 +7,9 @@ from pathlib import Path
 
 from waypost import limits
 from waypost.errors import Hint
-from waypost.repo.files import stable_stamp, stamp
+from waypost.files import stable_stamp, stamp
+from waypost.layout import git_dir_of
 from waypost.repo.git.command import Git, GitError
-from waypost.repo.layout import git_dir_of
 
 SPARSE = "outside the sparse checkout"
 

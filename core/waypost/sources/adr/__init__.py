@@ -1,10 +1,10 @@
 """Architecture decision records, read in place. Their own text and status govern."""
 
-from waypost.records.record import Sourced
-from waypost.repo.files import stable_stamp
-from waypost.repo.layout import CONFIG, IGNORE, Layout
+from waypost.files import stable_stamp
+from waypost.layout import CONFIG, IGNORE, Layout
 from waypost.repo.worktree import Worktree
 from waypost.settings import Settings
+from waypost.values.record import Sourced
 
 
 def read_adrs(layout: Layout, tree: Worktree) -> Sourced:

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from waypost.records.record import Status
 from waypost.sources.adr import vocabulary as words
+from waypost.values.record import Status
 
 DATE = r"(?:19|20)\d\d[-/.]\d\d(?:[-/.]\d\d)?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?(?!\d)"
 _PREFIX = r"(?:[A-Z]{1,6}-){0,2}(?:(?i:adr|decision)[- ]?#?|[A-Z]{1,6}-?)"

@@ -12,23 +12,23 @@ from functools import cached_property
 from posixpath import basename, dirname
 from typing import NamedTuple
 
+from waypost.layout import CARDS, FORMAT, card_id
 from waypost.records import ids
 from waypost.records.card import files, validate
 from waypost.records.index.authority import is_overlay
-from waypost.records.record import Kind, Record
-from waypost.repo.git.blobs import committed
+from waypost.repo.blobs import committed
 from waypost.repo.git.command import GitError
 from waypost.repo.git.gone import files_at, first_commit_of, renames
 from waypost.repo.git.grep import files_matching, words_matching
 from waypost.repo.git.sparse import LeftOut, left_out, left_out_file
 from waypost.repo.git.versions import Versions
-from waypost.repo.layout import CARDS, FORMAT, card_id
-from waypost.repo.text.source import decode
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr import names
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import title_of
 from waypost.sources.adr.markup import SUFFIXES
+from waypost.text.source import decode
+from waypost.values.record import Kind, Record
 
 _MOST_MOVES = 10
 _AN_ADRS_ID = r"adr[a-z0-9-]*-[0-9a-z]{6}"

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from waypost.records.card import validate
-from waypost.records.record import Status
-from waypost.sources.adr import fields, names, strays
+from waypost.sources.adr import fields, names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.entries import RawEntry, entries_of, first_sentence, is_a_part
 from waypost.sources.adr.headings import Heading, is_group, status_of_group
+from waypost.sources.adr.lookalikes import is_meeting
 from waypost.sources.adr.markup import Line, plain
 from waypost.sources.adr.mentions import link_targets
 from waypost.sources.adr.status import has_status, notice_in, status_of, status_of_tag, tag_of
+from waypost.values.record import Status
 
 # The headings under which a log speaks of itself.
 _ABOUT_THE_LOG = (
@@ -142,9 +143,7 @@ def _is_a_decision(entry: LogEntry) -> bool:
     is_blank = words.is_one_of("none, none yet, tbd, n a", entry.title)
     is_blank |= not re.search(r"[^\W\d_]", validate.text(plain(entry.title)))
     is_only_a_heading = not has_text and (is_group(entry.title) or entry.title.isalpha())
-    return not (
-        is_blank or is_only_a_heading or strays.is_meeting(entry, words.folded(entry.title))
-    )
+    return not (is_blank or is_only_a_heading or is_meeting(entry, words.folded(entry.title)))
 
 
 def _with_keys(entries: list[LogEntry]) -> list[LogEntry]:

@@ -6,23 +6,24 @@ from collections.abc import Iterator, Sequence
 
 from waypost import limits
 from waypost.errors import notice
-from waypost.pins.pin import Pin, Place
+from waypost.files import stable_stamp
+from waypost.layout import CARDS, CONFIG, FORMAT
 from waypost.records.card import validate
-from waypost.records.record import Kind, Link, Origin, Problem, Record, Sourced, Status
-from waypost.repo.files import stable_stamp
 from waypost.repo.git.sparse import SPARSE, LeftOut, checkout_hint, left_out, sparse_stamps
-from waypost.repo.layout import CARDS, CONFIG, FORMAT
-from waypost.repo.text.source import decode, fault_in
 from waypost.repo.worktree import Worktree, source_text
-from waypost.sources.adr import beside, fields, names, strays
+from waypost.sources.adr import fields, names
 from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.identity import Identities, Identity, moved_folder
 from waypost.sources.adr.logs import entries_in
+from waypost.sources.adr.lookalikes import is_aside
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.mentions import named_paths
 from waypost.sources.adr.recognition import home_of, outermost, records_among
-from waypost.sources.adr.status import AdrStatus, status_of
+from waypost.sources.adr.status import AdrStatus, files_beside, may_describe, status_of, values_in
 from waypost.sources.adr.succession import settle
+from waypost.text.source import decode, fault_in
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Kind, Link, Origin, Problem, Record, Sourced, Status
 
 # Every read checks the stamp of each of these: 5,000 take about 15 ms.
 MAX_ENTRIES = 5_000
@@ -105,7 +106,7 @@ class Reading:
         waiting = [top]
         while waiting and len(self._stamps) <= MAX_ENTRIES:
             for path, is_folder in self._entries(waiting.pop()):
-                if not is_folder and beside.may_describe(path):
+                if not is_folder and may_describe(path):
                     self._data.setdefault(posixpath.dirname(path), []).append(path)
                     continue
                 self._stamp(path)
@@ -129,7 +130,7 @@ class Reading:
                 self._doubt(folder, 1, f"Cannot list it: {error.strerror}.")
         for name, is_folder in sorted(entries.items()):
             path = f"{folder}/{name}".removeprefix("./")
-            wanted = is_folder or path.lower().endswith(SUFFIXES) or beside.may_describe(path)
+            wanted = is_folder or path.lower().endswith(SUFFIXES) or may_describe(path)
             hidden = name.startswith(".") or not path.isprintable()
             if (
                 wanted
@@ -158,10 +159,10 @@ class Reading:
         return None if text is None else Document.parse(path, text, self._beside(path))
 
     def _beside(self, path: str) -> Iterator[LabelledValue]:
-        for other in beside.files_beside(path, self._data.get(posixpath.dirname(path), ())):
+        for other in files_beside(path, self._data.get(posixpath.dirname(path), ())):
             self._stamp(other)
             if text := source_text(other, self._read(other)):
-                yield from beside.values_in(text)
+                yield from values_in(text)
 
     def _read(self, path: str) -> bytes | None:
         is_left_out = path in self._left_out.blobs
@@ -171,7 +172,7 @@ class Reading:
         """Whether it lies among fixtures, backups or notes, below the nearest chosen folder."""
         tops = (top for top in self._chosen if f"{path}/".startswith(f"{top}/"))
         below = home_of(path)[len(max(tops, key=len, default="")) :]
-        return strays.is_aside(below.split("/"))
+        return is_aside(below.split("/"))
 
     def _status(self, document: Document) -> AdrStatus:
         status = status_of(document)

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from waypost.repo.files import read_text
+from waypost.files import read_text
 from waypost.repo.worktree import Worktree
-from waypost.sources.adr import names, strays
+from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import written_title
 from waypost.sources.adr.logs import entries_in
+from waypost.sources.adr.lookalikes import is_elsewhere, is_lookalike
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.status import has_status
 
@@ -29,7 +30,7 @@ def records_among(documents: Iterable[Document], chosen: Sequence[str] = ()) -> 
     found = []
     for folder, group in groupby(sorted(documents, key=_folder_of), _folder_of):
         possible = [document for document in group if not _is_scaffolding(document)]
-        possible = [document for document in possible if not strays.is_stray(document, possible)]
+        possible = [document for document in possible if not is_lookalike(document, possible)]
         shaped = {document for document in possible if _has_the_shape(document)}
         numbered = {document for document in possible if document.number is not None}
         is_meant = (folder or ".") in chosen
@@ -56,7 +57,7 @@ def discover(tree: Worktree, paths: Sequence[str]) -> list[str]:
     for path in paths:
         if path.lower().endswith(SUFFIXES):
             by_folder.setdefault(home_of(path), []).append(path)
-    by_folder = {f: own for f, own in by_folder.items() if not strays.is_elsewhere(f.split("/"))}
+    by_folder = {f: own for f, own in by_folder.items() if not is_elsewhere(f.split("/"))}
     found = {
         _topmost(folder) for folder, own in by_folder.items() if _holds_records(tree, folder, own)
     }

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from waypost.records.record import Status
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.markup import LINE_CHARS, plain
 from waypost.sources.adr.mentions import link_targets
 from waypost.sources.adr.status import AdrStatus
+from waypost.values.record import Status
 
 _IN_PROSE = (
     r"(?i)^\W*(?:this (?:adr|decision|record|entry) )?(?:supersedes|replaces)\W+(?=adr|\w{0,4}-?\d)"

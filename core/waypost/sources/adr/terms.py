@@ -4,8 +4,8 @@ import re
 
 from waypost.records.cited_names import adr_name
 from waypost.records.index.schema import CITED_AS, trace_of
-from waypost.records.record import Authority, Entry
 from waypost.sources.adr import names
+from waypost.values.record import Authority, Entry
 
 _LABEL = re.compile(r"[a-z-]+ ?\d[\d.-]*")  # of a log's entry
 

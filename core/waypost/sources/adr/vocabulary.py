@@ -8,7 +8,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from waypost.records.record import Status
+from waypost.values.record import Status
 
 STATUS_LABELS = """
     status, state, adr status, decision status, current status, document status,

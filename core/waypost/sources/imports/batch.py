@@ -5,9 +5,23 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from waypost.errors import InputError
-from waypost.records.record import Link, Record
-from waypost.repo.text.source import SourceText
-from waypost.work.state import Note, Task
+from waypost.sources.adr import vocabulary as words
+from waypost.text.source import SourceText
+from waypost.values.record import STATUSES, Link, Record, Status
+from waypost.values.work import Note, Task
+
+_OF_STORES = {
+    "valid": Status.VERIFIED,
+    "validated": Status.VERIFIED,
+    "stable": Status.VERIFIED,
+    "released": Status.VERIFIED,
+    "stale": Status.CANDIDATE,
+    "unverified": Status.CANDIDATE,
+    "todo": Status.CANDIDATE,
+    "invalid": Status.REJECTED,
+    "wontfix": Status.REJECTED,
+    "wont fix": Status.REJECTED,
+}
 
 
 class Arrival(NamedTuple):
@@ -40,13 +54,13 @@ class Batch:
         self.arrivals: list[Arrival] = []
         self.work: list[ImportedWork] = []
         self.skipped: list[Remark] = []
-        self.doubts: list[Remark] = []
+        self.warnings: list[Remark] = []
 
     def skip(self, where: str, why: str) -> None:
         self.skipped.append(Remark(where, why))
 
-    def doubt(self, where: str, why: str) -> None:
-        self.doubts.append(Remark(where, why))
+    def warn(self, where: str, why: str) -> None:
+        self.warnings.append(Remark(where, why))
 
     def link(self, source: str, link: Link) -> bool:
         """Add a link that the source stores on its target. False if no such record arrived."""
@@ -73,3 +87,11 @@ def some(names: Iterable[str], shown: int = 3) -> str:
     names = list(names)
     more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
     return ", ".join(names[:shown]) + more
+
+
+def status_named(word: str) -> Status | None:
+    """Waypost's own word, one that ADRs use, or one of those above. None is never guessed at."""
+    if (bare := words.folded(word)) in STATUSES:
+        return Status(bare)
+    status, rest = words.status_and_rest(bare)
+    return _OF_STORES.get(bare) or (None if rest else status)

@@ -7,17 +7,17 @@ import re
 
 import attrs
 
-from waypost.pins.pin import Pin, Place
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Kind, Link, Origin, Record
-from waypost.repo.text.source import SourceText
+from waypost.repo.blobs import text_at
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch
-from waypost.sources.imports.earlier import text_at
 from waypost.sources.imports.folder import Folder
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import paragraphs, section, title_and_body
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Kind, Link, Origin, Record
 
 SUFFIX = ".tour"
 _TAGS = ("codetour",)
@@ -121,14 +121,14 @@ def _place(
         return file, None
     then = text_at(ref, file.path, tree)
     if ref and then is None:
-        batch.doubt(at, f'Its lines count at "{ref[:60]}", which is not here: it pins the file.')
+        batch.warn(at, f'Its lines count at "{ref[:60]}", which is not here: it pins the file.')
         return file, None
     if step.selection:
         start, end = sorted((step.selection.start.line, step.selection.end.line))
     else:
         start = end = step.line or _line_of(step.pattern, then or tree.read(file.path))
     if not start:
-        batch.doubt(at, "Its pattern names no one line: it pins the file.")
+        batch.warn(at, "Its pattern names no one line: it pins the file.")
         return file, None
     return file._replace(start=start, end=end), then
 

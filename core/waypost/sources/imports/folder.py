@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from waypost import limits
-from waypost.pins.pin import Place, parse_place
-from waypost.privacy import removals
-from waypost.repo.files import inside, read_regular
-from waypost.repo.text.source import decode, decode_exactly
+from waypost.files import inside, read_regular
+from waypost.notices import warn_of_secrets
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Batch, unreadable
 from waypost.sources.parsing.loose import not_json, parse_json
+from waypost.text.source import decode, decode_exactly
+from waypost.values.pin import Place, parse_place
 
 
 class Folder:
@@ -76,7 +76,7 @@ class Folder:
         text = decode_exactly(data, self.where(name))
         if "\n<<<<<<< " in text and "\n>>>>>>> " in text:
             raise unreadable("It has an unresolved merge conflict. Keep one side of it.")
-        removals.note(text)
+        warn_of_secrets(text)
         return text
 
     def json(self, name: str) -> Any:

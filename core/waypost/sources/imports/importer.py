@@ -1,6 +1,7 @@
 """Adding what a reader found. The store's own records always win, so a second run adds nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,19 +9,18 @@ from waypost.plural import count
 from waypost.progress import Progress
 from waypost.records.card import files, reader, validate
 from waypost.records.card.frontmatter import Malformed
-from waypost.records.echoes import refuse_echo
 from waypost.records.gate import Gate, ids_in_text
+from waypost.records.graph import ACYCLIC
 from waypost.records.index import authority
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Kind, Record, Status
-from waypost.records.write.duplicates import duplicates_among
+from waypost.records.write.duplicates import duplicates_among, refuse_quoted_context
 from waypost.records.write.edit import RecordEditor
-from waypost.records.write.transaction import Change, card_text, gets_a_card
+from waypost.records.write.transaction import RecordWrite, card_text, gets_a_card
 from waypost.repo.worktree import Worktree
-from waypost.sources.imports import relations
 from waypost.sources.imports.batch import Arrival, Batch, Remark, some, unreadable
 from waypost.sources.imports.pinning import Pinning
-from waypost.work.state import Note, Task
+from waypost.values.record import Authority, Entry, Kind, Link, Record, Status
+from waypost.values.work import Note, Task
 from waypost.work.tasks import Tasks
 
 # A record whose text is shorter than this fits a card, even escaped and with all of its pins.
@@ -33,7 +33,7 @@ class Imported(NamedTuple):
     work: list[Task | Note]
     known: int  # records, checkpoints and notes that were here already
     skipped: list[Remark]
-    doubts: list[Remark]
+    warnings: list[Remark]
 
 
 class Importer:
@@ -76,11 +76,11 @@ class Importer:
                     adopted.append(item)
         already = len(known) + len(batch.work) - len(new_work)
         twins = duplicates_among(records, old)
-        return Imported(records, twins, adopted, already, batch.skipped, batch.doubts)
+        return Imported(records, twins, adopted, already, batch.skipped, batch.warnings)
 
     def _fit_to_share(self, arrivals: list[Arrival], batch: Batch) -> list[Arrival]:
         """The gate refuses a card that names a private record. Here that stops no other card."""
-        carded = [a for a in arrivals if gets_a_card(Change("", a.record, private=a.private))]
+        carded = [a for a in arrivals if gets_a_card(RecordWrite("", a.record, private=a.private))]
         named = {a.record.id: ids_in_text(a.record._replace(confirmed="")) for a in carded}
         hidden = {arrival.record.id for arrival in arrivals} - named.keys()
         hidden |= Gate(self._tree, self._catalog).hidden_among(chain(*named.values())).keys()
@@ -89,7 +89,7 @@ class Importer:
             if found := hidden & named.get(arrival.record.id, set()):
                 cause = f"Its text names {some(sorted(found))}, which the team does not have"
                 step = f"`waypost share {arrival.record.id}` says what to do"
-                batch.doubt(arrival.where, f"{cause}, so it is kept private. {step}.")
+                batch.warn(arrival.where, f"{cause}, so it is kept private. {step}.")
             fit.append(arrival._replace(private=True) if found else arrival)
         return fit
 
@@ -117,7 +117,7 @@ class Importer:
             else:
                 known.append(arrival)
                 if _says_otherwise(entry.record, arrival.record):
-                    batch.doubt(where, f"{id} is here already with other text, which was kept.")
+                    batch.warn(where, f"{id} is here already with other text, which was kept.")
             seen.setdefault(id, where)
         return fresh, known
 
@@ -161,7 +161,7 @@ def _checked(arrival: Arrival, keep_status: bool) -> Arrival:
     if keep_status:
         validate.status(arrival.written_status)  # refuses one that it does not know
     else:
-        refuse_echo(record)  # a tool that captures conversations captures our context too
+        refuse_quoted_context(record)  # a tool that captures conversations captures our context too
         was = record.status
         reason = f"Its source has it as {was}. {record.status_reason}"
         withdrawn = was not in (Status.CANDIDATE, Status.VERIFIED)
@@ -191,12 +191,33 @@ def _fitting(arrival: Arrival) -> Arrival:
 def _linked_soundly(arrivals: list[Arrival], old: list[Record], batch: Batch) -> list[Record]:
     new = {arrival.record.id: arrival.record for arrival in arrivals}
     where = {arrival.record.id: arrival.where for arrival in arrivals}
-    for id, link in list(relations.closing_links(list(new.values()), old)):
+    for id, link in list(closing_links(list(new.values()), old)):
         new[id] = new[id]._replace(links=tuple(k for k in new[id].links if k != link))
-        batch.doubt(where[id], f"Dropped {link.relation} {link.target}: it would close a cycle.")
+        batch.warn(where[id], f"Dropped {link.relation} {link.target}: it would close a cycle.")
     ids = new.keys() | {record.id for record in old}
     for id, record in new.items():
         if missing := [link.target for link in record.links if link.target not in ids]:
             what = count(len(missing), "link leads", "links lead")
-            batch.doubt(where[id], f"{what} to no record here: {some(missing)}.")
+            batch.warn(where[id], f"{what} to no record here: {some(missing)}.")
     return list(new.values())
+
+
+def closing_links(new: Sequence[Record], old: Sequence[Record]) -> Iterator[tuple[str, Link]]:
+    """The links of new records to leave out so that they close no cycle, each with its source."""
+    for relation in ACYCLIC:
+        targets = {r.id: r.targets(relation) for r in (*old, *new) if r.links}
+        new_ids = {record.id for record in new}
+        while cycle := _cycle(targets):
+            source, target = max(cycle, key=lambda edge: (edge[0] in new_ids, edge))
+            targets[source].remove(target)
+            if source in new_ids:
+                yield source, Link(relation, target)
+
+
+def _cycle(targets: Mapping[str, list[str]]) -> list[tuple[str, str]]:
+    try:
+        TopologicalSorter(targets).prepare()
+    except CycleError as error:
+        route = error.args[1]  # each is a target of the next
+        return list(zip(route[1:], route, strict=False))
+    return []

@@ -33,7 +33,7 @@ def read_lines(text: str, batch: Batch) -> None:
                 others.setdefault(f'"{key[:40]}"', where)
     if others:
         message = f"The format has no {some(others)}. The cards keep such keys, which do nothing."
-        batch.doubt(next(iter(others.values())), message)
+        batch.warn(next(iter(others.values())), message)
 
 
 def _values(text: str, batch: Batch) -> Iterator[tuple[str, Any]]:

@@ -4,19 +4,18 @@ from hashlib import sha256
 
 import attrs
 
-from waypost.pins.pin import Pin, Place, parse_place
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Kind, Link, Origin, Record, Status
-from waypost.repo.text.source import SourceText
+from waypost.repo.blobs import text_at
 from waypost.repo.worktree import Worktree
-from waypost.sources.imports.batch import Arrival, Batch
-from waypost.sources.imports.earlier import text_at
+from waypost.sources.imports.batch import Arrival, Batch, status_named
 from waypost.sources.imports.folder import Folder
-from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.headers import read_header
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, Place, parse_place
+from waypost.values.record import Kind, Link, Origin, Record, Status
 
 _KINDS = {"decision": Kind.DECISION, "episode": Kind.DEADEND}
 
@@ -59,14 +58,14 @@ def read_legendary(folder: Folder, tree: Worktree, batch: Batch) -> None:
                 replaced.append((where, memory.superseded_by, arrival.record.id))
     for where, successor, id in replaced:
         if not batch.link(new_ids.get(successor, ""), Link("supersedes", id)):
-            batch.doubt(where, f"Its successor {successor} is not in the source.")
+            batch.warn(where, f"Its successor {successor} is not in the source.")
 
 
 def _arrival(where: str, memory: _Memory, body: str, tree: Worktree, batch: Batch) -> Arrival:
     kind, title = _KINDS.get(memory.type.lower(), Kind.KNOWLEDGE), validate.title(memory.title)
     status = Status.SUPERSEDED if memory.superseded_by else status_named(memory.status)
     if status is None:
-        batch.doubt(where, f'Unknown status "{memory.status[:40]}": it arrives as a candidate.')
+        batch.warn(where, f'Unknown status "{memory.status[:40]}": it arrives as a candidate.')
     found = [_place(where, anchor, tree, batch) for anchor in memory.anchors]
     record = Record(
         id=ids.mint(kind, title, f"legendary:{memory.id}"),
@@ -101,7 +100,7 @@ def _place(
             whole = start == 1 and end >= len(text.lines)
             return (file if whole else parse_place(f"{file.path}:{start}-{end}")), text
     if tree.exists(file.path):
-        batch.doubt(where, f"Lines {start}-{end} of {file.path} have changed: it pins the file.")
+        batch.warn(where, f"Lines {start}-{end} of {file.path} have changed: it pins the file.")
     return file, None
 
 

@@ -4,11 +4,9 @@ import re
 from collections import Counter
 
 from waypost import limits
-from waypost.pins.pin import Pin, Place
 from waypost.privacy.display import one_line
 from waypost.records import ids
 from waypost.records.card import validate
-from waypost.records.record import Kind, Origin, Record, Status
 from waypost.repo.worktree import Worktree
 from waypost.sources.adr import fields, names
 from waypost.sources.adr import vocabulary as words
@@ -21,6 +19,8 @@ from waypost.sources.adr.status import has_status, status_of
 from waypost.sources.imports.batch import Arrival, Batch, unreadable
 from waypost.sources.imports.folder import Folder
 from waypost.sources.parsing.prose import TITLE_WIDTH
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Kind, Origin, Record, Status
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from waypost.errors import InputError
-from waypost.pins.pin import Pin, Place
 from waypost.plural import count
 from waypost.progress import Progress
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.git.ignored import GitIgnored
-from waypost.repo.text.source import SourceText
 from waypost.repo.worktree import Worktree
 from waypost.sources.imports.batch import Arrival, Batch, some
+from waypost.text.source import SourceText
+from waypost.values.pin import Pin, Place
 
 
 class Pinning:
@@ -32,11 +32,11 @@ class Pinning:
         for pin in arrival.record.pins:
             path = self._from_root(pin.place.path)
             if path is None:
-                self._batch.doubt(arrival.where, f'Dropped "{pin.place}": outside the project.')
+                self._batch.warn(arrival.where, f'Dropped "{pin.place}": outside the project.')
             elif self._tree.ignore.ignores(path) or self._tree.ignore.ignores(f"{path}/"):
-                self._batch.doubt(arrival.where, f'Dropped "{pin.place}": the path is ignored.')
+                self._batch.warn(arrival.where, f'Dropped "{pin.place}": the path is ignored.')
             elif not arrival.private and path in self._git_ignores:
-                self._batch.doubt(arrival.where, f'Dropped "{pin.place}": git ignores the path.')
+                self._batch.warn(arrival.where, f'Dropped "{pin.place}": git ignores the path.')
             else:
                 pins.append(pin._replace(place=pin.place._replace(path=path)))
         return arrival._replace(record=arrival.record._replace(pins=tuple(pins)))
@@ -66,7 +66,7 @@ class Pinning:
         if lost:
             paths = some(dict.fromkeys(path for _, path in lost))
             what = count(len(lost), "pin is", "pins are")
-            self._batch.doubt(lost[0][0], f"This project has no {paths}, so {what} lost.")
+            self._batch.warn(lost[0][0], f"This project has no {paths}, so {what} lost.")
 
     def _pinned(self, arrival: Arrival, today: dict[Place, Pin | str]) -> Arrival:
         pins, earlier = [], {text.path: text for text in arrival.texts}
@@ -75,7 +75,7 @@ class Pinning:
             if text := earlier.get(pin.place.path):
                 found = self._capture(pin.place, text)
             if isinstance(found, str):
-                self._batch.doubt(arrival.where, f"{found.strip()} Its pin is lost.")
+                self._batch.warn(arrival.where, f"{found.strip()} Its pin is lost.")
             pins.append(pin if isinstance(found, str) else found)
         return arrival._replace(record=arrival.record._replace(pins=tuple(pins)))
 

@@ -11,19 +11,18 @@ from pathlib import Path
 import attrs
 
 from waypost.errors import InputError
-from waypost.pins.pin import Pin
 from waypost.records import ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import scalar
-from waypost.records.record import KINDS, Kind, Link, Origin, Record, Status
 from waypost.repo.worktree import Worktree
-from waypost.sources.imports.batch import Arrival, Batch, ImportedWork, unreadable
+from waypost.sources.imports.batch import Arrival, Batch, ImportedWork, status_named, unreadable
 from waypost.sources.imports.folder import Folder
-from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.headers import Header, read_header
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of, key_of, paragraphs
-from waypost.work.state import Task
+from waypost.values.pin import Pin
+from waypost.values.record import KINDS, Kind, Link, Origin, Record, Status
+from waypost.values.work import Task
 
 _NOT_CARDS = ("skills/", "integrations/", "rollback/", "indexes/", "backups/", "index.md")
 _IN_PROGRESS = ("designing", "implementing", "completed", "blocked")  # of the work, not the card
@@ -82,7 +81,7 @@ def read_pmem(folder: Folder, _tree: Worktree, batch: Batch) -> None:
     for where, given, _ in cards:
         for successor in given.superseded_by:
             if not batch.link(_id(successor), Link("supersedes", _id(given.id))):
-                batch.doubt(where, f"Its successor {successor} is not in the source.")
+                batch.warn(where, f"Its successor {successor} is not in the source.")
 
 
 def _shareable(header: Header, withheld: set[str]) -> _Card:
@@ -134,7 +133,7 @@ def _status(where: str, given: _Card, batch: Batch) -> Status:
     elif key_of(given.type) == Kind.RISK and word in _OVER:
         status = Status.RETIRED
     if status is None:
-        batch.doubt(where, f'Unknown status "{given.status[:40]}": it arrives as a candidate.')
+        batch.warn(where, f'Unknown status "{given.status[:40]}": it arrives as a candidate.')
     unreviewed = "/candidates/" in where or given.trust_label.lower() in _UNTRUSTED
     return (
         Status.CANDIDATE if status is None or (status == Status.VERIFIED and unreviewed) else status
@@ -189,5 +188,5 @@ def _forgotten(folder: Folder, batch: Batch) -> set[str]:
                 return {str(id) for (id,) in rows}
     except (sqlite3.Error, InputError) as error:
         cause = str(error).removesuffix(".")
-        batch.doubt(folder.where("pmem.db"), f"Forgotten cards may arrive too: {cause}.")
+        batch.warn(folder.where("pmem.db"), f"Forgotten cards may arrive too: {cause}.")
         return set()

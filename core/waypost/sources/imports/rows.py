@@ -6,16 +6,15 @@ from typing import Any
 
 import attrs
 
-from waypost.pins.pin import Pin, parse_place
 from waypost.privacy.display import one_line
 from waypost.records import ids
 from waypost.records.card import reader, validate
 from waypost.records.card.frontmatter import scalar
-from waypost.records.record import RELATIONS, Entry, Link, Origin, Record, Status
-from waypost.sources.imports.batch import Arrival
-from waypost.sources.imports.statuses import status_named
+from waypost.sources.imports.batch import Arrival, status_named
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import key_of
+from waypost.values.pin import Pin, parse_place
+from waypost.values.record import RELATIONS, Entry, Link, Origin, Record, Status
 
 
 @attrs.frozen

@@ -10,11 +10,11 @@ from waypost import limits
 from waypost.errors import InputError, did_you_mean
 from waypost.privacy.display import one_line
 from waypost.records.card import validate
-from waypost.records.record import Kind, Origin, Record
-from waypost.repo.text.source import decode_exactly
 from waypost.sources.parsing.headers import yaml_fields
 from waypost.sources.parsing.loose import not_json, parse_json, unfenced
 from waypost.sources.parsing.prose import key_of, paragraphs, title_and_body
+from waypost.text.source import decode_exactly
+from waypost.values.record import Kind, Origin, Record
 
 ORIGIN = Origin("init")
 QUESTIONS = {

@@ -6,20 +6,35 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waypost.errors import InputError, did_you_mean
+from waypost.files import writable_path, write_atomically
+from waypost.layout import CARDS, CONFIG, FOLDER, FORMAT, FORMAT_TEXT, IGNORE, Layout
 from waypost.progress import Progress
 from waypost.records import review
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Authority, Entry, Kind, Problem, Record
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor
 from waypost.records.write.lifecycle import Lifecycle
+from waypost.repo.git.command import Git
+from waypost.repo.git.sparse import left_out
 from waypost.repo.worktree import Worktree
 from waypost.settings import Settings
 from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.recognition import discover, outermost
-from waypost.sources.imports.stores import MARKDOWN, Store, stores_in
+from waypost.sources.imports.detection import MARKDOWN, Store, stores_in
 from waypost.sources.init.project_map import outline
+from waypost.values.record import Authority, Entry, Kind, Problem, Record
+
+_FILES = {
+    CONFIG: "# The team's Waypost settings. `waypost config` lists them, with their defaults.\n",
+    FORMAT: FORMAT_TEXT,
+    f"{FOLDER}/.gitattributes": "dismissed merge=union\n",
+    f"{FOLDER}/.gitignore": "local/\n.*.tmp\n",
+    IGNORE: (
+        "# Paths that Waypost never pins, records or shows, in .gitignore's syntax.\n"
+        "# Secrets, dependency folders and build output are left out already.\n"
+    ),
+}
 
 
 class NextStep(NamedTuple):
@@ -45,13 +60,15 @@ def adr_folder(given: str, base: Path, tree: Worktree) -> str:
     """The path from the root of a folder, or a log, that someone named."""
     folder = tree.relative(given, base)
     if tree.ignore.ignores(f"{folder}/"):
-        message = f'"{folder}" is ignored. Add the line `!{folder}/` to .waypostignore to read it.'
-        raise InputError("ignored-path", message)
+        message = f'"{folder}" is ignored.'
+        raise InputError(
+            "ignored-path", message, f"Add the line `!{folder}/` to .waypostignore to read it."
+        )
     is_log = folder.lower().endswith(SUFFIXES) and os.path.isfile(tree.root / folder)
     if not (is_log or os.path.isdir(tree.root / folder)):
         folders = {parent for path in tree.paths() for parent in schema.folders_of(path)}
         advice = did_you_mean(folder, folders, "Give the records' folder, or their one file.")
-        raise InputError("unknown-path", f'No folder "{folder}" in this project. {advice}')
+        raise InputError("unknown-path", f'No folder "{folder}" in this project.', advice)
     return folder
 
 
@@ -179,3 +196,17 @@ def _subject(record: Record) -> tuple[str, str]:
     """
     places = [*record.scope, *(pin.place.path for pin in record.pins), ""]
     return record.kind, "" if record.kind == Kind.PROJECT else places[0].rstrip("/*")
+
+
+def set_up(layout: Layout) -> list[str]:
+    """Create what is missing, and return its paths. Nothing that exists is changed."""
+    if layout.inner:
+        raise layout.not_initialized()
+    if left_out(Git(layout.root), FOLDER):
+        return []
+    writable_path(layout.root, CARDS).mkdir(parents=True, exist_ok=True)
+    missing = [path for path in _FILES if not writable_path(layout.root, path).exists()]
+    for path in missing:
+        write_atomically(layout.root / path, _FILES[path].encode())
+    layout.hide_local()
+    return missing

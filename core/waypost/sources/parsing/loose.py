@@ -15,8 +15,8 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn
 
 from waypost.errors import InputError
-from waypost.repo.text.jsonc import as_plain_json
 from waypost.sources.parsing.prose import key_of
+from waypost.text.jsonc import as_plain_json
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found and found[key] != value:
-            raise InputError("bad-json", f'"{key[:40]}" is given twice. Keep one of them.')
+            raise InputError("bad-json", f'"{key[:40]}" is given twice.', "Keep one of them.")
         found[key] = value
     return found
 

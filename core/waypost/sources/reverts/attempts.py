@@ -5,23 +5,23 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from waypost.pins.pin import Place
-from waypost.repo.git.blobs import FileEdit, committed
+from waypost.repo.blobs import FileEdit, committed
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.grep import tracked_with_any
 from waypost.repo.git.log import FileChange
 from waypost.repo.git.versions import Versions
-from waypost.repo.text.languages import language_of
-from waypost.repo.text.source import SourceText
-from waypost.repo.text.symbols import symbols_of
 from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.reverts.rank import Lead
-from waypost.tripwires.copies import Sample
+from waypost.text.languages import language_of
+from waypost.text.source import SourceText
+from waypost.text.symbols import symbols_of
 from waypost.tripwires.matching import holds, passages
 from waypost.tripwires.noise import is_generated
+from waypost.tripwires.precedent import Sample
 from waypost.tripwires.screen import is_watched
 from waypost.tripwires.sites import sites
 from waypost.tripwires.sketching import Sketched, sketch
+from waypost.values.pin import Place
 
 _FILES_SEARCHED, _FILES_COMPARED = 400, 4
 _NAMESAKES = 8

@@ -1,25 +1,19 @@
 """What a dead end tried, as a diff, where it came from a commit that this clone has."""
 
 import re
-from typing import NamedTuple
 
 from waypost.pins.change.diff import whole_file_diff
 from waypost.plural import count
-from waypost.records.record import Record
+from waypost.repo.blobs import FileEdit, committed
 from waypost.repo.git import log
-from waypost.repo.git.blobs import FileEdit, committed
 from waypost.repo.git.command import GitError
 from waypost.repo.worktree import Worktree
 from waypost.tripwires.noise import is_product_path
+from waypost.values.history import AttemptDiff
+from waypost.values.record import Record
 
 _SHORT_LINES, _WHOLE_LINES, _LINE_CHARS = 14, 2_000, 500
 _FILES = 40
-
-
-class AttemptDiff(NamedTuple):
-    caption: str
-    short: str  # the start of the largest change in its main file
-    whole: str
 
 
 def attempt_diff(record: Record, tree: Worktree) -> AttemptDiff | None:

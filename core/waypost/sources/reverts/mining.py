@@ -10,14 +10,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.pins.pin import Pin, Place
 from waypost.plural import count
 from waypost.privacy.display import one_line
 from waypost.progress import Progress
 from waypost.records import ids
 from waypost.records.card import validate
 from waypost.records.index.catalog import Catalog
-from waypost.records.record import Entry, Kind, Origin, Record, Status
 from waypost.records.write.dismissed import Dismissed
 from waypost.records.write.edit import RecordEditor
 from waypost.repo.git import log
@@ -32,6 +30,8 @@ from waypost.sources.reverts.parse import Revert, reverts_in
 from waypost.sources.reverts.rank import Lead, is_chore, leads_from
 from waypost.tripwires import fingerprint, terms
 from waypost.tripwires.sites import MAX_SITES, is_pinnable
+from waypost.values.pin import Pin, Place
+from waypost.values.record import Entry, Kind, Origin, Record, Status
 
 DEFAULT_LIMIT = 10
 # The commit's subject says what was hoped for. Alone, it would read as the thing to avoid.

@@ -15,7 +15,7 @@ _PULL_NUMBER = re.compile(r"\(#(\d+)\)$|^Merge pull request #(\d+)")
 _LISTED_REVERT = re.compile(r"(?im)^[*-] +revert\b")
 _AGAIN = re.compile(r"(?i)(?:\w+(?:\([^)]*\))?: +)?re-?(?:land|apply)\b:? *")
 # A shorter subject, such as "Fix tests", recurs by chance.
-_TELLING_WORDS = 3
+_DISTINCTIVE_WORDS = 3
 # A pull request for a revert may add a test or a changelog entry, and rarely more.
 BRANCH_COMMITS = 4
 
@@ -57,7 +57,7 @@ def reverts_in(history: Iterable[Commit]) -> list[Revert]:
             for name in _names_of_attempt(revert):
                 waiting[name].append(len(found))
             found.append(revert._replace(merges=tuple(merge for merge, _ in merges[::-1])))
-        elif gist.count(" ") + 1 >= _TELLING_WORDS:
+        elif gist.count(" ") + 1 >= _DISTINCTIVE_WORDS:
             landed.setdefault(hash(gist), len(found))
     return [
         revert

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from waypost.history.merges import merge_explanation
 from waypost.history.messages import BECAUSE, REVERT_SUBJECT, Explanation, explanation_of
+from waypost.history.quoting import merge_explanation
 from waypost.repo.git.command import Git
 from waypost.repo.git.log import Commit, merged_by
 from waypost.sources.reverts.parse import BRANCH_COMMITS, Revert

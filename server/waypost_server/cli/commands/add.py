@@ -1,4 +1,4 @@
-"""`add`: record something."""
+"""`add` and `abandon`: record something."""
 
 import argparse
 import sys
@@ -6,10 +6,11 @@ from typing import Any
 
 from waypost import limits
 from waypost.errors import InputError
-from waypost.operations import govern
-from waypost.operations.add import Created, NewRecord, add
-from waypost.records.record import KINDS, Status
-from waypost.repo.text.source import decode_exactly
+from waypost.operations import add, govern
+from waypost.operations.add import Created, NewRecord
+from waypost.present.records import next_step
+from waypost.text.source import decode_exactly
+from waypost.values.record import KINDS, Status
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
 
@@ -65,8 +66,10 @@ def add_(call: Call) -> Reply:
         patterns=args.pattern,
         errors=args.error,
         from_commit=args.from_commit,
+        verified=args.verified,
+        private=args.private,
     )
-    return added(call, add(call.project, new, verified=args.verified, private=args.private))
+    return _added(call, add.add(call.project, new))
 
 
 def body_text(given: str) -> str:
@@ -75,13 +78,49 @@ def body_text(given: str) -> str:
     return decode_exactly(sys.stdin.buffer.read(4 * limits.CARD_BYTES + 4), "Standard input")
 
 
-def added(call: Call, result: Created, *notes: str) -> Reply:
+def _added(call: Call, result: Created) -> Reply:
     """Name the new record's duplicate, offer to verify it, and say what comes next."""
     view, duplicate = result.view, result.duplicate
     said = [f"It resembles {duplicate.id}: {duplicate.title}"] if duplicate else []
     if view.record.status == Status.CANDIDATE and call.may_ask:
         terminal.say("\n".join([cards.heading(view.record), *said]))
         if terminal.confirm("Verify it now?", default=True):
-            [view] = govern.verify(call.project, [view.record.id]).records
-    reply = cards.done("Added", view, *notes, *said, cards.next_step(view.entry))
-    return reply._replace(data={**reply.data, "twin": duplicate and duplicate.id})
+            [view] = govern.verify(call.project, [view.record.id])
+    notes = [str(result.note)] if result.note else []
+    reply = cards.done("Added", view, *notes, *said, next_step(view.entry).text)
+    return reply._replace(data=result.to_json())
+
+
+@command(
+    arg("title", metavar="TITLE", help="one line that says what was tried"),
+    arg("--reason", required=True, metavar="TEXT", help="why it failed; - reads standard input"),
+    arg(
+        "--from", dest="revision", metavar="REV", help="the attempt is this commit, stash or branch"
+    ),
+    arg("--since", metavar="REV", help="take in what was committed since this revision"),
+    many("--at", "PLACE", f"only the changes in {PLACE_HELP}"),
+    many("--error", "TEXT", "the error that the attempt caused"),
+    many("--pattern", "P", "an ast-grep pattern to warn about as well"),
+    many("--scope", "GLOB", "warn only in these paths"),
+    VERIFIED,
+    examples=[
+        'waypost abandon "Cache tokens per thread" --reason "Leaks across tenants"',
+        'waypost abandon "Batch writes" --reason "Reorders refunds" --since main --at src/pay',
+        'waypost abandon "Shard by region" --reason "Hot shards" --from stash',
+    ],
+)
+def abandon(call: Call) -> Reply:
+    """Run it before you undo the attempt, or later with --from. Your code is left as it is."""
+    args = call.args
+    attempt = add.Attempt(
+        title=args.title,
+        reason=body_text(args.reason),
+        at=call.places(args.at),
+        since=args.since,
+        revision=args.revision,
+        scope=args.scope,
+        patterns=args.pattern,
+        errors=args.error,
+        verified=args.verified,
+    )
+    return _added(call, add.abandon(call.project, attempt))

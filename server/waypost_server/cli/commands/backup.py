@@ -41,15 +41,7 @@ def restore(call: Call) -> Reply:
     )
     for warning in (*_foreign(restored), *restored.repairs):
         call.warn(warning)
-    data = {
-        "events": len(restored.plan.events),
-        "forgotten": restored.plan.forgotten,
-        "files": list(restored.plan.files),
-        "overwritten": restored.plan.overwritten,
-        "withdrawn": restored.plan.withdrawn,
-        "saved": [str(file) for file in restored.saved],
-    }
-    return Reply(data, _restored(restored))
+    return Reply(restored.to_json(), _restored(restored))
 
 
 def _restored(restored: maintenance.Restored) -> Iterator[str]:
@@ -91,12 +83,5 @@ def migrate(call: Call) -> Reply:
         lines.append(f"What was there before is in {saved}.")
     for reason in done.left:
         call.warn(reason)
-    data: dict[str, object] = {"from": current, "to": current, "backup": saved and str(saved)}
-    data |= {
-        "cards": done.cards,
-        "repinned": done.repinned,
-        "spaced": done.spaced,
-        "created": done.created,
-    }
     nothing = f"The journal has the current format, {current}. There is nothing to migrate."
-    return Reply(data, lines or nothing)
+    return Reply(done.to_json(), lines or nothing)

@@ -4,9 +4,9 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from waypost.context.manifest import Manifest
-from waypost.context.request import LIMITED, SCENARIOS, Request
 from waypost.operations.compile import compile_context
+from waypost.values.manifest import Manifest
+from waypost.values.request import LIMITED, SCENARIOS, Request
 from waypost_server.cli import terminal
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag, many
 from waypost_server.cli.terminal import bold, dim

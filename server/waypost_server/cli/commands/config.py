@@ -1,8 +1,9 @@
-"""`config`: show or change settings."""
+"""`config` and `completion`: the settings, and the shell's."""
 
+from waypost.layout import CONFIG
 from waypost.operations.config import Configured, all_settings, get_setting, set_setting
-from waypost.repo.layout import CONFIG
 from waypost_server.cli.command import Call, Reply, arg, command, flag
+from waypost_server.cli.completion import SHELLS, script
 from waypost_server.cli.terminal import bold, dim
 
 
@@ -44,3 +45,15 @@ def _described(found: Configured) -> list[str]:
 
 def _shown(value: object) -> str:
     return (", ".join(value) or "none") if isinstance(value, tuple) else str(value).lower()
+
+
+@command(
+    arg("shell", metavar="SHELL", choices=SHELLS, help=", ".join(SHELLS)),
+    examples=["waypost completion bash", "waypost completion fish"],
+)
+def completion(call: Call) -> Reply:
+    """In ~/.bashrc: eval "$(waypost completion bash)"
+    In ~/.zshrc, after compinit: eval "$(waypost completion zsh)"
+    In config.fish: waypost completion fish | source"""
+    text = script(call.args.shell)
+    return Reply({"script": text}, text)

@@ -22,7 +22,7 @@ def demo(call: Call) -> Reply:
     given = call.args.dir
     root = (call.folder / given if given else Path(tempfile.mkdtemp(prefix="waypost-"))).resolve()
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
-        raise InputError("not-empty", f"{root} is not an empty folder. Name a new one.")
+        raise InputError("not-empty", f"{root} is not an empty folder.", "Name a new one.")
     root.mkdir(parents=True, exist_ok=True)
     stage = _Stage(root, quiet=call.json)
     start_example(root)

@@ -1,4 +1,4 @@
-"""`edit`: change a record with flags, or in the person's editor."""
+"""Commands that change a record's text, its pins or its links."""
 
 import os
 import shlex
@@ -7,10 +7,11 @@ import subprocess
 from pathlib import Path
 
 from waypost.errors import InputError, WaypostError
-from waypost.operations import edit
-from waypost.repo.text.source import decode_exactly
+from waypost.operations import edit, show
+from waypost.text.source import decode_exactly
+from waypost.values.record import RELATIONS
 from waypost_server.cli import cards
-from waypost_server.cli.command import RECORD, Call, Reply, arg, command
+from waypost_server.cli.command import PLACE_HELP, RECORD, Call, Reply, arg, command, flag
 from waypost_server.cli.commands.add import BODY, body_text
 
 _LISTS = {
@@ -20,6 +21,10 @@ _LISTS = {
     "pattern": ("patterns", "P"),
     "error": ("errors", "TEXT"),
 }
+
+_PLACE = arg("place", metavar="PLACE", help=PLACE_HELP)
+_RELATION = arg("relation", metavar="RELATION", help=", ".join(RELATIONS))
+_TARGET = arg("target", metavar="ID", help="the record that it points to")
 
 
 @command(
@@ -51,7 +56,9 @@ def in_editor(call: Call, id: str) -> edit.Edited:
     card = edit.open_card(call.project, id)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if call.json or not (editor or call.may_ask):
-        raise InputError("usage", "Nothing to change. Give a flag such as --body, or set $EDITOR.")
+        raise InputError(
+            "usage", "Nothing to change.", "Give a flag such as --body, or set $EDITOR."
+        )
     draft = edit.draft_file(call.project, card)
     try:
         _run(editor or ("notepad" if os.name == "nt" else "vi"), draft)
@@ -72,5 +79,42 @@ def _run(editor: str, file: Path) -> None:
         subprocess.run([*words, str(file)], check=True)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         raise InputError(
-            "editor-failed", f'The editor "{editor}" failed. Check $EDITOR.'
+            "editor-failed", f'The editor "{editor}" failed.', "Check $EDITOR."
         ) from error
+
+
+@command(
+    RECORD,
+    _PLACE,
+    flag("--move", "replace its lost or changed pins, or its only one"),
+    examples=[
+        "waypost pin k3f9 src/pay.py::Gateway.charge",
+        "waypost pin k3f9 pay.py:40-52 --move",
+    ],
+)
+def pin(call: Call) -> Reply:
+    args = call.args
+    return cards.done(
+        "Pinned", edit.pin(call.project, args.id, call.place(args.place), move=args.move)
+    )
+
+
+@command(RECORD, _PLACE, examples=["waypost unpin k3f9 src/pay.py:12-20"])
+def unpin(call: Call) -> Reply:
+    """Give the place as the card has it or as it is today. A bare path means every pin there."""
+    args = call.args
+    return cards.done("Unpinned", edit.unpin(call.project, args.id, call.place(args.place)))
+
+
+@command(RECORD, _RELATION, _TARGET, examples=["waypost link k3f9 depends-on 7hq2"])
+def link(call: Call) -> Reply:
+    args = call.args
+    target = show.get(call.project, args.target).record.id
+    view = edit.link(call.project, args.id, args.relation, target)
+    return cards.done("Linked", view, f"{args.relation} {target}")
+
+
+@command(RECORD, _RELATION, _TARGET, examples=["waypost unlink k3f9 depends-on 7hq2"])
+def unlink(call: Call) -> Reply:
+    args = call.args
+    return cards.done("Unlinked", edit.unlink(call.project, args.id, args.relation, args.target))

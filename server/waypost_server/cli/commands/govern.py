@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from waypost.errors import InputError
-from waypost.operations import govern
-from waypost.records.record import Authority, View
-from waypost_server.cli import cards
+from waypost.operations import govern, maintenance, show
+from waypost.plural import count
+from waypost.present.records import next_step
+from waypost.values.record import Authority, View
+from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import RECORD, RECORDS, Call, Reply, arg, command, flag
 
 _REASON = arg("--reason", metavar="TEXT", default="", help="why, kept with the record")
@@ -22,11 +24,9 @@ def verify(call: Call) -> Reply:
     if args.low == bool(args.ids):
         raise InputError("usage", "Give either the ids to verify, or --low.")
     verified = govern.confirm_low(project) if args.low else govern.verify(project, args.ids)
-    if not verified.records:
+    if not verified:
         return cards.listed([], [], "No record has only minor changes.")
-    for notice in verified.notices:
-        call.warn(notice)
-    return _changed(verified.records, "Verified ")
+    return _changed(verified, "Verified ")
 
 
 @command(RECORDS, _REASON, examples=["waypost reject k3f9"])
@@ -52,7 +52,7 @@ def supersede(call: Call) -> Reply:
 )
 def retire(call: Call) -> Reply:
     args = call.args
-    views = govern.retire_all(call.project, args.ids, args.reason, archive=args.archive)
+    views = govern.retire(call.project, args.ids, args.reason, archive=args.archive)
     verb = "Archived" if args.archive else "Retired"
     return cards.done(verb, views[0]) if len(args.ids) == 1 else _changed(views, f"{verb} ")
 
@@ -60,7 +60,7 @@ def retire(call: Call) -> Reply:
 @command(RECORD, examples=["waypost revive k3f9"])
 def revive(call: Call) -> Reply:
     view = govern.revive(call.project, call.args.id)
-    return cards.done("Revived as", view, cards.next_step(view.entry))
+    return cards.done("Revived as", view, next_step(view.entry).text)
 
 
 @command(RECORD, examples=["waypost share k3f9"])
@@ -77,3 +77,34 @@ def _changed(views: Sequence[View], verb: str = "") -> Reply:
     if any(view.entry.authority == Authority.CARD for view in views):
         lines.append("Commit .waypost/ to share this.")
     return cards.listed(views, lines)
+
+
+@command(
+    arg("id", metavar="ID", help="an id or alias, or a unique start or end of an id"),
+    examples=["waypost forget k3f9"],
+)
+def forget(call: Call) -> Reply:
+    """Its card, its drafts and the notes that say the same go too. It names what still holds it.
+    To withdraw a record and keep its history, use `retire`."""
+    record = show.get_by_id(call.project, call.args.id).record
+    if call.may_ask:
+        terminal.say(cards.heading(record))
+        if not terminal.confirm("Erase it for good?", default=False):
+            return Reply(None, "Nothing was erased.")
+    gone = maintenance.forget(call.project, record.id)
+    elsewhere = list(
+        cards.fields(
+            ("commits", gone.commits),
+            ("backups", gone.backups),
+            ("sites", gone.sites),
+            ("other worktrees", gone.other_cards),
+            ("files", gone.files),
+            ("other records", gone.quoted_in),
+        )
+    )
+    lines = [f"Erased {gone.id} from the journal, the drafts, the activity log and every index."]
+    lines += [f"Erased {count(gone.notes, 'note')} that said the same."] if gone.notes else []
+    lines += [f"Deleted {gone.card}."] if gone.card else []
+    lines += [f"Removed the links from {', '.join(gone.linked_from)}."] if gone.linked_from else []
+    lines += ["", "These still hold it:", *elsewhere] if elsewhere else []
+    return Reply(gone._asdict(), lines)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from waypost.errors import InputError
 from waypost.operations import init
 from waypost.plural import count
-from waypost.records.record import Record, kind_label
+from waypost.values.record import Record, kind_label
 from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import Call, Reply, arg, command, flag, many
 from waypost_server.cli.terminal import bold, cyan, dim
@@ -25,33 +25,10 @@ from waypost_server.cli.terminal import bold, cyan, dim
 )
 def init_(call: Call) -> Reply:
     """Running it again is safe, and adds only what is new."""
-    root, created, found, activity, warnings = init.init(
-        call.folder,
-        adr=call.args.adr,
-        description=_described(call),
-        mine=not call.args.no_mine,
-        channel="cli",
-        progress=call.progress,
-    )
-    for warning in warnings:
-        call.warn(warning)
-    data = {
-        "root": str(root),
-        "created": created,
-        "activity": activity,
-        "adr_folders": found.adr_folders,
-        "adrs": len(found.adrs),
-        "proposed": [
-            {"id": e.record.id, "kind": e.record.kind, "title": e.record.title}
-            for e in found.proposed
-        ],
-        "not_proposed": {"reverts": found.other_reverts, "modules": found.undescribed_modules},
-        "project": found.project and found.project.record.id,
-        "importable": [store.name for store in found.stores],
-        "next": found.next_step.command,
-    }
+    request = init.InitRequest(call.folder, call.args.adr, _described(call), not call.args.no_mine)
+    root, created, found, activity = done = init.init(request, "cli", call.progress)
     opening = f"Set up {root}." if created else f"{root} was set up already."
-    return Reply(data, [bold(opening), *_report(found, bool(created), activity)])
+    return Reply(done.to_json(), [bold(opening), *_report(found, bool(created), activity)])
 
 
 def _described(call: Call) -> Record | None:
@@ -60,7 +37,7 @@ def _described(call: Call) -> Record | None:
     if call.args.answers is not None:
         return init.describe_from_file(call.folder / call.args.answers)
     if call.json:
-        raise InputError("usage", "With --json nothing is asked. Give --answers FILE instead.")
+        raise InputError("usage", "With --json nothing is asked.", "Give --answers FILE instead.")
     return init.describe_from_questions(terminal.ask)
 
 

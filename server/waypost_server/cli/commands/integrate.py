@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from waypost.errors import InputError, did_you_mean
+from waypost.layout import find_layout
 from waypost.plural import count
-from waypost.repo.layout import find_layout
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 from waypost_server.cli.terminal import bold, dim, green, red
 from waypost_server.integrations.changes import SettingsChange, plan
@@ -23,7 +23,7 @@ def integrate(call: Call) -> Reply:
     host, apply, remove = call.args.host.lower(), call.args.apply, call.args.remove
     if host not in INTEGRATIONS:
         advice = did_you_mean(host, INTEGRATIONS, f"Give one of {', '.join(INTEGRATIONS)}.")
-        raise InputError("usage", f'No host "{call.args.host}". {advice}')
+        raise InputError("usage", f'No host "{call.args.host}".', advice)
     if apply and remove:
         raise InputError("usage", "Give --apply or --remove, not both.")
     # Taking Waypost out must still work after `.waypost/` has gone.

@@ -3,20 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from waypost.errors import InputError
+from waypost.notices import collected_notices
 from waypost.operations import edit, govern, show
-from waypost.operations.attempt import attempt_diff, lacks_reason
-from waypost.operations.review import (
-    Action,
-    InboxItem,
-    allowed_actions,
-    code_changes,
-    inbox,
-    near_duplicates,
-)
+from waypost.operations.review import attempt_diff, code_changes, inbox, lacks_reason
 from waypost.plural import count
-from waypost.records.json import record_json
-from waypost.records.record import Authority, Priority, Status
-from waypost_server.cli import attempts, cards, terminal
+from waypost.values.record import Authority, Priority, Status
+from waypost.values.review import Action, InboxItem, allowed_actions
+from waypost_server.cli import cards, terminal
+from waypost_server.cli.cards import coloured, in_brief
 from waypost_server.cli.command import Call, Reply, command
 from waypost_server.cli.commands.edit import in_editor
 from waypost_server.cli.terminal import bold, dim, green, red, yellow
@@ -30,21 +24,17 @@ Choice = tuple[str, Callable[[], object]]  # its name, and what it does
 @command(examples=["waypost review", "waypost review --json"])
 def review(call: Call) -> Reply:
     """What needs review comes first, then candidates, minor changes and near-duplicates."""
-    items = inbox(call.project) + near_duplicates(call.project)
+    found = inbox(call.project, with_changes=call.json)
+    items = found.items + found.duplicates
     if items and call.may_ask:
         return _go_through(call, items)
-    diffs = [code_changes(call.project, item.view, code_only=not call.json) for item in items]
-    records = [
-        record_json(item.view)
-        | {"reasons": list(item.reasons), "changes": found, "on_this_branch": item.on_this_branch}
-        for item, found in zip(items, diffs, strict=True)
-    ]
+    diffs = (code_changes(call.project, item.view, code_only=True) for item in items)
     lines = (
         line
-        for item, found in zip(items, diffs, strict=True)
-        for line in (*_described(call, item, found), f"  {dim(_commands(item))}", "")
+        for item, changes in zip(items, diffs, strict=True)
+        for line in (*_described(call, item, changes), f"  {dim(_commands(item))}", "")
     )
-    return Reply({"records": records}, lines if items else "Nothing to review.")
+    return Reply(found.to_json(), lines if items else "Nothing to review.")
 
 
 def _go_through(call: Call, items: list[InboxItem]) -> Reply:
@@ -112,7 +102,7 @@ def _aids(call: Call, item: InboxItem) -> dict[str, Choice]:
         aids["e"] = ("edit", edit_card)
     tried = attempt_diff(call.project, view) if view.record.status == Status.CANDIDATE else None
     if whole := tried.whole if tried else "".join(code_changes(call.project, view)):
-        aids["d"] = ("whole diff", lambda: terminal.say("\n".join(attempts.coloured(whole))))
+        aids["d"] = ("whole diff", lambda: terminal.say("\n".join(coloured(whole))))
     return aids
 
 
@@ -125,8 +115,10 @@ def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
         }
 
     def verify() -> None:
-        for notice in govern.verify(project, [id]).notices:
-            terminal.warn(notice)
+        with collected_notices() as notices:
+            govern.verify(project, [id])
+        for notice in notices:
+            terminal.warn(str(notice))
 
     def accept() -> None:
         [view] = show.get_many(project, [id])  # it may have been edited since it was listed
@@ -142,7 +134,7 @@ def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
         Action.REJECT: ("r", ("reject", lambda: govern.reject(project, [id]))),
         Action.CONFIRM: ("v", ("still true", verify)),
         Action.MOVE_PIN: ("m", ("move the pin", move)),
-        Action.RETIRE: ("r", ("retire", lambda: govern.retire(project, id))),
+        Action.RETIRE: ("r", ("retire", lambda: govern.retire(project, [id]))),
     }
     return dict(offered[action] for action in allowed_actions(item.view) if action in offered)
 
@@ -154,10 +146,10 @@ def _described(call: Call, item: InboxItem, diffs: list[str]) -> Iterator[str]:
     if item.view.record.status == Status.CANDIDATE:
         if lacks_reason(item.view):
             yield f"  {yellow('It does not say why it failed.')}"
-        yield from attempts.in_brief(attempt_diff(call.project, item.view))
+        yield from in_brief(attempt_diff(call.project, item.view))
     for diff in diffs:
         lines = diff.rstrip("\n").split("\n")
-        yield from attempts.coloured("\n".join(lines[:_SHOWN_DIFF_LINES]))
+        yield from coloured("\n".join(lines[:_SHOWN_DIFF_LINES]))
         if len(lines) > _SHOWN_DIFF_LINES:
             yield dim(f"    and {count(len(lines) - _SHOWN_DIFF_LINES, 'more line')}")
 

@@ -1,8 +1,7 @@
 """`search` and `used`."""
 
 from waypost.errors import InputError
-from waypost.operations.search import mark_used, search
-from waypost.records.json import record_json
+from waypost.operations.search import SearchRequest, mark_used, search
 from waypost_server.cli import cards
 from waypost_server.cli.command import PLACE_HELP, RECORD, Call, Reply, arg, command, many, positive
 from waypost_server.cli.terminal import dim
@@ -18,10 +17,10 @@ def search_(call: Call) -> Reply:
     project, query = call.project, " ".join(call.args.query)
     if not (call.args.query or call.args.at):
         raise InputError("usage", "Give some words or a place, as in `waypost search retries`.")
-    hits = search(project, query, call.asked_about(call.args.at), call.args.limit)
-    records = [record_json(hit.view) | {"reasons": list(hit.reasons)} for hit in hits]
+    found = search(project, SearchRequest(query, call.asked_about(call.args.at), call.args.limit))
+    hits = found.hits
     lines = (line for hit in hits for line in cards.brief(hit.view, dim("; ".join(hit.reasons))))
-    return Reply({"records": records}, lines if hits else "No verified record matches.")
+    return Reply(found.to_json(), lines if hits else "No verified record matches.")
 
 
 @command(RECORD, examples=["waypost used k3f9"])

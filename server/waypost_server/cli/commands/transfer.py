@@ -1,4 +1,4 @@
-"""`import` and `export`."""
+"""Commands that bring records in, and write them out."""
 
 import sys
 from collections import Counter
@@ -6,14 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from waypost.operations import transfer
-from waypost.operations.publish import shared_export
-from waypost.operations.work import Task
+from waypost.operations.maintenance import note_site
+from waypost.operations.publish import shared_export, team_memory
+from waypost.operations.review import attempt_diff
+from waypost.operations.transfer import DEFAULT_LIMIT, mine
 from waypost.plural import count
-from waypost.privacy.secrets import redact
-from waypost.records.record import Status
+from waypost.present.records import reason
+from waypost.values.record import Status, View
 from waypost_server.cli import cards
-from waypost_server.cli.command import Call, Reply, arg, command, flag
+from waypost_server.cli.cards import in_brief
+from waypost_server.cli.command import Call, Reply, arg, command, flag, positive
 from waypost_server.cli.terminal import dim, yellow
+from waypost_server.site.build import build
+from waypost_server.site.folder import SiteFolder
 
 _SHOWN_RECORDS = 20
 _SHOWN_WARNINGS = 20
@@ -34,39 +39,20 @@ def import_(call: Call) -> Reply:
     The source is never changed, and importing it again adds nothing."""
     args = call.args
     source = sys.stdin.buffer if args.path == "-" else call.folder / Path(args.path)
-    formats, done = transfer.import_from(
-        call.project, source, keep_status=args.keep_status, dry_run=args.dry_run
-    )
-    shown = done.doubts if call.json else done.doubts[:_SHOWN_WARNINGS]
-    for doubt in shown:
-        call.warn(str(doubt))
-    if more := len(done.doubts) - len(shown):
+    request = transfer.ImportRequest(source, args.keep_status, args.dry_run)
+    imported = transfer.import_from(call.project, request)
+    done = imported.done
+    shown = done.warnings if call.json else done.warnings[:_SHOWN_WARNINGS]
+    for warning in shown:
+        call.warn(str(warning))
+    if more := len(done.warnings) - len(shown):
         call.warn(f"{more:,} more. With --json, all are listed.")
-    checkpoints = sum(isinstance(item, Task) for item in done.work)
-    data = {
-        "formats": formats,
-        "dry_run": args.dry_run,
-        "imported": len(done.records),
-        "checkpoints": checkpoints,
-        "notes": len(done.work) - checkpoints,
-        "known": done.known,
-        "records": [
-            {
-                "id": r.id,
-                "kind": r.kind,
-                "title": r.title,
-                "status": r.status,
-                "twin": done.twins.get(r.id),
-            }
-            for r in done.records
-        ],
-        "skipped": [{"where": redact(where), "reason": redact(why)} for where, why in done.skipped],
-    }
-    return Reply(data, _report(done, checkpoints, dry_run=args.dry_run))
+    return Reply(imported.to_json(), _report(imported))
 
 
-def _report(done: transfer.Imported, checkpoints: int, *, dry_run: bool) -> Iterator[str]:
-    notes = len(done.work) - checkpoints
+def _report(imported: transfer.ImportedRecords) -> Iterator[str]:
+    done, dry_run = imported.done, imported.dry_run
+    checkpoints, notes = imported.checkpoints, imported.notes
     amounts = [(len(done.records), "record"), (checkpoints, "checkpoint"), (notes, "note")]
     what = ", ".join(count(*amount) for amount in amounts if amount[0]) or "nothing"
     known = f" {count(done.known, 'was', 'were')} here already." if done.known else ""
@@ -101,3 +87,51 @@ def export(call: Call) -> Reply:
     sys.stdout.buffer.writelines(f"{line}\n".encode(errors="replace") for line in lines)
     sys.stdout.buffer.flush()
     return Reply(None)
+
+
+@command(
+    arg(
+        "--limit",
+        type=positive,
+        default=DEFAULT_LIMIT,
+        metavar="N",
+        help="consider the best N reverts, those already proposed included (default: 10)",
+    ),
+    examples=["waypost mine", "waypost mine --limit 30"],
+)
+def mine_(call: Call) -> Reply:
+    limit = call.args.limit
+    mined = mine(call.project, limit)
+    return Reply(mined.to_json(), _lines(call, mined.proposed, mined.remaining, limit))
+
+
+def _lines(call: Call, views: list[View], remaining: int, limit: int) -> Iterator[str]:
+    for view in views:
+        yield from cards.brief(view, reason(view.record))
+        yield from in_brief(attempt_diff(call.project, view))
+        yield ""
+    if views:
+        yield f"Proposed {count(len(views), 'dead end')}. `waypost review` goes through them."
+    else:
+        yield "No new dead ends to propose."
+    if remaining:
+        more = count(remaining, "more revert")
+        yield f"{more} ranked lower: `waypost mine --limit {limit + remaining}` looks at them all."
+
+
+@command(
+    arg("dir", metavar="DIR", help="a new or empty folder, or one that holds an earlier site"),
+    examples=["waypost site ../memory"],
+)
+def site(call: Call) -> Reply:
+    """It has the cards and ADRs, and excerpts of the code that they are pinned to.
+    Private records, candidates and work state are left out."""
+    folder = SiteFolder(call.folder / call.args.dir)
+    memory = team_memory(call.project)
+    build(memory, call.project.root, folder, call.progress)
+    note_site(call.project, folder.root)
+    if memory.value.is_shallow:
+        call.warn("This clone is shallow, so histories are cut short. Run `git fetch --unshallow`.")
+    index, records = folder.root / "index.html", len(memory.value.records)
+    text = f"Wrote a site of {count(records, 'record')}. Open {index.as_uri()}"
+    return Reply({"index": str(index), "records": records}, text)

@@ -1,11 +1,17 @@
-"""`checkpoint` and `note`."""
+"""Commands for a branch's task, notes and activity."""
+
+from collections.abc import Iterator
 
 from waypost.errors import InputError
 from waypost.operations import work
-from waypost.operations.work import NOTE_KINDS, Note, TaskUpdate
+from waypost.operations.work import DistilledRecords, distill
+from waypost.plural import count
+from waypost.present.work import checkpoint_sentence, resumed_parts
 from waypost.privacy.display import one_line
-from waypost_server.cli.command import Argument, Call, Reply, arg, command, flag
-from waypost_server.cli.terminal import bold, dim
+from waypost.values.work import NOTE_KINDS, Note, Resumed, TaskUpdate
+from waypost_server.cli import cards
+from waypost_server.cli.command import Argument, Call, Reply, arg, command, flag, positive
+from waypost_server.cli.terminal import bold, cyan, dim
 
 _CONTEXT = arg("--context", metavar="NAME", help="keep parallel tasks on one branch apart")
 
@@ -46,13 +52,9 @@ def checkpoint(call: Call) -> Reply:
         files=args.file and [place.path for place in call.places(filter(None, args.file))],
         close=args.close,
     )
-    task, branch, changed = work.checkpoint(call.project, update, args.context)
-    verb = "Closed" if task.closed else "Saved"
-    text = f"{verb} {bold(task.title or task.context)} on {branch}."
-    return Reply(
-        {"task": task.to_json(), "changed": changed},
-        text if changed else "Nothing changed since the last checkpoint, so nothing was stored.",
-    )
+    saved = work.checkpoint(call.project, update, args.context)
+    # Here `task` is the one that was saved, though it may be closed.
+    return Reply(saved.to_json() | {"task": saved.task.to_json()}, checkpoint_sentence(saved))
 
 
 @command(
@@ -79,3 +81,66 @@ def note(call: Call) -> Reply:
 
 def _line(found: Note) -> str:
     return f"{bold(found.id)} {dim(found.kind + ':')} {one_line(found.text)}"
+
+
+@command(
+    arg(
+        "--from",
+        dest="branch",
+        metavar="BRANCH",
+        help="another branch's, even a deleted one's; NAME~1 had the name before",
+    ),
+    arg("--context", metavar="NAME", help="one of several parallel tasks"),
+    examples=["waypost resume", "waypost resume --from fix-retries"],
+)
+def resume(call: Call) -> Reply:
+    resumed = work.resume(call.project, call.args.branch, call.args.context)
+    return Reply(resumed.to_json(), _lines(resumed))
+
+
+def _lines(resumed: Resumed) -> Iterator[str]:
+    if task := resumed.task:
+        when = f"on {resumed.branch}, {'closed' if task.closed else 'saved'} {task.time}"
+        yield f"{bold(task.title or task.context)} {dim(when)}"
+    else:
+        yield f'No open task on {resumed.branch}. Start one with `waypost checkpoint "TITLE"`.'
+    for _, heading, items in resumed_parts(resumed):
+        yield from ("", cyan(heading))
+        yield from (f"  {line}" for item in items for line in item.split("\n"))
+
+
+@command(
+    arg("--limit", metavar="N", type=positive, default=50, help="the latest N events (50)"),
+    examples=["waypost activity"],
+)
+def activity(call: Call) -> Reply:
+    """Changed paths, switches and commits are seen while an editor or `waypost watch` runs."""
+    branch, events, enabled = found = work.activity(call.project, call.args.limit)
+    lines = [f"{dim(event.time)}  {event}" for event in events]
+    lines = lines or [f"No activity on {branch}. An editor or `waypost watch` records it."]
+    if not enabled:
+        lines.append(dim("Recording is off. `waypost config activity.enabled true` turns it on."))
+    return Reply(found.to_json(), lines)
+
+
+@command(examples=['waypost note "Retries reuse the key" --kind decision', "waypost distill"])
+def distill_(call: Call) -> Reply:
+    """Decisions become decisions, observations knowledge, and unresolved problems risks."""
+    done = distill(call.project)
+    return Reply(done.to_json(), _distilled(done))
+
+
+def _distilled(done: DistilledRecords) -> Iterator[str]:
+    for view, other in done.proposed:
+        notes = [f"It may belong in {other.id}: {other.title}"] if other else []
+        yield from cards.brief(view, *notes)
+    for title, record in done.known:
+        if record.origin.type != "distill":
+            yield f'{record.id} already says "{title}".'
+    if done.proposed:
+        records = count(len(done.proposed), "record")
+        yield f"\nProposed {records}. `waypost review` goes through them."
+    elif done.known:
+        yield "Nothing new to propose."
+    else:
+        yield "This branch has no decisions or notes yet. `waypost note TEXT` takes one."

@@ -1,16 +1,24 @@
-"""A person's verdict on a record. Each says what it did, and a withdrawal can be undone."""
+"""Reviewing, and a person's verdicts. Each says what it did, and a withdrawal can be undone."""
+
+from collections.abc import Sequence
+from contextlib import suppress
 
 from attrs import frozen
 
 from waypost.errors import InputError
 from waypost.operations import edit, govern, places
-from waypost.operations.show import get
+from waypost.operations.review import inbox
+from waypost.operations.show import get, get_many
 from waypost.plural import count
-from waypost.records.json import record_json
-from waypost.records.record import Status, View
+from waypost.present.records import called, flag_sentence, headline, named, next_step
+from waypost.values.record import Priority, Status, View, record_json
+from waypost_server.arguments import Texts
 from waypost_server.lsp import offers, pages
-from waypost_server.lsp.call import Call, Json, NoArguments, command
-from waypost_server.lsp.wording import called, named, without_flags
+from waypost_server.lsp.call import Call, Json, NoArguments, command, missing
+from waypost_server.lsp.client import CannotAsk
+
+# A message has room for few buttons.
+_BUTTONS = 5
 
 
 @frozen
@@ -27,17 +35,17 @@ class Undo:
 @command("verify", VerdictArguments)
 async def verify(call: Call, given: VerdictArguments) -> Json:
     was = (await call.run(get, given.id)).record.status
-    [view], notices = await call.write(govern.verify, [given.id], call.session.unsaved())
+    [view] = await call.write(govern.verify, [given.id], call.session.unsaved())
+    notices = call.take_notices() if call.show else []
     if any(flag.is_about_a_pin for flag in view.flags):
         notices.append("That is of the code on screen, so the flag goes once you save it.")
-    notices = list(map(without_flags, notices))
     return _done(call, "Confirmed" if was == Status.VERIFIED else "Verified", view, *notices)
 
 
 @command("internal.confirmLow", NoArguments)
 async def confirm_low(call: Call, _: NoArguments) -> Json:
-    views, notices = await call.write(govern.confirm_low, call.session.unsaved())
-    call.say(f"Confirmed {count(len(views), 'record')} with minor changes.", *notices)
+    views = await call.write(govern.confirm_low, call.session.unsaved())
+    call.say(f"Confirmed {count(len(views), 'record')} with minor changes.")
     return {"confirmed": len(views)}
 
 
@@ -53,7 +61,14 @@ async def retire(call: Call, given: VerdictArguments) -> Json:
     if reason is None and call.show and call.client.has_pages:
         record = (await call.run(get, given.id)).record
         reason = await call.ask(f"Why does {named(record)} no longer apply?")
-    return _withdrawn(call, "Retired", await call.write(govern.retire, given.id, reason or ""))
+    [view] = await call.write(govern.retire, [given.id], reason or "")
+    return _withdrawn(call, "Retired", view)
+
+
+@command("internal.share", VerdictArguments)
+async def share(call: Call, given: VerdictArguments) -> Json:
+    view = await call.write(govern.share, given.id)
+    return _done(call, "Shared", view, next_step(view.entry).text)
 
 
 @command("internal.undo", Undo)
@@ -91,3 +106,63 @@ def _withdrawn(call: Call, verb: str, view: View) -> Json:
 def _done(call: Call, verb: str, view: View, *notices: str) -> Json:
     call.say(f"{verb} {called(view.record)}.", *notices)
     return record_json(view)
+
+
+@frozen
+class OpenArguments:
+    ids: Texts
+
+
+@command("open", OpenArguments)
+async def open_(call: Call, given: OpenArguments) -> None:
+    if not given.ids:
+        raise missing("ids")
+    views = await call.run(get_many, given.ids)
+    if not call.client.has_pages:
+        with suppress(CannotAsk):
+            views = [await _chosen(call, "Which record?", views)]
+            if views[0].priority == Priority.HIGH:
+                await _ask_about(call, views[0], flag_sentence(views[0].flags[0]))
+                return
+    ids = [view.record.id for view in views]
+    await (
+        pages.show(call, "records", ids=ids) if ids[1:] else pages.show(call, "record", id=ids[0])
+    )
+
+
+@command("review", NoArguments)
+async def review(call: Call, _: NoArguments) -> Json:
+    found = await call.run(inbox, with_changes=not call.show)
+    items, twins = found.items, found.duplicates
+    has_drafts = bool(call.server.drafts.unfinished(call.session))
+    has_low = any(item.view.priority == Priority.LOW for item in items)
+    if not (items or twins or has_drafts):
+        call.say("Waypost's inbox is empty.")
+    elif call.show:
+        try:
+            if call.client.has_pages or has_drafts or has_low or twins or len(items) > _BUTTONS:
+                raise CannotAsk
+            reasons = {item.view.record.id: item.reasons[0] for item in items}
+            view = await _chosen(call, "Review which record?", [item.view for item in items])
+            await _ask_about(call, view, f"({reasons[view.record.id]})")
+        except CannotAsk:
+            await pages.show(call, "inbox")
+    return found.to_json()
+
+
+async def _chosen(call: Call, question: str, views: Sequence[View]) -> View:
+    if len(views) == 1:
+        return views[0]
+    labels = [
+        headline(view.record) + (f" ({view.priority.label.lower()})" if view.priority else "")
+        for view in views
+    ]
+    return views[await call.choose(question, labels)]
+
+
+async def _ask_about(call: Call, view: View, why: str) -> None:
+    offered = call.offers_for(view)
+    reading = offered.get("changes") or offers.opening(view.record)._replace(label="Read it")
+    menu = [reading, *offers.verdicts(view).values(), offered["edit"]]
+    choice = await call.choose(f'"{view.record.title}" {why}', [offer.label for offer in menu])
+    await call.client.run(call.session.root, menu[choice])

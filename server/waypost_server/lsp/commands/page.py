@@ -5,12 +5,12 @@ from posixpath import basename
 from attrs import frozen
 
 from waypost.operations import places
-from waypost.operations.compare import compared_code
+from waypost.operations.review import compared_code
 from waypost.operations.show import get
-from waypost.pins.pin import Place
+from waypost.present.records import named
+from waypost.values.pin import Place
 from waypost_server.lsp import pages
 from waypost_server.lsp.call import Call, Json, command
-from waypost_server.lsp.wording import named
 
 
 @frozen

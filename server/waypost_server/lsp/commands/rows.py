@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from waypost.operations.browse import Facet, browse, groups
-from waypost.operations.review import inbox, near_duplicates
-from waypost.operations.why import why
+from waypost.operations.review import inbox
+from waypost.operations.why import WhyRequest, why
+from waypost.present.records import caption, place_text, summary
 from waypost.privacy.display import one_line
-from waypost.records.record import View
-from waypost.records.text import place_text, summary
+from waypost.values.record import View
 from waypost_server.arguments import Count
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call, Json, NoArguments, command
 from waypost_server.lsp.pages.browse import Arguments, group_label
-from waypost_server.lsp.wording import caption
 
 _SUMMARY_CHARS = 240
 _ROWS = Count(500)
@@ -45,7 +44,7 @@ async def groups_(call: Call, given: Arguments) -> list[Json]:
 async def in_file(call: Call, _: NoArguments) -> Json:
     """The records about a file, and those that it is the card or the source of."""
     place = call.required_selection()
-    found = await call.run(why, place, call.buffer)
+    found = await call.run(why, WhyRequest(place, call.buffer, history=False))
     open_here = (
         buffer for buffer in list(call.session.buffers.values()) if buffer.path == place.path
     )
@@ -66,8 +65,9 @@ async def inbox_(call: Call, _: NoArguments) -> Json:
         }
         for draft in call.server.drafts.unfinished(call.session)
     ]
-    rows = [_row(call, item.view, item.reasons) for item in await call.run(inbox)]
-    twins = [_row(call, item.view, item.reasons) for item in await call.run(near_duplicates)]
+    found = await call.run(inbox)
+    rows = [_row(call, item.view, item.reasons) for item in found.items]
+    twins = [_row(call, item.view, item.reasons) for item in found.duplicates]
     return {
         "rows": rows,
         "drafts": drafts,

@@ -8,13 +8,12 @@ from waypost_server.lsp.features import (
     execute,
     hover,
     lenses,
-    open_pages,
     symbols,
 )
 from waypost_server.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    shown = (lenses, hover, actions, completion, definition, symbols, open_pages)
+    shown = (lenses, hover, actions, completion, definition, symbols)
     for feature in (documents, *shown, execute):
         feature.register(server)

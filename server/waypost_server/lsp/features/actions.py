@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from waypost.operations.buffers import allow_above
-from waypost.operations.review import Action, allowed_actions
-from waypost.records.record import Priority, Status, View
+from waypost.present.records import named
+from waypost.text.allow import allow_above
+from waypost.values.record import Priority, Status, View
+from waypost.values.review import Action, allowed_actions
 from waypost_server.arguments import converter
 from waypost_server.lsp import diagnostics, offers
 from waypost_server.lsp.buffer import Buffer
@@ -20,7 +21,6 @@ from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.text import Lines, line_range
-from waypost_server.lsp.wording import named
 
 _RECORDS_OFFERED = 5
 _LOST_PINS_OFFERED = 10

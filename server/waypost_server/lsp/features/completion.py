@@ -6,10 +6,10 @@ from itertools import islice
 
 from lsprotocol import types
 
-from waypost.operations import card_help
+from waypost.operations.typing_help import paths_like, records_with, symbols_in
+from waypost.present.records import headline
 from waypost.project import Project
-from waypost.records.record import KINDS, RELATIONS, STATUSES
-from waypost.records.text import headline
+from waypost.values.record import KINDS, RELATIONS, STATUSES
 from waypost_server.lsp import cards
 from waypost_server.lsp.server import Server
 
@@ -54,15 +54,15 @@ def _offers(cursor: cards.Cursor, project: Project) -> list[Offer]:
 
 
 def _ids(project: Project, typed: str) -> Iterator[Offer]:
-    for record in card_help.records_with(project, typed, _OFFERS):
+    for record in records_with(project, typed, _OFFERS):
         yield record.id, ItemKind.Reference, headline(record)
 
 
 def _symbols(project: Project, path: str) -> Iterator[Offer]:
-    for symbol in card_help.symbols_in(project, path):
+    for symbol in symbols_in(project, path):
         yield f"{path}::{symbol.name}", ItemKind.Function, f"line {symbol.start}"
 
 
 def _paths(project: Project, typed: str) -> Iterator[Offer]:
-    for path in card_help.paths_like(project, typed):
+    for path in paths_like(project, typed):
         yield path, ItemKind.Folder if path.endswith("/") else ItemKind.File, None

@@ -4,9 +4,9 @@ from functools import partial
 
 from lsprotocol import types
 
-from waypost.operations import card_help
+from waypost.operations.typing_help import link_target, pin_target
 from waypost.project import Project
-from waypost.records.record import RELATIONS
+from waypost.values.record import RELATIONS
 from waypost_server.lsp import cards
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
@@ -22,9 +22,9 @@ def register(server: Server) -> None:
 def _target(cursor: cards.Cursor, project: Project) -> types.Location | None:
     found = None
     if cursor.key == "at":
-        found = card_help.pin_target(project, cursor.id, cursor.value)
+        found = pin_target(project, cursor.id, cursor.value)
     elif cursor.key in (*RELATIONS, "acknowledged"):
-        found = card_help.link_target(project, cursor.value)
+        found = link_target(project, cursor.value)
     if found is None:
         return None
     file, line = found

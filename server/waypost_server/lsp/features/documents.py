@@ -2,9 +2,14 @@
 
 from lsprotocol import types
 
+from waypost.errors import WaypostError
+from waypost_server.lsp import pages
+from waypost_server.lsp.call import Call
 from waypost_server.lsp.features import lenses
+from waypost_server.lsp.page import Page, Section
 from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.server import Server
+from waypost_server.markdown import literal
 
 _KEPT_BY_PYGLS = (
     types.TEXT_DOCUMENT_DID_OPEN,
@@ -16,6 +21,7 @@ _KEPT_BY_PYGLS = (
 def register(server: Server) -> None:
     for method in _KEPT_BY_PYGLS:  # see `text` for why the server keeps its own copy
         del server.protocol.fm.builtin_features[method]
+    _keep_pages_current(server)
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -71,3 +77,25 @@ def _register_documents(server: Server) -> None:
         if draft := server.drafts.at(real_path(params.text_document.uri), server.projects):
             server.drafts.release(draft)
             draft.session.note_change()  # the inbox lists it if it is unfinished
+
+
+def _keep_pages_current(server: Server) -> None:
+    """Pages that were written as files are written again when their project changes."""
+
+    async def refresh() -> None:
+        scratch = server.scratch
+        for file, old in list(scratch.pages.items()):
+            # An editor may not attach the server to a file outside its project.
+            is_open = file == scratch.last_shown or server.projects.buffer(file.as_uri())
+            if not is_open or (as_of := old.session.changes) == old.as_of:
+                continue
+            try:
+                page = await pages.build(Call(server, [old.address]))
+            except WaypostError as error:
+                page = Page(old.page.title, [Section(literal(error.message))])
+            if scratch.pages[file] is old:
+                scratch.write(file, old._replace(page=page, as_of=as_of))
+                if page != old.page:
+                    server.client.refresh_lenses()
+
+    server.chores.append(refresh)

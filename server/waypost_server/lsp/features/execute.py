@@ -11,7 +11,6 @@ from waypost.privacy.secrets import redact
 from waypost_server.lsp.call import Call, Command, Unanswered
 from waypost_server.lsp.commands import all_commands
 from waypost_server.lsp.server import Server
-from waypost_server.lsp.wording import without_flags
 
 COMMANDS = all_commands()
 
@@ -26,20 +25,18 @@ def _handler(server: Server, command: Command) -> Callable[..., Awaitable[object
         call = None
         try:
             call = Call(server, arguments)
-            result = await command.run(call, call.arguments(command.arguments))
-            call.forget_answers()
-            return result
+            return call.finish(await command.run(call, call.arguments(command.arguments)))
         except Unanswered:
             return None
         except OSError as error:
             refusal: WaypostError = io_failed(error)
         except WaypostError as error:
             refusal = error
-        message = redact(without_flags(refusal.message))
+        said = refusal.notice.without_flags.changed(redact)
         if call and call.show:  # some editors only log an error
-            server.client.tell(message, types.MessageType.Error)
+            call.refuse(said)
             return None
-        data = {"code": refusal.code, "message": message}
-        raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value, data)
+        data = {"code": refusal.code, **said.to_json()}
+        raise JsonRpcException(str(said), types.LSPErrorCodes.RequestFailed.value, data)
 
     return handle

@@ -4,14 +4,13 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from waypost.present.records import flag_sentence, headline, outdated_citations, reason
 from waypost.privacy.display import one_line
-from waypost.records.record import View
-from waypost.records.text import headline, outdated_citations
+from waypost.values.record import View
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.marks import Marks
 from waypost_server.lsp.pages.record import flags
 from waypost_server.lsp.server import Server
-from waypost_server.lsp.wording import flag_sentence
 from waypost_server.markdown import code, literal, safe, shortened
 
 # A longer pin answers only on its first lines. Otherwise a record about a class would join every
@@ -58,10 +57,8 @@ def _views_at(marks: Marks, line: int) -> list[View]:
 
 def _is_said(view: View, buffer: Buffer, position: types.Position) -> bool:
     """Whether a diagnostic there already has all of the record's text."""
-    return any(
-        found.code == view.record.id
-        and found.range.start <= position <= found.range.end
-        and one_line(view.record.body) in found.message
+    return reason(view.record) == one_line(view.record.body) and any(
+        found.code == view.record.id and found.range.start <= position <= found.range.end
         for found in buffer.diagnostics or ()
     )
 

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from waypost.present.records import caption, headline
 from waypost.privacy.display import one_line
-from waypost.records.record import Priority, View
-from waypost.records.text import headline
+from waypost.values.record import Priority, View
 from waypost_server.lsp import offers
 from waypost_server.lsp.marks import Marks
+from waypost_server.lsp.offers import has_lost_pin
 from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.scratch import PageFile
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.text import Lines, line_range
-from waypost_server.lsp.wording import caption, has_lost_pin
 
 _TITLE_CHARS = 100
 

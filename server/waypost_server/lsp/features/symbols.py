@@ -7,8 +7,8 @@ from lsprotocol import types
 
 from waypost.operations.browse import numbered
 from waypost.operations.search import search_as_typed
+from waypost.present.records import headline
 from waypost.project import Project
-from waypost.records.text import headline
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.text import line_range
 

@@ -37,7 +37,7 @@ class Address:
 async def build(call: Call) -> Page:
     name = call.arguments(Address).page
     if name not in _PAGES:
-        raise InputError("usage", f'No page "{name[:40]}". Use one of {", ".join(_PAGES)}.')
+        raise InputError("usage", f'No page "{name[:40]}".', f"Use one of {', '.join(_PAGES)}.")
     page = await _PAGES[name](call)
     if not (project := call.project_name):
         return page

@@ -4,7 +4,7 @@ from attrs import asdict, frozen
 
 from waypost.errors import InputError
 from waypost.operations.browse import Browsed, Facet, Wanted, browse, groups
-from waypost.records.record import kind_label
+from waypost.values.record import kind_label
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section

@@ -6,19 +6,18 @@ from itertools import groupby
 
 from attrs import frozen
 
-from waypost.context.blocks import CLOSING, OPENING
-from waypost.context.manifest import Manifest
-from waypost.context.request import Request
 from waypost.errors import InputError
 from waypost.operations import places
 from waypost.operations.compile import compile_context
 from waypost.plural import count
+from waypost.present.agent import CLOSING, OPENING
 from waypost.privacy.display import one_line
+from waypost.values.manifest import Manifest
+from waypost.values.request import Request
 from waypost_server.arguments import Count, Texts
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
-from waypost_server.lsp.wording import without_flags
 from waypost_server.markdown import literal, safe
 
 _TITLE = "Compiled Context"
@@ -32,15 +31,21 @@ class Arguments:
     at: Texts = ()
     scenario: str | None = None
     max_chars: Count | None = None
+    max_tokens: Count | None = None
+    scope: str | None = None
+    context: str | None = None
 
 
 async def compiled(call: Call, given: Arguments) -> Manifest:
     here = [await call.run(places.as_saved, call.selection, call.buffer)] if call.selection else []
     request = Request(
         query=given.query,
-        at=(*here, *await call.places(given.at)),
+        at=(*here, *await call.run(places.asked_about, given.at)),
         scenario=given.scenario,
         max_chars=given.max_chars,
+        max_tokens=given.max_tokens,
+        scope=given.scope,
+        context=given.context,
         open_files=tuple(sorted(buffer.path for buffer in call.session.buffers.values())),
     )
     return await call.session.search(lambda project, stop: compile_context(project, request, stop))
@@ -55,7 +60,7 @@ async def page(call: Call) -> Page:
     except InputError as error:  # as a page, so that it takes the place of an earlier result
         if error.code == "not-initialized":
             raise
-        return Page(_TITLE, [Section(heading, [literal(without_flags(error.message))])])
+        return Page(_TITLE, [Section(heading, [literal(str(error.notice.without_flags))])])
     facts = [*manifest.intent.places, count(len(manifest.text), "character")]
     blocks = [Aside(literal(" · ".join(facts))), *_rendered(manifest)]
     if not manifest.text:

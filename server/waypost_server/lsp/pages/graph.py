@@ -2,9 +2,8 @@
 
 from attrs import frozen
 
-from waypost.operations.graph import graph
-from waypost.operations.show import peek
-from waypost.records.text import headline
+from waypost.operations.show import graph
+from waypost.present.records import headline, relation_words
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Page, Row, Section
@@ -18,11 +17,10 @@ class Arguments:
 
 
 async def page(call: Call) -> Page:
-    found = await call.run(graph, call.arguments(Arguments).id)
-    views = {view.record.id: view for view in await call.run(peek, list(found.nodes))}
+    found, views = await call.run(graph, call.arguments(Arguments).id)
     rows: dict[str, list[Row]] = {}
     for source, relation, target in found.edges:
-        lead = f"{record.relation_words(relation)}: "
+        lead = f"{relation_words(relation)}: "
         absent = Row(f"{code(target)} (not in this checkout)", lead=lead)
         row = record.row(views[target], lead) if target in views else absent
         rows.setdefault(source, []).append(row)

@@ -1,9 +1,9 @@
 """What waits for a person, each item with enough to judge it where it stands."""
 
-from waypost.operations.attempt import attempt_diff
-from waypost.operations.review import InboxItem, code_changes, inbox, near_duplicates
+from waypost.operations.review import attempt_diff, code_changes, inbox
 from waypost.plural import count
-from waypost.records.record import Priority
+from waypost.values.record import Priority
+from waypost.values.review import InboxItem
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Aside, Page, Row, Section
@@ -15,7 +15,7 @@ _IN_FULL = 30
 
 
 async def page(call: Call) -> Page:
-    items = await call.run(inbox)
+    items, twins, _ = await call.run(inbox)
     pressing = [item for item in items if item.view.priority != Priority.LOW]
     low = [item.view for item in items if item.view.priority == Priority.LOW]
     lead = Aside(f"{count(len(pressing), 'record')} to review")
@@ -30,7 +30,7 @@ async def page(call: Call) -> Page:
     if drafts := call.server.drafts.unfinished(call.session):
         waiting = [Row(literal(draft.title), draft.opening) for draft in drafts]
         sections.append(Section("## Unfinished drafts", waiting))
-    if twins := await call.run(near_duplicates):
+    if twins:
         sections.append(Section("## Near-duplicates", list(map(_repeat, twins))))
     return Page("Inbox", sections)
 

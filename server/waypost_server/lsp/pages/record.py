@@ -5,26 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import frozen
 
 from waypost.operations import show
-from waypost.operations.attempt import attempt_diff
-from waypost.operations.review import code_changes
-from waypost.pins.pin import PinState
-from waypost.records.record import Link, Status, View
-from waypost.records.text import headline, outdated_citations, place_text
+from waypost.present.records import (
+    NO_LONGER_IN_GIT,
+    caption,
+    headline,
+    outdated_citations,
+    place_text,
+    relation_words,
+)
+from waypost.values.pin import PinState
+from waypost.values.record import AuditEntry, Link, Status, View
 from waypost_server.arguments import Texts
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
-from waypost_server.lsp.wording import caption
 from waypost_server.markdown import code, fenced, literal, safe, shortened
-
-_BACKWARDS = {
-    "depends-on": "Needed by",
-    "supersedes": "Superseded by",
-    "contradicts": "Contradicted by",
-    "supported-by": "Supports",
-    "rejected-alternative": "Rejected for",
-    "implemented-by": "Implements",
-}
 
 
 @frozen
@@ -38,12 +33,13 @@ class Several:
 
 
 async def one(call: Call) -> Page:
-    details = await call.run(show.details, call.arguments(One).id, with_history=True)
+    request = show.ShowRequest(call.arguments(One).id, history=True)
+    return page_of(call, await call.run(show.details, request))
+
+
+def page_of(call: Call, details: show.Details) -> Page:
     view, record = details.view, details.view.record
-    changes = await call.run(code_changes, view)
-    tried = await call.run(attempt_diff, view)
-    ids = [link.target for link in (*record.links, *details.linked_from)]
-    others = {other.record.id: other for other in await call.run(show.peek, ids)}
+    changes, tried = details.changes, details.attempt
     blocks = [
         Aside(literal(" · ".join(_standing(view)))),
         *flags(view),
@@ -54,7 +50,7 @@ async def one(call: Call) -> Page:
         *_under("What changed since it was verified", _changes(view, changes)),
         *(_under(literal(tried.caption), diffs([tried.whole])) if tried else ()),
         *_under("Code", _places(view)),
-        *_under("Links", _links(view, details.linked_from, others)),
+        *_under("Links", _links(view, details.linked_from, details.linked)),
         *_under("Evidence", _evidence(view)),
         *_under("History", map(_step, reversed(details.history or ()))),
         Aside(f"Id: {code(record.id)}"),
@@ -122,7 +118,7 @@ def _under(heading: str, blocks: Iterable[Block]) -> list[Block]:
 def _changes(view: View, changes: Sequence[str]) -> list[str]:
     if changes or not any(flag.is_about_a_pin for flag in view.flags):
         return diffs(changes)
-    return ["Neither git nor this machine has the code as it was verified."]
+    return [NO_LONGER_IN_GIT]
 
 
 def _places(view: View) -> Iterator[Row]:
@@ -136,14 +132,10 @@ def _places(view: View) -> Iterator[Row]:
 
 def _links(view: View, inward: Sequence[Link], others: dict[str, View]) -> Iterator[Row]:
     named = [(relation_words(link.relation), link.target) for link in view.record.links]
-    named += [(_BACKWARDS.get(link.relation, "Related"), link.target) for link in inward]
+    named += [(relation_words(link.relation, backwards=True), link.target) for link in inward]
     for relation, id in dict.fromkeys(named):
         absent = Row(f"{code(id)} (not in this checkout)", lead=f"{relation}: ")
         yield row(others[id], f"{relation}: ") if id in others else absent
-
-
-def relation_words(relation: str) -> str:
-    return relation.replace("-", " ").capitalize()
 
 
 def _evidence(view: View) -> Iterator[Row]:
@@ -165,6 +157,6 @@ def _evidence(view: View) -> Iterator[Row]:
     yield from (Row(code(error), lead="It answers the error ") for error in record.errors)
 
 
-def _step(step: show.Step) -> Row:
+def _step(step: AuditEntry) -> Row:
     who = f" ({step.actor})" if step.actor else ""
     return Row(literal(step.action + who), lead=f"{step.time[:10]} ")

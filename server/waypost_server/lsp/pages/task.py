@@ -1,8 +1,12 @@
 """Resume: the branch's task, and what has changed since its checkpoint."""
 
+from collections.abc import Sequence
+
 from attrs import frozen
 
 from waypost.operations import work
+from waypost.present.work import resumed_parts
+from waypost.values.work import Resumed, Task
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.offers import Offer
@@ -22,7 +26,7 @@ async def page(call: Call) -> Page:
     return page_of(await call.run(work.resume, None, call.arguments(Arguments).context))
 
 
-def page_of(resumed: work.Resumed) -> Page:
+def page_of(resumed: Resumed) -> Page:
     task, buttons = resumed.task, [NEW_TASK]
     title = (task.title or task.context) if task else "No open task"
     if task and not task.closed:
@@ -35,22 +39,22 @@ def page_of(resumed: work.Resumed) -> Page:
     facts = [f"On {resumed.branch}", *([f"checkpoint of {task.time[:10]}"] if task else ())]
     facts += ["closed"] if task and task.closed else []
     blocks: list[Block] = [Aside(literal(" · ".join(facts)))]
-    for heading, lines in resumed.sections():
-        blocks += [f"## {heading}", *_blocks(resumed, heading, lines)]
+    for field, heading, lines in resumed_parts(resumed):
+        blocks += [f"## {heading}", *_blocks(resumed, field, lines)]
     return Page("Resume", [Section(f"# {literal(title)}", blocks, buttons)])
 
 
-def _blocks(resumed: work.Resumed, heading: str, lines: list[str]) -> list[Block]:
+def _blocks(resumed: Resumed, field: str, lines: Sequence[str]) -> list[Block]:
     task = resumed.task
-    if task and heading == "Progress":
+    if task and field == "progress":
         return [safe(task.progress, 2)]
-    if task and heading in ("Pending", "Done") and not task.closed:
-        return [_step(task, step, is_done=heading == "Done") for step in lines]
-    if heading.startswith("Files"):
+    if task and field in ("pending", "done") and not task.closed:
+        return [_step(task, step, is_done=field == "done") for step in lines]
+    if field == "files":
         return [Row(code(path), offers.going_to(path, None)) for path in lines]
-    if heading == "Newly in need of review":
+    if field == "flagged":
         return [record.row(view) for view in resumed.flagged]
-    if heading == "Other open tasks":
+    if field == "others":
         return [
             Row(literal(other.title), offers.page("Resume it", "task", context=other.context))
             for other in resumed.others
@@ -58,7 +62,7 @@ def _blocks(resumed: work.Resumed, heading: str, lines: list[str]) -> list[Block
     return [Row(literal(line)) for line in lines]
 
 
-def _step(task: work.Task, step: str, *, is_done: bool) -> Row:
+def _step(task: Task, step: str, *, is_done: bool) -> Row:
     given = {"context": task.context, "step": step, "done": not is_done}
     label = "Untick this step" if is_done else "Tick this step"
     return Row(literal(step), Offer(label, "internal.tickStep", given))

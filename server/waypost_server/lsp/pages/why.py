@@ -2,47 +2,45 @@
 
 from textwrap import dedent
 
-from waypost.history.answer import History, PastCommit
-from waypost.operations import check, places, show
-from waypost.operations.why import history, why
-from waypost.pins.pin import Place
-from waypost.records.record import Kind, View
+from waypost.operations.why import Why, WhyRequest, why
+from waypost.present.history import commit_facts
+from waypost.present.records import BACK_HERE
+from waypost.text.source import SourceText
+from waypost.values.history import PastCommit
+from waypost.values.pin import Place
+from waypost.values.record import Kind
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.page import Aside, Block, Page, Section
 from waypost_server.lsp.pages import record
-from waypost_server.lsp.text import Lines
 from waypost_server.markdown import fenced, literal, safe
 
 _QUOTED_LINES = 4
 _QUOTED_CHARS = 200
 
 
-async def history_at(call: Call, place: Place) -> History:
-    buffer = call.buffer
-    return await call.session.search(lambda project, stop: history(project, place, buffer, stop))
+async def asked(call: Call, *, history: bool = True) -> Why:
+    request = WhyRequest(call.required_selection(), call.buffer, history)
+    if not history:
+        return await call.run(why, request)
+    return await call.session.search(lambda project, stop: why(project, request, stop))
 
 
 async def page(call: Call) -> Page:
-    place = call.required_selection()
-    warning = await _warning_at(call, place)
-    warned = {view.record.id for view in warning}
-    here = (await call.run(why, place, call.buffer)).records
-    past = await history_at(call, place)
+    found = await asked(call)
+    place, here, past = found.place, found.records, found.history
     folder, _, name = str(place).rpartition("/")
     title = f"Why {name}"
     lead: list[Block] = [Aside(literal(f"In {folder}"))] if folder else []
-    lead.append(await _quoted(call, place))
-    if not (warning or here):
+    lead.append(_quoted(found.source, place))
+    if not here:
         lead.append(f"Nothing is recorded about {'these lines' if place.start else 'this file'}.")
-        if elsewhere := (await call.run(why, Place(place.path))).records:
-            lead += ["Elsewhere in this file:", *map(record.row, elsewhere)]
-    note = "**This code brings a dead end back.**"
-    sections = [
-        Section(f"# {literal(title)}", lead),
-        *(record.in_brief(call, view, [note]) for view in warning),
-        *(record.in_brief(call, view) for view in here if view.record.id not in warned),
-    ]
+    if found.elsewhere:
+        lead += ["Elsewhere in this file:", *map(record.row, found.elsewhere)]
+    sections = [Section(f"# {literal(title)}", lead)]
+    for view in here:
+        notes = [f"**{BACK_HERE}**"] if found.is_back(view) else []
+        sections.append(record.in_brief(call, view, notes))
     if past.commits or past.note:
         about = Aside("Quoted from git. Nobody has verified it.")
         sections.append(Section("## History", [about, literal(past.note or "")]))
@@ -51,15 +49,7 @@ async def page(call: Call) -> Page:
     return Page(title, sections)
 
 
-async def _warning_at(call: Call, place: Place) -> list[View]:
-    found = await call.run(check.text, place.path, call.buffer.text if call.buffer else None)
-    asked = place.start and place.end and Lines(place.start, place.end)
-    ids = (f.id for f in found.findings if not asked or asked.touches(Lines(f.start, f.end)))
-    return await call.run(show.get_many, list(dict.fromkeys(ids)))
-
-
-async def _quoted(call: Call, place: Place) -> str:
-    source = await call.run(places.text_of, place.path, call.buffer)
+def _quoted(source: SourceText | None, place: Place) -> str:
     lines = source.safe_lines[place.start - 1 : place.end] if source and place.start else []
     shown = [line[:_QUOTED_CHARS] for line in lines[:_QUOTED_LINES]]
     text = dedent("\n".join(shown)) + ("\n…" if len(lines) > len(shown) else "")
@@ -67,9 +57,8 @@ async def _quoted(call: Call, place: Place) -> str:
 
 
 def _commit(call: Call, past: PastCommit, is_recorded: bool) -> Section:
-    facts = [past.date, past.author, past.short_id, *past.issues]
+    facts = [*commit_facts(past), past.short_id]
     facts += ["a revert"] if past.revert else []
-    facts += ["changed the lines around"] if past.nearby else []
     facts += [f"explained by the merge {past.merge[:10]}"] if past.merge else []
     where = {name: call.address.get(name) for name in ("uri", "range")}
     buttons = [

@@ -6,19 +6,18 @@ from contextlib import suppress
 import attrs
 
 from waypost.errors import InputError
-from waypost.pins.pin import Pin, Place, parse_place
+from waypost.files import read_text
 from waypost.privacy.ignore import IgnoreRules
 from waypost.records import ids
-from waypost.records.record import Kind, Origin, Record, Status
-from waypost.repo.files import read_text
 from waypost.repo.worktree import Worktree
-from waypost.sources.imports.batch import Arrival, Batch
+from waypost.sources.imports.batch import Arrival, Batch, status_named
 from waypost.sources.imports.fluffy.items import Items
 from waypost.sources.imports.fluffy.work import read_work
 from waypost.sources.imports.folder import Folder
-from waypost.sources.imports.statuses import status_named
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import day_of, paragraphs, section, title_and_body
+from waypost.values.pin import Pin, Place, parse_place
+from waypost.values.record import Kind, Origin, Record, Status
 
 
 @attrs.frozen
@@ -147,7 +146,7 @@ class _Reader:
             doubt = "It holds only on some branches"
         else:
             return status
-        self._batch.doubt(where, f"{doubt}: it arrives as a candidate.")
+        self._batch.warn(where, f"{doubt}: it arrives as a candidate.")
         return Status.CANDIDATE
 
     def _awaits_review(self, id: str, given: _Item) -> bool:

@@ -13,7 +13,7 @@ from waypost.sources.imports.fluffy.items import Items
 from waypost.sources.imports.folder import Folder
 from waypost.sources.parsing.loose import structure
 from waypost.sources.parsing.prose import paragraphs, utc_time
-from waypost.work.state import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task
+from waypost.values.work import DEFAULT_CONTEXT, NOTE_KINDS, Note, Task
 
 
 @attrs.frozen
@@ -110,7 +110,7 @@ def _rebuilt(folder: Folder, task_folder: str, context: _Context, batch: Batch) 
     compact = json.dumps(state, ensure_ascii=False, separators=(",", ":"))
     stated = chain[context.current_snapshot_id].content_hash if chain else ""
     if stated not in ("", sha256(compact.encode(errors="replace")).hexdigest()):
-        batch.doubt(folder.where(task_folder), "Its last snapshot does not match its hash.")
+        batch.warn(folder.where(task_folder), "Its last snapshot does not match its hash.")
     return structure(state, _State)
 
 

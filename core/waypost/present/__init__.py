@@ -1,0 +1,1 @@
+"""The words that several adapters share, so that they cannot disagree."""

@@ -1,0 +1,1 @@
+"""What operations take and return. Plain data: nothing here reads a file or a store."""
