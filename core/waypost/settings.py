@@ -1,6 +1,7 @@
 """The team's settings and one person's own. A person's own always win."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,11 +38,15 @@ SETTINGS = {
     "editor.deadend": Setting("information", "Severity of a dead end at its pin", _SEVERITIES),
     "editor.knowledge": Setting("hint", "Severity of pinned knowledge", _SEVERITIES),
     "editor.tripwire": Setting("warning", "Severity of a dead end that is back", _SEVERITIES),
+    "forge.read": Setting(False, "Let `why` read pull requests from the forge", personal=True),
+    "forge.api": Setting("", "The forge's API, for any host but github.com", personal=True),
     "history.seconds": Setting(10, "How long a search of git's history may take"),
     "hooks.deadends": Setting(
         "deny", "Deny once, or only advise, when an edit brings one back", ("deny", "advise")
     ),
     "hooks.fix_hint": Setting(True, "Tell an agent that committed a fix to consider proposing"),
+    "review.on_merge": Setting(True, "Write proposals as cards that take effect when merged"),
+    "review.main": Setting("", "The main line's ref, if it is not the remote's default branch"),
 }
 
 
@@ -129,6 +134,10 @@ def checked(key: str, given: object) -> Value:
         if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
             return tuple(item.strip().replace("\\", "/") for item in items if item.strip())
         wanted = "a list of folders"
+    elif not setting.choices:
+        if isinstance(given, str) and re.fullmatch(r"(?!-)\S{0,2000}", given.strip()):
+            return given.strip()
+        wanted = "one word, such as a ref or a URL"
     elif word in setting.choices:
         return word
     else:

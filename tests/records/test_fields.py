@@ -30,6 +30,7 @@ FULL = Record(
     created="2026-03-02",
     tags=("tag",),
     aliases=("alias",),
+    when=("a refund is sent twice, or late",),
     scope=("src/**",),
     pins=(Pin(Place("pay.py", "charge"), "p1 anchor"),),
     links=(Link("related", "other"),),

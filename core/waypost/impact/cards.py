@@ -18,6 +18,7 @@ _PARTS = {
     "fingerprint": "fingerprint",
     "tags": "tags",
     "aliases": "aliases",
+    "when": "phrases",
 }
 
 

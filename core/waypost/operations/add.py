@@ -33,6 +33,7 @@ class NewRecord(NamedTuple):
     code: str = ""  # of a proposed dead end: what failed
     verified: bool = False
     private: bool = False
+    when: Sequence[str] = ()
 
 
 class Attempt(NamedTuple):
@@ -147,6 +148,7 @@ def _draft(new: NewRecord) -> Record:
         pins=tuple(new.pins),
         patterns=tuple(new.patterns),
         errors=tuple(new.errors),
+        when=tuple(new.when),
     )
 
 

@@ -16,7 +16,18 @@ from waypost.values.work import Task, TaskUpdate
 
 _HINT = "Write a title here, and the reason under the second ---. Saving records it."
 _TASK_HINT = "A title, where it stands, and a line for each step. Saving stores it."
-_FIELDS = ("kind", "title", "body", "tags", "aliases", "scope", "links", "patterns", "errors")
+_FIELDS = (
+    "kind",
+    "title",
+    "body",
+    "tags",
+    "aliases",
+    "when",
+    "scope",
+    "links",
+    "patterns",
+    "errors",
+)
 _TITLE = re.compile(r"(?m)^title: *(.*\S) *$")
 _IS_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+]?""")
 _STEP = re.compile(r"\s*[-*] \[([ xX]?)\](.*)")

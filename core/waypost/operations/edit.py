@@ -26,6 +26,7 @@ class NewValues(NamedTuple):
     aliases: Sequence[str] | None = None
     patterns: Sequence[str] | None = None
     errors: Sequence[str] | None = None
+    when: Sequence[str] | None = None
 
 
 class Edited(NamedTuple):

@@ -13,7 +13,7 @@ from waypost.store.journal import Journal, timestamp
 from waypost.values.record import AuditEntry, Entry
 
 # What a person wrote. A step's action already tells of a status, a pin or a link.
-_WRITTEN = ("kind", "title", "body", "tags", "aliases", "scope", "patterns", "errors")
+_WRITTEN = ("kind", "title", "body", "tags", "aliases", "when", "scope", "patterns", "errors")
 
 
 def audit_trail(entry: Entry, journal: Journal, git: Git) -> list[AuditEntry]:

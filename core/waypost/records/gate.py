@@ -60,7 +60,7 @@ def named_by(record: Record) -> set[str]:
 
 def ids_in_text(record: Record) -> set[str]:
     texts = (record.title, record.body, record.status_reason, record.unknown, record.confirmed)
-    lists = (*record.tags, *record.aliases, *record.errors, *record.patterns)
+    lists = (*record.tags, *record.aliases, *record.when, *record.errors, *record.patterns)
     return set(re.findall(_MINTED_ID, "\n".join((*texts, *lists)))) - {record.id}
 
 
@@ -76,6 +76,7 @@ def _without(record: Record, hidden: Container[str]) -> Record:
         confirmed=unnamed(record.confirmed),
         tags=tuple(map(unnamed, record.tags)),
         aliases=tuple(map(unnamed, record.aliases)),
+        when=tuple(map(unnamed, record.when)),
         errors=tuple(map(unnamed, record.errors)),
         patterns=tuple(map(unnamed, record.patterns)),
         links=tuple(link for link in record.links if link.target not in hidden),

@@ -120,6 +120,7 @@ class Record(NamedTuple):
     acknowledged: tuple[str, ...] = ()  # linked records whose change a person has reviewed
     unknown: str = ""  # frontmatter that this version does not know, as written
     confirmed: str = ""  # what had changed when a person last said that it still holds
+    when: tuple[str, ...] = ()  # phrases for the tasks and symptoms to which it applies
 
     @property
     def label(self) -> str:
@@ -238,6 +239,7 @@ def record_json(view: View) -> dict[str, Any]:
         "created": record.created or None,
         "tags": list(record.tags),
         "aliases": list(record.aliases),
+        "when": list(record.when),
         "scope": list(record.scope),
         "patterns": list(record.patterns),
         "errors": list(record.errors),

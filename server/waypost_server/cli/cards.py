@@ -73,6 +73,7 @@ def full(view: View) -> Iterator[str]:
         ("scope", record.scope),
         ("tags", [", ".join(record.tags)]),
         ("aliases", [", ".join(record.aliases)]),
+        ("when", list(record.when)),
         ("links", [f"{link.relation} {link.target}" for link in record.links]),
         ("patterns", [one_line(pattern) for pattern in record.patterns]),
         ("errors", [one_line(error, 120) for error in record.errors]),

@@ -33,10 +33,10 @@ _TEXTS = (
     "fingerprint",
 )
 WORD_LISTS = ("tags", "aliases", "acknowledged", *RELATIONS)  # `a, b` is two of these
-_LISTS = ("scope", "at", "patterns", "errors", "anchors")
+_LISTS = ("scope", "when", "at", "patterns", "errors", "anchors")
 KEYS = (*_TEXTS, *WORD_LISTS, *_LISTS, "origin")
 _KNOWN = frozenset(KEYS)
-PROSE = frozenset({"title", "status-reason", "confirmed", "patterns", "errors"})
+PROSE = frozenset({"title", "status-reason", "confirmed", "patterns", "errors", "when"})
 
 _CONFLICT = (
     r"(?ms)^<{7}(?: [^\n]*)?\n(.*?)(?:^\|{7}(?: [^\n]*)?\n.*?)?^={7}\n(.*?)^>{7}(?: [^\n]*)?\n"
@@ -80,6 +80,7 @@ def parse(id: str, text: str) -> Card:
         created=given.checked("created", validate.date),
         tags=given.items("tags"),
         aliases=given.items("aliases"),
+        when=given.items("when"),
         scope=tuple(given.each("scope", _glob)),
         pins=_pins(given),
         links=_links(given),

@@ -109,6 +109,7 @@ def safe(record: Record) -> Record:
         body=text(record.body).strip("\n").rstrip(),
         tags=_lines(record.tags),
         aliases=_lines(record.aliases),
+        when=_lines(record.when),
         scope=_lines(record.scope),
         patterns=tuple(map(text, record.patterns)),
         errors=tuple(map(text, record.errors)),
@@ -140,6 +141,7 @@ def storable(record: Record) -> Record:
     return record._replace(
         tags=items("tags", record.tags),
         aliases=items("aliases", record.aliases),
+        when=items("when", record.when),
         scope=items("scope", record.scope),
         patterns=items("patterns", record.patterns),
         errors=items("errors", record.errors),

@@ -34,6 +34,7 @@ def values(record: Record) -> dict[str, Value]:
         "created": record.created,
         "tags": record.tags,
         "aliases": record.aliases,
+        "when": record.when,
         "scope": record.scope,
         "at": _by_file(record.pins, lambda pin: [str(pin.place)]),
         **{relation: tuple(record.targets(relation)) for relation in RELATIONS},

@@ -44,6 +44,7 @@ def with_overlay(source: Record, overlay: Record | None) -> Record:
         links=tuple(dict.fromkeys((*source.links, *overlay.links))),
         tags=tuple(dict.fromkeys((*source.tags, *overlay.tags))),
         aliases=tuple(dict.fromkeys((*source.aliases, *overlay.aliases))),
+        when=tuple(dict.fromkeys((*source.when, *overlay.when))),
         scope=overlay.scope,
         acknowledged=overlay.acknowledged,
     )

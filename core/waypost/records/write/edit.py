@@ -254,7 +254,7 @@ class RecordEditor:
 
 
 def _typed(record: Record) -> tuple[str, ...]:
-    lists = (record.tags, record.aliases, record.scope, record.patterns, record.errors)
+    lists = (record.tags, record.aliases, record.when, record.scope, record.patterns, record.errors)
     return record.title, record.body, *(item for items in lists for item in items)
 
 

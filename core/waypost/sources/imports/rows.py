@@ -43,6 +43,7 @@ class _Row:
     created: str = ""
     tags: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    when: tuple[str, ...] = ()
     scope: tuple[str, ...] = ()
     at: tuple[str, ...] = ()
     links: tuple[_Link, ...] = ()
@@ -76,6 +77,7 @@ def row_of(entry: Entry) -> dict[str, Any]:
         "created": record.created,
         "tags": record.tags,
         "aliases": record.aliases,
+        "when": record.when,
         "scope": record.scope,
         "at": [str(pin.place) for pin in record.pins],
         "links": [link._asdict() for link in record.links],
@@ -119,6 +121,7 @@ def arrival_of(where: str, data: Any) -> Arrival:
         created=row.created,
         tags=_words(data, "tags", row.tags),
         aliases=_words(data, "aliases", row.aliases),
+        when=row.when,
         scope=row.scope,
         pins=tuple(
             Pin(parse_place(at), one_line(row.anchors.get(at, "")), row.confirmed_at.get(at, ""))

@@ -18,6 +18,7 @@ _LISTS = {
     "scope": ("scope", "GLOB"),
     "tag": ("tags", "T"),
     "alias": ("aliases", "NAME"),
+    "when": ("when", "TEXT"),
     "pattern": ("patterns", "P"),
     "error": ("errors", "TEXT"),
 }

@@ -16,7 +16,18 @@ from waypost_server.lsp.server import Server
 ItemKind = types.CompletionItemKind
 Offer = tuple[str, ItemKind, str | None]  # the text, what it is, and a word about it
 
-_FIELDS = ("kind", "title", "status", "tags", "aliases", "scope", "at", "patterns", "errors")
+_FIELDS = (
+    "kind",
+    "title",
+    "status",
+    "tags",
+    "aliases",
+    "when",
+    "scope",
+    "at",
+    "patterns",
+    "errors",
+)
 _OFFERS = 100
 
 
