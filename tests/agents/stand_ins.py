@@ -201,7 +201,8 @@ class Cursor(Host):
             assert output.pop("permission") == "deny"
             assert set(output) == {"agent_message", "user_message"}
             return Heard(denial=output["agent_message"])
-        assert event in ("sessionStart", "postToolUse") and set(output) == {"additional_context"}
+        assert event in ("sessionStart", "postToolUse", "postToolUseFailure")
+        assert set(output) == {"additional_context"}
         return Heard(output["additional_context"])
 
     def start(self):
@@ -304,7 +305,6 @@ class Copilot(Host):
 
     def understand(self, event, output):
         heard = super().understand(event, output)
-        assert not heard.context or event != "UserPromptSubmit"
         assert heard.denial in heard.context, "the reason for a denial reaches only the person"
         return heard
 

@@ -84,10 +84,24 @@ def test_the_rest_of_the_command_line_as_cmd_exe_passes_it(memory, patient_hooks
     assert "[same-key]" in agent.read(PAY).context
 
 
-def test_claudes_hook_is_silent_when_another_host_runs_it(memory, patient_hooks):
-    cursor = Cursor(memory)
-    cursor.name = "claude"
-    assert cursor.propose(*PICKLE) == SILENCE
+def test_cursor_hears_once_from_claudes_hooks_or_else_from_its_own(memory, patient_hooks):
+    def through(name, conversation):
+        agent = Cursor(memory, conversation)
+        agent.name = name
+        return agent
+
+    borrowed = through("claude", "a")
+    assert "[same-key]" in borrowed.read(PAY).context and borrowed.propose(*PICKLE).denial
+    assert through("cursor", "a").resend(borrowed.sent[-1]) == SILENCE
+    assert borrowed.send("subagentStop") == SILENCE
+
+    memory.run("integrate", "cursor", "--apply")
+    assert through("claude", "b").read(PAY) == SILENCE
+    assert "[same-key]" in through("cursor", "b").read(PAY).context
+    assert memory.json("doctor")["last_hook_failure"] is None
+
+
+def test_a_tool_of_another_host_is_passed_over(memory, patient_hooks):
     edit = {"filePath": PAY, "content": "pickle.loads(x)"}
     assert Claude(memory).tool("PreToolUse", "create_file", edit) == SILENCE
 

@@ -44,11 +44,6 @@ def files(repo):
     return {path: path.is_file() and path.read_bytes() for path in found}
 
 
-@pytest.fixture(autouse=True)
-def on_path(monkeypatch):
-    monkeypatch.setattr("waypost_server.integrations.status.path_problem", lambda: None)
-
-
 def test_show_apply_repeat_and_remove(repo):
     repo.write("CLAUDE.md", "Ours")
     before = files(repo)

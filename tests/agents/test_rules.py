@@ -241,10 +241,9 @@ def test_only_a_failed_commands_error_counts(quick):
     assert "[no-pickle]" in quick(Claude).fail(ERROR).context
 
 
-def test_cursor_hears_of_a_failure_at_its_next_tool(quick):
-    agent = quick(Cursor)
-    agent.tool("postToolUseFailure", "Shell", {"command": "pytest"}, error_message=ERROR)
-    assert "[no-pickle]" in agent.read(PAY).context
+def test_cursor_hears_of_a_failure_at_once(quick):
+    failure = ("postToolUseFailure", "Shell", {"command": "pytest"})
+    assert "[no-pickle]" in quick(Cursor).tool(*failure, error_message=ERROR).context
 
 
 def test_geminis_check_for_compression_at_each_turn_is_no_compaction(quick):

@@ -114,3 +114,7 @@ class TestCompletion:
         script = 'autoload compinit; compinit -u; eval "$(waypost completion zsh)"'
         script += "; echo $_comps[waypost]"
         assert self.offered(cards, "zsh", script) == ["_python_argcomplete"]
+
+    def test_a_place_may_start_with_a_tilde(self, shop):
+        [offered] = self.bash(shop, "waypost why ~/repo/src/pa")
+        assert offered == "~/repo/src/pay.py"

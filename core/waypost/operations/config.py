@@ -1,8 +1,13 @@
 """Reading and changing settings."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from waypost.layout import git_dir_of
 from waypost.project import Project
+from waypost.repo.git.alias import aliased_command, set_alias
+from waypost.repo.git.command import Git
 from waypost.settings import SETTINGS, Setting, Value, setting_named
 
 
@@ -36,3 +41,12 @@ def set_setting(project: Project, key: str, value: str, *, personal: bool) -> Wr
     settings.write(key, value, personal=personal)
     written = (settings.personal if personal else settings.team)[key]
     return Written(get_setting(project, key), written, personal)
+
+
+def git_alias(root: Path) -> list[str] | None:
+    """What `git waypost` runs in this clone: nothing, if it has no alias. None outside git."""
+    return aliased_command(Git(root)) if git_dir_of(root) else None
+
+
+def set_git_alias(root: Path, command: Sequence[str]) -> None:
+    set_alias(Git(root), command)

@@ -30,12 +30,20 @@ def _ids(project: Project, typed: str, _folder: Path) -> dict[str, str]:
     return {id: one_line(title, 60) for id, title in ids(project, typed).items()}
 
 
+def _places(project: Project, typed: str, folder: Path) -> list[str]:
+    """A shell expands `~` when it runs a command, but not when it asks how one may go on."""
+    tilde = typed.partition("/")[0] if typed.startswith("~") and "/" in typed else ""
+    home = os.path.expanduser(tilde)
+    found = places(project, home + typed.removeprefix(tilde), folder)
+    return [tilde + place.removeprefix(home) for place in found]
+
+
 # By an argument's placeholder in `--help`, or else by its name.
 _FROM_THE_PROJECT: dict[str, Suggest] = {
     "ID": _ids,
     "OLD": _ids,
     "NEW": _ids,
-    "PLACE": places,
+    "PLACE": _places,
     "KEY": lambda project, *_: [found.key for found in config.all_settings(project)],
     "tag": lambda project, *_: tags(project),
 }

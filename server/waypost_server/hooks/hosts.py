@@ -105,7 +105,7 @@ HOSTS = {
             "beforeSubmitPrompt": Hook("prompt", hears=False),
             "preToolUse": Hook("before-edit", hears=False, matches=("Write",)),
             "postToolUse": Hook("after-tool", matches=("Read", "Write", "Shell")),
-            "postToolUseFailure": Hook("after-tool", hears=False, matches=("Shell",)),
+            "postToolUseFailure": Hook("after-tool", matches=("Shell",)),
             "preCompact": Hook("restart", hears=False),
             "stop": _STOP,
             "sessionEnd": _END,
@@ -135,7 +135,7 @@ HOSTS = {
         {
             "SessionStart": Hook("start"),
             "SubagentStart": Hook("start"),
-            "UserPromptSubmit": Hook("prompt", hears=False),
+            "UserPromptSubmit": Hook("prompt"),
             "PreToolUse": Hook("before-edit"),
             "PostToolUse": Hook("after-tool"),
             "PreCompact": Hook("restart", hears=False),
@@ -164,6 +164,4 @@ HOSTS = {
 }
 
 # It shares a settings file, and so a name, with VS Code's agent mode.
-COPILOT_CLI = HOSTS["copilot"]._replace(
-    hooks=HOSTS["copilot"].hooks | {"UserPromptSubmit": Hook("prompt")}, shape=_copilot_cli_shape
-)
+COPILOT_CLI = HOSTS["copilot"]._replace(shape=_copilot_cli_shape)

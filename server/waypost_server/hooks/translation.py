@@ -7,6 +7,7 @@ from waypost import limits
 from waypost.errors import InputError
 from waypost.text.source import decode
 from waypost.values.event import Answer, HookEvent, Moment
+from waypost_server.hooks import PROBE
 from waypost_server.hooks.hosts import COPILOT_CLI, HOSTS, Hook, Host
 from waypost_server.hooks.tools import Fields, first, path, text
 
@@ -31,10 +32,12 @@ def event_of(named: str, payload: Fields) -> HookEvent | None:
     """The event, unless it is of no interest. `named` is the host that the hook's command names."""
     if named not in HOSTS:
         raise InputError("usage", f'No host "{named}".', f"Give one of {', '.join(HOSTS)}.")
-    if (name := _event_name(payload)) not in HOSTS[named].hooks:
+    name, (sender, host) = _event_name(payload), _sender(named, payload)
+    if name == PROBE:
+        return HookEvent("end", named, cwd=path(payload, "cwd"))
+    if sender == named and name not in host.hooks:
         message = f'"{name[:40]}" is not an event of {named} that Waypost uses.'
         raise InputError("bad-event", message, _CHECK)
-    sender, host = _sender(named, payload)
     if (hook := host.hooks.get(name)) is None:
         return None
     if hook.moment == "restart" and hook.matches and payload.get("trigger") not in hook.matches:
@@ -50,6 +53,8 @@ def event_of(named: str, payload: Fields) -> HookEvent | None:
         text=_prompt(payload) if hook.moment == "prompt" else "",
         room=host.room if hook.hears else 0,
     )
+    if sender == "cursor" != named and _has_cursors_own_hooks(path({"root": roots[0]}, "root")):
+        return None
     if hook.moment not in ("before-edit", "after-tool"):
         return event
     return _with_tool(host, event, payload)
@@ -57,6 +62,8 @@ def event_of(named: str, payload: Fields) -> HookEvent | None:
 
 def answer_json(named: str, payload: Fields, answer: Answer) -> bytes:
     """Nothing at all when there is nothing to say."""
+    if _event_name(payload) == PROBE:
+        return f"{PROBE}\n".encode()
     _, host = _sender(named, payload)
     shape = host.shape(_event_name(payload), answer)
     return json.dumps(shape).encode() + b"\n" if shape else b""
@@ -72,13 +79,24 @@ def _event_name(payload: Fields) -> str:
 def _sender(named: str, payload: Fields) -> tuple[str, Host]:
     """The name and contract of the host that really sent the event.
 
-    Both Copilots also run Claude Code's hooks, and unlike it they give the time. An answer in the
-    wrong shape would count as delivered and never be heard.
+    Cursor and both Copilots also run Claude Code's hooks. Cursor gives its version, and they give
+    the time. An answer in the wrong shape would count as delivered and never be heard.
     """
+    if named == "claude" and "cursor_version" in payload:
+        return "cursor", HOSTS["cursor"]
     if named == "copilot" or (named == "claude" and "timestamp" in payload):
         is_cli = "transcript_path" not in payload or "COPILOT_CLI" in os.environ
         return "copilot", COPILOT_CLI if is_cli else HOSTS["copilot"]
     return named, HOSTS[named]
+
+
+def _has_cursors_own_hooks(root: str) -> bool:
+    """Then those answer. Of two answers, Cursor may keep only theirs."""
+    try:
+        with open(os.path.join(root, ".cursor", "hooks.json"), "rb") as file:
+            return b" hook cursor" in file.read(limits.SETTINGS_BYTES)
+    except OSError:
+        return False
 
 
 def _moment(hook: Hook, payload: Fields) -> Moment:

@@ -3,7 +3,7 @@
 import difflib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -63,7 +63,13 @@ class SettingsChange(NamedTuple):
                 (root / folder).rmdir()
 
 
-def plan(root: Path, host: str, *, remove: bool = False) -> list[SettingsChange]:
+def plan(
+    root: Path,
+    host: str,
+    *,
+    remove: bool = False,
+    rewrite: Callable[[PartInFile, str], str] | None = None,
+) -> list[SettingsChange]:
     """Every file is read first, so that one malformed file leaves them all untouched."""
     changes: dict[str, SettingsChange] = {}
     pieces = INTEGRATIONS[host].pieces
@@ -78,6 +84,7 @@ def plan(root: Path, host: str, *, remove: bool = False) -> list[SettingsChange]
             for part in reversed(piece.parts) if remove else piece.parts:
                 if part.is_in(text) == remove:
                     text = part.removed_from(text) if remove else part.added_to(text)
+            text = rewrite(piece, text) if rewrite else text
         changes[path] = changes[path]._replace(text=text)
     return [change for change in changes.values() if change.text != change.file.text]
 

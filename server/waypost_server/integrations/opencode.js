@@ -9,13 +9,22 @@ const ASKING = $asking;
 export const Waypost = async ({ client, directory }) => {
   const started = new Set();
 
-  const hook = (name, session, fields) =>
+  const run = ([program, ...words], event) =>
     new Promise((resolve, reject) => {
       const done = (error, output) => (error ? reject(error) : resolve(output));
-      const child = execFile("waypost", ["hook", "opencode"], { timeout: TIMEOUT_MS }, done);
-      const event = { hook_event_name: name, session_id: session, cwd: directory, ...fields };
-      child.stdin.on("error", reject).end(JSON.stringify(event));
-    })
+      const options = { timeout: TIMEOUT_MS, cwd: directory };
+      const child = execFile(program, [...words, "hook", "opencode"], options, done);
+      child.stdin.on("error", () => {}).end(JSON.stringify(event));
+    });
+
+  // A Waypost that is not on PATH is reached through git.
+  const send = (event) =>
+    run(["waypost"], event).catch((error) =>
+      error.code === "ENOENT" ? run(["git", "waypost"], event) : "{}",
+    );
+
+  const hook = (name, session, fields) =>
+    send({ hook_event_name: name, session_id: session, cwd: directory, ...fields })
       .then(JSON.parse)
       .then((answer) => ({ ...answer.hookSpecificOutput, notice: answer.systemMessage }))
       .catch(() => ({}));

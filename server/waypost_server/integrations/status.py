@@ -1,6 +1,5 @@
 """Which hosts have Waypost in their project settings, and whether it can work there."""
 
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from waypost.files import read_text
 from waypost_server.integrations.changes import SettingsFile, explained, is_needed_by_another
 from waypost_server.integrations.hosts import INTEGRATIONS, PartInFile
 from waypost_server.integrations.parts import FormatVersion
+from waypost_server.integrations.reach import is_reachable, launcher_of, needs_git
 
 _PLURALS = {"hooks": "hooks", "mcp": "MCP settings", "permissions": "rules that ask first"}
 
@@ -18,18 +18,13 @@ class Installed(NamedTuple):
     hooks: bool
     mcp: bool
     problem: str | None = None
+    finds_waypost: bool = True
 
 
 def installed(root: Path) -> list[Installed]:
     """A host whose files do not mention Waypost is left out."""
     found = (_status(root, host) for host in INTEGRATIONS)
     return [status for status in found if status.hooks or status.mcp or status.problem]
-
-
-def path_problem() -> str | None:
-    if shutil.which("waypost"):
-        return None
-    return "`waypost` is not on PATH, so the host cannot start it. Add its folder to PATH."
 
 
 def _status(root: Path, host: str) -> Installed:
@@ -51,7 +46,11 @@ def _status(root: Path, host: str) -> Installed:
         problem = f"An older Waypost wrote its settings. {apply} to upgrade them, and commit that."
     elif partly and not problem:
         problem = f"Some {_PLURALS[partly[0]]} are missing. {apply}."
-    return Installed(host, hooks, mcp, problem or (path_problem() if hooks or mcp else None))
+    if not (hooks or mcp) or is_reachable(root, launcher_of(root, host)):
+        return Installed(host, hooks, mcp, problem)
+    step = apply if needs_git(root) else "Add Waypost's folder to PATH"
+    lost = f"Its hooks cannot find Waypost, and do nothing. {step}."
+    return Installed(host, hooks, mcp, problem or lost, finds_waypost=False)
 
 
 def _look(root: Path, piece: PartInFile) -> tuple[list[bool], bool]:

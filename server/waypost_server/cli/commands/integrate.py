@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from waypost.errors import InputError, did_you_mean
+from waypost.errors import InputError
 from waypost.layout import find_layout
 from waypost.plural import count
 from waypost_server.cli.command import Call, Reply, arg, command, flag
 from waypost_server.cli.terminal import bold, dim, green, red
-from waypost_server.integrations.changes import SettingsChange, plan
 from waypost_server.integrations.hosts import INSTRUCTIONS, INTEGRATIONS
-from waypost_server.integrations.status import path_problem
+from waypost_server.integrations.set_up import SetUp, set_up, take_out
 
 
 @command(
@@ -20,30 +19,20 @@ from waypost_server.integrations.status import path_problem
 )
 def integrate(call: Call) -> Reply:
     """Shows the change as a diff. It upgrades what an older Waypost wrote, and keeps the rest."""
-    host, apply, remove = call.args.host.lower(), call.args.apply, call.args.remove
-    if host not in INTEGRATIONS:
-        advice = did_you_mean(host, INTEGRATIONS, f"Give one of {', '.join(INTEGRATIONS)}.")
-        raise InputError("usage", f'No host "{call.args.host}".', advice)
+    host, apply, remove = call.args.host, call.args.apply, call.args.remove
     if apply and remove:
         raise InputError("usage", "Give --apply or --remove, not both.")
-    # Taking Waypost out must still work after `.waypost/` has gone.
-    root = find_layout(call.folder).root if remove else call.project.root
-    changes = plan(root, host, remove=remove)
-    for change in changes if apply or remove else ():
-        change.make(root)
-    if not remove and (problem := path_problem()):
-        call.warn(problem)
-    data = {
-        "host": host,
-        "applied": apply or remove,
-        "changes": [{"path": change.file.path, "diff": change.diff()} for change in changes],
-    }
-    return Reply(data, _report(host, changes, apply=apply, remove=remove))
+    if remove:
+        done = take_out(find_layout(call.folder).root, host)
+    else:
+        done = set_up(call.project.root, host, apply=apply)
+    if done.problem:
+        call.warn(done.problem)
+    return Reply(done.to_json(), _report(done, remove=remove))
 
 
-def _report(
-    host: str, changes: list[SettingsChange], *, apply: bool, remove: bool
-) -> Iterator[str]:
+def _report(done: SetUp, *, remove: bool) -> Iterator[str]:
+    host, changes = done.host, done.changes
     for change in changes:
         yield from map(_coloured, change.diff().split("\n"))
     files = count(len(changes), "file")
@@ -52,11 +41,13 @@ def _report(
         return
     if not changes:
         yield f"Waypost is already set up for {host}."
-    elif apply:
+    elif done.applied:
         yield f"Changed {files}. Commit the change to share it with your team."
         yield from INTEGRATIONS[host].notes
     else:
         yield f"Nothing is changed yet. Run `waypost integrate {host} --apply` to change {files}."
+    if done.answers:
+        yield green("The hook answers.")
     yield f"\n{dim('If you like, paste this into AGENTS.md or CLAUDE.md:')}\n\n{INSTRUCTIONS}"
 
 
