@@ -85,6 +85,42 @@ def test_priority_depends_on_what_the_record_speaks_of(till, title, old, new, ex
     assert flag_of(till, id).startswith(expected)  # now from the cache
 
 
+POST = """\
+def pay(cart, key):
+    total = sum(item.price * item.count for item in cart.items)
+    log.info("paying", cart.owner, total, key)
+    for attempt in range(3):
+        if reply := post(total, PASSED):
+            return Receipt(reply.id, cart.owner, key)
+    raise Declined(cart.owner, key)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("key", "new_key()"),
+        ("key", "str(uuid.uuid4())"),
+        ("key", ""),
+        ("key=key", "key=new_key()"),
+        ('{"id": key}', '{"id": other_key}'),
+        ("cart.key", "new_key()"),
+        ("SHARED_KEY", "new_key()"),
+    ],
+)
+def test_a_named_value_that_is_swapped_is_high_though_other_lines_use_it(repo, old, new):
+    repo.write("pay.py", POST.replace("PASSED", old))
+    repo.commit()
+    at = [Place("pay.py", "pay")]
+    named, other = (
+        add(repo.open(), NewRecord("decision", title, at=at, verified=True)).view.record.id
+        for title in ("Post with the same key", "Make a new receipt for the owner")
+    )
+    repo.write("pay.py", POST.replace("PASSED", new))
+    assert flag_of(repo, named).startswith("high: `if reply := post(")
+    assert flag_of(repo, other).startswith("low")
+
+
 def test_each_record_leads_with_its_own_edit(till):
     ids = [record(till, title) for title in ("Try three times", "Always verify")]
     till.write("pay.py", CHARGE.replace("(3)", "(9)").replace("True", "False"))

@@ -181,6 +181,12 @@ class Code:
         headings = self.headings(span)
         return _name_hash(self.outline.name_at(headings[0])) if headings else 0
 
+    def variables(self, span: Span) -> list[str]:
+        """The parameters and locals of the function that the span is, or is in; else its own."""
+        functions = (line for line in self.headings(span) if self._is_function(line))
+        function = next(functions, None)
+        return self._declared(span, False) if function is None else self._variables_of(function)
+
     def checksum(self, span: Span) -> Checksum:
         return checksum_of(self.canonical[span.cut])
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ _KEYWORDS = token_set(
     "if else elif for range while return func def function fn const let var self this cls nil "
     "null None err error try except catch raise throw defer go with string int len not"
 )
+# Names and prose of every kind share these stems, so a record that has one names nothing by it.
+_VAGUE = token_set("error use get set add make new run")
 # Code is rewritten once this share of a body of the usual number of pieces is gone. A long body
 # must lose more, since a record is about less of it. On the staleness cases a point less catches
 # about 2% more of the outdated records, and of those that hold.
@@ -48,6 +51,9 @@ class Excerpt:
 
     def texts(self, role: Role) -> list[str]:
         return [piece.text for piece in self.pieces if piece.role == role]
+
+    def calls(self, name: Atom) -> bool:
+        return (name.text, "(") in pairwise(self.code.tokens[name.line])
 
     def shown(self, line: int) -> str:
         return self.code.source.safe_lines[line].strip()
@@ -108,14 +114,16 @@ class _Comparison:
         edits = edits or [LineEdit("a line was repeated")]
         return CodeChange(self._is_rewritten(removed), tuple(edits))
 
-    def _is_rewritten(self, removed: list[Atom]) -> bool:
-        """A function's heading is left out: its parameters change more often than what it does."""
+    @cached_property
+    def _heading(self) -> int | None:
+        """A function's first line. Its parameters change more often than what it does."""
         code, span = self._old.code, self._old.span
         heading = code.heading(span)
-        if not (code.is_block(span) and code.outline.name_at(heading)):
-            heading = -1
-        body = sum(piece.line != heading for piece in self._then)
-        share = sum(piece.line != heading for piece in removed) / (body or 1)
+        return heading if code.is_block(span) and code.outline.name_at(heading) else None
+
+    def _is_rewritten(self, removed: list[Atom]) -> bool:
+        body = sum(piece.line != self._heading for piece in self._then)
+        share = sum(piece.line != self._heading for piece in removed) / (body or 1)
         return bool(share >= _REWRITTEN * (max(body, _SHORT_BODY) / _USUAL_BODY) ** _GROWTH)
 
     def _successors(self) -> dict[int, int | None]:
@@ -149,7 +157,26 @@ class _Comparison:
         altered = {word for word, count in hits.items() if count >= _USES_ALTERED * uses[word]}
         before, after = (Counter(_words(p.text for p in side)) for side in (self._then, self._now))
         altered |= {w for w, lost in (before - after).items() if lost >= _USES_ALTERED * before[w]}
-        return {line: found & altered for line, found in touched.items() if found & altered}
+        named = defaultdict(set, {line: found & altered for line, found in touched.items()})
+        for value in self._swapped_values():
+            named[value.line].update(_words([value.text])[-1:])  # `api_key` is a key
+        return {line: found for line, found in named.items() if found}
+
+    def _swapped_values(self) -> Iterator[Atom]:
+        """The values that a line which stays no longer uses, however many other lines still do.
+
+        Each is a variable or its field, or any name whose place a call has taken.
+        """
+        variables = set(self._old.code.variables(self._old.span))
+        for removed, added, before, after, _ in self.gaps:
+            if not (0 < len(removed) <= 2 and all(piece.text.isidentifier() for piece in removed)):
+                continue
+            value = removed[-1]
+            stays = any(kept and kept[0].line == value.line for kept in (before, after))
+            if stays and value.line != self._heading and not self._old.calls(value):
+                is_computed = len(removed) == 1 and any(map(self._new.calls, added))
+                if is_computed or removed[0].text in variables:
+                    yield value
 
     def _described(self, line: int, successor: int | None) -> str:
         then = self._old.shown(line)
@@ -230,7 +257,8 @@ def _decides(piece: Atom) -> bool:
 
 
 def _words(texts: Iterable[str]) -> list[str]:
-    return words(" ".join(text for text in texts if text not in _KEYWORDS))
+    found = words(" ".join(text for text in texts if text not in _KEYWORDS))
+    return [word for word in found if word not in _VAGUE]
 
 
 def _quoted(line: str, start: int = 0) -> str:

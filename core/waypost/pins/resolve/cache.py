@@ -9,7 +9,7 @@ from waypost.values.pin import CodeChange, Copy, LineEdit, Pin, PinState, Placem
 from waypost.version import VERSION
 
 # Another release may judge the same text differently. The number is that of the values' layout.
-PREFIX = f"pins {VERSION} 3 "
+PREFIX = f"pins {VERSION} 4 "
 _MOVES = PREFIX + "moves"
 
 
