@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from waypost.repo.blobs import FileEdit
 
 # Raise it when the search or the ranking changes, so that cached answers are dropped.
-_VERSION = 2
+_VERSION = 3
 _ANSWERS_PER_FILE = 12
 _MOST_PLACES = 4
 

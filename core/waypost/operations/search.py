@@ -1,13 +1,19 @@
-"""Finding records by their words and places."""
+"""Finding records by their words and places, and commits by their words."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from waypost.context.search import Hit
 from waypost.operations.base import operation
 from waypost.project import Project
+from waypost.values.history import History
 from waypost.values.pin import Place
 from waypost.values.record import Entry, View, record_json
+
+if TYPE_CHECKING:
+    from threading import Event
 
 DEFAULT_LIMIT = 10
 
@@ -16,17 +22,20 @@ class SearchRequest(NamedTuple):
     query: str
     at: Sequence[Place] = ()
     limit: int = DEFAULT_LIMIT
+    history: bool = True
 
 
 class Matches(NamedTuple):
     hits: list[Hit]  # the best first
+    history: History = History()
 
     def to_json(self) -> dict[str, Any]:
-        return {"records": [record_json(h.view) | {"reasons": list(h.reasons)} for h in self.hits]}
+        records = [record_json(hit.view) | {"reasons": list(hit.reasons)} for hit in self.hits]
+        return {"records": records, **self.history.to_json()}
 
 
 @operation
-def search(project: Project, request: SearchRequest) -> Matches:
+def search(project: Project, request: SearchRequest, cancel: Event | None = None) -> Matches:
     """The verified records that match, each with its reasons."""
     project.views.refresh_moved_pins(place.path for place in request.at)
     return Matches(project.search.find(request.query, request.at, request.limit))

@@ -8,11 +8,12 @@ from waypost.operations import places
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.index import schema
+from waypost.records.views import pins_in
 from waypost.text.source import SourceText
 from waypost.values.finding import Finding
 from waypost.values.history import History
 from waypost.values.pin import Place
-from waypost.values.record import Kind, View, record_json
+from waypost.values.record import Authority, Kind, View, record_json
 
 if TYPE_CHECKING:
     from threading import Event
@@ -32,6 +33,14 @@ class Why(NamedTuple):
     elsewhere: list[View]  # with no record here: those about the rest of the file
     history: History
     source: SourceText | None
+    # Those of `records` that only name the file, or cover it. They follow history, a line each.
+    wider: list[View]
+
+    @property
+    def here(self) -> list[View]:
+        """The other `records`, which are about this very place. They come first."""
+        wider = {view.record.id for view in self.wider}
+        return [view for view in self.records if view.record.id not in wider]
 
     def is_back(self, view: View) -> bool:
         return any(finding.id == view.record.id for finding in self.findings)
@@ -60,7 +69,15 @@ def why(project: Project, request: WhyRequest, cancel: Event | None = None) -> W
         places.require_existing(project, place)
     elsewhere = [] if records or place.is_whole_file else views.at(Place(place.path))
     past = project.historian.find(place, buffer, cancel).best if request.history else History()
-    return Why(place, records, findings, elsewhere, past, source)
+    wider = [view for view in records[len(back) :] if source and _is_wider(view, place)]
+    return Why(place, records, findings, elsewhere, past, source, wider)
+
+
+def _is_wider(view: View, place: Place) -> bool:
+    pins = [pin for pin, _ in pins_in(view, place.path)]
+    if view.citations or any(not pin.place.is_whole_file for pin in pins):
+        return False
+    return not (pins and place.is_whole_file and view.entry.authority != Authority.SOURCE)
 
 
 def _back_at(project: Project, place: Place, source: SourceText) -> list[Finding]:

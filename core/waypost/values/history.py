@@ -6,8 +6,39 @@ IGNORE_REVS = ".git-blame-ignore-revs"
 SHOWN = 3
 
 
+class Reference(NamedTuple):
+    """An issue or a pull request, as a message names it, and its page."""
+
+    name: str
+    url: str
+
+
+class Passage(NamedTuple):
+    """A review thread, or one comment on a pull request."""
+
+    url: str
+    author: str  # who began it. In its text, each reply starts with its own author's name
+    text: str
+
+
+class Pull(NamedTuple):
+    """The pull request that brought a commit in. It has text only if the forge was read."""
+
+    number: int
+    url: str
+    title: str = ""
+    description: str = ""  # empty if git has it too
+    passages: tuple[Passage, ...] = ()  # the best first
+    repository: str = ""  # if it is not the remote's
+
+    def to_json(self) -> dict[str, Any]:
+        fields = self._asdict() | {"passages": [passage._asdict() for passage in self.passages]}
+        del fields["repository"]
+        return fields
+
+
 class PastCommit(NamedTuple):
-    """One commit that explains some lines."""
+    """One commit that explains some lines, or bears on a question."""
 
     commit: str  # its whole id
     subject: str
@@ -18,22 +49,51 @@ class PastCommit(NamedTuple):
     revert: bool = False
     merge: str | None = None  # the merge whose message gave the reason, if the commit gave none
     nearby: bool = False  # it changed only the lines around those that were asked about
+    url: str | None = None
+    links: tuple[Reference, ...] = ()  # those of its `issues` that have a page
+    pull: Pull | None = None
+    passage: str = ""  # the few sentences that bear most on the lines, or that matched the words
+    # In an answer to words, an attempt is followed by its revert, and that by its return.
+    reverted_by: str | None = None
+    returned_in: str | None = None
 
     @property
     def short_id(self) -> str:
         return self.commit[:10]
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"issues": list(self.issues)}
+        return self._asdict() | {
+            "issues": list(self.issues),
+            "links": [link._asdict() for link in self.links],
+            "pull": self.pull and self.pull.to_json(),
+        }
+
+    @classmethod
+    def from_fields(cls, fields: list[Any]) -> "PastCommit":
+        """As the cache gives it back, with a list for each tuple. It holds no forge's text."""
+        past = cls(*fields)
+        return past._replace(
+            issues=tuple(past.issues),
+            links=tuple(map(Reference._make, past.links)),
+            pull=past.pull and Pull._make(past.pull)._replace(passages=()),
+        )
 
 
 class History(NamedTuple):
     commits: tuple[PastCommit, ...] = ()  # the best first
     note: str | None = None  # what cut the search short, or that the lines are not committed
     is_complete: bool = True
+    forge_note: str | None = None  # why pull requests were not read, or that they can be
 
     def to_json(self) -> dict[str, Any]:
-        return {"history": [past.to_json() for past in self.commits], "history_note": self.note}
+        return {
+            "history": [past.to_json() for past in self.commits],
+            "history_note": " ".join(self.notes) or None,
+        }
+
+    @property
+    def notes(self) -> list[str]:
+        return list(filter(None, (self.note, self.forge_note)))
 
 
 class Ranked(NamedTuple):
@@ -56,10 +116,7 @@ class Found(NamedTuple):
     def from_json(cls, stored: list[Any]) -> "Found":
         """JSON turns every tuple into a list."""
         rows, note, is_complete = stored
-        commits = ((score, PastCommit(*fields)) for score, fields in rows)
-        ranked = (
-            Ranked(score, past._replace(issues=tuple(past.issues))) for score, past in commits
-        )
+        ranked = (Ranked(score, PastCommit.from_fields(fields)) for score, fields in rows)
         return cls(tuple(ranked), note, is_complete)
 
 
