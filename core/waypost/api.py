@@ -15,6 +15,7 @@ from waypost.operations.compile import compile_context
 from waypost.operations.search import SearchRequest, search
 from waypost.operations.why import WhyRequest, why
 from waypost.values import record as values
+from waypost.values.history import History, PastCommit
 from waypost.values.pin import Place
 from waypost.values.request import Request
 
@@ -41,8 +42,28 @@ class Record:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Passage:
+    """A review thread, or a comment on a pull request."""
+
+    url: str
+    author: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pull:
+    """A pull request. It has text only where `forge.read` is on."""
+
+    number: int
+    url: str
+    title: str
+    description: str
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Commit:
-    """A commit that explains some lines. Its text is quoted from git, and is unverified."""
+    """A commit that explains some lines, or matches some words. Its text is unverified."""
 
     commit: str  # its whole id
     subject: str
@@ -53,6 +74,12 @@ class Commit:
     revert: bool
     merge: str | None  # the merge that gave the reason, if one did
     nearby: bool  # it changed only the lines around the place
+    url: str | None
+    links: tuple[tuple[str, str], ...]  # each of the `issues` that has a page, with its address
+    pull: Pull | None
+    passage: str  # the sentences that bear most on the place, or that matched
+    reverted_by: str | None
+    returned_in: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,13 +122,15 @@ class Project:
         If a shallow clone or the deadline cuts the search short, it warns with a `UserWarning`.
         """
         [parsed] = self._places([place])
-        found = why(self._project, WhyRequest(parsed, must_exist=True)).history
-        if not found.is_complete:
-            warnings.warn(str(found.note), stacklevel=2)
-        return [Commit(**past._asdict()) for past in found.commits]
+        return _commits(why(self._project, WhyRequest(parsed, must_exist=True)).history)
+
+    def search_history(self, query: str, *, at: Iterable[str] = ()) -> list[Commit]:
+        """Up to ten commits that bear on a question, the best first. It warns as `history` does."""
+        request = SearchRequest(query, self._places(at))
+        return _commits(search(self._project, request).history)
 
     def search(self, query: str, *, at: Iterable[str] = (), limit: int = 10) -> list[Record]:
-        found = search(self._project, SearchRequest(query, self._places(at), limit))
+        found = search(self._project, SearchRequest(query, self._places(at), limit, history=False))
         return [_record(hit.view) for hit in found.hits]
 
     def compile(
@@ -152,6 +181,22 @@ class Project:
 def open_project(path: str | os.PathLike[str] = ".") -> Project:
     """The project that holds a folder. Raises `WaypostError` if `waypost init` was never run."""
     return Project(internal.Project.open(path, auto_sweep=True))
+
+
+def _commits(found: History) -> list[Commit]:
+    if not found.is_complete:
+        warnings.warn(" ".join(found.notes), stacklevel=3)
+    return [
+        Commit(**past._asdict() | {"links": tuple(map(tuple, past.links)), "pull": _pull(past)})
+        for past in found.commits
+    ]
+
+
+def _pull(past: PastCommit) -> Pull | None:
+    if past.pull is None:
+        return None
+    passages = tuple(Passage(**passage._asdict()) for passage in past.pull.passages)
+    return Pull(**past.pull.to_json() | {"passages": passages})
 
 
 def _record(view: values.View) -> Record:

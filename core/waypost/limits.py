@@ -7,6 +7,7 @@ TITLE_CHARS = 500
 LIST_ENTRIES = 200  # a record's pins, or any other of its lists
 PLACE_CHARS = 1_000
 SOURCE_BYTES = 2 * 1024 * 1024
+PINNED_LINE_CHARS = 20_000  # a longer line is minified or data
 NOTE_CHARS = 20_000
 QUERY_CHARS = 50_000
 IMPORT_BYTES = 256 * 1024 * 1024
