@@ -186,17 +186,21 @@ def open_project(path: str | os.PathLike[str] = ".") -> Project:
 def _commits(found: History) -> list[Commit]:
     if not found.is_complete:
         warnings.warn(" ".join(found.notes), stacklevel=3)
-    return [
-        Commit(**past._asdict() | {"links": tuple(map(tuple, past.links)), "pull": _pull(past)})
-        for past in found.commits
-    ]
+    return list(map(_commit, found.commits))
 
 
-def _pull(past: PastCommit) -> Pull | None:
-    if past.pull is None:
-        return None
-    passages = tuple(Passage(**passage._asdict()) for passage in past.pull.passages)
-    return Pull(**past.pull.to_json() | {"passages": passages})
+def _commit(past: PastCommit) -> Commit:
+    fields: dict[str, Any] = past._asdict()
+    fields["links"] = tuple((link.name, link.url) for link in past.links)
+    if pull := past.pull:
+        fields["pull"] = Pull(
+            number=pull.number,
+            url=pull.url,
+            title=pull.title,
+            description=pull.description,
+            passages=tuple(Passage(**passage._asdict()) for passage in pull.passages),
+        )
+    return Commit(**fields)
 
 
 def _record(view: values.View) -> Record:

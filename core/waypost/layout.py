@@ -212,8 +212,8 @@ def read_pointer(file: Path) -> Pointer | None:
 
 def card_id(path: str) -> str | None:
     """The id of the card at a path from the root. None for a file that is not meant as one."""
-    folder, _, name = path.rpartition("/")
-    is_card = folder == CARDS and name[-3:].lower() == ".md" and name[0] != "."
+    name = path.rpartition("/")[2]
+    is_card = path.startswith(f"{CARDS}/") and name[-3:].lower() == ".md" and "/." not in path
     return name[:-3].lower() if is_card and name != "README.md" else None
 
 

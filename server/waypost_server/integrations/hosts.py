@@ -196,6 +196,9 @@ LENIENT = (".vscode/", ".gemini/", "opencode.json")
 INSTRUCTIONS = """\
 This repository keeps its decisions and dead ends in Waypost.
 - Before a larger change, call its `context` tool with the task and the files.
-- When an approach fails, or you learn something that the code does not show, call `propose`.
+- Call `propose` only for what the code and the commit message cannot tell: why an obvious
+  approach failed, a constraint from outside, a trap that will recur. Give two or three `when`
+  phrases for the tasks and symptoms that it applies to, and commit its card with your change.
+- When told that your edit changed a record's code, answer with `amend`.
 - Before you stop with work unfinished, call `checkpoint`.
 - Leave verifying and retiring records to a person."""
