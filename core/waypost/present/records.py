@@ -3,6 +3,7 @@
 import re
 
 from waypost.errors import Hint, command_hint
+from waypost.present import proposals
 from waypost.privacy.display import one_line
 from waypost.values.pin import Pin, PinState, Place, Placement
 from waypost.values.record import Authority, Entry, Flag, Record, Status, View
@@ -111,6 +112,8 @@ def caption(view: View) -> str:
     if record.status != Status.VERIFIED:
         is_an_adr = view.entry.authority == Authority.SOURCE
         standing = "proposed" if is_an_adr and record.status == Status.CANDIDATE else record.status
+    if proposed := proposals.standing(view.entry):
+        standing = f"{proposed} · {view.priority.label.lower()}" if view.priority else proposed
     return f"{record.label} · {standing}" if standing else record.label
 
 
@@ -120,6 +123,8 @@ def flag_sentence(flag: Flag) -> str:
 
 def next_step(entry: Entry) -> Hint:
     """What became of a new record, and what to do about it."""
+    if entry.proposal:
+        return Hint(f"Commit {entry.path} with your change. {proposals.what_merging_does(entry)}")
     if entry.record.status == Status.CANDIDATE:
         return command_hint(
             "A candidate shows nowhere until you run {}.", "verify", entry.record.id

@@ -121,6 +121,7 @@ class Record(NamedTuple):
     unknown: str = ""  # frontmatter that this version does not know, as written
     confirmed: str = ""  # what had changed when a person last said that it still holds
     when: tuple[str, ...] = ()  # phrases for the tasks and symptoms to which it applies
+    on_merge: Status | None = None  # the status that it has once the main line holds its card
 
     @property
     def label(self) -> str:
@@ -160,23 +161,58 @@ class Problem(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A record as the index holds it, with where it came from."""
+    """A record as the index holds it, with where it came from.
+
+    Its status is today's: that of a merged card is the card's `on_merge`.
+    """
 
     record: Record
     authority: Authority
     path: str | None = None  # the card or source file that has authority
     private: bool = False
     scope_regex: tuple[str, ...] = ()  # one for each glob in `record.scope`
+    unconfirmed: bool = False  # proposed elsewhere, and no main line tells whether it was merged
 
     @property
     def present(self) -> bool:
-        """Whether it belongs to this checkout. A dead end outlives the branch that failed."""
-        return self.authority != Authority.ABSENT or self.record.kind == Kind.DEADEND
+        """Whether it belongs to this checkout. A dead end outlives the branch that failed.
+
+        A proposed one does not, since deleting its card is how it is declined.
+        """
+        if self.authority != Authority.ABSENT:
+            return True
+        return self.record.kind == Kind.DEADEND and self.record.on_merge != Status.VERIFIED
+
+    @property
+    def in_force(self) -> bool:
+        """Whether it was accepted. Only such a record may fail a check or stop an edit."""
+        return self.present and self.record.status == Status.VERIFIED
 
     @property
     def active(self) -> bool:
         """Whether it gets a lens, warns and compiles."""
-        return self.present and self.record.status == Status.VERIFIED
+        return self.in_force or self.unconfirmed
+
+    @property
+    def proposal(self) -> Status | None:
+        """The status that merging would give it. None if it waits for no merge."""
+        is_waiting = self.authority == Authority.CARD and not self.is_merged
+        return self.record.on_merge if is_waiting else None
+
+    @property
+    def is_proposed(self) -> bool:
+        """Whether it is a new record of this change, which merging would put in force."""
+        return self.proposal == Status.VERIFIED and not self.active
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether merging would withdraw it."""
+        return self.proposal in WITHDRAWN
+
+    @property
+    def is_merged(self) -> bool:
+        """Whether its card's `on-merge` line has taken effect, and is yet to be settled."""
+        return self.authority == Authority.CARD and self.record.on_merge == self.record.status
 
 
 class Citation(NamedTuple):
@@ -235,6 +271,8 @@ def record_json(view: View) -> dict[str, Any]:
         "body": record.body,
         "status": record.status,
         "status_reason": record.status_reason or None,
+        "on_merge": record.on_merge,
+        "unconfirmed": entry.unconfirmed,
         "confirmed": "; ".join(record.confirmations) or None,
         "created": record.created or None,
         "tags": list(record.tags),

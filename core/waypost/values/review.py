@@ -23,6 +23,23 @@ class InboxItem(NamedTuple):
     twin: Record | None = None  # of a near-duplicate: the older record that says the same
 
 
+class Chores(NamedTuple):
+    """What `tend` asks an agent to do. A record is in the first list that it belongs in."""
+
+    flagged: list[View]  # with a high flag
+    unplaced: list[View]
+    unphrased: list[View]
+    merged: int  # cards that are yet to be settled
+
+    @property
+    def lists(self) -> dict[str, list[View]]:
+        return {"flagged": self.flagged, "unplaced": self.unplaced, "unphrased": self.unphrased}
+
+    @property
+    def records(self) -> int:
+        return sum(map(len, self.lists.values()))
+
+
 class Counts(NamedTuple):
     kinds: dict[str, int]  # of verified records
     statuses: dict[str, int]

@@ -1,11 +1,12 @@
 """The cards' folder: listing its files, and reading one into a record or a problem."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.files import inside, read_regular
+from waypost.files import inside, read_regular, stable_stamp
 from waypost.layout import CARDS, card_id
 from waypost.records.card import reader
 from waypost.records.card.frontmatter import Malformed
@@ -28,19 +29,33 @@ class CardFile(NamedTuple):
         return [self.problem] if self.problem else []
 
 
+class CardFolders(NamedTuple):
+    names: list[str]  # of the files that are meant as cards, from the cards' folder
+    stamps: dict[str, int]  # of each folder, from before it was listed
+
+
+def card_folders(root: Path) -> CardFolders:
+    """Links to folders are not followed, since they could lead anywhere."""
+    names, stamps = [], {CARDS: stable_stamp(root / CARDS)}
+    waiting = [CARDS] if inside(root, CARDS) == root / CARDS else []
+    for folder in waiting:
+        with suppress(OSError), os.scandir(root / folder) as listing:
+            for found in listing:
+                path = f"{folder}/{found.name}"
+                if card_id(path):
+                    names.append(path.removeprefix(f"{CARDS}/"))
+                elif found.name[0] != "." and found.is_dir(follow_symlinks=False):
+                    stamps[path] = stable_stamp(found.path)
+                    waiting.append(path)
+    return CardFolders(sorted(names), stamps)
+
+
 def card_names(root: Path) -> list[str]:
-    """The files in the cards' folder that are meant as cards."""
-    if inside(root, CARDS) != root / CARDS:
-        return []  # a link: it could lead anywhere
-    try:
-        names = os.listdir(root / CARDS)
-    except OSError:
-        return []
-    return sorted(name for name in names if card_id(f"{CARDS}/{name}"))
+    return card_folders(root).names
 
 
 def id_of(name: str) -> str:
-    return name[:-3].lower()
+    return name.rpartition("/")[2][:-3].lower()
 
 
 def read_card(root: Path, name: str) -> CardFile:
@@ -50,7 +65,7 @@ def read_card(root: Path, name: str) -> CardFile:
 
 def parse_card(path: str, data: bytes | None) -> CardFile:
     """A card's record or its problem, from saved, unsaved or staged bytes."""
-    id = id_of(path.rpartition("/")[2])
+    id = id_of(path)
     try:
         if not is_id(id):
             raise Malformed(1, "Its name is not an id. Rename it, using only a-z, 0-9 and `-`.")

@@ -9,7 +9,7 @@ from waypost.privacy.display import one_line
 from waypost.records.card import validate
 from waypost.records.card.frontmatter import Field, Node, key_name
 from waypost.text.source import fault_in
-from waypost.values.record import KINDS
+from waypost.values.record import KINDS, STATUSES
 
 # From this length a word may have two slips. Below it, `state` would pass for `status`.
 _LONG_WORD = 8
@@ -53,6 +53,9 @@ def about_fields(
             )
         if key == "kind" and (meant := nearest(validate.kind(field.value), KINDS)):
             yield LintWarning(field.line, f'No kind "{field.value}". Did you mean "{meant}"?')
+        if key == "on-merge" and (meant := nearest(str(field.value).lower()[:40], STATUSES)):
+            cause = f'No status "{field.value}", so merging does nothing.'
+            yield LintWarning(field.line, f'{cause} Did you mean "{meant}"?')
         for node in field.node.items or [field.node]:
             if message := _misread(key, node, field.node.style, is_prose=key in prose):
                 yield LintWarning(node.line, message)

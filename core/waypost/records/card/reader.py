@@ -13,7 +13,7 @@ from waypost.records.card.frontmatter import Malformed, key_name
 from waypost.records.card.lint import LintWarning
 from waypost.text.source import decode
 from waypost.values.pin import Pin, Place, parse_place
-from waypost.values.record import RELATIONS, Link, Origin, Record, Status
+from waypost.values.record import RELATIONS, STATUSES, Link, Origin, Record, Status
 
 SCHEMA = 1
 CONFIRMED = (
@@ -27,6 +27,7 @@ _TEXTS = (
     "kind",
     "title",
     "status",
+    "on-merge",
     "created",
     "status-reason",
     "confirmed",
@@ -92,6 +93,7 @@ def parse(id: str, text: str) -> Card:
         acknowledged=given.items("acknowledged"),
         unknown=given.unknown,
         confirmed=given.text("confirmed"),
+        on_merge=_on_merge(given),
     )
     if schema > SCHEMA:
         found = [lint.newer_schema(given.known["schema"].line, schema)]
@@ -136,7 +138,7 @@ class _Fields:
         self.all = frontmatter.fields(head, PROSE)
         for field in self.all:
             key = key_name(field.key)
-            if key in _KNOWN:
+            if key in _KNOWN and not _is_somebodys_own(key, field.value):
                 self.known[key] = field
             else:
                 kept.append(field.written)
@@ -193,6 +195,16 @@ class _Fields:
             raise self._blame(error, key) from None
 
 
+def _is_somebodys_own(key: str, value: Any) -> bool:
+    """Cards were free to use these keys before Waypost did, so any other value is left alone."""
+    if key == "on-merge":
+        return not isinstance(value, str) or value.strip().lower() not in ("", *STATUSES)
+    if key == "when" and not isinstance(value, str):
+        are_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return not are_texts or len(value) > limits.LIST_ENTRIES
+    return False
+
+
 def _schema(text: str) -> int:
     if text not in ("", "1") and not re.fullmatch(r"[1-9][0-9]{0,5}", text):
         raise InputError(
@@ -204,7 +216,13 @@ def _schema(text: str) -> int:
 def _status(given: _Fields, schema: int) -> Status:
     if schema > SCHEMA:  # it may have statuses that this version cannot judge
         return validate.status(given.text("status"), unknown=Status.CANDIDATE)
+    if not given.text("status") and _on_merge(given) == Status.VERIFIED:
+        return Status.CANDIDATE
     return given.checked("status", validate.status)
+
+
+def _on_merge(given: _Fields) -> Status | None:
+    return validate.status(word) if (word := given.text("on-merge")) else None
 
 
 def _glob(text: str) -> str:

@@ -137,6 +137,7 @@ def storable(record: Record) -> Record:
     items("at", (str(contained(pin.place)) for pin in record.pins))
     for name in RELATIONS:
         items(name, map(record_id, record.targets(name)))
+    _refuse_taken_keys(record)
     record = safe(record)
     return record._replace(
         tags=items("tags", record.tags),
@@ -154,6 +155,14 @@ def storable(record: Record) -> Record:
         pins=tuple({pin.place: pin for pin in record.pins}.values()),
         links=tuple(sorted(dict.fromkeys(record.links), key=lambda link: RELATIONS.index(link[0]))),
     )
+
+
+def _refuse_taken_keys(record: Record) -> None:
+    """A card may hold somebody's own value under one of these keys, which must not be lost."""
+    for key, value in (("when", record.when), ("on-merge", record.on_merge)):
+        if value and re.search(rf"(?im)^\W?{key}\W?\s*:", record.unknown.replace("_", "-")):
+            message = f"The card of {record.id} uses `{key}` for something of its own."
+            raise InputError("invalid-card", message, "Rename that key in the card first.")
 
 
 def _lines(given: tuple[str, ...]) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ def values(record: Record) -> dict[str, Value]:
         "kind": record.kind,
         "title": record.title,
         "status": record.status,
+        "on-merge": record.on_merge or "",
         "status-reason": record.status_reason,
         "created": record.created,
         "tags": record.tags,

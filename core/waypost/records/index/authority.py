@@ -45,8 +45,10 @@ def with_overlay(source: Record, overlay: Record | None) -> Record:
         tags=tuple(dict.fromkeys((*source.tags, *overlay.tags))),
         aliases=tuple(dict.fromkeys((*source.aliases, *overlay.aliases))),
         when=tuple(dict.fromkeys((*source.when, *overlay.when))),
+        errors=tuple(dict.fromkeys((*source.errors, *overlay.errors))),
         scope=overlay.scope,
         acknowledged=overlay.acknowledged,
+        confirmed=overlay.confirmed,
     )
 
 

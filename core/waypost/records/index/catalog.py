@@ -9,8 +9,8 @@ from threading import RLock
 
 from waypost.errors import InputError, StoreError, command_hint, did_you_mean
 from waypost.files import UNSTABLE, stamp
-from waypost.layout import CARDS
-from waypost.records.index import schema
+from waypost.layout import CARDS, card_id
+from waypost.records.index import freshness, schema
 from waypost.records.index.freshness import STATE, Inputs, State, is_fresh
 from waypost.store.chain import Head, JournalDamaged
 from waypost.store.database import Damaged
@@ -63,6 +63,15 @@ class Catalog:
                 self._state = self._catch_up(sweep)
             return self._state.version
 
+    def sweep_dead_ends(self) -> None:
+        """Notice a dead end's card that was edited in place, without a look at every card."""
+        notes = freshness.GUARD_NAMES, freshness.GUARD_STAMPS
+        with self.reading() as index:
+            was_swept = self._state and self._state.cards <= freshness.ALWAYS_SWEEP_CARDS
+            if was_swept or freshness.are_unchanged(index, self.inputs.root, *notes):
+                return
+        self.refresh()
+
     @contextmanager
     def reading(self) -> Iterator[Reader]:
         """The raw index. Call nothing else on the catalog inside the block."""
@@ -96,6 +105,12 @@ class Catalog:
 
     def get(self, id: str) -> Entry | None:
         return next(iter(self.entries([key_of(id)])), None)
+
+    def card_name(self, id: str) -> str:
+        """The path, from the cards' folder, that a record's card has or would be given."""
+        with self.reading() as index:
+            _, card = index.document(key_of(id)) or (None, None)
+        return card[0] if card else f"{id}.md"
 
     def get_many(self, ids: Iterable[str]) -> list[Entry]:
         """The entries with these ids, in their order, leaving out any that are gone."""
@@ -241,7 +256,7 @@ class Catalog:
             message = f'"{reference}" matches {len(matches)} records: {some}.'
             return InputError("ambiguous-id", message, "Give more of one.")
         for problem in self.problems():
-            if problem.fatal and problem.path.lower() == f"{CARDS}/{word}.md":
+            if problem.fatal and card_id(problem.path) == word:
                 return InputError("invalid-card", str(problem))
         advice = did_you_mean(word[:200], self.ids()) or command_hint("{} shows them all.", "list")
         return InputError("unknown-id", f'No record "{reference[:200]}".', advice)
@@ -249,7 +264,8 @@ class Catalog:
 
 def _as_id(reference: str) -> str:
     """A card's path stands for its id."""
-    return reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")[2]
+    _, folder, name = reference.strip().casefold().removesuffix(".md").rpartition(f"{CARDS}/")
+    return name.rpartition("/")[2] if folder else name
 
 
 def _is_passing(error: StoreError) -> bool:

@@ -34,6 +34,8 @@ def _decoder(shape: Any) -> Callable[[Any], Any] | None:
         return (lambda values: tuple(map(item, values))) if item else tuple
     if isinstance(shape, type) and issubclass(shape, Enum):
         return shape
+    if get_args(shape)[1:] == (type(None),) and (given := _decoder(get_args(shape)[0])):
+        return lambda value: None if value is None else given(value)
     if any(map(_decoder, get_args(shape))):
         raise TypeError(f"The index cannot hold a field of type {shape}.")
     return None

@@ -21,6 +21,8 @@ from waypost.store.journal import Journal
 from waypost.values.record import Entry, Sourced
 
 STATE, CARD_NAMES, CARD_STAMPS = "state", "card-names", "card-stamps"
+# The same of dead ends' cards, and of those that cannot be read and so may be one.
+GUARD_NAMES, GUARD_STAMPS = "guard-names", "guard-stamps"
 
 # Sweeping this many cards takes about a millisecond.
 ALWAYS_SWEEP_CARDS = 300
@@ -42,6 +44,7 @@ class Inputs(NamedTuple):
     describers: Callable[[], Iterable[Callable[[Entry], Terms]]]  # each gives further terms
     progress: Progress
     index_in_child: ChildIndexer | None = None
+    copied_from: Git | None = None  # of a copy of some cards: whose main line judges them
 
 
 class State(NamedTuple):
@@ -49,8 +52,8 @@ class State(NamedTuple):
 
     version: str = ""  # new whenever an entry or a problem changes
     cards: int = 0
-    folder: int = -1  # the stamp of the cards' folder
     journal: Head = Head()
+    folders: tuple[tuple[str, int], ...] = ()  # that of the cards and those in it, with stamps
     sources: tuple[tuple[str, int], ...] = ()  # files and folders, each with its stamp
     git: tuple[tuple[str, int], ...] = ()  # the same, of git's own files that entries rest on
 
@@ -58,32 +61,43 @@ class State(NamedTuple):
     def decode(cls, note: bytes) -> "State":
         if not note:
             return cls()
-        version, cards, folder, journal, *stamps = json.loads(note)
-        return cls(version, cards, folder, Head(*journal), *(tuple(map(tuple, s)) for s in stamps))
+        version, cards, journal, *stamps = json.loads(note)
+        return cls(version, cards, Head(*journal), *(tuple(map(tuple, s)) for s in stamps))
 
     def encode(self) -> bytes:
         return json.dumps(self).encode()
 
     def sources_match(self, root: Path) -> bool:
-        stamps = (stamp(os.path.join(root, path)) == known for path, known in self.sources)
-        return bool(self.sources) and all(stamps)
+        return _all_match(root, self.sources)
 
     def git_matches(self) -> bool:
         return bool(self.version) and all(stamp(path) == known for path, known in self.git)
 
 
-def known_cards(index: Reader) -> tuple[list[str], "array[int]"]:
-    names = index.note(CARD_NAMES)
-    return os.fsdecode(names).split("\0") if names else [], array("q", index.note(CARD_STAMPS))
+def _all_match(root: Path, stamps: tuple[tuple[str, int], ...]) -> bool:
+    return bool(stamps) and all(stamp(os.path.join(root, path)) == known for path, known in stamps)
+
+
+def noted_names(index: Reader, note: str) -> list[str]:
+    return os.fsdecode(names).split("\0") if (names := index.note(note)) else []
+
+
+def known_cards(index: Reader) -> dict[str, int]:
+    stamps = array("q", index.note(CARD_STAMPS))
+    return dict(zip(noted_names(index, CARD_NAMES), stamps, strict=True))
 
 
 def is_fresh(index: Reader, state: State, root: Path, journal: Head, *, sweep: bool) -> bool:
-    folder = root / CARDS
-    if (state.folder, state.journal) != (stamp(folder), journal) or not state.sources_match(root):
+    if state.journal != journal or not _all_match(root, state.folders):
         return False
-    if not state.git_matches():
+    if not (state.sources_match(root) and state.git_matches()):
         return False
     if not sweep and state.cards > ALWAYS_SWEEP_CARDS:
         return True
-    names = index.note(CARD_NAMES).split(b"\0") if state.cards else []  # quicker left as bytes
-    return array("q", stamps_in(folder, names)).tobytes() == index.note(CARD_STAMPS)
+    return are_unchanged(index, root, CARD_NAMES, CARD_STAMPS)
+
+
+def are_unchanged(index: Reader, root: Path, names_note: str, stamps_note: str) -> bool:
+    noted = index.note(names_note)
+    names = noted.split(b"\0") if noted else []  # quicker left as bytes
+    return array("q", stamps_in(root / CARDS, names)).tobytes() == index.note(stamps_note)

@@ -13,16 +13,20 @@ from waypost.records.index import authority, from_git, schema, ties
 from waypost.records.index.freshness import (
     CARD_NAMES,
     CARD_STAMPS,
+    GUARD_NAMES,
+    GUARD_STAMPS,
     STATE,
     Inputs,
     State,
     known_cards,
+    noted_names,
 )
+from waypost.records.index.merges import Merges
 from waypost.repo.git.refs import ref_files
 from waypost.repo.git.sparse import LeftOut, sparse_stamps
 from waypost.store.chain import Event, Head
 from waypost.store.index import IndexUpdate, Terms, key_of
-from waypost.values.record import Authority, Entry, Problem, Record, Status
+from waypost.values.record import Authority, Entry, Kind, Problem, Record, Status
 
 _BATCH = 500
 # Indexing takes about 9 KB a record, and a child process a tenth of a second to start.
@@ -40,7 +44,10 @@ class Indexer:
         with inputs.store.reading() as index:
             self._revision = index.revision()
             self._state = State.decode(index.note(STATE))
-            self._known = dict(zip(*known_cards(index), strict=True))
+            self._known = known_cards(index)
+            self._guards = set(noted_names(index, GUARD_NAMES))
+            git = inputs.copied_from or inputs.git
+            self._merges = Merges(git, index.note("merges"), self._was_proposed_here)
             self._problems_note = index.note("problems")
             self._sources_note = index.note("sources")
             self._left_out = LeftOut(inputs.git, json.loads(index.note("left-out") or b"{}"))
@@ -50,8 +57,8 @@ class Indexer:
 
     def run(self, head: Head) -> bool:
         """Update the index. False if another process got there first; then look again."""
-        folder = stable_stamp(self._in.root / CARDS)
-        stamps = self._changed_cards()
+        names, folders = files.card_folders(self._in.root)
+        stamps = self._changed_cards(names)
         if (
             self._in.index_in_child
             and self._in.store.database
@@ -66,22 +73,27 @@ class Indexer:
         refs = {str(file): stable_stamp(file) for file in ref_files(self._in.root)}
         if not self._state.git_matches():
             self._changed_in_git()
+        self._dirty |= self._merges.outdated()
         self._reindex(stamps, sources)
-        git_stamps = tuple((sparse | refs if self._has_absent else sparse).items())
+        in_git = (*(sparse | refs if self._has_absent else sparse).items(), *self._merges.stamps)
+        guards = sorted(self._guards & stamps.keys())
         problems = json.dumps(self._problems, sort_keys=True).encode()
         changed = self._changed or problems != self._problems_note
         version = os.urandom(8).hex() if changed else self._state.version
+        state = State(version, len(stamps), head, tuple(folders.items()), source_stamps, in_git)
         self._update.notes |= {
-            STATE: State(version, len(stamps), folder, head, source_stamps, git_stamps).encode(),
+            STATE: state.encode(),
+            GUARD_NAMES: os.fsencode("\0".join(guards)),
+            GUARD_STAMPS: array("q", (stamps[name] for name in guards)).tobytes(),
+            "merges": self._merges.note,
             CARD_NAMES: os.fsencode("\0".join(stamps)),
             CARD_STAMPS: array("q", stamps.values()).tobytes(),
             "problems": problems,
         }
         return self._in.store.apply(self._update, self._revision)
 
-    def _changed_cards(self) -> dict[str, int]:
+    def _changed_cards(self, names: list[str]) -> dict[str, int]:
         folder = self._in.root / CARDS
-        names = files.card_names(self._in.root)
         stamps = dict(zip(names, stamps_in(folder, names), strict=True))
         for name in self._known.keys() | stamps.keys():
             if self._known.get(name) != stamps.get(name):
@@ -157,19 +169,22 @@ class Indexer:
             batch = order[start : start + _BATCH]
             with self._in.store.reading() as index:
                 documents = [index.document(key) for key, _ in batch]
+            read = {id: self._entry(id, names.get(id, []), sources.get(id)) for _, id in batch}
+            entries = self._merges.applied(read)
             for (key, id), document in zip(batch, documents, strict=True):
-                card_names = names.get(id, [])
                 old = schema.entry_from(document[0]) if document else None
-                new = self._entry(id, card_names, sources.get(id))
-                card = (card_names[-1], stamps[card_names[-1]]) if card_names else None
-                self._replace(key, old, new, card)
+                card = (names[id][-1], stamps[names[id][-1]]) if id in names else None
+                self._replace(key, old, entries[id], card)
         self._in.progress("Indexing records", len(order), len(order))
 
     def _entry(self, id: str, names: list[str], source: Record | None) -> Entry | None:
         file = files.read_card(self._in.root, names[-1]) if names else None
         if file is None and id in self._left_out_paths:
             file = from_git.read_left_out(self._left_out, self._left_out_paths[id])
-        twin = f"Its name differs from {names[-1] if names else ''} only in case. Rename one."
+        self._guards.difference_update(names)
+        if file and (file.card is None or file.card.record.kind == Kind.DEADEND):
+            self._guards.update(names[-1:])
+        twin = f"It has the same id as {names[-1] if names else ''}. Rename or delete one."
         problems = [Problem(f"{CARDS}/{name}", 1, twin) for name in names[:-1]]
         problems += file.problems if file else []
         if file and file.card and source is None and authority.is_overlay(file.card.record):
@@ -190,6 +205,11 @@ class Indexer:
     @cached_property
     def _ties(self) -> dict[str, ties.Ties]:
         return ties.held_ties(self._in.journal) if self._in.journal else {}
+
+    def _was_proposed_here(self, id: str) -> bool:
+        """Changing a card that came from elsewhere does not make it one's own."""
+        events = self._in.journal.about(authority.subject(id)) if self._in.journal else []
+        return any(event.data.get("action") in ("added", "proposed") for event in events)
 
     def _saved(self, id: str) -> Event | None:
         return self._in.journal.latest(authority.subject(id)) if self._in.journal else None

@@ -61,7 +61,7 @@ class RecordWrite(NamedTuple):
     record: Record
     stored: Stored | None = None  # None for a new record
     private: bool = False  # for a new record
-    share: bool = False
+    share: bool = False  # write its card, whatever its status
     text: str = ""  # the card as a person retyped it, to take the place of the stored text
 
 
@@ -95,6 +95,7 @@ class RecordWriter:
     def load(self, entry: Entry) -> Stored:
         """Read the record from its authority, not from the index."""
         stored = self._load(entry)
+        stored = stored._replace(record=as_it_stands(stored.record, entry))
         if stored.authority == Authority.JOURNAL:
             return stored
         held = held_ties(self._journal).get(entry.record.id, NO_TIES).besides(stored.record)
@@ -102,12 +103,7 @@ class RecordWriter:
 
     def _load(self, entry: Entry) -> Stored:
         id = entry.record.id
-        name = (
-            entry.path.rpartition("/")[2]
-            if entry.authority == Authority.CARD and entry.path
-            else f"{id}.md"
-        )
-        file = files.read_card(self._root, name)
+        file = files.read_card(self._root, self._catalog.card_name(id))
         if file.data is None and left_out(self._tree.git, file.path):
             raise InputError("left-out", f"{file.path} is {SPARSE}.", checkout_hint(FOLDER))
         if file.data is not None and file.problem:
@@ -220,6 +216,14 @@ class RecordWriter:
                 advice = "Free some space or make the folder writable, then try again."
                 raise StoreError("card-unwritable", message, advice) from error
             undo.callback(_restore, file, stored.card_bytes)
+
+
+def as_it_stands(card: Record, entry: Entry) -> Record:
+    """A card's record with the status that the main line gives it. So any write settles it."""
+    if card.on_merge is None or card.on_merge != entry.record.on_merge:
+        return card
+    on_merge = None if entry.is_merged else card.on_merge
+    return card._replace(status=entry.record.status, on_merge=on_merge)
 
 
 def gets_a_card(change: RecordWrite) -> bool:
