@@ -16,6 +16,7 @@ class Row(NamedTuple):
     text: str
     link: Offer | None = None
     lead: str = ""  # what stands before the link
+    is_ticked: bool | None = None  # of a step, whose box runs the link
 
 
 class Aside(NamedTuple):
@@ -82,7 +83,8 @@ class Page(NamedTuple):
 
 def _markdown(block: Block) -> str:
     if isinstance(block, Row):
-        return f"- {block.lead}{block.text}"
+        box = {None: "", False: "[ ] ", True: "[x] "}[block.is_ticked]
+        return f"- {box}{block.lead}{block.text}"
     return block.text if isinstance(block, Aside) else block
 
 
@@ -105,6 +107,9 @@ def _block_html(block: Block, numbers: Iterator[int]) -> str:
     text = markdown.inline_html(block.text)
     if isinstance(block, Aside):
         return f"<aside>{text}</aside>"
-    if block.link:
+    if block.is_ticked is not None:
+        state = f'aria-label="{escape(block.text)}"' + (" checked" if block.is_ticked else "")
+        text = f'<input type="checkbox" data-offer="{next(numbers)}" {state}> {text}'
+    elif block.link:
         text = f'<a href="#" data-offer="{next(numbers)}">{text}</a>'
     return f'<div class="row"><span>{escape(block.lead)}</span>{text}</div>'
