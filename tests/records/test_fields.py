@@ -31,6 +31,7 @@ FULL = Record(
     tags=("tag",),
     aliases=("alias",),
     when=("a refund is sent twice, or late",),
+    on_merge=Status.ARCHIVED,
     scope=("src/**",),
     pins=(Pin(Place("pay.py", "charge"), "p1 anchor"),),
     links=(Link("related", "other"),),

@@ -165,3 +165,14 @@ def test_rows_as_people_and_scripts_write_them(text):
     read_lines(text, batch := Batch())
     [arrival] = batch.arrivals
     assert (arrival.record[1:4], arrival.record.tags) == (("decision", "A", ""), ("x", "y"))
+
+
+def test_a_line_past_the_limit_is_skipped_unread_but_an_array_may_be_longer(shop):
+    wide = '{"kind": "risk", "title": "Wide", "tags": [' + "[]," * 800_000 + "[]]}"
+    done = shop.json("import", "-", stdin=f'{wide}\n{{"kind": "risk", "title": "Narrow"}}')
+    assert [record["title"] for record in done["records"]] == ["Narrow"]
+    assert "the limit is 2,097,152" in done["skipped"][0]["reason"]
+    assert "the limit is" in shop.error("import", "-", stdin=f"[{wide}]")["message"]
+
+    rows = [{"kind": "risk", "title": f"Risk {n}", "body": "So. " * 50_000} for n in range(11)]
+    assert shop.json("import", "-", "--dry-run", stdin=json.dumps(rows))["imported"] == 11

@@ -57,6 +57,13 @@ def logged_commit(git: Git, commit: str) -> Logged:
     return _logged(git.run(*_LOG, "-1", "-s", commit, "--").rstrip(b"\0"))
 
 
+def logged_commits(git: Git, ids: Collection[str]) -> list[Logged]:
+    """In the order given."""
+    request = "".join(f"{id}\n" for id in ids).encode()
+    log = git.run(*_LOG, "--no-walk=unsorted", "--stdin", "-s", "--", stdin=request) if ids else b""
+    return [_logged(field) for field in log.split(b"\0") if field]
+
+
 def _fields(log: IO[bytes]) -> Iterator[bytes]:
     rest = b""
     with log:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from waypost import limits
+from waypost.errors import InputError
 from waypost.files import inside
 from waypost.notices import warn_of_secrets
 from waypost.repo.worktree import Worktree
@@ -36,6 +37,8 @@ _NOTE_FOLDERS = (".serena/memories", "memory-bank", "docs/memory-bank", ".learni
 _NOTE_FILES = ("learnings.md", "lessons.md", "lessons_learned.md", "lessons-learned.md")
 
 JSON_LINES = "jsonl"
+# One line may hold a whole array of records.
+_ARRAY_BYTES = 16 * limits.IMPORT_LINE_CHARS
 
 _READERS = {
     "pmem": read_pmem,
@@ -120,9 +123,7 @@ def read_source(path: Path, tree: Worktree) -> tuple[list[str], Batch]:
 
 
 def read_stream(stream: IO[bytes], name: str) -> Batch:
-    if (size := os.fstat(stream.fileno()).st_size) <= limits.IMPORT_BYTES:
-        size = len(data := stream.read(limits.IMPORT_BYTES + 1))  # a pipe tells no size
-    limits.require_within(name, size, limits.IMPORT_BYTES, "bytes", "Import it in parts.")
+    data = _within_limits(stream, name)
     if decode(data) is None:
         raise unreadable(f"{name} is not text. {_FORMATS}")
     text = decode_exactly(data, name)
@@ -130,6 +131,21 @@ def read_stream(stream: IO[bytes], name: str) -> Batch:
     batch = Batch()
     read_lines(text, batch)
     return _usable(batch, name)
+
+
+def _within_limits(stream: IO[bytes], name: str) -> bytes:
+    """Line by line, since a pipe tells no size, and one read would reserve the whole limit."""
+    lines, size = [], 0
+    known = os.fstat(stream.fileno()).st_size
+    while max(size, known) <= limits.IMPORT_BYTES and (line := stream.readline(_ARRAY_BYTES + 1)):
+        lines.append(line)
+        size += len(line)
+        if len(line) > _ARRAY_BYTES:
+            cause = f"Line {len(lines)} of {name} is past the limit of {_ARRAY_BYTES:,} bytes."
+            raise InputError("too-large", cause, "Give one record on each line.")
+    size = max(size, known)
+    limits.require_within(name, size, limits.IMPORT_BYTES, "bytes", "Import it in parts.")
+    return b"".join(lines)
 
 
 def _read_stores(path: Path, tree: Worktree, batch: Batch) -> list[str]:

@@ -1,10 +1,12 @@
 """JSON Lines, in and out."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from waypost import limits
 from waypost.errors import InputError
 from waypost.records.index.catalog import Catalog
 from waypost.records.views import visible
@@ -12,6 +14,9 @@ from waypost.repo.worktree import Worktree
 from waypost.sources.imports import rows
 from waypost.sources.imports.batch import Batch, some
 from waypost.sources.parsing.loose import not_json, parse_json, unfenced
+
+_BEFORE_AN_ITEM = re.compile(r"\s*[\[,]\s*(?=\{)")
+_USUAL_ITEM_CHARS = 8_192
 
 
 def export_lines(catalog: Catalog, tree: Worktree) -> Iterator[str]:
@@ -37,15 +42,19 @@ def read_lines(text: str, batch: Batch) -> None:
 
 
 def _values(text: str, batch: Batch) -> Iterator[tuple[str, Any]]:
-    if (whole := _as_one_document(text)) is not None:
+    lines = text.split("\n")
+    is_wide = max(map(len, lines)) > limits.IMPORT_LINE_CHARS
+    if (whole := _as_wide_array(text) if is_wide else _as_one_document(text)) is not None:
         yield from ((f"item {number}", data) for number, data in enumerate(whole, 1))
         return
-    for number, written in enumerate(text.split("\n"), 1):
+    for number, written in enumerate(lines, 1):
         # Joined files leave a byte-order mark inside, and an array cut into lines leaves commas.
         line = written.strip().strip("\ufeff\x1e\x1a").removesuffix(",")
         if line in ("", "[", "]") or line.startswith(("#", "//")):
             continue
         try:
+            advice = "Give one record on each line."
+            limits.require_within("It", len(line), limits.IMPORT_LINE_CHARS, "characters", advice)
             yield f"line {number}", parse_json(line)
         except json.JSONDecodeError as error:
             batch.skip(f"line {number}", not_json(error, line=False).message)
@@ -65,3 +74,22 @@ def _as_one_document(text: str) -> list[Any] | None:
     with suppress(json.JSONDecodeError, InputError):
         return list(parse_json(array))
     return None
+
+
+def _as_wide_array(text: str) -> list[Any] | None:
+    """An array of rows on one line. Each is parsed by itself, so the limit on a line is theirs."""
+    items, at = [], 0
+    while start := _BEFORE_AN_ITEM.match(text, at):
+        if not (item := _item_at(text, start.end())):
+            return None
+        items.append(parse_json(item))
+        at = start.end() + len(item)
+    return items if items and text[at:].strip() == "]" else None
+
+
+def _item_at(text: str, start: int) -> str:
+    for size in (_USUAL_ITEM_CHARS, limits.IMPORT_LINE_CHARS):
+        with suppress(ValueError, RecursionError):
+            _, end = json.JSONDecoder(strict=False).raw_decode(text[start : start + size])
+            return text[start : start + end]
+    return ""

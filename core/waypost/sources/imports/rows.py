@@ -38,6 +38,7 @@ class _Row:
     id: str = ""
     body: str = ""
     status: str = ""
+    on_merge: str = ""
     status_reason: str = ""
     confirmed: object = ""  # another tool's rows may have `true` here, which is no fault
     created: str = ""
@@ -72,6 +73,7 @@ def row_of(entry: Entry) -> dict[str, Any]:
         "title": record.title,
         "body": record.body,
         "status": record.status,
+        "on_merge": record.on_merge,
         "status_reason": record.status_reason,
         "confirmed": record.confirmed,
         "created": record.created,
@@ -118,6 +120,7 @@ def arrival_of(where: str, data: Any) -> Arrival:
         title=title,
         body=row.body,
         status=status or Status.CANDIDATE,
+        on_merge=validate.status(row.on_merge) if row.on_merge.strip() else None,
         created=row.created,
         tags=_words(data, "tags", row.tags),
         aliases=_words(data, "aliases", row.aliases),
