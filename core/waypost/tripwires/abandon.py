@@ -34,6 +34,15 @@ class Abandoned(NamedTuple):
     note: Notice | None  # what will be recognised, in words
 
 
+class Captured(NamedTuple):
+    """What a dead end keeps of its attempt. It holds no code, and outlasts the attempt."""
+
+    pins: tuple[Pin, ...]
+    fingerprint: str
+    commit: str | None
+    note: Notice
+
+
 class Abandoner:
     def __init__(self, editor: RecordEditor, tree: Worktree) -> None:
         self._editor = editor
@@ -52,12 +61,43 @@ class Abandoner:
         patterns: Iterable[str] = (),
         scope: Iterable[str] = (),
         verified: bool = False,
+        on_merge: Status | None = None,
+        when: Iterable[str] = (),
     ) -> Abandoned:
         """The attempt is the uncommitted change, or else a `revision`. See `attempt`."""
-        if not reason.strip():
+        draft = Record(
+            id="",
+            kind=Kind.DEADEND,
+            title=title,
+            body=reason,
+            status=Status.VERIFIED if verified else Status.CANDIDATE,
+            scope=tuple(scope),
+            patterns=tuple(patterns),
+            errors=tuple(errors),
+            when=tuple(when),
+            on_merge=on_merge,
+        )
+        captured = self.capture(draft, at, since, revision, text)
+        return self.record(draft._replace(pins=captured.pins), captured)
+
+    def record(self, draft: Record, captured: Captured) -> Abandoned:
+        if not draft.body.strip():
             raise InputError(
                 "no-reason", "A dead end needs a reason.", "Say why the attempt failed."
             )
+        origin = Origin(attempt=captured.commit)
+        draft = draft._replace(origin=origin, fingerprint=captured.fingerprint)
+        return Abandoned(self._editor.add(draft), captured.note)
+
+    def capture(
+        self,
+        draft: Record,
+        at: Sequence[Place],
+        since: str | None,
+        revision: str | None,
+        text: SourceText | None,
+    ) -> Captured:
+        """The attempt as it is now, for a dead end whose words may come later."""
         if revision is not None:
             tried = attempt.in_revision(self._tree, at, revision, since)
             unchanged = notice(f"{revision} changes no code{' there' if at else ''}.")
@@ -66,21 +106,12 @@ class Abandoner:
             unchanged = _unchanged(since) if self._tree.git.present else _OUTSIDE_GIT
         self._check_places(at, tried, text)
         found = self._recognisable(tried)
-        draft = Record(
-            id="",
-            kind=Kind.DEADEND,
-            title=title,
-            body=reason,
-            status=Status.VERIFIED if verified else Status.CANDIDATE,
-            scope=tuple(scope),
-            pins=self._pins(tried, found) or self._places(at),
-            origin=Origin(attempt=tried.commit),
-            patterns=tuple(patterns),
-            errors=tuple(errors),
-            fingerprint=fingerprint.encode(sketched.part for sketched in found),
+        return Captured(
+            self._pins(tried, found) or self._places(at, text),
+            fingerprint.encode(sketched.part for sketched in found),
+            tried.commit,
+            _note(draft, found, tried, unchanged, _ADD_A_PATTERN),
         )
-        note = _note(draft, found, tried, unchanged, _ADD_A_PATTERN)
-        return Abandoned(self._editor.add(draft), note)
 
     def propose(self, draft: Record, at: Sequence[Place], code: str) -> Abandoned:
         """An agent's dead end. The attempt is its `code`, or else the uncommitted change at `at`.
@@ -163,8 +194,12 @@ class Abandoner:
             pins.append(self._editor.capture(place if is_there else Place(place.path), text))
         return tuple(pins)
 
-    def _places(self, at: Sequence[Place]) -> tuple[Pin, ...]:
-        return tuple(self._editor.capture(p) for p in at if self._tree.exists(p.path))
+    def _places(self, at: Sequence[Place], text: SourceText | None) -> tuple[Pin, ...]:
+        return tuple(
+            self._editor.capture(place, text if text and text.path == place.path else None)
+            for place in at
+            if self._tree.exists(place.path)
+        )
 
 
 def _may_correct(draft: Record, known: Record) -> bool:
