@@ -22,6 +22,11 @@ class Agent:
     def __init__(self, portal, client):
         self.tools = portal.call(client.list_tools).tools
         self._call = lambda name, arguments: portal.call(client.call_tool, name, arguments)
+        self._prompt = lambda name: portal.call(client.get_prompt, name)
+
+    def prompt(self, name):
+        [message] = self._prompt(name).messages
+        return message.content.text
 
     def call(self, name, refused=False, **arguments):
         result = self._call(name, arguments)
@@ -45,10 +50,11 @@ def connected(repo, *flags, **options):
 def test_an_agents_day(memory):
     with connected(memory) as agent:
         hints = {tool.name: tool.annotations.read_only_hint for tool in agent.tools}
-        assert list(hints) == ["context", "check", "show", "propose", "checkpoint"]
-        assert list(hints.values()) == [True, True, True, False, False]
+        assert list(hints) == ["context", "check", "show", "propose", "amend", "checkpoint"]
+        assert list(hints.values()) == [True, True, True, False, False, False]
         listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.tools]
-        assert len(json.dumps(listed, separators=(",", ":"))) <= 4_000
+        assert len(json.dumps(listed)) < 5_000
+        assert agent.prompt("tend") == memory.run("tend").stdout.strip()
 
         compiled = memory.json("compile", "retry", "--at", f"{PAY}:3")["text"]
         assert "[same-key]" in compiled
@@ -64,7 +70,8 @@ def test_an_agents_day(memory):
         assert new["id"] in said and new["origin"] == {"type": "agent"}
         twin = agent.call("propose", kind="decision", title="Retry with the same idempotency key.")
         assert twin.startswith("Nothing was added: same-key")
-        assert memory.git("status", "--short") == ""
+        assert memory.git("status", "--short") == f"?? {new['file']}"
+        assert f"Commit {new['file']} with your change" in said
 
         tried = {"kind": "deadend", "title": "Cache tokens", "at": [PAY], "code": CACHING}
         assert "It will recognise 8 lines" in agent.call("propose", **tried)
@@ -144,7 +151,7 @@ def connection(memory):
 @pytest.mark.parametrize(
     ("tool", "arguments", "reason", "next_call"),
     [
-        ("verify", {"id": "x"}, "Only a person changes a status", "Call one of context"),
+        ("verify", {"id": "x"}, "Only a person or a merge changes a status", "Call one of context"),
         ("show", {}, 'needs "id"', "call show again"),
         ("context", {"querry": "x"}, 'Did you mean "query"?', "call context again"),
         ("context", {"at": "['a.py']"}, "a list of strings", "call context again"),

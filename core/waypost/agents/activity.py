@@ -84,7 +84,8 @@ def reminder(project: Project, event: HookEvent, conversation: Conversation) -> 
     today = time.strftime("%Y-%m-%d")
     delivered = latest_delivered(project, conversation)
     waiting = [view.record for view in delivered if view.priority == Priority.HIGH]
-    proposed = (entry.record for entry in candidates(project.catalog))
+    # A proposal that has a card is reviewed with its pull request.
+    proposed = (entry.record for entry in candidates(project.catalog) if not entry.proposal)
     waiting += [r for r in proposed if (r.origin.type, r.created) == ("agent", today)][:100]
     if new := sum(conversation.first_time(digest("review", record.id)) for record in waiting):
         said.append(f"{count(new, 'record')} to look at: run `waypost review`.")

@@ -112,6 +112,10 @@ class EditedFile(NamedTuple):
     edits: list[Edit]
     text: SourceText | None  # as it is on disk
 
+    @property
+    def size(self) -> int:
+        return len(self.text.text) if self.text else 0
+
     def change(self) -> tuple[SourceText, SourceText | None]:
         """The code after the edits, and before them."""
         text = self.text.text if self.text else ""

@@ -5,6 +5,7 @@ import time
 from functools import cached_property
 
 from waypost import limits
+from waypost.agents import doubts
 from waypost.agents.conversation import Conversation, digest
 from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Delivery
 from waypost.agents.edits import EditedFile, edited_files, read_places
@@ -13,11 +14,13 @@ from waypost.errors import StoreError
 from waypost.layout import find_layout
 from waypost.project import Project
 from waypost.values.event import Answer, HookEvent
-from waypost.values.record import View
+from waypost.values.record import Kind, View
 
 _DENIAL_CHARS = 2_200
 # Placing the pins of a changed file takes up to 2 ms for each 1,000 characters.
 _LARGE_FILE_CHARS = 20_000
+# Up to this size it is still done in the answer, if the edit is to pinned code.
+_PLACED_FILE_CHARS = 150_000
 # A host that loads two of our files reports a compaction twice, and gives it no id. Two real ones
 # take a model longer than this.
 _SAME_RESTART_SECONDS = 10
@@ -124,7 +127,11 @@ class HookHandler:
         if warning.denial or warning.notice:
             return warning
         places = [place for file in self._files for place in file.places(made=False)]
-        return self._deliver(records_at(self._project, places), warning.context)
+        views = records_at(self._project, places)
+        for file in self._files:
+            if _LARGE_FILE_CHARS < file.size <= _PLACED_FILE_CHARS and _pins_lines(views, file):
+                self._conversation.first_time(digest("pinned", file.path, file.edits))
+        return self._deliver(views, warning.context)
 
     def _dead_ends(self) -> Answer:
         """The denial or advice for an edit that brings back a dead end.
@@ -133,6 +140,8 @@ class HookHandler:
         """
         conversation, project = self._conversation, self._project
         findings = []
+        if self._files:
+            project.catalog.sweep_dead_ends()
         for file in self._files:
             found = [f._replace(path=file.path) for f in project.guard.scan(*file.change())]
             edits = [(edit.old, edit.new) for edit in file.edits]
@@ -147,6 +156,7 @@ class HookHandler:
         views = project.views.of(entries, search=False)
         # A denial that cannot be remembered would be repeated for ever.
         denies = self._can_remember and project.settings["hooks.deadends"] == "deny"
+        denies = denies and any(entry.in_force for entry in entries)
         if not (denies or self._event.room):
             conversation.owed |= {view.record.id: EDIT for view in views}
             return Answer(notice="" if self._can_remember else f"Waypost: {findings[0].message}")
@@ -160,10 +170,21 @@ class HookHandler:
             if entry.record.id not in self._conversation.delivered:
                 self._conversation.owed[entry.record.id] = ERROR
         places = read_places(project.tree, event)
-        small = (file for file in self._files if file not in self._large_files)
-        places += [place for file in small for place in file.places(made=True)]
+        placed = [
+            file
+            for file in self._files
+            if file not in self._large_files
+            or self._conversation.has_done(digest("pinned", file.path, file.edits))
+        ]
+        places += [place for file in placed for place in file.places(made=True)]
         views = with_lost_pins_confirmed(project, records_at(project, places))
-        return self._deliver(views, self._fix_hint() if event.commits and event.room else "")
+        if not event.room:
+            return self._deliver(views)
+        said = (
+            doubts.notice(self._conversation, views, [file.path for file in placed]),
+            self._fix_hint() if event.commits else "",
+        )
+        return self._deliver(views, "\n".join(filter(None, said)))
 
     def _fix_hint(self) -> str:
         from waypost.agents.fixes import HINT, has_just_fixed
@@ -183,6 +204,7 @@ class HookHandler:
         return Answer(notice=reminder(self._project, self._event, self._conversation))
 
     def _deliver(self, views: list[View], opening: str = "") -> Answer:
+        doubts.mark_seen(self._conversation, views)
         delivery = Delivery(self._project, self._conversation, self._event.room)
         return Answer(context=delivery.deliver(views, opening, may_brief=self._may_brief()))
 
@@ -201,7 +223,7 @@ class HookHandler:
     def _large_files(self) -> list[EditedFile]:
         """The files just edited whose pins would be slow to place again."""
         edited = self._files if self._event.moment == "after-tool" else []
-        return [file for file in edited if file.text and len(file.text.text) > _LARGE_FILE_CHARS]
+        return [file for file in edited if file.size > _LARGE_FILE_CHARS]
 
     def _recall(self) -> Conversation:
         event = self._event
@@ -237,3 +259,9 @@ class HookHandler:
     def _cannot_remember(self, error: StoreError) -> None:
         self._can_remember = False
         self.troubles.append(error.message)
+
+
+def _pins_lines(views: list[View], file: EditedFile) -> bool:
+    """Whether an edit of the file could flag one of the records."""
+    flaggable = (view for view in views if view.record.kind != Kind.DEADEND)
+    return any(at.path == file.path and at.start for view in flaggable for at in view.placements)

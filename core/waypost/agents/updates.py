@@ -12,6 +12,8 @@ from waypost.values.record import Entry, Priority, Status, View
 _MAX_LINES = 5
 # Looking for flags reads each record's files, so it is done for the latest records only.
 _FLAGS_CHECKED = 30
+# No hook sees an edit that is made from a shell.
+_IF_YOU_DID = "\nIf your change is why a record needs review, answer for it with `amend`."
 
 
 def updates(
@@ -37,12 +39,17 @@ def updates(
     lines |= {id: _change(view, *conversation.delivered[id]) for id, view in views.items()}
     waiting = [id for id, line in lines.items() if line]
     told = waiting[: min(_MAX_LINES, room // (2 * LINE_CHARS))]
+    is_in_doubt = any(
+        views[id].priority == Priority.HIGH != conversation.delivered[id][1]
+        for id in views.keys() & told
+    )
     for id in set(told) & gone.keys():
         del conversation.delivered[id]
     conversation.mark_delivered(view for id, view in views.items() if id in told or not lines[id])
     if told == waiting:
         conversation.version = project.catalog.version
-    return lines_block([lines[id] for id in told]) if told else ""
+    advice = _IF_YOU_DID if is_in_doubt else ""
+    return lines_block([lines[id] for id in told]) + advice if told else ""
 
 
 def latest_delivered(project: Project, conversation: Conversation) -> list[View]:

@@ -87,7 +87,7 @@ def _read(zipped: zipfile.ZipFile) -> Archive:
     if chain.head(table) != (head := chain.Head(*manifest["head"])):
         raise chain.BadEvent(len(events) + 1, "it is missing")
     paths = [name[len(_FILES) :] for name in zipped.namelist() if name.startswith(_FILES)]
-    card = rf"{re.escape(CARDS)}/[^/\\:]+\.[mM][dD]"
+    card = rf"{re.escape(CARDS)}(?:/[^./\\:][^/\\:]*)+\.[mM][dD]"
     if not all(path in SETTINGS_FILES or re.fullmatch(card, path) for path in paths):
         raise ValueError("a path that no backup has")
     files = {path: zipped.read(_FILES + path) for path in paths}

@@ -181,7 +181,7 @@ def _index_is_sound(project: Project) -> bool:
 def _remove_leftovers(cards: Path) -> list[str]:
     """A killed writer leaves its unfinished temporary file, and never half a card."""
     removed = 0
-    for file in cards.glob(".*.tmp") if not cards.is_symlink() else ():
+    for file in cards.rglob(".*.tmp") if not cards.is_symlink() else ():
         with suppress(OSError):
             if time.time() - file.lstat().st_mtime > _ABANDONED_SECONDS:
                 file.unlink()

@@ -107,7 +107,7 @@ def _delete_card(project: Project, entry: Entry) -> None:
     name, exceptions = f"{entry.record.id}.md", f"{CARDS}/.gitignore"
     if entry.path:
         writable_path(project.root, entry.path).unlink(missing_ok=True)
-    for unfinished in writable_path(project.root, CARDS).glob(f".{name}.*.tmp"):
+    for unfinished in writable_path(project.root, CARDS).rglob(f".{name}.*.tmp"):
         unfinished.unlink()
     if f"!/{name}\n" in (text := read_text(project.root, exceptions)):
         write_atomically(

@@ -12,8 +12,9 @@ from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.card.unshared import ignored_cards
 from waypost.records.graph import ACYCLIC
-from waypost.records.write.duplicates import duplicate_pairs
+from waypost.records.twins import duplicate_pairs
 from waypost.repo.git.command import INCOMPLETE, PARTIAL_CLONE, NotFetched
+from waypost.repo.git.gone import lacks_objects
 from waypost.repo.git.log import is_partial
 from waypost.repo.git.refs import head_commit
 from waypost.settings import SETTINGS, Settings
@@ -31,8 +32,6 @@ class Symptom(NamedTuple):
 # Ordinary English. The compiler's estimate is a ceiling, and would nag about sound cards.
 _BYTES_PER_TOKEN = 4
 _MIGRATE = "Run `waypost migrate`."
-# Comparing costs a millisecond a record. In a larger store only equal titles are reported.
-_COMPARED_RECORDS = 2_000
 
 
 def examine(project: Project) -> list[Symptom]:
@@ -62,7 +61,7 @@ def examine(project: Project) -> list[Symptom]:
             for symptom in _links(entry, by_id, project.settings["cards.max_links"])
         ),
         *_cycles(entries),
-        *_duplicates(active, project),
+        *_duplicates(active),
         *(
             symptom
             for entry in active
@@ -98,7 +97,7 @@ def _links(entry: Entry, by_id: dict[str, Entry], most: int) -> Iterator[Symptom
             advice = f"Run `waypost unlink {id} {relation} {target}`, or restore that card."
             message = f"{id} links to {target}, which is not here. {advice}"
             yield Symptom("dangling-link", message, id=id)
-        elif relation == "supersedes" and entry.active and by_id[target].active:
+        elif relation == "supersedes" and entry.in_force and by_id[target].is_lasting:
             advice = f"Run `waypost supersede {target} --by {id}`."
             if by_id[target].authority == Authority.SOURCE:
                 advice = f"Change its status to superseded in {by_id[target].path}."
@@ -120,9 +119,8 @@ def _cycles(entries: Sequence[Entry]) -> Iterator[Symptom]:
             yield Symptom("cycle", message, id=route[0])
 
 
-def _duplicates(active: Sequence[Entry], project: Project) -> Iterator[Symptom]:
-    is_small = len(active) <= _COMPARED_RECORDS
-    for old, new in duplicate_pairs(active, project.catalog, reworded=is_small):
+def _duplicates(active: Sequence[Entry]) -> Iterator[Symptom]:
+    for old, new in duplicate_pairs(entry for entry in active if entry.is_lasting):
         one, other = old.record.id, new.record.id
         advice = f"If so, merge them: `waypost supersede {other} --by {one}`."
         yield Symptom("duplicate", f"{one} and {other} seem to say the same. {advice}", id=other)
@@ -161,7 +159,7 @@ def examine_surroundings(project: Project) -> Iterator[Symptom]:
     git = project.git
     if git.present:
         head_commit(git)  # which notes a refusal
-        if is_partial(git):
+        if is_partial(git) and lacks_objects(git):
             yield Symptom(INCOMPLETE, str(PARTIAL_CLONE))
         faults = (fault for fault in git.faults.values() if not isinstance(fault, NotFetched))
         yield from (Symptom(fault.code, fault.message, fails=True) for fault in faults)

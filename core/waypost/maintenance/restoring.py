@@ -74,9 +74,11 @@ class Restoring:
                 self._their_saves[id][-1] for id in sorted(withdrawn & self._their_saves.keys())
             )
             events += [event._replace(time=timestamp()) for event in again]
+        filed = {id: path for path in self._current if (id := card_id(path))}  # in any folder
+        saved_files = {filed.get(card_id(p) or "", p): data for p, data in archive.files.items()}
         files = {
             path: self._merged(path, data, reinstate=reinstate)
-            for path, data in archive.files.items()
+            for path, data in saved_files.items()
             if card_id(path) not in left
             and (card_id(path) in withdrawn or self._is_wanted(path, data, reinstate=reinstate))
         }

@@ -3,18 +3,31 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from waypost.errors import InputError, Notice
+from waypost.errors import InputError, Notice, notice
+from waypost.notices import warn
 from waypost.operations.base import operation
+from waypost.operations.govern import why_no_merge
 from waypost.operations.places import of_selection, text_of
 from waypost.pins.capture import trimmed
+from waypost.present.agent import proposal_reply
 from waypost.present.records import next_step
 from waypost.project import Project
 from waypost.records.card import validate
 from waypost.records.write.duplicates import refuse_quoted_context
-from waypost.records.write.edit import Added
+from waypost.records.write.edit import Added, in_its_source
 from waypost.text.source import SourceText
 from waypost.values.pin import Pin, Place
-from waypost.values.record import Kind, Origin, Record, Status, View, record_json
+from waypost.values.record import (
+    Authority,
+    Entry,
+    Kind,
+    Link,
+    Origin,
+    Record,
+    Status,
+    View,
+    record_json,
+)
 
 
 class NewRecord(NamedTuple):
@@ -34,6 +47,8 @@ class NewRecord(NamedTuple):
     verified: bool = False
     private: bool = False
     when: Sequence[str] = ()
+    propose: bool = False  # write its card now, to take effect on merge
+    supersedes: str = ""  # of an agent's proposal: the record that it is to replace
 
 
 class Attempt(NamedTuple):
@@ -53,6 +68,8 @@ class Attempt(NamedTuple):
     verified: bool = False
     selection: Place | None = None  # an editor's lines or file, in place of `at`
     buffer: SourceText | None = None  # the unsaved text of the selection's file
+    when: Sequence[str] = ()
+    propose: bool = False
 
 
 class Created(NamedTuple):
@@ -60,6 +77,10 @@ class Created(NamedTuple):
     duplicate: Record | None  # a record that says much the same
     is_new: bool = True  # if not, `view` is the duplicate, and nothing was written
     note: Notice | None = None  # of a dead end: what will be recognised
+
+    @property
+    def for_an_agent(self) -> str:
+        return proposal_reply(self.view, self.note, is_new=self.is_new)
 
     def to_json(self) -> dict[str, Any]:
         return record_json(self.view) | {
@@ -72,30 +93,62 @@ class Created(NamedTuple):
 @operation
 def add(project: Project, new: NewRecord) -> Created:
     """Record what a person says. A near-duplicate is still added, and its twin is named."""
-    draft = _draft(new)._replace(status=Status.VERIFIED if new.verified else Status.CANDIDATE)
+    draft = draft_of(new)._replace(status=Status.VERIFIED if new.verified else Status.CANDIDATE)
+    draft = draft._replace(on_merge=_on_merge(project, new, is_kept=new.verified or new.private))
     if new.from_commit is not None:
         from waypost.history.quoting import quotation_of
 
         commit, title, body = quotation_of(project.git, new.from_commit)
         origin = Origin("commit", commit)
         draft = draft._replace(title=new.title or title, body=new.body or body, origin=origin)
-    return _created(project, project.editor.add(draft, new.at, private=new.private))
+    return created(project, project.editor.add(draft, new.at, private=new.private))
 
 
 @operation
 def propose(project: Project, new: NewRecord) -> Created:
     """Make a candidate of what an agent says. What is already known adds nothing.
 
+    It gets a card only with `new.propose`, and unless it or the record that it replaces is private.
     A dead end will recognise its failed `code`, or else the uncommitted change at its places.
     """
-    draft = _draft(new)._replace(origin=Origin("agent"))
-    refuse_quoted_context(draft)
+    draft, private = draft_of(new)._replace(origin=Origin("agent")), new.private
+    refuse_quoted_context(draft._replace(body="\n".join([draft.body, *draft.when])))
+    if new.supersedes:
+        old = _replaceable(project, new.supersedes)
+        draft = draft._replace(links=(Link("supersedes", old.record.id),))
+        private = private or old.private
+    if new.propose and not (private or why_no_merge(project)):
+        draft = draft._replace(on_merge=Status.VERIFIED)
     if draft.kind == Kind.DEADEND:
         added, note = project.abandoner.propose(draft, new.at, new.code)
-        return _created(project, added)._replace(note=note)
+        is_inherited = new.supersedes and not (new.at or new.code or new.patterns)
+        return created(project, added)._replace(note=None if is_inherited else note)
     if new.code.strip():
         raise InputError("usage", 'Only a dead end takes "code".', "Put an example in the body.")
-    return _created(project, project.editor.propose(draft, new.at))
+    return created(project, project.editor.propose(draft, new.at, private=private))
+
+
+def _replaceable(project: Project, id: str) -> Entry:
+    old = project.catalog.find(id)
+    if old.authority == Authority.SOURCE:
+        raise in_its_source(old, "status")
+    if not (old.active or old.proposal):
+        cause = f"{old.record.id} is not in force here, so there is nothing to supersede."
+        raise InputError("illegal-transition", cause, "Leave out `supersedes`.")
+    return old
+
+
+def _on_merge(project: Project, given: NewRecord | Attempt, *, is_kept: bool) -> Status | None:
+    """What merging does to a person's new record. One that `is_kept` is verified or private."""
+    if not given.propose:
+        return None
+    if is_kept:
+        cause = "A proposal is shared, and waits for its merge, so it is not verified or private."
+        raise InputError("usage", cause, "Choose one.")
+    if cause := why_no_merge(project):
+        warn(notice(cause, "It is a candidate in your journal."))
+        return None
+    return Status.VERIFIED
 
 
 def proposal(
@@ -111,13 +164,15 @@ def abandon(project: Project, attempt: Attempt) -> Created:
     """Record an attempt as a dead end. The code is left as it is."""
     given = attempt._asdict()
     selection, buffer, source = given.pop("selection"), given.pop("buffer"), None
+    del given["propose"]
+    given["on_merge"] = _on_merge(project, attempt, is_kept=attempt.verified)
     if selection:
         source = text_of(project, selection.path, buffer)
         if source and selection.start:
             selection = Place(source.path, None, *trimmed(source, selection))
         given["at"] = [selection]
     added, note = project.abandoner.abandon(**given, text=source)
-    return _created(project, added)._replace(note=note)
+    return created(project, added)._replace(note=note)
 
 
 def known_kind(word: str) -> Kind:
@@ -137,7 +192,7 @@ def capture(
     return [*selected, *map(project.editor.capture, at)]
 
 
-def _draft(new: NewRecord) -> Record:
+def draft_of(new: NewRecord) -> Record:
     return Record(
         id="",
         kind=known_kind(new.kind),
@@ -152,6 +207,6 @@ def _draft(new: NewRecord) -> Record:
     )
 
 
-def _created(project: Project, added: Added) -> Created:
+def created(project: Project, added: Added) -> Created:
     duplicate = added.duplicate.record if added.duplicate else None
     return Created(project.views.one(added.entry), duplicate, added.is_new)

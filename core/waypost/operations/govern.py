@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from waypost.errors import InputError, flag_hint
 from waypost.notices import warn
 from waypost.operations.base import operation
 from waypost.project import Project
@@ -20,8 +21,14 @@ def verify(project: Project, ids: Iterable[str], unsaved: Sequence[SourceText] =
 @operation
 def confirm_low(project: Project, unsaved: Sequence[SourceText] = ()) -> list[View]:
     """Confirm every record whose flags are all of low priority."""
-    low = [view for view in project.views.flagged() if view.priority == Priority.LOW]
+    low = [v for v in project.views.flagged() if v.priority == Priority.LOW and v.entry.in_force]
     return verify(project, [view.record.id for view in low], unsaved)
+
+
+@operation
+def settle(project: Project) -> list[View]:
+    """Give every merged card its plain status, and no `on-merge` line."""
+    return project.views.of(project.lifecycle.settle())
 
 
 @operation
@@ -31,18 +38,46 @@ def reject(project: Project, ids: Iterable[str], reason: str = "") -> list[View]
 
 
 @operation
-def supersede(project: Project, old: Iterable[str], new: Iterable[str]) -> list[View]:
-    """Put some records in the place of others."""
-    entries = project.lifecycle.supersede(_found(project, old), _found(project, new))
-    return project.views.of(entries)
+def supersede(
+    project: Project, old: Iterable[str], new: Iterable[str], *, propose: bool = False
+) -> list[View]:
+    """Put some records in the place of others: now, or with `propose`, on merge."""
+    if propose:
+        _require_merges(project)
+    replaced, successors = _found(project, old), _found(project, new)
+    return project.views.of(project.lifecycle.supersede(replaced, successors, on_merge=propose))
 
 
 @operation
 def retire(
-    project: Project, ids: Iterable[str], reason: str = "", *, archive: bool = False
+    project: Project,
+    ids: Iterable[str],
+    reason: str = "",
+    *,
+    archive: bool = False,
+    propose: bool = False,
 ) -> list[View]:
     """Withdraw records that no longer hold: all of them, or if one cannot be, none."""
-    return project.views.of(project.lifecycle.retire(_found(project, ids), reason, archive=archive))
+    if propose:
+        _require_merges(project)
+    entries = _found(project, ids)
+    retired = project.lifecycle.retire(entries, reason, archive=archive, on_merge=propose)
+    return project.views.of(retired)
+
+
+def why_no_merge(project: Project) -> str:
+    """Why a new proposal cannot be a card that takes effect on merge. Empty if it can."""
+    if not project.git.present:
+        return "This project is not in git, so nothing is merged."
+    if not project.settings["review.on_merge"]:
+        return "review.on_merge is off, so a proposal gets no card."
+    return ""
+
+
+def _require_merges(project: Project) -> None:
+    if cause := why_no_merge(project):
+        step = flag_hint("Leave out --propose to do it at once.")
+        raise InputError("on-merge-off", cause, step)
 
 
 @operation

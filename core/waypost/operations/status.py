@@ -8,9 +8,11 @@ from waypost.errors import Notice, StoreError, command_hint, notice
 from waypost.notices import warn
 from waypost.operations.base import operation
 from waypost.plural import count
+from waypost.present.proposals import no_main_line
 from waypost.project import Project
 from waypost.records.card.unshared import ignored_cards
 from waypost.records.review import count_records
+from waypost.repo.git.main_line import main_line
 from waypost.values.review import Counts
 from waypost.values.work import Task
 from waypost.version import VERSION
@@ -24,6 +26,8 @@ class ProjectStatus(NamedTuple):
     tasks: list[Task]  # the open ones
     records_activity: bool
     degraded: list[str]  # why answers may be incomplete or slow
+    main_line: str = ""  # its ref, if this clone has one
+    named_main: str = ""  # what `review.main` says
 
     @property
     def attention(self) -> list[Notice]:
@@ -36,6 +40,8 @@ class ProjectStatus(NamedTuple):
             listing = command_hint("{} lists them,", "review")
             confirming = command_hint("and {} confirms them.", "verify", "--low")
             found.append(notice(f"{count(low, 'record')} with minor changes:", listing, confirming))
+        if counts.proposals and not self.main_line:
+            found.append(no_main_line(self.named_main, counts.proposals, counts.unconfirmed))
         if counts.absent:
             some = ", ".join(counts.absent[:3]) + (", …" if len(counts.absent) > 3 else "")
             step = "`waypost share ID` writes a card here."
@@ -53,6 +59,7 @@ class ProjectStatus(NamedTuple):
             "root": str(self.root),
             "local": str(self.local),
             "branch": self.branch,
+            "main_line": self.main_line or None,
             "verified": self.counts.verified,
             **self.counts.to_json(),
             "tasks": [task.to_json() for task in self.tasks],
@@ -77,4 +84,6 @@ def status(project: Project) -> ProjectStatus:
         tasks=tasks,
         records_activity=project.activity.enabled,
         degraded=project.catalog.degraded,
+        main_line=main_line(project.git, named := project.settings["review.main"]).ref,
+        named_main=named,
     )

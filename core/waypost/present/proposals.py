@@ -1,6 +1,7 @@
 """The words for a card that waits for a merge. Each is empty for a record that does not."""
 
-from waypost.errors import Hint, command_hint
+from waypost.errors import Hint, Notice, command_hint, notice
+from waypost.plural import count
 from waypost.values.record import Entry, Status
 
 UNCONFIRMED = "It was proposed elsewhere, and this clone has no main line to tell if it was merged."
@@ -49,4 +50,20 @@ def still_guards(entry: Entry) -> Hint | None:
         "a person runs {} or writes an allow comment.",
         "retire",
         entry.record.id,
+    )
+
+
+def no_main_line(named: str, proposals: int, unconfirmed: int) -> Notice:
+    """Why proposals never take effect here. `named` is what `review.main` says."""
+    lacks = f'lacks "{named}", which review.main names' if named else "has no main line"
+    given = f", and gives {unconfirmed:,} as unconfirmed" if unconfirmed else ""
+    cause = (
+        f"This clone {lacks}, so it cannot tell if {count(proposals, 'proposal')} merged{given}."
+    )
+    if named:
+        return notice(cause, "Fetch that ref, or correct the setting.")
+    return notice(
+        cause,
+        "Fetch it, as with `git fetch origin main:refs/remotes/origin/main`.",
+        command_hint("With no remote, name a branch: {}.", "config", "review.main", "main"),
     )

@@ -46,6 +46,9 @@ class Gate:
             if entry.authority != Authority.ABSENT and not self.admits(entry)
         }
 
+    def without_hidden_ids(self, text: str) -> str:
+        return _unnamed(text, self.hidden_among(set(re.findall(_MINTED_ID, text))))
+
     def cleared(self, entries: list[Entry]) -> list[Entry]:
         """Those that may leave, without a trace of any that may not."""
         admitted = list(filter(self.admits, entries))
@@ -64,9 +67,13 @@ def ids_in_text(record: Record) -> set[str]:
     return set(re.findall(_MINTED_ID, "\n".join((*texts, *lists)))) - {record.id}
 
 
+def _unnamed(text: str, hidden: Container[str]) -> str:
+    return re.sub(_MINTED_ID, lambda id: _IN_PLACE_OF_AN_ID if id[0] in hidden else id[0], text)
+
+
 def _without(record: Record, hidden: Container[str]) -> Record:
     def unnamed(text: str) -> str:
-        return re.sub(_MINTED_ID, lambda id: _IN_PLACE_OF_AN_ID if id[0] in hidden else id[0], text)
+        return _unnamed(text, hidden)
 
     return record._replace(
         title=unnamed(record.title),

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 
 from waypost.pins.locator import Locator
+from waypost.present.proposals import standing
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
+from waypost.records.twins import duplicate_pairs
 from waypost.records.views import Views
-from waypost.records.write.duplicates import duplicate_pairs
 from waypost.repo.changed import branch_paths
 from waypost.repo.worktree import Worktree
 from waypost.values.pin import PinState
@@ -19,23 +20,18 @@ from waypost.values.record import (
     View,
     importance,
 )
-from waypost.values.review import Counts, InboxItem
+from waypost.values.review import Counts, InboxItem, is_waiting
 
 _ORDER = (Priority.HIGH, None, Priority.LOW)
-# Comparing costs a millisecond a record. In a larger store only equal titles are listed.
-_COMPARED_RECORDS = 300
 
 
-def is_waiting(entry: Entry) -> bool:
-    """A proposed ADR is not: its own file governs it."""
-    return entry.record.status == Status.CANDIDATE and entry.authority not in (
-        Authority.SOURCE,
-        Authority.ABSENT,
-    )
+def _is_queued(entry: Entry) -> bool:
+    """The team has most likely accepted one that is unconfirmed."""
+    return is_waiting(entry) and not (entry.unconfirmed or entry.is_leaving)
 
 
 def candidates(catalog: Catalog) -> list[Entry]:
-    return list(filter(is_waiting, catalog.having(schema.STATUS + Status.CANDIDATE)))
+    return list(filter(_is_queued, catalog.having(schema.STATUS + Status.CANDIDATE)))
 
 
 def inbox(
@@ -60,8 +56,7 @@ def inbox(
 
 def near_duplicates(catalog: Catalog, views: Views) -> list[InboxItem]:
     """Verified records that repeat an older one. They raise no flag, and count in no badge."""
-    active = catalog.having(schema.ACTIVE)
-    pairs = duplicate_pairs(active, catalog, reworded=len(active) <= _COMPARED_RECORDS)
+    pairs = duplicate_pairs(e for e in catalog.having(schema.ACTIVE) if e.is_lasting)
     return [
         InboxItem(
             view, (f'it seems to repeat {old.record.id}, "{old.record.title}"',), False, old.record
@@ -84,6 +79,8 @@ def evidence(view: View, locator: Locator, *, code_only: bool = False) -> list[s
 
 def _proposed(view: View) -> str:
     origin = view.record.origin
+    if view.entry.is_proposed:
+        return standing(view.entry) + (" by an agent" if origin.type == "agent" else "")
     return {
         "person": "not yet verified",
         "agent": "proposed by an agent",
@@ -100,16 +97,21 @@ def count_records(catalog: Catalog, views: Views) -> Counts:
     statuses: Counter[str] = Counter()
     absent: list[str] = []
     priorities: Counter[Priority] = Counter()
-    waiting = 0
+    waiting = proposals = unconfirmed = merged = 0
     for entries in catalog.batches():
         active = [entry for entry in entries if entry.active]
-        kinds.update(entry.record.kind for entry in active)
+        kinds.update(entry.record.kind for entry in active if entry.in_force)
         statuses.update(entry.record.status for entry in entries if entry.present)
         absent += [
             e.record.id for e in entries if not e.present and e.record.status == Status.VERIFIED
         ]
-        waiting += sum(map(is_waiting, entries))
+        waiting += sum(map(_is_queued, entries))
+        proposals += sum(entry.proposal is not None for entry in entries)
+        unconfirmed += sum(entry.unconfirmed for entry in entries)
+        merged += sum(entry.is_merged for entry in entries)
         priorities.update(view.priority for view in views.of(active) if view.priority)
     by_count = dict(kinds.most_common()), dict(statuses.most_common())
     flagged = priorities.total(), priorities[Priority.HIGH]
-    return Counts(*by_count, waiting, *flagged, absent, catalog.problems())
+    return Counts(
+        *by_count, waiting, *flagged, absent, catalog.problems(), proposals, unconfirmed, merged
+    )

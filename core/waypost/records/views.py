@@ -69,11 +69,12 @@ class Views:
         scopes = self.scopes() if search and any(record.scope for record in records) else None
         for entry, placements in placed:
             record = entry.record
-            flags = pin_flags(record, placements) if entry.active else []
+            may_be_flagged = entry.active and not entry.is_leaving  # which answers any flag
+            flags = pin_flags(record, placements) if may_be_flagged else []
             linked = bool(record.links) or schema.LINK_TO + record.id in targets
-            if entry.active and linked:
+            if may_be_flagged and linked:
                 flags += link_flags(record, self._catalog)
-            if entry.active and scopes and entry.authority != Authority.SOURCE:
+            if may_be_flagged and scopes and entry.authority != Authority.SOURCE:
                 flags += scopes.flags(entry)
             flags.sort(key=lambda flag: flag.priority != Priority.HIGH)
             views.append(View(entry, placements, tuple(flags), linked))

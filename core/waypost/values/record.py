@@ -210,6 +210,11 @@ class Entry(NamedTuple):
         return self.proposal in WITHDRAWN
 
     @property
+    def is_lasting(self) -> bool:
+        """Whether it is in force, and would be after a merge."""
+        return self.in_force and not self.is_leaving
+
+    @property
     def is_merged(self) -> bool:
         """Whether its card's `on-merge` line has taken effect, and is yet to be settled."""
         return self.authority == Authority.CARD and self.record.on_merge == self.record.status

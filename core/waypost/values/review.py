@@ -1,9 +1,10 @@
 """What waits for a person, and what they can do with a record. Every menu goes by these rules."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from waypost.values.pin import PinState
+from waypost.values.pin import PinState, Place
 from waypost.values.record import (
     Authority,
     Entry,
@@ -21,6 +22,21 @@ class InboxItem(NamedTuple):
     reasons: tuple[str, ...]
     on_this_branch: bool
     twin: Record | None = None  # of a near-duplicate: the older record that says the same
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    OBSOLETE = "obsolete"
+
+
+class Amendment(NamedTuple):
+    """What an agent says of a record. Phrases and places are added to those that it has."""
+
+    id: str
+    verdict: Verdict | None = None
+    reason: str = ""
+    when: Sequence[str] = ()
+    at: Sequence[Place] = ()
 
 
 class Chores(NamedTuple):
@@ -48,6 +64,9 @@ class Counts(NamedTuple):
     flagged_high: int  # those of them with a high flag
     absent: list[str]
     problems: list[Problem]
+    proposals: int = 0  # cards that wait for a merge
+    unconfirmed: int = 0  # those of them that may have had it
+    merged: int = 0  # cards that are yet to be settled
 
     @property
     def verified(self) -> int:
@@ -62,6 +81,9 @@ class Counts(NamedTuple):
             "kinds": self.kinds,
             "statuses": self.statuses,
             "candidates": self.candidates,
+            "proposals": self.proposals,
+            "unconfirmed": self.unconfirmed,
+            "merged": self.merged,
             "needs_review": self.flagged,
             "needs_review_high": self.flagged_high,
             "not_in_this_checkout": self.absent,
@@ -86,6 +108,12 @@ _FROM_STATUS = {
     Status.VERIFIED: (Action.VERIFY, Action.SUPERSEDE, Action.RETIRE),
 }
 _CHANGE_STATUS = (Action.VERIFY, Action.REJECT, Action.SUPERSEDE, Action.RETIRE)
+
+
+def is_waiting(entry: Entry) -> bool:
+    """Whether it is a candidate that `verify` would accept. An ADR's own file governs it."""
+    is_ours = entry.authority in (Authority.CARD, Authority.JOURNAL)
+    return entry.record.status == Status.CANDIDATE and is_ours
 
 
 def transitions(status: Status) -> tuple[Action, ...]:

@@ -10,10 +10,13 @@ from typing import NamedTuple
 from waypost.errors import StoreError, WaypostError
 from waypost.files import MISSING, stamp
 from waypost.layout import CARDS, CONFIG, IGNORE, Layout
+from waypost.records.card.files import card_folders
+from waypost.records.index.merges import projects_main_line
 from waypost.repo.blobs import committed
 from waypost.repo.changed import changed_code
 from waypost.repo.git import refs
 from waypost.repo.git.log import commits_between
+from waypost.repo.git.main_line import MainLine
 from waypost.repo.watch import FileChange, Snapshot, look_again
 from waypost.repo.worktree import Worktree
 from waypost.store.log import DAY
@@ -129,6 +132,8 @@ class Observer:
         self._snapshot: Snapshot | None = None
         self._recorder: ActivityRecorder | None = None
         self._folders = frozenset({self._cards, str(layout.root)})
+        self._main_line = MainLine()
+        self._card_folders: dict[str, int] = {}  # from the root, each with its stamp
         self._pending: dict[str, FileChange] = {}
         self._changed_at: tuple[float, float] | None = None  # first and last, since the last record
         self._reconcile_at = 0.0
@@ -209,11 +214,18 @@ class Observer:
     def _choose_folders(self) -> None:
         folders = self._snapshot.folders if self._snapshot else {str(self._layout.root)}
         nearest = sorted(folders, key=lambda folder: (len(folder), folder))[:_MAX_WATCHES]
-        self._folders = frozenset([*nearest, *([self._cards] if stamp(self._cards) else [])])
+        root, known = self._layout.root, self._card_folders
+        if not known or any(stamp(root / path) != noted for path, noted in known.items()):
+            self._card_folders = known = card_folders(root).stamps
+        cards = (str(root / path) for path, noted in known.items() if noted != MISSING)
+        self._folders = frozenset([*nearest, *cards])
 
-    def _signs(self) -> tuple[list[int], list[int]]:
+    def _signs(self) -> tuple[list[object], list[int]]:
         """Stamps of the store's and git's few files. A watch on a replaced file goes deaf."""
         root, local, git_dir = self._layout.root, self._layout.local, self._layout.git_dir
         store = (root / CARDS, root / CONFIG, root / IGNORE, local / "config.toml")
         git = [git_dir / name for name in ("HEAD", "logs/HEAD", "reftable")] if git_dir else []
-        return [*map(stamp, (*store, local / "journal/data.mdb"))], [*map(stamp, git)]
+        if git_dir and not self._main_line.is_current:  # a fetch can put a proposal in force
+            self._main_line = projects_main_line(self._tree.git)
+        stamps = map(stamp, (*store, local / "journal/data.mdb"))
+        return [*stamps, self._main_line.tip], [*map(stamp, git)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from waypost.present import proposals
 from waypost.present.history import commit_facts
 from waypost.present.records import outdated_citations, place_text
 from waypost.privacy.display import one_line
@@ -24,10 +25,10 @@ _COLOURS = {Kind.DEADEND: red, Kind.DECISION: green, Kind.RISK: yellow}
 _SHOWN_PLACES = 3
 
 
-def heading(record: Record) -> str:
+def heading(record: Record, standing: str = "") -> str:
     label = _COLOURS.get(record.kind, cyan)(f"{record.label}:")
-    status = "" if record.status == Status.VERIFIED else yellow(f" [{record.status}]")
-    return f"{label} {bold(record.title)}{status}"
+    standing = standing or ("" if record.status == Status.VERIFIED else record.status)
+    return f"{label} {bold(record.title)}{standing and yellow(f' [{standing}]')}"
 
 
 def flag_line(flag: Flag) -> str:
@@ -45,7 +46,7 @@ def brief(view: View, *notes: str) -> Iterator[str]:
     at = places(view)
     more = [f"+{len(at) - _SHOWN_PLACES} more"] if len(at) > _SHOWN_PLACES else []
     private = ["private"] if view.entry.private else []
-    yield heading(view.record)
+    yield heading(view.record, proposals.standing(view.entry))
     yield "  " + dim(" · ".join([view.record.id, *private, *at[:_SHOWN_PLACES], *more]))
     yield from (f"  {flag_line(flag)}" for flag in view.flags)
     yield from (f"  {note}" for note in (*outdated_citations(view), *notes))
@@ -56,16 +57,19 @@ def with_body(view: View) -> Iterator[str]:
 
 
 def full(view: View) -> Iterator[str]:
-    record = view.record
-    yield heading(record)
+    entry, record = view.entry, view.record
+    yield heading(record, proposals.standing(entry))
     yield from map(flag_line, view.flags)
     if record.body:
         yield from ("", record.body)
     yield ""
     origin = [f"{key} {value}" for key, value in record.origin._asdict().items() if value]
+    reason = record.status_reason
     yield from fields(
         ("id", [record.id]),
-        ("status", [": ".join(filter(None, (record.status, record.status_reason)))]),
+        ("status", [": ".join(filter(None, (record.status, "" if entry.is_leaving else reason)))]),
+        ("proposal", _proposal(entry)),
+        ("confirmed", record.confirmations),
         ("kept in", [kept_in(view.entry)]),
         ("created", [record.created]),
         ("origin", [", ".join([record.origin.type, *origin[1:]])]),
@@ -79,6 +83,13 @@ def full(view: View) -> Iterator[str]:
         ("errors", [one_line(error, 120) for error in record.errors]),
         ("code", ["has a fingerprint of the abandoned code"] if record.fingerprint else []),
     )
+
+
+def _proposal(entry: Entry) -> list[str]:
+    if entry.unconfirmed and not entry.is_leaving:
+        return [proposals.UNCONFIRMED]
+    reason = entry.record.status_reason if entry.is_leaving else ""
+    return [reason, proposals.what_merging_does(entry), proposals.how_to_decline(entry)]
 
 
 def fields(*rows: tuple[str, Iterable[str]]) -> Iterator[str]:

@@ -38,6 +38,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Govern": {
         "review": ("review", "Go through candidates and records that need review"),
+        "tend": ("tend", "Print a brief with which a coding agent brings the records up to date"),
         "verify": ("govern", "Accept a candidate, or confirm that a record is still true"),
         "reject": ("govern", "Turn down a candidate"),
         "supersede": ("govern", "Replace, merge or split records"),

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from waypost.errors import InputError, WaypostError, did_you_mean, io_failed
 from waypost.notices import collected_notices
 from waypost.operations import watch
+from waypost.operations.tend import TendRequest, tend
 from waypost.present.agent import inert
 from waypost.project import Project
 from waypost_server.mcp.tools import TOOLS
@@ -42,11 +44,18 @@ class Connection:
         """A refusal's message ends with what to call next."""
         if name not in self.tools:
             raise InputError("usage", self._no_such_tool(name))
+        tool = self.tools[name]
+        return self._answer(name, lambda project: tool.run(project, tool.parse(given)))
+
+    def brief(self) -> str:
+        """The text of the prompt `tend`."""
+        return self._answer("tend", lambda project: tend(project, TendRequest()).text)
+
+    def _answer(self, name: str, ask: Callable[[Project], str]) -> str:
         try:
-            arguments = self.tools[name].parse(given)
             with self._turn, collected_notices() as notices:
                 project = self._open()
-                text = self.tools[name].run(project, arguments)
+                text = ask(project)
                 heard = (inert(str(found.without_flags)) for found in notices)
                 return "\n".join([text, *heard, *project.warnings])
         except WaypostError as error:
@@ -75,7 +84,7 @@ class Connection:
         if any(tool.name == name for tool in TOOLS):
             return f"This server is read-only. Tell the person what you wanted to {name}."
         advice = f"{did_you_mean(name, self.tools)} Call one of {', '.join(self.tools)}.".strip()
-        return inert(f'No tool "{name[:40]}". {advice} Only a person changes a status.')
+        return inert(f'No tool "{name[:40]}". {advice} Only a person or a merge changes a status.')
 
 
 def _with_next_call(error: WaypostError, name: str) -> WaypostError:

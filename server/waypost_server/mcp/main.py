@@ -1,4 +1,4 @@
-"""`waypost mcp`: the five tools, on standard input and output, for as long as the client lasts."""
+"""`waypost mcp`: the tools and the prompt, on standard input and output, while the client lasts."""
 
 import logging
 import os
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
@@ -20,7 +20,12 @@ from waypost_server.mcp.roots import checkout_among, roots_of
 
 INSTRUCTIONS = (
     "Waypost is this repository's memory of decisions, knowledge and dead ends. "
-    "Call `context` before a change, and `propose` when an approach fails."
+    "Call `context` before a change. Call `propose` only for what the code and the commit message "
+    "cannot tell, such as why an approach failed, and give it `when` phrases. When your edit puts "
+    "a record in doubt, answer with `amend`. Commit their cards with your change."
+)
+_TEND = types.Prompt(
+    name="tend", description="Bring this repository's records up to date, in one pull request"
 )
 
 
@@ -47,15 +52,14 @@ class _Client:
         self._read_only = read_only
         self._moving = threading.Lock()
 
-    def call(self, name: str, given: dict[str, Any], roots: list[Path]) -> str:
+    def connection_for(self, roots: list[Path]) -> Connection:
         with self._moving:
             checkout = checkout_among(roots, self._home)
             if checkout and checkout != self._checkout:
                 self.connection.close()
                 self.connection = Connection(checkout, read_only=self._read_only)
                 self._checkout = checkout
-            connection = self.connection
-        return connection.call(name, given)
+            return self.connection
 
 
 async def _run(client: _Client) -> None:
@@ -76,11 +80,31 @@ async def _run(client: _Client) -> None:
         # On a thread, so that a ping is answered while an index is built.
         try:
             text = await anyio.to_thread.run_sync(
-                client.call, params.name, params.arguments or {}, roots
+                lambda: client.connection_for(roots).call(params.name, params.arguments or {})
             )
         except WaypostError as error:
             return types.CallToolResult(content=[_content(error.message)], is_error=True)
         return types.CallToolResult(content=[_content(text)])
+
+    async def list_prompts(
+        _context: ServerRequestContext[Any], _params: Any
+    ) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[_TEND])
+
+    async def get_prompt(
+        context: ServerRequestContext[Any], params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult | types.InputRequiredResult:
+        if params.name != _TEND.name:
+            raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_TEND.name}.")
+        roots = await roots_of(context.session, params) if client.follows_roots else []
+        if isinstance(roots, types.InputRequiredResult):
+            return roots
+        try:
+            text = await anyio.to_thread.run_sync(lambda: client.connection_for(roots).brief())
+        except WaypostError as error:
+            raise MCPError(types.INVALID_REQUEST, error.message) from error
+        message = types.PromptMessage(role="user", content=_content(text))
+        return types.GetPromptResult(messages=[message])
 
     server: Server[Any] = Server(
         "waypost",
@@ -88,6 +112,8 @@ async def _run(client: _Client) -> None:
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
     onward, relayed = anyio.create_memory_object_stream[Incoming]()
     async with stdio_server() as (reading, writing), anyio.create_task_group() as tasks:

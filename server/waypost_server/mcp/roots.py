@@ -21,7 +21,7 @@ _ANSWER_SECONDS = 10
 
 
 async def roots_of(
-    session: ServerSession, call: types.CallToolRequestParams
+    session: ServerSession, call: types.CallToolRequestParams | types.GetPromptRequestParams
 ) -> list[Path] | types.InputRequiredResult:
     """The client's folders, or the result that makes it call again with them."""
     capabilities = session.client_capabilities

@@ -4,17 +4,20 @@ from attrs import asdict, field, frozen
 
 from waypost.errors import InputError
 from waypost.operations import add, work
+from waypost.operations import amend as amending
 from waypost.operations import check as checking
 from waypost.operations.compile import compile_context
 from waypost.operations.show import ShowRequest, details
 from waypost.plural import count
 from waypost.present.agent import explanation, in_full, inert, line, lines_block
+from waypost.present.records import flag_sentence, next_step
 from waypost.present.work import checkpoint_sentence
 from waypost.project import Project
 from waypost.values.finding import DEADEND, Checked
 from waypost.values.pin import Place
-from waypost.values.record import Kind, Status
+from waypost.values.record import Kind
 from waypost.values.request import SCENARIOS, Request
+from waypost.values.review import Amendment, Verdict
 from waypost.values.work import TaskUpdate
 from waypost_server.arguments import Texts
 from waypost_server.mcp.tool import (
@@ -27,14 +30,10 @@ from waypost_server.mcp.tool import (
 )
 
 _PARALLEL = "Which of parallel tasks"
+_WHEN = "Short phrases for the tasks and symptoms that it applies to, in words its title lacks"
 _MAX_FINDINGS = 20
 
 _KINDS = (Kind.DEADEND, Kind.DECISION, Kind.KNOWLEDGE, Kind.RISK)
-_DUPLICATE_IS = {
-    Status.VERIFIED: "It is already recorded.",
-    Status.CANDIDATE: "It is already waiting for a person's review.",
-    Status.REJECTED: "A person has rejected it, so do not propose it again.",
-}
 
 
 @frozen
@@ -116,7 +115,7 @@ class ShowArguments:
 
 @tool("show", "One record in full.", ShowArguments)
 def show(project: Project, given: ShowArguments) -> str:
-    found = details(project, ShowRequest(given.id.strip().strip("[]")))
+    found = details(project, ShowRequest(_id(given.id)))
     return in_full(found.view, MAX_ANSWER_CHARS, found.linked_from)
 
 
@@ -132,15 +131,18 @@ class ProposeArguments:
     pattern: str = field(
         default="", metadata=described("Of a dead end: code to warn about, like pickle.loads($X)")
     )
-    error: str = field(
-        default="", metadata=described("Of a dead end: the error text that it caused")
-    )
+    error: str = field(default="", metadata=described("Error text that it explains"))
+    when: Texts = field(default=(), metadata=described(_WHEN))
+    supersedes: str = field(default="", metadata=described("The id of a record that it replaces"))
+    private: bool = field(default=False, metadata=described("Write no card: for this person only"))
 
 
 @tool(
     "propose",
-    "Propose something durable that the code does not show, such as an approach that failed "
-    "and why. It waits for a person's review. Not for progress: use checkpoint.",
+    "Propose a record of what the code and the commit message cannot tell: why an approach "
+    "failed, an outside constraint, a trap that will recur. Give two or three `when` phrases. "
+    "It writes a card to commit with your change, in force once merged. "
+    "Not for progress: use checkpoint.",
     ProposeArguments,
     writes=True,
 )
@@ -148,17 +150,52 @@ def propose(project: Project, given: ProposeArguments) -> str:
     at = places_of(project, given.at)
     new = add.proposal(
         given.kind, given.title, given.body, at, given.code, given.pattern, given.error
+    )._replace(
+        when=given.when, supersedes=_id(given.supersedes), private=given.private, propose=True
     )
     created = add.propose(project, new)
-    record = created.view.record
-    if created.is_new:
-        said = f"Proposed {record.id} as a candidate. It applies once a person verifies it."
-        return f"{said} {created.note or ''}".strip()
-    if created.note:
-        return f"{record.id} was proposed already, and now has this code. {created.note}"
-    standing = _DUPLICATE_IS.get(record.status, f"It was recorded, and then {record.status}.")
-    duplicate = in_full(created.view, BRIEF_CHARS)
-    return f"Nothing was added: {record.id} says the same. {standing}\n{duplicate}"
+    return created.for_an_agent
+
+
+@frozen
+class AmendArguments:
+    id: str
+    verdict: str = field(default="", metadata=described(choices=map(str, Verdict)))
+    reason: str = field(default="", metadata=described("For the verdict, in a sentence"))
+    when: Texts = field(default=(), metadata=described("Phrases to add, as for propose"))
+    at: Texts = field(default=(), metadata=described("Places to add, or where lost code now is"))
+
+
+@tool(
+    "amend",
+    "Answer for a record whose code you changed: `holds` confirms it for the new code, `obsolete` "
+    "proposes to retire it. Or add phrases and places. Commit its card with your change. "
+    "To reword it, use propose with `supersedes`.",
+    AmendArguments,
+    writes=True,
+)
+def amend(project: Project, given: AmendArguments) -> str:
+    word = given.verdict.strip().lower()
+    if word and word not in tuple(Verdict):
+        raise InputError("usage", '"verdict" must be holds or obsolete.')
+    verdict, at = Verdict(word) if word else None, places_of(project, given.at)
+    when = [phrase for phrase in given.when if phrase.strip()]
+    amended = amending.amend(project, Amendment(_id(given.id), verdict, given.reason, when, at))
+    view, id = amended.view, amended.view.record.id
+    if not amended.changed:
+        said = [f"Nothing was changed. {amended.instead or f'{id} has all of that already.'}"]
+    elif verdict == Verdict.OBSOLETE:
+        said = [f"Proposed to retire {id}. {next_step(view.entry).text} Until then it applies."]
+    else:
+        step = f"Commit {amended.card} with your change." if amended.card else "It has no card."
+        said = [f"{'Confirmed' if verdict else 'Amended'} {id}. {step}"]
+    flags = [] if amended.instead else map(flag_sentence, view.flags[:_MAX_FINDINGS])
+    return "".join(map(line, [*said, *flags])).rstrip()
+
+
+def _id(given: str) -> str:
+    """Models copy the brackets in which they were given an id."""
+    return given.strip().strip("[]")
 
 
 @frozen
@@ -190,4 +227,4 @@ def checkpoint(project: Project, given: CheckpointArguments) -> str:
     return line(checkpoint_sentence(saved)).rstrip()
 
 
-TOOLS = (context, check, show, propose, checkpoint)
+TOOLS = (context, check, show, propose, amend, checkpoint)

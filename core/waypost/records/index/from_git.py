@@ -5,6 +5,7 @@ from contextlib import suppress
 from waypost.errors import notice
 from waypost.layout import CARDS, FOLDER, card_id
 from waypost.records.card.files import CardFile, parse_card
+from waypost.records.index.merges import CardsAt, projects_main_line
 from waypost.repo.blobs import committed
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.file_log import logged_commit
@@ -36,18 +37,26 @@ def withdrawals(git: Git, since: str) -> dict[str, tuple[str, str]]:
     """
     found: dict[str, tuple[str, str]] = {}
     with suppress(GitError):
-        for tip in reversed(tips(git, "HEAD", *MAINLINES)):
-            found |= _withdrawn_at(git, tip, since)
+        merged = projects_main_line(git).tip
+        for tip in reversed(tips(git, "HEAD", *filter(None, [merged]), *MAINLINES)):
+            found |= _withdrawn_at(git, tip, since, is_main_line=tip == merged)
     return found
 
 
-def _withdrawn_at(git: Git, tip: str, since: str) -> dict[str, tuple[str, str]]:
+def _withdrawn_at(
+    git: Git, tip: str, since: str, *, is_main_line: bool
+) -> dict[str, tuple[str, str]]:
     found = {}
     start = min(since, timestamp(logged_commit(git, tip).commit.time - _YEAR))
+    at_tip = CardsAt(git, tip)
     for path, commit in deleted_files(git, tip, CARDS, start).items():
-        found[path] = (str(Status.RETIRED), f"Its card was deleted in {commit[:10]}")
+        if card_id(path) not in at_tip.blobs:  # it may have moved to another folder
+            found[path] = (str(Status.RETIRED), f"Its card was deleted in {commit[:10]}")
     suspects = {path for status in WITHDRAWN for path in files_with(git, tip, [status], CARDS)}
-    for path, data in committed(git, tip, suspects).items():
-        if (card := parse_card(path, data).card) and card.record.status in WITHDRAWN:
-            found[path] = (str(card.record.status), card.record.status_reason)
+    files = (parse_card(path, data) for path, data in committed(git, tip, suspects).items())
+    cards = {file.path: file.card.record for file in files if file.card}
+    for path, card in cards.items():
+        status = at_tip.status_given(card, card) if is_main_line else card.status
+        if status in WITHDRAWN:
+            found[path] = (str(status), card.status_reason)
     return {id: withdrawal for path, withdrawal in found.items() if (id := card_id(path))}

@@ -4,7 +4,7 @@ It is worked out while indexing, so a read only compares the stamps of the main 
 """
 
 import json
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -32,20 +32,59 @@ def projects_main_line(git: Git) -> MainLine:
     return found._replace(stamps=(*stamps, *found.stamps))
 
 
-def status_given(card: Record, on_main: Record | None, *, has_successor: bool) -> Status:
-    """A card's status, given the main line's version of it and of its successor."""
-    if on_main is None or card.on_merge is None:
-        return card.status
-    is_held = card.on_merge in (on_main.on_merge, on_main.status)
-    if is_held and (card.on_merge != Status.SUPERSEDED or has_successor):
-        return card.on_merge
-    # The main line has settled it, or it was changed in a clone that could not settle it.
-    is_accepted = card.status == Status.CANDIDATE and _is_accepted(on_main)
-    return Status.VERIFIED if is_accepted and card.on_merge in _ACCEPTED else card.status
-
-
 def _is_accepted(on_main: Record) -> bool:
     return on_main.status in _ACCEPTED or on_main.on_merge in _ACCEPTED
+
+
+class CardsAt:
+    """The cards of one commit, read from git as they are needed."""
+
+    def __init__(self, git: Git, commit: str) -> None:
+        self._git = git
+        self._commit = commit
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        """By id."""
+        with suppress(GitError):  # it is among the project's warnings
+            blobs = blobs_under(self._git, self._commit, CARDS) if self._commit else {}
+            return {id: blob for path, blob in blobs.items() if (id := card_id(path))}
+        return {}
+
+    def status_given(self, card: Record, here: Record | None) -> Status:
+        """A card's status if this commit is the main line's, and has `here` as its version."""
+        if here is None or card.on_merge is None:
+            return card.status
+        is_held = card.on_merge in (here.on_merge, here.status)
+        if is_held and (card.on_merge != Status.SUPERSEDED or card.id in self._replaced):
+            return card.on_merge
+        # The main line has settled it, or it was changed in a clone that could not settle it.
+        is_accepted = card.status == Status.CANDIDATE and _is_accepted(here)
+        return Status.VERIFIED if is_accepted and card.on_merge in _ACCEPTED else card.status
+
+    @cached_property
+    def _replaced(self) -> set[str]:
+        """The records that an accepted one supersedes."""
+        # A partial clone cannot search cards that it has not checked out, so HEAD's are added.
+        commits = (self._commit, "HEAD")
+        paths = {path for at in commits for path in files_with(self._git, at, ["upersedes"], CARDS)}
+        successors = self.read(filter(None, map(card_id, paths))).values()
+        return {id for new in filter(_is_accepted, successors) for id in new.targets("supersedes")}
+
+    def read(self, ids: Iterable[str]) -> dict[str, Record]:
+        """Those of the cards that the commit has, and that can be read."""
+        blobs = {id: self.blobs[id] for id in ids if id in self.blobs}
+        data = self._contents(list(blobs.values()))
+        files = (parse_card(f"{id}.md", data.get(blob)) for id, blob in blobs.items())
+        return {file.card.record.id: file.card.record for file in files if file.card}
+
+    def _contents(self, blobs: list[str]) -> dict[str, bytes]:
+        """In a partial clone, an older git fails at the first blob that it lacks."""
+        try:
+            return self._git.blobs(blobs, limits.CARD_BYTES)
+        except GitError:
+            half = len(blobs) // 2
+            return self._contents(blobs[:half]) | self._contents(blobs[half:]) if half else {}
 
 
 class Merges:
@@ -87,58 +126,28 @@ class Merges:
             for id, entry in entries.items()
             if entry and entry.authority == Authority.CARD and entry.record.on_merge
         }
-        on_main = self._read(proposals) if proposals else {}
+        on_main = self._main.read(proposals) if proposals else {}
         return entries | {id: self._judged(entry, on_main) for id, entry in proposals.items()}
 
     def _judged(self, entry: Entry, on_main: dict[str, Record]) -> Entry:
         card, id = entry.record, entry.record.id
         self._cards[id] = [str(card.on_merge), self._grounds(id, str(card.on_merge))]
-        if not self._line.tip or (id in self._blobs and id not in on_main):
+        if not self._line.tip or (id in self._main.blobs and id not in on_main):
             may_be_merged = card.status == Status.CANDIDATE and card.on_merge in _ACCEPTED
             return entry._replace(unconfirmed=may_be_merged and not self._proposed_here(id))
-        is_replaced = card.on_merge == Status.SUPERSEDED and id in on_main
-        has_successor = is_replaced and id in self._replaced
-        status = status_given(card, on_main.get(id), has_successor=has_successor)
+        status = self._main.status_given(card, on_main.get(id))
         return entry._replace(record=card._replace(status=status))
 
     def _grounds(self, id: str, on_merge: str) -> str:
         """What changes whenever the main line may say something else of the card."""
         if not self._line.tip or on_merge == Status.SUPERSEDED:
             return self._line.tip
-        return self._blobs.get(id, "none")
+        return self._main.blobs.get(id, "none")
 
     @cached_property
     def _line(self) -> MainLine:
         return self._noted if self._noted.is_current else projects_main_line(self._git)
 
     @cached_property
-    def _blobs(self) -> dict[str, str]:
-        """The main line's cards, by id."""
-        with suppress(GitError):  # it is among the project's warnings
-            blobs = blobs_under(self._git, self._line.tip, CARDS) if self._line.tip else {}
-            return {id: blob for path, blob in blobs.items() if (id := card_id(path))}
-        return {}
-
-    @cached_property
-    def _replaced(self) -> set[str]:
-        """The records that one which the main line has accepted supersedes."""
-        # A partial clone cannot search cards that it has not checked out, so HEAD's are added.
-        commits = (self._line.tip, "HEAD")
-        paths = {path for at in commits for path in files_with(self._git, at, ["upersedes"], CARDS)}
-        successors = self._read(filter(None, map(card_id, paths))).values()
-        return {id for new in filter(_is_accepted, successors) for id in new.targets("supersedes")}
-
-    def _read(self, ids: Iterable[str]) -> dict[str, Record]:
-        """Those of the cards that the main line has, and that can be read."""
-        blobs = {id: self._blobs[id] for id in ids if id in self._blobs}
-        data = self._contents(blobs.values())
-        files = (parse_card(f"{id}.md", data.get(blob)) for id, blob in blobs.items())
-        return {file.card.record.id: file.card.record for file in files if file.card}
-
-    def _contents(self, blobs: Collection[str]) -> dict[str, bytes]:
-        """In a partial clone, an older git fails at the first blob that it lacks."""
-        try:
-            return self._git.blobs(blobs, limits.CARD_BYTES)
-        except GitError:
-            names, half = list(blobs), len(blobs) // 2
-            return self._contents(names[:half]) | self._contents(names[half:]) if half else {}
+    def _main(self) -> CardsAt:
+        return CardsAt(self._git, self._line.tip)

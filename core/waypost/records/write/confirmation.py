@@ -23,7 +23,10 @@ _CONFIRMATION_CHARS = 400
 
 
 class Confirmer:
-    """For one piece of work. What a person should hear of it is added to `notices`."""
+    """For one piece of work. What a person should hear of it is added to `notices`.
+
+    With an `agents_reason`, each confirmation that it writes says that it is an agent's, and why.
+    """
 
     def __init__(
         self,
@@ -33,7 +36,9 @@ class Confirmer:
         views: Views,
         gate: Gate,
         notices: list[Notice],
+        agents_reason: str = "",
     ) -> None:
+        self._agents_reason = agents_reason
         self._editor = editor
         self._locator = locator
         self._tree = tree
@@ -53,6 +58,7 @@ class Confirmer:
         pins, flags = self._recaptured(stored, unsaved)
         record = old._replace(
             status=Status.VERIFIED,
+            on_merge=None,
             status_reason="",
             pins=pins,
             scope=self._rescoped(old),
@@ -63,7 +69,10 @@ class Confirmer:
         flags += [flag for flag in view.flags if not flag.is_about_a_pin and flag not in unspoken]
         if record == old:
             return old
-        return record._replace(confirmed=_sentence(flags) or record.confirmed)
+        return record._replace(confirmed=self._said_of(flags) or record.confirmed)
+
+    def _said_of(self, flags: Sequence[Flag]) -> str:
+        return sentence(flags, self._agents_reason) if flags else ""
 
     def _recaptured(
         self, stored: Stored, unsaved: Sequence[SourceText]
@@ -85,7 +94,7 @@ class Confirmer:
             may_be_quoted = record.status == Status.VERIFIED and all(map(self._gate.takes, paths))
             spoken = flags[pin] if may_be_quoted else []
             if new and has_several_files:
-                new = new._replace(confirmed=_sentence(spoken) or pin.confirmed)
+                new = new._replace(confirmed=self._said_of(spoken) or pin.confirmed)
             else:
                 answered += spoken
             pins += [new] if new else []
@@ -137,6 +146,8 @@ class Confirmer:
     def _rescoped(self, record: Record) -> tuple[str, ...]:
         """The last glob is never dropped: with none, a dead end would warn everywhere."""
         outdated = self._views.scopes().outdated(record) if record.scope else {}
+        if self._agents_reason:  # an agent drops none
+            outdated = {glob: successor for glob, successor in outdated.items() if successor}
         scope = tuple(filter(None, (outdated.get(glob, glob) for glob in record.scope)))
         for glob, successor in outdated.items():
             cause = f"`{glob}` matches no file"
@@ -150,7 +161,10 @@ class Confirmer:
         return scope or record.scope
 
 
-def _sentence(flags: Sequence[Flag]) -> str:
+def sentence(flags: Sequence[Flag], agents_reason: str = "") -> str:
     """What a card says of a confirmation, for whoever reviews that diff."""
     causes = "; ".join(flag.message for flag in flags)
-    return one_line(f"still true, though {causes}", _CONFIRMATION_CHARS) if flags else ""
+    if not agents_reason:
+        return one_line(f"still true, though {causes}", _CONFIRMATION_CHARS)
+    said = f"still true, says an agent: {agents_reason}"
+    return f"{said} ({one_line(causes, _CONFIRMATION_CHARS)})" if causes else said

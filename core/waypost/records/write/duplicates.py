@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from waypost.errors import InputError
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
 from waypost.records.index.schema import plain_words
-from waypost.values.record import Authority, Entry, Record
+from waypost.values.record import Entry, Record
 
 # Rewording one word of a six-word title scores about 85; a changed subject scores under 80.
 _SAME_TITLE = 85
 # Text that an agent was given and proposes back has a few words of framing, and nothing else new.
-_SAME_WORDS = 0.85
+SAME_WORDS = 0.85
 _ENOUGH_WORDS = 6
 _CANDIDATES = 12
 # Comparing this many pairs of titles takes about half a second. Past it, only equal words count.
@@ -33,7 +33,7 @@ _DELIVERED = (
 def duplicate_of(record: Record, catalog: Catalog) -> Entry | None:
     """The record of this checkout, in any status, that says the same. An active one if possible."""
     shared: Counter[int] = Counter()
-    words = dict.fromkeys(plain_words(f"{record.title} {record.body[:300]}"))
+    words = dict.fromkeys(opening_words(record))
     with catalog.reading() as index:
         lists = index.present(schema.TITLE_WORD + word for word in words).values()
     for postings in sorted(lists, key=lambda found: len(found.keys))[:_CANDIDATES]:
@@ -41,33 +41,6 @@ def duplicate_of(record: Record, catalog: Catalog) -> Entry | None:
     near = catalog.entries(key for key, _ in shared.most_common(_CANDIDATES))
     duplicates = [entry for entry in near if entry.present and says_the_same(record, entry.record)]
     return min(duplicates, key=lambda entry: (not entry.active, entry.record.id), default=None)
-
-
-def duplicate_pairs(
-    active: Iterable[Entry], catalog: Catalog, *, reworded: bool
-) -> list[tuple[Entry, Entry]]:
-    """Active records that say the same, the older first. Without `reworded`, only equal titles."""
-    first: dict[tuple[str, ...], Entry] = {}
-    pairs = {}
-    for entry in sorted(active, key=_age):
-        twin: Entry | None = first.setdefault(tuple(plain_words(entry.record.title)), entry)
-        if twin is entry:
-            twin = duplicate_of(entry.record, catalog) if reworded else None
-        if twin and twin.active and not _are_related(entry.record, twin.record):
-            old, new = sorted((entry, twin), key=_age)
-            pairs[new.record.id] = old, new
-    return [pairs[id] for id in sorted(pairs)]
-
-
-def _age(entry: Entry) -> tuple[bool, bool, str, str]:
-    """A shared record counts as the older, since a private one can give way to it."""
-    is_source = entry.authority == Authority.SOURCE
-    return not is_source, entry.path is None, entry.record.created, entry.record.id
-
-
-def _are_related(one: Record, other: Record) -> bool:
-    """A link says that a person has seen both."""
-    return any(link.target == b.id for a, b in ((one, other), (other, one)) for link in a.links)
 
 
 def says_the_same(new: Record, old: Record) -> bool:
@@ -78,20 +51,33 @@ def says_the_same(new: Record, old: Record) -> bool:
     new_title, old_title = plain_words(new.title), plain_words(old.title)
     if new_title == old_title:
         return True
-    if _decisive(new_title) != _decisive(old_title) and old.id not in new.title + new.body:
+    if decisive(new_title) != decisive(old_title) and old.id not in new.title + new.body:
         return False
     if fuzz.token_sort_ratio(" ".join(new_title), " ".join(old_title)) >= _SAME_TITLE:
         return new.kind == old.kind
-    said = set(plain_words(f"{new.title} {new.body}"))
-    places = " ".join(pin.place.path for pin in old.pins)
-    known = set(plain_words(f"{old.label} {old.id} {old.title} {old.body} {places}"))
-    said = {word for word in said if not word.isdigit()}
-    return len(said) >= _ENOUGH_WORDS and len(said & known) >= _SAME_WORDS * len(said)
+    said = words_said(new)
+    return bool(said) and len(said & words_known(old)) >= SAME_WORDS * len(said)
 
 
-def _decisive(words: list[str]) -> tuple[bool, set[str]]:
+def opening_words(record: Record) -> list[str]:
+    """A record that repeats another has a word of that one's title among these."""
+    return plain_words(f"{record.title} {record.body[:300]}")
+
+
+def words_said(record: Record) -> set[str]:
+    """Empty if they are too few to tell by."""
+    said = {word for word in plain_words(f"{record.title} {record.body}") if not word.isdigit()}
+    return said if len(said) >= _ENOUGH_WORDS else set()
+
+
+def words_known(record: Record) -> set[str]:
+    places = " ".join(pin.place.path for pin in record.pins)
+    return set(plain_words(f"{record.label} {record.id} {record.title} {record.body} {places}"))
+
+
+def decisive(words: list[str]) -> tuple[bool, frozenset[str]]:
     """What turns a like sentence into another claim: a negation, or a number."""
-    return not _NEGATIONS.isdisjoint(words), {word for word in words if not word.isalpha()}
+    return not _NEGATIONS.isdisjoint(words), frozenset(word for word in words if not word.isalpha())
 
 
 def duplicates_among(new: Sequence[Record], old: Sequence[Record]) -> dict[str, str]:

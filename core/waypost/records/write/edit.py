@@ -1,4 +1,4 @@
-"""Making records and changing what they say. Statuses are changed by `lifecycle`."""
+"""Making and proposing records, and changing what they say. Statuses are changed by `lifecycle`."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -19,12 +19,18 @@ from waypost.records.gate import Gate
 from waypost.records.index.catalog import Catalog
 from waypost.records.write.clearance import ignored_by_git, not_shared
 from waypost.records.write.duplicates import duplicate_of
-from waypost.records.write.transaction import RecordWrite, RecordWriter, Stored, gets_a_card
+from waypost.records.write.transaction import (
+    RecordWrite,
+    RecordWriter,
+    Stored,
+    as_it_stands,
+    gets_a_card,
+)
 from waypost.repo.git.ignored import GitIgnored
 from waypost.repo.worktree import Worktree
 from waypost.text.source import SourceText
 from waypost.values.pin import Pin, PinState, Place
-from waypost.values.record import SYMMETRIC, Authority, Entry, Kind, Link, Record, Status
+from waypost.values.record import SYMMETRIC, WITHDRAWN, Authority, Entry, Kind, Link, Record, Status
 
 # Other writers wait while a batch is written: this many cards take about a tenth of a second.
 _BATCH = 200
@@ -60,19 +66,56 @@ class RecordEditor:
     def add(self, draft: Record, at: Iterable[Place] = (), *, private: bool = False) -> Added:
         """Write a new record.
 
-        A draft with no id gets one. A near-duplicate is still added, with its twin named.
+        A draft with no id gets one, and one with `on_merge` gets a card. A near-duplicate is still
+        added, with its twin named.
         """
         record = self.completed(draft, at, private=private)
         duplicate = duplicate_of(record, self._catalog)
-        [entry] = self._writer.save(RecordWrite("added", record, private=private))
-        return Added(entry, duplicate)
+        added = RecordWrite("added", record, private=private, share=bool(record.on_merge))
+        return Added(self._writer.save(added)[0], duplicate)
 
-    def propose(self, draft: Record, at: Iterable[Place] = ()) -> Added:
-        """A candidate from an agent or a detector. What is already known adds nothing."""
-        record = self.completed(draft._replace(status=Status.CANDIDATE), at)
-        if duplicate := self._catalog.get(record.id) or duplicate_of(record, self._catalog):
+    def propose(self, draft: Record, at: Iterable[Place] = (), *, private: bool = False) -> Added:
+        """A candidate from an agent or a detector. What is already known adds nothing.
+
+        With `on_merge` it gets a card, and the records that it supersedes give way on that merge.
+        """
+        record = self.completed(draft._replace(status=Status.CANDIDATE), at, private=private)
+        replaced = self._catalog.get_many(record.targets("supersedes"))
+        duplicate = self._catalog.get(record.id) or duplicate_of(record, self._catalog)
+        if duplicate and not (replaced and duplicate.record.status in WITHDRAWN):
             return Added(duplicate, duplicate, is_new=False)
-        return Added(self._writer.save(RecordWrite("proposed", record))[0])
+        for old in replaced:
+            record = self._inheriting(record, old.record)
+        new = RecordWrite("proposed", record, private=private, share=bool(record.on_merge))
+        leaving = (self.leaving(old, Status.SUPERSEDED) for old in replaced if record.on_merge)
+        return Added(self._writer.save(new, *leaving)[0])
+
+    def leaving(self, entry: Entry, status: Status, reason: str = "") -> RecordWrite:
+        """The write after which a card is withdrawn once it is merged."""
+        id = entry.record.id
+        if entry.authority == Authority.SOURCE:
+            raise in_its_source(entry, "status")
+        if entry.authority != Authority.CARD:
+            step = command_hint("A person withdraws it at once, with {}.", "retire", id)
+            raise InputError("not-shared", f"{id} has no card here, so no merge changes it.", step)
+        stored = self._writer.load(entry)
+        if stored.record.status != Status.VERIFIED and not stored.record.on_merge:
+            message = f"{id} is not in force: its status is {stored.record.status}."
+            raise InputError("illegal-transition", message)
+        warn_of_secrets(reason)
+        record = stored.record._replace(on_merge=status, status_reason=validate.text(reason))
+        return RecordWrite(f"proposed as {status}", record, stored)
+
+    def _inheriting(self, new: Record, old: Record) -> Record:
+        """A successor is found as its predecessor was, in each way for which it gives no other."""
+        if not (new.pins or new.scope):
+            placed = zip(old.pins, self._locator.locate(old.pins), strict=True)
+            ignored = GitIgnored(self._tree.git)
+            places = (today(pin, at) for pin, at in placed if at.path and at.path not in ignored)
+            new = new._replace(pins=tuple(map(self.capture, places)), scope=old.scope)
+        if new.kind == old.kind == Kind.DEADEND and not (new.fingerprint or new.patterns):
+            new = new._replace(fingerprint=old.fingerprint, patterns=old.patterns)
+        return new._replace(when=new.when or old.when, errors=new.errors or old.errors)
 
     def add_many(
         self,
@@ -102,7 +145,7 @@ class RecordEditor:
     def replace_text(self, entry: Entry, stored: Stored, text: str) -> Entry:
         """Take the card that a person edited, which started as the text of `stored`."""
         try:
-            record = reader.parse(entry.record.id, text).record
+            record = as_it_stands(reader.parse(entry.record.id, text).record, entry)
         except Malformed as fault:
             raise InputError("invalid-card", f"Line {fault.line}: {fault.message}") from None
         if record.status != stored.record.status:
@@ -168,13 +211,11 @@ class RecordEditor:
         )
 
     def share(self, entry: Entry) -> Entry:
-        """Write the card of a private record, or of one that this checkout lacks."""
+        """Write the card of a private record, a proposal, or one that this checkout lacks."""
         if entry.authority in (Authority.CARD, Authority.SOURCE):
             return entry
-        if entry.authority == Authority.JOURNAL and entry.record.status in (
-            Status.CANDIDATE,
-            Status.REJECTED,
-        ):
+        is_unjudged = entry.record.status in (Status.CANDIDATE, Status.REJECTED)
+        if entry.authority == Authority.JOURNAL and is_unjudged and not entry.record.on_merge:
             id, status = entry.record.id, entry.record.status
             step = "verify" if status == Status.CANDIDATE else "revive"
             message = f"{id} is not verified, so it has no card."

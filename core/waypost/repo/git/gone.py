@@ -72,6 +72,11 @@ def files_at(git: Git, commit: str, *within: str) -> list[str]:
     return git.paths("ls-tree", "-r", "-z", "--name-only", commit, "--", *within)
 
 
+def lacks_objects(git: Git) -> bool:
+    """Whether HEAD's history needs any that were never fetched. Git's settings do not tell."""
+    return bool(git.ask("rev-list", "--objects", "--missing=print", "--quiet", "HEAD", "--"))
+
+
 def commits_with(git: Git, texts: Collection[str], path: str, folder: str) -> list[str]:
     """The commits, on any ref or in any reflog, that wrote the file, or one of the texts in a file
     of the folder."""

@@ -16,6 +16,8 @@ from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, fl
 
 BODY = arg("--body", metavar="TEXT", help="the reason, in Markdown; - reads standard input")
 VERIFIED = flag("--verified", "verify it now, and write its card")
+_PROPOSE = flag("--propose", "write its card now, to take effect when it is merged")
+_WHEN = many("--when", "TEXT", "a task or symptom to which it applies, in a few words")
 
 
 class _Optional(argparse.Action):
@@ -42,14 +44,15 @@ class _Optional(argparse.Action):
     many("--at", "PLACE", f"pin it to {PLACE_HELP}"),
     many("--scope", "GLOB", "the paths that it applies to"),
     many("--tag", "T", "a tag"),
-    many("--when", "TEXT", "a task or symptom to which it applies, in a few words"),
+    _WHEN,
     many("--pattern", "P", "for a dead end: an ast-grep pattern to warn about"),
-    many("--error", "TEXT", "the error that the attempt caused"),
+    many("--error", "TEXT", "error text at which an agent is given it"),
     VERIFIED,
+    _PROPOSE,
     flag("--private", "keep it in your journal, and write no card"),
     examples=[
         'waypost add decision "Retry with the same key" --at pay.py::charge --verified',
-        "waypost add decision --from 1a2b3c4 --at pay.py:12-20",
+        "waypost add decision --from 1a2b3c4 --at pay.py:12-20 --propose",
         "waypost add deadend \"Pickled sessions\" --pattern 'pickle.loads($X)' --scope '*.py'",
     ],
 )
@@ -70,6 +73,7 @@ def add_(call: Call) -> Reply:
         from_commit=args.from_commit,
         verified=args.verified,
         private=args.private,
+        propose=args.propose,
     )
     return _added(call, add.add(call.project, new))
 
@@ -84,7 +88,7 @@ def _added(call: Call, result: Created) -> Reply:
     """Name the new record's duplicate, offer to verify it, and say what comes next."""
     view, duplicate = result.view, result.duplicate
     said = [f"It resembles {duplicate.id}: {duplicate.title}"] if duplicate else []
-    if view.record.status == Status.CANDIDATE and call.may_ask:
+    if view.record.status == Status.CANDIDATE and call.may_ask and not call.args.propose:
         terminal.say("\n".join([cards.heading(view.record), *said]))
         if terminal.confirm("Verify it now?", default=True):
             [view] = govern.verify(call.project, [view.record.id])
@@ -104,7 +108,9 @@ def _added(call: Call, result: Created) -> Reply:
     many("--error", "TEXT", "the error that the attempt caused"),
     many("--pattern", "P", "an ast-grep pattern to warn about as well"),
     many("--scope", "GLOB", "warn only in these paths"),
+    _WHEN,
     VERIFIED,
+    _PROPOSE,
     examples=[
         'waypost abandon "Cache tokens per thread" --reason "Leaks across tenants"',
         'waypost abandon "Batch writes" --reason "Reorders refunds" --since main --at src/pay',
@@ -124,5 +130,7 @@ def abandon(call: Call) -> Reply:
         patterns=args.pattern,
         errors=args.error,
         verified=args.verified,
+        when=args.when,
+        propose=args.propose,
     )
     return _added(call, add.abandon(call.project, attempt))

@@ -11,22 +11,24 @@ from waypost_server.cli import cards, terminal
 from waypost_server.cli.command import RECORD, RECORDS, Call, Reply, arg, command, flag
 
 _REASON = arg("--reason", metavar="TEXT", default="", help="why, kept with the record")
+_PROPOSE = flag("--propose", "write the card now, to take effect when it is merged")
 
 
 @command(
     RECORDS._replace(options=RECORDS.options | {"nargs": "*"}),
     flag("--low", "confirm every record that has only minor changes"),
-    examples=["waypost verify k3f9 7hq2", "waypost verify --low"],
+    flag("--merged", "settle every merged card: give it a plain status, and no on-merge line"),
+    examples=["waypost verify k3f9 7hq2", "waypost verify --low", "waypost verify --merged"],
 )
 def verify(call: Call) -> Reply:
     """Verifying again recaptures the pins and clears "needs review"."""
     args, project = call.args, call.project
-    if args.low == bool(args.ids):
-        raise InputError("usage", "Give either the ids to verify, or --low.")
+    if args.low + args.merged + bool(args.ids) != 1:
+        raise InputError("usage", "Give either the ids to verify, or --low, or --merged.")
+    if args.merged:
+        return _changed(govern.settle(project), "Settled ", "No merged card is left to settle.")
     verified = govern.confirm_low(project) if args.low else govern.verify(project, args.ids)
-    if not verified:
-        return cards.listed([], [], "No record has only minor changes.")
-    return _changed(verified, "Verified ")
+    return _changed(verified, "Verified ", "No record has only minor changes.")
 
 
 @command(RECORDS, _REASON, examples=["waypost reject k3f9"])
@@ -38,23 +40,30 @@ def reject(call: Call) -> Reply:
 @command(
     arg("old", metavar="OLD", nargs="+", help="the records that no longer hold"),
     arg("--by", metavar="NEW", nargs="+", action="extend", required=True, help="their successors"),
+    _PROPOSE,
     examples=["waypost supersede k3f9 --by 7hq2", "waypost supersede k3f9 --by 7hq2 m2x8"],
 )
 def supersede(call: Call) -> Reply:
-    return _changed(govern.supersede(call.project, call.args.old, call.args.by))
+    args = call.args
+    return _changed(govern.supersede(call.project, args.old, args.by, propose=args.propose))
 
 
 @command(
     RECORDS,
     _REASON,
     flag("--archive", "it was true, and is now only of historical interest"),
+    _PROPOSE,
     examples=['waypost retire k3f9 --reason "The gateway dedupes by itself now"'],
 )
 def retire(call: Call) -> Reply:
     args = call.args
-    views = govern.retire(call.project, args.ids, args.reason, archive=args.archive)
-    verb = "Archived" if args.archive else "Retired"
-    return cards.done(verb, views[0]) if len(args.ids) == 1 else _changed(views, f"{verb} ")
+    views = govern.retire(
+        call.project, args.ids, args.reason, archive=args.archive, propose=args.propose
+    )
+    verb = "Proposed" if args.propose else "Archived" if args.archive else "Retired"
+    if len(args.ids) > 1:
+        return _changed(views, f"{verb} ")
+    return cards.done(verb, views[0], *([next_step(views[0].entry).text] if args.propose else []))
 
 
 @command(RECORD, examples=["waypost revive k3f9"])
@@ -69,14 +78,14 @@ def share(call: Call) -> Reply:
     return cards.done("Shared", view, f"Commit {view.entry.path} so that others get it.")
 
 
-def _changed(views: Sequence[View], verb: str = "") -> Reply:
+def _changed(views: Sequence[View], verb: str = "", when_empty: str = "") -> Reply:
     lines = []
     for view in views:
         first, *rest = cards.brief(view)
         lines += [verb + first, *rest]
     if any(view.entry.authority == Authority.CARD for view in views):
         lines.append("Commit .waypost/ to share this.")
-    return cards.listed(views, lines)
+    return cards.listed(views, lines, when_empty)
 
 
 @command(

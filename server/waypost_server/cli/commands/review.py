@@ -7,6 +7,7 @@ from waypost.notices import collected_notices
 from waypost.operations import edit, govern, show
 from waypost.operations.review import attempt_diff, code_changes, inbox, lacks_reason
 from waypost.plural import count
+from waypost.present.proposals import how_to_decline, what_merging_does
 from waypost.values.record import Authority, Priority, Status
 from waypost.values.review import Action, InboxItem, allowed_actions
 from waypost_server.cli import cards, terminal
@@ -159,6 +160,9 @@ def _commands(item: InboxItem) -> str:
     if twin := item.twin:
         merge, keep = f"supersede {id} --by {twin.id}", f"link {id} related {twin.id}"
         return f"Merge them with `waypost {merge}`, or keep both with `waypost {keep}`."
+    if (entry := item.view.entry).is_proposed:
+        at_once = f"`waypost verify {id}` accepts it at once."
+        return f"{what_merging_does(entry)} {at_once} {how_to_decline(entry)}"
     if item.view.priority == Priority.LOW:
         return f"Still true: `waypost verify {id}`, or `verify --low` for all minor changes."
     if Action.CONFIRM not in actions:
