@@ -155,7 +155,12 @@ def test_markdown_is_bounded_and_peoples_text_stays_text(branch):
     inline = [token for block in blocks for token in block.children or ()]
     kinds = {token.type.removesuffix("_open").removesuffix("_close") for token in inline}
     assert kinds == {"text", "code_inline", "strong", "hardbreak"}
-    assert not any(block.type.startswith(("ordered", "html")) for block in blocks)
+    assert not any(block.type.startswith("ordered") for block in blocks)
+    assert [block.content.strip() for block in blocks if block.type == "html_block"] == [
+        "<details><summary>Waypost: Nothing to review; 151 records in scope; 1 file changed."
+        "</summary>",
+        "</details>",
+    ]
     prose = " ".join(token.content for token in inline if token.type == "text")
     assert [mark for mark in ("@", "#", "GH-", "www", "http", "$", "/close") if mark in prose] == []
     assert "@everyone" in [token.content for token in inline]

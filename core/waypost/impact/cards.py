@@ -20,43 +20,60 @@ _PARTS = {
     "aliases": "aliases",
     "when": "phrases",
 }
+# These only help a record to be found.
+_MINOR_PARTS = {"tags", "aliases", "phrases"}
 
 
 def card_effects(old: Entry | None, new: Entry | None, *, is_unreadable: bool) -> list[Effect]:
     """Either side is None where there was no such record. One that is never in force has none."""
     entry = new or old
-    if entry is None or not any(side and side.active for side in (old, new)):
+    if entry is None:
         return []
+    id = entry.record.id
     what = "its document" if entry.authority == Authority.SOURCE else "its card"
+    proposed = _proposal(old, new) if new else []
+    if (proposed and old is None) or not any(side and side.active for side in (old, new)):
+        return proposed
     if old is None:
-        found = [(How.ADDED, f"{what} was added")]
-    elif new is None:
-        found = [
-            (How.DELETED, f"{what} {'can no longer be read' if is_unreadable else 'was deleted'}")
-        ]
-    else:
-        found = [*_status(old.record, new.record), *_edit(old.record, new.record, what)]
-        found = found or [(How.EDITED, f"{what} was edited")] if old.record != new.record else []
-    return [Effect(entry.record.id, how, text) for how, text in found]
+        return [Effect(id, How.ADDED, f"{what} was added")]
+    if new is None:
+        fate = "can no longer be read" if is_unreadable else "was deleted"
+        return [Effect(id, How.DELETED, f"{what} {fate}")]
+    found = [*proposed, *_status(old.record, new.record), *_edit(old.record, new.record, what)]
+    is_settled = old.record._replace(on_merge=new.record.on_merge) == new.record
+    return found if found or is_settled else [Effect(id, How.EDITED, f"{what} was edited", True)]
 
 
-def _status(old: Record, new: Record) -> list[tuple[How, str]]:
+def _proposal(old: Entry | None, new: Entry) -> list[Effect]:
+    record = new.record
+    if new.proposal is None or (old and old.record == record):
+        return []
+    if new.is_leaving:
+        by_whom = f"it is proposed that it be {new.proposal}{_cause(record)}"
+        return [Effect(record.id, How.PROPOSED, by_whom)]
+    by_whom = "an agent proposes it" if record.origin.type == "agent" else "it is proposed"
+    return [Effect(record.id, How.PROPOSED, by_whom)]
+
+
+def _status(old: Record, new: Record) -> list[Effect]:
     if old.status == new.status:
         is_confirmed = _anchors(new) - _anchors(old) and len(old.pins) == len(new.pins)
-        if is_confirmed or set(new.acknowledged) - set(old.acknowledged):
-            said = [text for text in new.confirmations if text not in old.confirmations]
-            return [(How.CONFIRMED, f"it was confirmed as {'; '.join(said) or 'still true'}")]
+        said = [text for text in new.confirmations if text not in old.confirmations]
+        if said or is_confirmed or set(new.acknowledged) - set(old.acknowledged):
+            text = f"it was confirmed as {'; '.join(said).rstrip('.') or 'still true'}"
+            return [Effect(new.id, How.CONFIRMED, text)]
         return []
     if new.status == Status.VERIFIED:
-        return [(How.ADDED, "it came into force")]
-    cause = (
-        f": {one_line(new.status_reason, _QUOTED_CHARS).rstrip('.')}" if new.status_reason else ""
-    )
+        return [Effect(new.id, How.ADDED, "it came into force")]
     became = "made a candidate again" if new.status == Status.CANDIDATE else new.status
-    return [(How.WITHDRAWN, f"it was withdrawn ({became}){cause}")]
+    return [Effect(new.id, How.WITHDRAWN, f"it was withdrawn ({became}){_cause(new)}")]
 
 
-def _edit(old: Record, new: Record, what: str) -> list[tuple[How, str]]:
+def _cause(record: Record) -> str:
+    return f": {one_line(record.status_reason).rstrip('.')}" if record.status_reason else ""
+
+
+def _edit(old: Record, new: Record, what: str) -> list[Effect]:
     parts = [name for field, name in _PARTS.items() if getattr(old, field) != getattr(new, field)]
     parts += ["pins"] if len(old.pins) != len(new.pins) else []
     if not parts:
@@ -64,7 +81,8 @@ def _edit(old: Record, new: Record, what: str) -> list[tuple[How, str]]:
     before = [old.title] if old.title != new.title else []
     before += [summary(old.body)] if summary(old.body) not in ("", summary(new.body)) else []
     said = "".join(f'; it said "{one_line(text, _QUOTED_CHARS)}"' for text in before[:1])
-    return [(How.EDITED, f"{what} was edited ({', '.join(parts)}){said}")]
+    text = f"{what} was edited ({', '.join(parts)}){said}"
+    return [Effect(new.id, How.EDITED, text, is_minor=_MINOR_PARTS.issuperset(parts))]
 
 
 def _anchors(record: Record) -> set[str]:

@@ -6,31 +6,33 @@ very code that reads today's.
 
 import json
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from waypost.files import inside, write_atomically
-from waypost.layout import CONFIG, Layout, card_id
+from waypost.layout import CONFIG, FOLDER, Layout, card_id
 from waypost.project import Project
 from waypost.records import ids
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.repo.blobs import committed
-from waypost.repo.git.gone import files_at
+from waypost.repo.blobs import Blob, blobs_at, stored_bytes
+from waypost.repo.changeset import Change
 from waypost.settings import Settings
 from waypost.store.index import Index
 from waypost.values.record import Authority, Entry, Record, Sourced
 
 
 @contextmanager
-def earlier_records(project: Project, base: str | None, paths: Sequence[str]) -> Iterator[Catalog]:
+def earlier_records(project: Project, change: Change) -> Iterator[Catalog]:
     """The cards among the changed paths, and all the ADRs if any of them may have changed."""
     with TemporaryDirectory(prefix="waypost-", ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve()
         layout = Layout(root, None, None, root / ".git")  # git tracks nothing of that name
-        _copy(project, base, [CONFIG, *filter(card_id, paths)], root)
+        base, paths = change.base, change.paths
+        own = blobs_at(project.git, base, FOLDER) if base else {}
+        _copy(project, {p: own[p] for p in (CONFIG, *filter(card_id, paths)) if p in own}, root)
         sources = [posixpath.normpath(name) for name in Settings(layout)["adr.folders"]]
         adrs = project.catalog.having(schema.AUTHORITY + Authority.SOURCE)
         if base and (moved := _moved_homes(project, adrs)):
@@ -38,9 +40,10 @@ def earlier_records(project: Project, base: str | None, paths: Sequence[str]) ->
             write_atomically(layout.local / "config.toml", _naming(sources), sync=False)
         folders = tuple("" if source == "." else f"{source}/" for source in sources)
         if base and any(path == CONFIG or f"{path}/".startswith(folders) for path in paths):
-            listed = files_at(project.git, base)
-            _copy(project, base, [p for p in listed if f"{p}/".startswith(folders)], root)
+            listed = blobs_at(project.git, base).items()
+            _copy(project, {p: blob for p, blob in listed if f"{p}/".startswith(folders)}, root)
         inputs = Project(layout).catalog_over(Index(), None).inputs
+        inputs = inputs._replace(copied_from=project.git)
         yield Catalog(inputs._replace(read_sources=lambda: _as_known(inputs.read_sources(), adrs)))
 
 
@@ -70,8 +73,9 @@ def _as_known(sourced: Sourced, adrs: list[Entry]) -> Sourced:
     return sourced._replace(records=tuple(map(known, sourced.records)))
 
 
-def _copy(project: Project, commit: str | None, paths: list[str], root: Path) -> None:
-    allowed = (path for path in paths if not project.tree.ignore.ignores(path))
-    for path, data in committed(project.git, commit, allowed).items():
-        if file := inside(root, path):
+def _copy(project: Project, blobs: Mapping[str, Blob], root: Path) -> None:
+    ignores = project.tree.ignore.ignores
+    ids = {path: blob.id for path, blob in blobs.items() if blob.is_file and not ignores(path)}
+    for path, data in zip(ids, stored_bytes(project.git, list(ids.values())), strict=True):
+        if data is not None and (file := inside(root, path)):
             write_atomically(file, data, sync=False)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from waypost import limits
-from waypost.impact.assessment import assess
 from waypost.operations.base import operation
 from waypost.operations.places import text_of
 from waypost.project import Project
+from waypost.repo.changeset import is_version_of
 from waypost.text.source import SourceText
 from waypost.values.finding import DEADEND, Checked
 from waypost.values.impact import Impact
@@ -20,6 +20,8 @@ class CheckRequest(NamedTuple):
     since: str | None = None  # against where HEAD left this revision
     staged: bool = False
     whole: bool = False  # whole files, committed or not
+    until: str | None = None  # with `since`: the commits up to this one, and not the disk
+    for_pre_commit: bool = False  # what is staged, unless `within` names a file that is not
 
 
 class TextRequest(NamedTuple):
@@ -31,6 +33,10 @@ class TextRequest(NamedTuple):
 @operation
 def check(project: Project, request: CheckRequest) -> Checked:
     within, checker = request.within, project.checker
+    if request.since is not None and request.until is not None:
+        return _with_records(project, checker.commits(request.since, request.until))
+    if request.for_pre_commit:
+        return _with_records(project, checker.staged_or_whole(within))
     if request.staged:
         return _with_records(project, checker.staged(within))
     if not request.whole:
@@ -52,7 +58,7 @@ def check_text(project: Project, request: TextRequest) -> Checked:
         return Checked([], files=0)
     before = project.guard.baseline(path)
     if request.may_be_snippet and not any(
-        _is_version_of(after, version) for version in (before, project.tree.read(path))
+        is_version_of(after, version) for version in (before, project.tree.read(path))
     ):
         before = None
     return _with_records(project, Checked(project.guard.scan(after, before), files=1))
@@ -64,13 +70,9 @@ def _with_records(project: Project, checked: Checked) -> Checked:
     return checked._replace(dead_ends=tuple(views))
 
 
-def _is_version_of(given: SourceText, file: SourceText | None) -> bool:
-    """Whether the text has most of the file's lines, and so is that file and no snippet."""
-    lines = set(file.lines) if file else set()
-    return 2 * len(lines.intersection(given.lines)) > len(lines)
-
-
 @operation
 def impact(project: Project, since: str | None = None) -> Impact:
     """Of the uncommitted changes, or of everything since HEAD left `since`."""
+    from waypost.impact.assessment import assess
+
     return assess(project, since)

@@ -5,14 +5,52 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 from hashlib import new as new_hash
+from typing import NamedTuple
 
 from waypost.layout import FOLDER
+from waypost.repo.blobs import CONFLICT, Blob, blobs_at
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.refs import MAINLINES, commit_named
 from waypost.repo.worktree import Worktree
 
-_RAW_ENTRY = rb":(\d+) \d+ (\w+) \w+ \w+\0([^\0]*)\0"
+ON_DISK = Blob("disk", "")
+_RAW_ENTRY = r":(\d+) (\d+) (\w+) (\w+) (\w+)\0([^\0]*)\0"
+# Of a submodule only the commit is compared: to look further, git would run `status` in it.
+_RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
+
+
+class Versions(NamedTuple):
+    """Where a file's two sides are. None where it is absent."""
+
+    old: Blob | None
+    new: Blob | None
+
+
+def between(git: Git, base: str | None, tip: str) -> dict[str, Versions]:
+    if base is None:
+        return {path: Versions(None, blob) for path, blob in blobs_at(git, tip).items()}
+    return dict(_raw(git.run("diff-tree", "-r", *_RAW, base, tip, "--")))
+
+
+def staged(git: Git, base: str | None) -> dict[str, Versions]:
+    base = base or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    return dict(_raw(git.run("diff-index", "--cached", *_RAW, base, "--")))
+
+
+def on_disk(tree: Worktree, base: str | None) -> dict[str, Versions]:
+    """Staged or not, new files included. What a sparse checkout leaves out is in git's index."""
+    found = staged(tree.git, base)
+    for path, (old, new) in found.items():
+        if new and not new.is_submodule and os.path.lexists(tree.root / path):
+            found[path] = Versions(old, ON_DISK)
+    others = tree.git.paths("ls-files", "-z", "--others", "--exclude-standard")
+    untracked = ((path, Versions(None, None)) for path in others if not path.endswith("/"))
+    for path, (indexed, new) in (*_unstaged(tree), *untracked):
+        old = found[path].old if path in found else indexed
+        found[path] = Versions(old, new if new and new.is_submodule else ON_DISK)
+    return found
 
 
 def changed_paths(tree: Worktree, since: str = "HEAD") -> list[str]:
@@ -20,12 +58,9 @@ def changed_paths(tree: Worktree, since: str = "HEAD") -> list[str]:
 
     A file that was changed and then changed back in the work tree alone may be among them.
     """
-    git = tree.git
-    if not git.present:
-        return []
-    paths = {*git.paths("ls-files", "-z", "--others", "--exclude-standard"), *_unstaged(tree)}
-    paths.update(staged_paths(git, commit_named(git, since)))
-    return sorted(p for p in paths if not p.endswith("/") and not tree.ignore.ignores(p))
+    found = on_disk(tree, commit_named(tree.git, since)) if tree.git.present else {}
+    files = (p for p, sides in found.items() if not any(s and s.is_submodule for s in sides))
+    return sorted(path for path in files if not tree.ignore.ignores(path))
 
 
 def changed_code(tree: Worktree, since: str = "HEAD") -> list[str]:
@@ -45,22 +80,43 @@ def branch_paths(tree: Worktree) -> set[str]:
         return set()
 
 
-def _unstaged(tree: Worktree) -> list[str]:
-    """Files that differ from git's index. Git names the suspects by their times and sizes."""
-    options = _without_filters(tree.git)
-    listing = tree.git.run(*options, "diff-files", "--raw", "-z", "--ignore-submodules")
-    suspects = (
-        (os.fsdecode(name), blob)
-        for mode, blob, name in re.findall(_RAW_ENTRY, listing)
-        if not mode.startswith((b"120", b"160"))  # a link or a submodule
+def filtered(git: Git, paths: Iterable[str]) -> set[str]:
+    """Those of the paths that git stores through a program, such as git-crypt."""
+    if not (filters := _filters(git)):
+        return set()
+    request = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    fields = os.fsdecode(git.run("check-attr", "-z", "--stdin", "filter", stdin=request)).split(
+        "\0"
     )
-    return [path for path, blob in suspects if not _holds(tree, path, blob)]
+    pairs = zip(fields[::3], fields[2::3], strict=False)
+    return {path for path, name in pairs if f"filter.{name}" in filters}
+
+
+def _raw(listing: bytes) -> Iterator[tuple[str, Versions]]:
+    for old_mode, new_mode, old_id, new_id, status, path in re.findall(
+        _RAW_ENTRY, os.fsdecode(listing)
+    ):
+        old = Blob(old_mode, old_id) if int(old_mode) else None
+        new = Blob(new_mode, new_id) if int(new_mode) else None
+        yield path, Versions(old, CONFLICT if status == "U" else new)
+
+
+def _unstaged(tree: Worktree) -> Iterator[tuple[str, Versions]]:
+    """Files that differ from git's index. Git names the suspects by their times and sizes."""
+    for path, (old, new) in _raw(tree.git.run(*_without_filters(tree.git), "diff-files", *_RAW)):
+        is_link = old and new and old.is_link and new.is_link
+        if not (is_link or (old and _holds(tree, path, old.id))):
+            yield path, Versions(old, new)
+
+
+def _filters(git: Git) -> list[str]:
+    keys = git.ask("config", "--name-only", "--get-regexp", r"^filter\.") or ""
+    return sorted({key.rpartition(".")[0] for key in keys.split("\n") if key})
 
 
 def _without_filters(git: Git) -> list[str]:
     """Options that turn off every filter. Git would run one on a file as new as its index."""
-    keys = git.ask("config", "--name-only", "--get-regexp", r"^filter\.") or ""
-    filters = sorted({key.rpartition(".")[0] for key in keys.split("\n") if key})
+    filters = _filters(git)
     if odd := [name for name in filters if "=" in name or not name.isprintable()]:
         message = f"Cannot turn off git's {odd[0][:60]!r}."
         raise GitError("git-failed", message, "Rename it in the repository's config.")
@@ -68,19 +124,16 @@ def _without_filters(git: Git) -> list[str]:
     return [word for name in filters for each in settings for word in ("-c", f"{name}.{each}")]
 
 
-def _holds(tree: Worktree, path: str, blob: bytes) -> bool:
+def _holds(tree: Worktree, path: str, blob: str) -> bool:
     data = tree.read_bytes(path)
     if data is None:
         return False
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     return any(
-        new_hash(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == blob.decode()
+        new_hash(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == blob
         for form in (data, data.replace(b"\r\n", b"\n"))
     )
 
 
 def staged_paths(git: Git, commit: str | None) -> list[str]:
-    if commit is None:
-        return git.paths("ls-files", "-z")
-    flags = ("--cached", "--name-only", "--no-renames", "--ignore-submodules", "-z")
-    return git.paths("diff-index", *flags, commit, "--")
+    return list(staged(git, commit))

@@ -1,12 +1,14 @@
 """What a commit, a stash or a branch changed."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from waypost.errors import InputError, flag_hint
-from waypost.repo.blobs import FileEdit, committed
+from waypost.repo.bases import fork_points, parents_of
+from waypost.repo.changed import between
+from waypost.repo.changeset import Change
 from waypost.repo.git.command import Git
 from waypost.repo.git.refs import MAINLINES, commit_named, existing_commit
+from waypost.repo.worktree import Worktree
 
 
 class Revision(NamedTuple):
@@ -15,15 +17,9 @@ class Revision(NamedTuple):
     is_stash: bool = False
     untracked: str | None = None  # the commit in which a stash keeps new files
 
-    def edits(self, git: Git, wanted: Callable[[str], bool]) -> list[FileEdit]:
-        """Its changes to the wanted paths, by path."""
-        flags = ("-r", "-z", "--name-only", "--no-renames", "--no-commit-id", "--root")
-        tracked = git.paths("diff-tree", *flags, *filter(None, (self.base, self.tip)), "--")
-        new = git.paths("diff-tree", *flags, self.untracked, "--") if self.untracked else []
-        paths = sorted(filter(wanted, {*tracked, *new}))
-        before = committed(git, self.base, paths)
-        after = committed(git, self.tip, paths) | committed(git, self.untracked, paths)
-        return [FileEdit.of(path, before.get(path), after.get(path)) for path in paths]
+    def change(self, tree: Worktree) -> Change:
+        new = between(tree.git, None, self.untracked) if self.untracked else {}
+        return Change(tree, self.base, between(tree.git, self.base, self.tip) | new)
 
 
 def revision_named(git: Git, name: str, since: str | None = None) -> Revision:
@@ -32,13 +28,11 @@ def revision_named(git: Git, name: str, since: str | None = None) -> Revision:
     With `since`, any of them from where it left that revision.
     """
     tip = existing_commit(git, name)
-    header, _, _ = git.run("cat-file", "commit", tip).decode(errors="replace").partition("\n\n")
-    parents = [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
+    parents = parents_of(git, tip)
     # By its shape and not its name, so that a dropped stash is known by its id too.
     is_stash = len(parents) > 1 and _subject(git, parents[1]).startswith("index on ")
     if since:
-        start = existing_commit(git, since)
-        base: str | None = git.ask("merge-base", start, tip) or start
+        base: str | None = fork_points(git, since, [tip])[0]
     elif _is_branch(git, name):
         base = _fork(git, name, tip)
     else:

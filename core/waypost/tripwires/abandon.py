@@ -1,10 +1,12 @@
 """Recording an attempt as a dead end. The code itself is never touched."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from waypost.errors import Hint, InputError, Notice, flag_hint, notice
 from waypost.plural import count
+from waypost.privacy.globs import scope_regex
 from waypost.records.write.edit import Added, RecordEditor
 from waypost.repo.blobs import FileEdit
 from waypost.repo.worktree import Worktree
@@ -16,11 +18,14 @@ from waypost.tripwires.attempt import Attempted, FoundIn, places_in
 from waypost.tripwires.matching import passages
 from waypost.tripwires.noise import is_product_path
 from waypost.tripwires.precedent import Precedent
+from waypost.tripwires.screen import adds_a_long_line, changed_tokens
 from waypost.tripwires.sites import is_pinnable, sites
 from waypost.tripwires.sketching import Sketched, sketch
+from waypost.values.finding import Unexamined, Unread
 from waypost.values.pin import Pin, Place
 from waypost.values.record import Kind, Origin, Record, Status
 
+_NAMED = 3
 _ADD_A_PATTERN = flag_hint("A pattern would do, such as --pattern 'pickle.loads($X)'.")
 _OUTSIDE_GIT = notice(
     "Without git it cannot tell what changed.", flag_hint("Name the attempt's files with --at.")
@@ -105,7 +110,7 @@ class Abandoner:
             tried = attempt.uncommitted(self._tree, at, since, text)
             unchanged = _unchanged(since) if self._tree.git.present else _OUTSIDE_GIT
         self._check_places(at, tried, text)
-        found = self._recognisable(tried)
+        found = self._recognisable(tried, draft.scope)
         return Captured(
             self._pins(tried, found) or self._places(at, text),
             fingerprint.encode(sketched.part for sketched in found),
@@ -113,7 +118,9 @@ class Abandoner:
             _note(draft, found, tried, unchanged, _ADD_A_PATTERN),
         )
 
-    def propose(self, draft: Record, at: Sequence[Place], code: str) -> Abandoned:
+    def propose(
+        self, draft: Record, at: Sequence[Place], code: str, *, private: bool = False
+    ) -> Abandoned:
         """An agent's dead end. The attempt is its `code`, or else the uncommitted change at `at`.
 
         Proposing it again with code corrects a candidate that nobody has reviewed yet.
@@ -124,7 +131,7 @@ class Abandoner:
             tried = attempt.uncommitted(self._tree, at)
         else:
             tried = Attempted(None, [], [])
-        found = self._recognisable(tried)
+        found = self._recognisable(tried, draft.scope)
         if tried.found_in == FoundIn.QUOTE:
             at = [place for given in at if (place := self._what_is_left(given))]
         lasting = [place for place in at if not _goes_with(tried, place)]
@@ -133,7 +140,7 @@ class Abandoner:
             fingerprint=fingerprint.encode(sketched.part for sketched in found),
         )
         self._check_places(at, tried, None)
-        added = self._editor.propose(draft, lasting if draft.pins else at)
+        added = self._editor.propose(draft, lasting if draft.pins else at, private=private)
         if not added.is_new:
             if not (found and code.strip() and _may_correct(draft, added.entry.record)):
                 return Abandoned(added, None)
@@ -165,22 +172,26 @@ class Abandoner:
                 own = text if text and text.path == place.path else texts.get(place.path)
                 self._editor.capture(place, own)
 
-    def _recognisable(self, tried: Attempted) -> list[Sketched]:
-        """Without the parts that the repository has elsewhere as an idiom."""
+    def _recognisable(self, tried: Attempted, scope: Sequence[str]) -> list[Sketched]:
+        """The parts that would warn if the attempt were made again. An idiom would not."""
         # Tests are often kept when the code is undone, so they count only if there is no other.
         edits = [e for e in tried.edits if is_product_path(e.path) and _changes_code(e)]
         edits = edits or tried.edits
         precedent = Precedent(self._tree, Cache(), tried.base)
-        texts = {edit.path: edit.after for edit in edits}
+        by_path = {edit.path: edit for edit in edits}
 
-        def is_idiom(found: Sketched) -> bool:
-            text = texts[found.path]
-            return precedent.has(
-                Record("", Kind.DEADEND, ""), found.part, text, passages(found.part, text)
+        def would_warn(found: Sketched) -> bool:
+            (before, after), part = by_path[found.path], found.part
+            if part.only_in and not (tried.has_a_file and _is_in(scope, found.path)):
+                return False
+            watched = part.grams.of(changed_tokens(after, before))
+            if len(watched.intersection(part.hashes)) < part.needed:
+                return False
+            return bool(passages(part, after, before)) and not precedent.has(
+                Record("", Kind.DEADEND, ""), part, after, passages(part, after)
             )
 
-        parts = (found for found in sketch(edits) if tried.has_a_file or not found.part.only_in)
-        return [found for found in parts if not is_idiom(found)]
+        return list(filter(would_warn, sketch(edits)))
 
     def _pins(self, tried: Attempted, found: list[Sketched]) -> tuple[Pin, ...]:
         """On what will still be there once the attempt is undone, or else on its new file."""
@@ -200,6 +211,10 @@ class Abandoner:
             for place in at
             if self._tree.exists(place.path)
         )
+
+
+def _is_in(scope: Sequence[str], path: str) -> bool:
+    return not scope or any(re.match(scope_regex(glob), path) for glob in scope)
 
 
 def _may_correct(draft: Record, known: Record) -> bool:
@@ -231,6 +246,18 @@ def _unchanged(since: str | None) -> Notice:
 
 
 def _note(
+    draft: Record, found: list[Sketched], tried: Attempted, unchanged: Notice, advice: Hint | str
+) -> Notice:
+    long = (edit.path for edit in tried.edits if adds_a_long_line(edit.after, edit.before))
+    unread = [*tried.unread, *(Unexamined(path, Unread.LONG_LINE) for path in long)]
+    limits = [f"It cannot recognise all of {path}: {cause}." for path, cause in unread[:_NAMED]]
+    if limits and not (found or draft.patterns):
+        return notice(" ".join(limits), advice)
+    promised = _promise(draft, found, tried, unchanged, advice)
+    return promised._replace(cause=" ".join([promised.cause, *limits]))
+
+
+def _promise(
     draft: Record, found: list[Sketched], tried: Attempted, unchanged: Notice, advice: Hint | str
 ) -> Notice:
     anywhere = [sketched for sketched in found if not sketched.part.only_in]

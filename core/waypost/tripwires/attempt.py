@@ -10,16 +10,18 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from waypost import limits
-from waypost.repo.blobs import FileEdit, worktree_edits
-from waypost.repo.changed import changed_paths
-from waypost.repo.git.refs import commit_named, fork_point
+from waypost.repo.blobs import FileEdit
+from waypost.repo.changeset import Change, FileChange, earlier_text
+from waypost.repo.git.refs import commit_named
 from waypost.repo.revisions import revision_named
 from waypost.repo.worktree import Worktree
+from waypost.text.languages import language_of
 from waypost.text.line_diff import hunks
 from waypost.text.source import SourceText
 from waypost.text.symbols import named, symbols_of
 from waypost.tripwires.noise import is_generated, is_product_path
 from waypost.tripwires.screen import is_watched
+from waypost.values.finding import Unexamined
 from waypost.values.pin import Place
 
 # Quoted code this short is a changed line or two, which is known only among its neighbours.
@@ -41,6 +43,7 @@ class Attempted(NamedTuple):
     found_in: FoundIn = FoundIn.FILES
     commit: str | None = None  # that holds it, if others may have that commit too
     has_a_file: bool = True  # if not, its path only tells its language
+    unread: Sequence[Unexamined] = ()  # its source files that could not be compared
 
 
 def uncommitted(
@@ -51,25 +54,36 @@ def uncommitted(
     `text` is an unsaved buffer. Its lines in `at` are a selection: if nothing changed in them,
     they are the attempt themselves.
     """
-    base = fork_point(tree.git, since) if since else commit_named(tree.git, "HEAD")
-    paths = {*changed_paths(tree, base or "HEAD"), *([text.path] if text else [])}
-    if at and not tree.git.present:
-        paths.update(tree.paths())
-    edits = (
-        edit._replace(after=text) if text and text.path == edit.path else edit
-        for edit in worktree_edits(tree, base, sorted(filter(_wanted(tree, at), paths)))
-    )
-    whole = [edit for edit in edits if not is_generated(edit)]
-    return Attempted(base, whole, [within(e, at, is_selected=e.after is text) for e in whole])
+    change, is_wanted = Change.on_disk(tree, since or None), _wanted(tree, at)
+    paths = filter(is_wanted, change.paths if at or tree.git.present else ())
+    files = {file.path: file for file in change.files(paths)}
+    if text and is_wanted(path := text.path):
+        if path in files:
+            files[path] = files[path]._replace(after=text)
+        else:
+            before = earlier_text(tree, change.base, path) if change.base else None
+            files[path] = FileChange(path, before, text)
+    whole, unread = _written([files[path] for path in sorted(files)])
+    edits = [within(edit, at, is_selected=edit.after is text) for edit in whole]
+    return Attempted(change.base, whole, edits, unread=unread)
 
 
 def in_revision(tree: Worktree, at: Sequence[Place], name: str, since: str | None) -> Attempted:
     """What a commit, a stash or a branch added, within the places `at` as it has them."""
     revision = revision_named(tree.git, name, since)
-    whole = [e for e in revision.edits(tree.git, _wanted(tree, at)) if not is_generated(e)]
+    change = revision.change(tree)
+    whole, unread = _written(list(change.files(filter(_wanted(tree, at), change.paths))))
     edits = [within(edit, at, is_selected=False) for edit in whole]
     commit = None if revision.is_stash else revision.tip
-    return Attempted(revision.base, whole, edits, FoundIn.GIT, commit)
+    return Attempted(revision.base, whole, edits, FoundIn.GIT, commit, unread=unread)
+
+
+def _written(files: list[FileChange]) -> tuple[list[FileEdit], list[Unexamined]]:
+    """The edits that someone wrote, and the source files of which that cannot be told."""
+    edits = (file.edit for file in files if not file.unread)
+    source = (file for file in files if language_of(file.path).grammar)
+    unread = [Unexamined(file.path, file.unread) for file in source if file.unread]
+    return [edit for edit in edits if not is_generated(edit)], unread
 
 
 def quoted(tree: Worktree, at: Sequence[Place], code: str) -> Attempted:

@@ -1,27 +1,26 @@
 """`check`: judge a set of changes for dead ends, broken cards and records that need review."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from waypost.errors import InputError, flag_hint, notice
 from waypost.layout import CARDS, card_id
-from waypost.present.records import warning
-from waypost.records.index import schema
+from waypost.notices import warn
+from waypost.present.impact import NOTHING_TO_COMPARE, caution
 from waypost.records.index.catalog import Catalog
-from waypost.records.views import Views, pins_in
-from waypost.repo import blobs
-from waypost.repo.blobs import FileEdit
-from waypost.repo.changed import changed_paths, staged_paths
-from waypost.repo.git.command import Git
-from waypost.repo.git.refs import commit_named, fork_point
+from waypost.records.views import Views
+from waypost.repo.bases import merge_heads
+from waypost.repo.changeset import Change
 from waypost.repo.worktree import Worktree
+from waypost.tripwires.blame import flagged_by, near
+from waypost.tripwires.coverage import Coverage
 from waypost.tripwires.guard import Guard
-from waypost.tripwires.screen import is_watched
 from waypost.values.finding import INVALID_CARD, NEEDS_REVIEW, Checked, Finding
 from waypost.values.pin import PinState
 from waypost.values.record import View
 
 
 class Checker:
-    """Each method takes files or folders, from the root, to which it is limited."""
+    """`within` are files or folders, from the root, to which a check is limited."""
 
     def __init__(self, guard: Guard, catalog: Catalog, views: Views, tree: Worktree) -> None:
         self._guard = guard
@@ -31,82 +30,84 @@ class Checker:
 
     def changes(self, within: Sequence[str] = (), since: str | None = None) -> Checked:
         """The files on disk against HEAD, or against where HEAD left `since`."""
-        git = self._tree.git
-        base = fork_point(git, since) if since else commit_named(git, "HEAD")
-        git.require_usable()  # or every file would pass for new
-        every = changed_paths(self._tree, base) if base else self._tree.paths()
-        paths = self._chosen(every, within)
-        return self._judge(paths, blobs.worktree_edits(self._tree, base, _code(paths)), base)
+        return self._judge(Change.on_disk(self._tree, since), within)
 
     def staged(self, within: Sequence[str] = ()) -> Checked:
-        git = Git(self._tree.root, present=self._tree.git.present, keep_index=True)
-        base = commit_named(git, "HEAD")
-        paths = self._chosen(staged_paths(git, base), within)
-        return self._judge(paths, blobs.staged_edits(git, base, _code(paths)), base)
+        return self._judge(Change.staged(self._tree), within)
+
+    def commits(self, since: str, until: str) -> Checked:
+        return self._judge(Change.of_range(self._tree, since, until), ())
 
     def files(self, within: Sequence[str] = ()) -> Checked:
         """Whole files, committed or not."""
         named = [path for path in within if not (self._tree.root / path).is_dir()]
-        paths = self._chosen(sorted({*self._tree.paths(), *named}), within)
-        whole = blobs.worktree_edits(self._tree, None, _code(paths))
-        return self._judge(paths, whole, None, every_record=not within)
+        return self._judge(Change.whole(self._tree, named), within, is_whole=True)
 
-    def _chosen(self, paths: Iterable[str], within: Sequence[str]) -> list[str]:
-        folders = tuple("" if path == "." else f"{path}/" for path in within or ["."])
-        chosen = (path for path in paths if f"{path}/".startswith(folders))
-        return [path for path in chosen if not self._tree.ignore.ignores(path)]
+    def staged_or_whole(self, files: Sequence[str]) -> Checked:
+        """For pre-commit, which tells a commit from `--all-files` only by the files that it names.
 
-    def _judge(
-        self,
-        paths: list[str],
-        changed: Iterable[FileEdit],
-        base: str | None,
-        *,
-        every_record: bool = False,
-    ) -> Checked:
-        found = [
-            finding
-            for edit in changed
-            for finding in self._guard.scan(edit.after, edit.before, base)
-        ]
+        In a merge it names those that were in conflict too, however they were resolved.
+        """
+        change = Change.staged(self._tree)
+        judged = (path for path in files if not self._tree.ignore.ignores(path))
+        if merge_heads(self._tree.root) or all(path in change for path in judged):
+            return self._judge(change, ())
+        return self.files(files)
+
+    def _judge(self, change: Change, within: Sequence[str], *, is_whole: bool = False) -> Checked:
+        if change.is_self_comparison:
+            advice = "Name a commit before the change, such as HEAD~1; `git log` lists them."
+            raise InputError("no-change", NOTHING_TO_COMPARE, flag_hint(advice))
+        if change.is_void:
+            warn(notice(NOTHING_TO_COMPARE))
+        change.limit_to(within)
+        coverage = Coverage(change, self._catalog)
+        paths = set(change.paths)
+        if not is_whole:
+            found = self._done_by(change, coverage)
+        else:
+            views = near(paths, self._catalog, self._views) if within else self._views.flagged()
+            found = [*self._dead_ends(change, coverage), *self._needing_review(views, paths)]
         found += self._invalid_cards()
-        found += self._needing_review(None if every_record else set(paths))
-        return Checked(sorted(found, key=lambda f: (f.path, f.start, f.rule, f.id)), len(paths))
+        found.sort(key=lambda f: (f.path, f.start, f.rule, f.id))
+        return Checked(found, coverage.examined, unexamined=tuple(coverage.unexamined))
+
+    def _done_by(self, change: Change, coverage: Coverage) -> list[Finding]:
+        found = self._dead_ends(change, coverage)
+        flagged = flagged_by(change, self._catalog, self._views)
+        found += self._needing_review(flagged, set(change.paths))
+        for other in change.others if found else ():
+            from waypost.tripwires.judge import also_in
+
+            found = also_in(found, self._done_by(other, Coverage(other, self._catalog)))
+        return found
+
+    def _dead_ends(self, change: Change, coverage: Coverage) -> list[Finding]:
+        scan = self._guard.scanner(change)
+        return [finding for edit in coverage.edits() for finding in scan(edit)]
 
     def _invalid_cards(self) -> Iterator[Finding]:
         for path, line, message, fatal in self._catalog.problems():
             if fatal and (id := card_id(path)):
                 yield Finding(INVALID_CARD, id, path, line, line, message)
 
-    def _needing_review(self, paths: set[str] | None) -> Iterator[Finding]:
-        """With no paths, every flagged record."""
-        for view in self._views.flagged() if paths is None else self._touched_by(paths):
+    def _needing_review(self, views: list[View], paths: set[str]) -> Iterator[Finding]:
+        for view in views:
             if priority := view.priority:
-                causes = "; ".join(flag.message for flag in view.flags)
-                message = f"{warning(view.record)} {priority.label}: {causes}."
+                entry, causes = view.entry, "; ".join(flag.message for flag in view.flags)
+                message = f"{caution(entry)} {priority.label}: {causes}."
                 where = self._where(view, paths)
-                yield Finding(NEEDS_REVIEW, view.record.id, *where, message, priority)
+                yield Finding(
+                    NEEDS_REVIEW, entry.record.id, *where, message, priority, entry.unconfirmed
+                )
 
-    def _touched_by(self, paths: set[str]) -> list[View]:
-        """A changed card touches its own record, and those that link to it."""
-        ids = list(filter(None, map(card_id, paths)))
-        entries = self._catalog.having(*(k + id for id in ids for k in (schema.ID, schema.LINK_TO)))
-        entries += self._catalog.pinned_to(paths)
-        entries += self._catalog.scoped_to(*(p for p in paths if not self._tree.exists(p)))
-        entries += [view.entry for path in sorted(paths) for view in self._views.in_file(path)]
-        return self._views.of(entry for entry in dict.fromkeys(entries) if entry.active)
-
-    def _where(self, view: View, paths: set[str] | None) -> tuple[str, int, int]:
+    def _where(self, view: View, paths: set[str]) -> tuple[str, int, int]:
         """On the pinned code that is in doubt if it is still there, and otherwise on the card."""
-        pins = [pair for path in paths or () for pair in pins_in(view, path)]
-        pins = pins or list(zip(view.record.pins, view.placements, strict=True))
+        pins = list(zip(view.record.pins, view.placements, strict=True))
+        pins = [(pin, at) for pin, at in pins if (at.path or pin.place.path) in paths] or pins
         pins.sort(key=lambda pair: (pair[1].state == PinState.INTACT, str(pair[0].place)))
         for pin, placed in pins:
             path = placed.path or pin.place.path
-            if self._tree.exists(path):
+            if placed.start or self._tree.exists(path):
                 return path, placed.start or 1, placed.end or 1
         return view.entry.path or next((pin.place.path for pin, _ in pins), CARDS), 1, 1
-
-
-def _code(paths: list[str]) -> list[str]:
-    return list(filter(is_watched, paths))

@@ -12,6 +12,8 @@ from waypost.tripwires.screen import all_grams, changed_spans
 
 # Lines of code without a gram of the attempt that still belong to one passage.
 _GAP = 6
+# The sample of a long attempt is thin. One gap in 20 is over this many times the usual one.
+_THIN_GAPS = 3
 # A large file has any short idiom somewhere, so grams that stand alone count for nothing.
 _PASSAGE_GRAMS = 3
 
@@ -32,7 +34,7 @@ def passages(part: Part, after: SourceText, before: SourceText | None = None) ->
     by_line = _changed_grams(part.grams, after, before) if len(wanted) >= part.needed else {}
     hits = [at for at, grams in by_line.items() if not wanted.isdisjoint(grams)]
     found = []
-    for run in _runs(hits, after):
+    for run in _runs(hits, after, max(_GAP, _THIN_GAPS * part.lines // len(part.hashes))):
         grams = frozenset(gram for at in run for gram in by_line[at] if gram in wanted)
         if part.only_in or len(grams) >= _PASSAGE_GRAMS:
             start = _first_line(part.grams, after, run[0], by_line[run[0]], grams)
@@ -50,6 +52,8 @@ def holds(part: Part, text: SourceText) -> bool:
 
 def unallowed(found: list[Passage], text: SourceText, id: str) -> list[Passage]:
     """One allow comment covers all the passages of one copy of the attempt, but no second copy."""
+    if id not in text.text:
+        return found
     allowed = [p for p in found if is_allowed(text, id, p.start, p.end, exact=False)]
     covered = _grams_in(allowed)
     return [p for p in found if p not in allowed and 2 * len(p.grams & covered) >= len(covered)]
@@ -69,10 +73,10 @@ def _changed_grams(
     return found
 
 
-def _runs(hits: Sequence[int], text: SourceText) -> list[list[int]]:
+def _runs(hits: Sequence[int], text: SourceText, gap: int) -> list[list[int]]:
     runs: list[list[int]] = []
     for at in hits:
-        if runs and sum(map(bool, text.tokens[runs[-1][-1] + 1 : at])) <= _GAP:
+        if runs and sum(map(bool, text.tokens[runs[-1][-1] + 1 : at])) <= gap:
             runs[-1].append(at)
         else:
             runs.append([at])

@@ -23,6 +23,7 @@ _GENERATED_NAMES = (
     r"(?i)(?:[.-]lock(?:\.(?:json|ya?ml|hcl)|b)?|(?:^|/)go\.(?:work\.)?sum|\.(?:min|bundle)\.\w+"
     r"|\.map|\.snap|\.svg|\.pb\.\w+|_pb2(?:_grpc)?\.pyi?|[._](?:auto)?gen(?:erated)?\.\w+)$"
 )
+_MEDIA = r"(?i)\.(?:png|jpe?g|gif|webp|avif|bmp|ico|tiff?|pdf|mp[34]|mov|webm|wav|woff2?|[ot]tf)$"
 _GENERATED_HEADER = (
     r"(?im)^\W*(?:.{0,80}@generated|.{0,40}\bgenerated\b.{0,200}\bdo not (?:edit|modify)"
     r"|(?:this (?:file|code) (?:is|was) )?auto(?:matically |-)?generated (?:by|from|file|code))"
@@ -37,6 +38,11 @@ def is_product_path(path: str) -> bool:
 
 def is_test_path(path: str) -> bool:
     return _is_source(path) and bool(language_of(path).grammar and re.search(_TESTS, path))
+
+
+def is_asset_path(path: str) -> bool:
+    """Whether its name says that nobody writes it by hand: an image, a lock file or a bundle."""
+    return bool(re.search(_MEDIA, path) or re.search(_GENERATED_NAMES, path))
 
 
 def is_generated(edit: FileEdit) -> bool:

@@ -1,16 +1,18 @@
 """What the repository already had in other files: moved code and idioms raise nothing."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from waypost.layout import find_layout
 from waypost.repo.blobs import committed
-from waypost.repo.git.command import GitError
+from waypost.repo.changeset import Change
+from waypost.repo.git.command import INCOMPLETE, GitError
 from waypost.repo.git.grep import files_with
 from waypost.repo.git.refs import commit_named, head_from_files
+from waypost.repo.git.sparse import left_out
 from waypost.repo.worktree import Worktree, source_text
 from waypost.store.cache import Cache
 from waypost.text.languages import language_of
@@ -20,7 +22,7 @@ from waypost.tripwires.grams import is_name
 from waypost.tripwires.matching import Passage, passages, unallowed
 from waypost.tripwires.patterns import differing
 from waypost.tripwires.screen import is_watched
-from waypost.tripwires.terms import pattern_words
+from waypost.tripwires.terms import could_match, pattern_words
 from waypost.values.record import Record
 
 _FILES_READ = 40
@@ -32,13 +34,19 @@ _MARGIN = 25
 
 
 class Precedent:
-    """As of one commit. With none, as of the revert that each dead end was mined from."""
+    """As of one commit. With none, as of the revert that each dead end was mined from.
 
-    def __init__(self, tree: Worktree, cache: Cache, revision: str | None) -> None:
+    What has become of those files is told by the `change`, or else by the disk.
+    """
+
+    def __init__(
+        self, tree: Worktree, cache: Cache, revision: str | None, change: Change | None = None
+    ) -> None:
+        self._change = change
         self._tree = tree
         self._cache = cache
         self._revision = revision
-        self._lost: dict[tuple[str, str], Counter[str]] = {}
+        self._lost: dict[tuple[str, str], dict[str, Counter[str]]] = {}
 
     def has(self, record: Record, part: Part, text: SourceText, found: list[Passage]) -> bool:
         """Whether another file had the code of those passages, other than by an allow comment."""
@@ -53,27 +61,43 @@ class Precedent:
             return [e.path for e in excerpts if unallowed(passages(part, e), e, record.id)]
 
         name = f"precedent:{record.id}:{part.hashes[0]}"
-        paths = self._cache.remember(name, " ".join([commit, *sample.rare_names]), holders)
+        paths = self._remembered(name, " ".join([commit, *sample.rare_names]), holders)
         return any(path != text.path or not self._revision for path in paths)
 
     def lost_uses(self, pattern: str, path: str) -> Counter[str]:
         """The uses of a pattern that have left other files."""
-        if (pattern, path) not in self._lost:
-            self._lost[pattern, path] = self._find_lost_uses(pattern, path)
-        return self._lost[pattern, path].copy()
+        key = pattern, "" if self._change else path
+        if key not in self._lost:
+            self._lost[key] = {
+                was.path: _uses_lost(pattern, was, now) for was, now in self._edits(pattern, path)
+            }
+        return sum((lost for at, lost in self._lost[key].items() if at != path), Counter[str]())
 
-    def _find_lost_uses(self, pattern: str, path: str) -> Counter[str]:
-        commit, lost = self._commit, Counter[str]()
+    def _edits(self, pattern: str, path: str) -> Iterator[tuple[SourceText, SourceText]]:
+        """The files that may have used the pattern, then and now. An unread one lost nothing."""
+        commit, change = self._commit, self._change
         if commit is None:
-            return lost
+            return
         words = pattern_words(pattern)
-        found = self._cache.remember(f"uses:{pattern}", commit, lambda: self._search(commit, words))
-        for was in self._read(commit, [other for other in found if other != path], like=path):
-            now = self._tree.read(was.path) or SourceText(was.path, "")
-            if now.text != was.text:
-                were, are = differing(pattern, was, now)
-                lost += Counter(use.code for use in were) - Counter(use.code for use in are)
-        return lost
+        if change:
+            files = change.files(filter(is_watched, change.edited))
+            edits = (file.edit for file in files if not file.unread)
+            yield from (edit for edit in edits if could_match(pattern, edit.before.text))
+            return
+        found = self._remembered(f"uses:{pattern}", commit, lambda: self._search(commit, words))
+        others = set(found).difference([path], left_out(self._tree.git))
+        for was in self._read(commit, sorted(others), like=path):
+            is_gone = not self._tree.exists(was.path)
+            if now := SourceText(was.path, "") if is_gone else self._tree.read(was.path):
+                yield was, now
+
+    def _remembered(self, name: str, version: str, search: Callable[[], list[str]]) -> list[str]:
+        """What was found while git lacked objects must not outlast their fetching."""
+        lacking = self._tree.git.faults
+        found = self._cache.remember(name, version, search)
+        if INCOMPLETE in lacking:
+            self._cache.remember(name, "incomplete", list)
+        return found
 
     @cached_property
     def _commit(self) -> str | None:
@@ -97,6 +121,11 @@ class Precedent:
         with suppress(GitError):
             blobs = committed(self._tree.git, commit, sorted(paths, key=distance)[:_FILES_READ])
             yield from filter(None, (source_text(path, data) for path, data in blobs.items()))
+
+
+def _uses_lost(pattern: str, was: SourceText, now: SourceText) -> Counter[str]:
+    were, are = differing(pattern, was, now) if now.text != was.text else ([], [])
+    return Counter(use.code for use in were) - Counter(use.code for use in are)
 
 
 class Sample(NamedTuple):

@@ -14,7 +14,7 @@ Span = tuple[int, int]  # a slice of a file's lines
 # code, among at most so many lines.
 _CONTEXT, _REACH = 3, 30
 # A longer line is minified or data, and hashing it again at each keystroke would stall an editor.
-_LONGEST_LINE = 2_000
+LONGEST_LINE = 2_000
 _COMMENTS = ("#", "//", "/*", "*", "--")
 _LONG_QUOTES = ('"""', "'''", "`")
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".txt", ".patch", ".diff")
@@ -53,7 +53,7 @@ def changed_tokens(after: SourceText, before: SourceText | None) -> list[TokenLi
     """A span may open inside a long string, so one that might is read both ways."""
     found = []
     for start, end in changed_spans(after, before):
-        lines = [line for line in after.lines[start:end] if len(line) <= _LONGEST_LINE]
+        lines = [line for line in after.lines[start:end] if len(line) <= LONGEST_LINE]
         if len(lines) == len(after.lines):
             return after.tokens
         found += tokenize(after.path, lines)
@@ -61,6 +61,11 @@ def changed_tokens(after: SourceText, before: SourceText | None) -> list[TokenLi
         for quote in filter(text.__contains__, _LONG_QUOTES):
             found += tokenize(after.path, [f"x = {quote}", *lines])
     return found
+
+
+def adds_a_long_line(after: SourceText, before: SourceText) -> bool:
+    long = {line for line in after.lines if len(line) > LONGEST_LINE}
+    return bool(long and long.difference(before.lines))
 
 
 @lru_cache(maxsize=8)

@@ -14,7 +14,7 @@ from waypost.repo.blobs import FileEdit
 from waypost.text.tokens import TokenLine
 from waypost.tripwires.fingerprint import MAX_HASHES, MAX_PARTS, Part, path_digest
 from waypost.tripwires.grams import EXACT, SHAPE, Grams, is_name
-from waypost.tripwires.screen import all_grams
+from waypost.tripwires.screen import LONGEST_LINE, all_grams
 
 # Counts of grams, chosen on the 266 reverts of benchmarks/deadends.py.
 # By shape alone, 44% of attempts were known when pasted into a new file.
@@ -93,7 +93,8 @@ def _for_own_file(edits: Iterable[FileEdit]) -> Iterator[Sketched]:
 
 def _added_runs(edit: FileEdit) -> Iterator[list[TokenLine]]:
     lines = edit.after.tokens
-    added = {at for at in added_lines(edit) if not _is_import(lines[at])}
+    watched = (at for at in added_lines(edit) if len(edit.after.lines[at]) <= LONGEST_LINE)
+    added = {at for at in watched if not _is_import(lines[at])}
     code = (at for at, line in enumerate(lines) if line)
     for is_added, run in groupby(code, key=added.__contains__):
         if is_added:

@@ -4,10 +4,11 @@ import json
 import os
 import re
 from collections.abc import Callable, Sequence
+from urllib.parse import quote
 
 from waypost.privacy.secrets import redact
 from waypost.shared import Shared
-from waypost.values.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Checked, Finding
+from waypost.values.finding import DEADEND, INVALID_CARD, NEEDS_REVIEW, Checked, Finding, Unexamined
 from waypost.version import VERSION
 
 _ABOUT = {
@@ -24,6 +25,8 @@ def _github(checked: Shared[Checked], fail_on: Sequence[str]) -> str:
         level = finding.level(fail_on).replace("note", "notice")
         place = f"file={path},line={finding.start},endLine={finding.end},title={title}"
         lines.append(f"::{level} {place}::{_data(finding.message)}")
+    for file in checked.value.unexamined:
+        lines.append(f"::warning file={_property(file.path)},title=Waypost::{file.message}")
     return "\n".join(lines)
 
 
@@ -37,20 +40,32 @@ def _property(text: str) -> str:
 
 def _sarif(checked: Shared[Checked], fail_on: Sequence[str]) -> str:
     rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in _ABOUT.items()]
-    run = {
+    run: dict[str, object] = {
         "tool": {"driver": {"name": "Waypost", "version": VERSION, "rules": rules}},
         "results": [_result(finding, fail_on) for finding in checked.value.findings],
     }
+    if notes := [_notification(file) for file in checked.value.unexamined]:
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
     schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas"
     log = {"$schema": f"{schema}/sarif-schema-2.1.0.json", "version": "2.1.0", "runs": [run]}
     return json.dumps(log, indent=2)
 
 
-def _result(finding: Finding, fail_on: Sequence[str]) -> dict[str, object]:
-    from urllib.parse import quote
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
 
+
+def _notification(file: Unexamined) -> dict[str, object]:
+    return {
+        "level": "warning",
+        "message": {"text": file.message},
+        "locations": [{"physicalLocation": {"artifactLocation": _artifact(file.path)}}],
+    }
+
+
+def _result(finding: Finding, fail_on: Sequence[str]) -> dict[str, object]:
     location = {
-        "artifactLocation": {"uri": quote(os.fsencode(finding.path)), "uriBaseId": "%SRCROOT%"},
+        "artifactLocation": _artifact(finding.path),
         "region": {"startLine": finding.start, "endLine": finding.end},
     }
     return {

@@ -48,6 +48,7 @@ PARTIAL_CLONE = notice(
     "from history are incomplete.",
     "`git fetch --refetch --no-filter` brings them.",
 )
+_DAMAGE = ("`git fetch --refetch` may bring it back.", "`git fsck` says more.")
 
 
 class GitError(WaypostError):
@@ -89,6 +90,11 @@ class Git:
         if REFUSED in self.faults:
             raise self.faults[REFUSED]
 
+    def require_present(self) -> None:
+        if not self.present:
+            cause = f"{self.root} is not a git repository."
+            raise GitError("no-git", cause, "Run `git init` first.")
+
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         with self._started(args) as process:
             output, errors = process.communicate(stdin)
@@ -128,14 +134,25 @@ class Git:
             raise self._failure(args, said)
         self._fault(said)
 
+    def sizes(self, names: Iterable[str]) -> dict[str, int]:
+        """The size of each object that git has."""
+        if not (wanted := [name for name in dict.fromkeys(names) if "\n" not in name]):
+            return {}
+        request = os.fsencode("".join(f"{name}\n" for name in wanted))
+        sizes = self.run("cat-file", "--batch-check=%(objectsize)", stdin=request).splitlines()
+        return {name: int(size) for name, size in zip(wanted, sizes, strict=True) if size.isdigit()}
+
+    def lack_of(self, id: str) -> GitError:
+        """The error for an object that git called missing. Before 2.45 it fails by itself."""
+        if self.ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
+            return NotFetched(INCOMPLETE, PARTIAL_CLONE.cause, *PARTIAL_CLONE.hints)
+        return GitError(INCOMPLETE, f"Git lacks the object {id}, which this needs.", *_DAMAGE)
+
     def blobs(self, names: Iterable[str], most_bytes: int | None = None) -> dict[str, bytes]:
         """The content of each object id or `REV:PATH` that names a blob git has."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
-        if most_bytes is not None and wanted:
-            request = os.fsencode("".join(f"{name}\n" for name in wanted))
-            sizes = self.run("cat-file", "--batch-check=%(objectsize)", stdin=request).splitlines()
-            pairs = zip(wanted, sizes, strict=True)
-            wanted = [name for name, size in pairs if size.isdigit() and int(size) <= most_bytes]
+        if most_bytes is not None:
+            wanted = [name for name, size in self.sizes(wanted).items() if size <= most_bytes]
         if not wanted:
             return {}
         request = os.fsencode("".join(f"{name}\n" for name in wanted))
@@ -200,15 +217,12 @@ class Git:
             fault = NotFetched(INCOMPLETE, PARTIAL_CLONE.cause, *PARTIAL_CLONE.hints)
         else:
             cause = f"Git lacks an object that this needs ({said})."
-            fault = GitError(INCOMPLETE, cause, "`git fsck` says more.")
+            fault = GitError(INCOMPLETE, cause, *_DAMAGE)
         self.faults[fault.code] = fault
         return fault
 
     def _command(self, args: Sequence[str]) -> list[str]:
-        if not self.present:
-            raise GitError(
-                "no-git", f"{self.root} is not a git repository.", "Run `git init` first."
-            )
+        self.require_present()
         return [git_program(), *SAFE_OPTIONS, *args]
 
 

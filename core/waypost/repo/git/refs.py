@@ -79,12 +79,6 @@ def existing_commit(git: Git, revision: str) -> str:
     return commit
 
 
-def fork_point(git: Git, revision: str) -> str:
-    """Where HEAD left the revision, so that what others did there since is not counted."""
-    commit = existing_commit(git, revision)
-    return git.ask("merge-base", commit, "HEAD") or commit
-
-
 def tips(git: Git, *names: str) -> list[str]:
     """The commits of those names that exist, each once."""
     request = "".join(f"{name}^{{commit}}\n" for name in names).encode()
