@@ -1,9 +1,9 @@
 - id: waypost-check
   name: Waypost
   description: Stop a commit that brings back a dead end or breaks a card.
-  entry: waypost check --staged
+  entry: waypost check --pre-commit
   language: python
-  pass_filenames: false
+  require_serial: true
   always_run: true
   stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"
