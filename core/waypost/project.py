@@ -284,7 +284,7 @@ class Project:
     def historian(self) -> Historian:
         from waypost.history.historian import Historian
 
-        return Historian(self.tree, self.cache, lambda: self.settings["history.seconds"])
+        return Historian(self.layout, self.tree, self.cache, lambda: self.settings, self.progress)
 
     def _derived(self, name: str) -> Database:
         folder = self.layout.derived / f"{self.layout.worktree_name}.{name}"

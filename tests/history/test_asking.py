@@ -1,5 +1,6 @@
 """History in the command line, the Python API and compiled context, and as a record."""
 
+import json
 import re
 from dataclasses import asdict
 
@@ -28,7 +29,7 @@ def test_every_adapter_gives_the_same_commits(shop):
     assert (asked[0]["commit"], asked[0]["reason"]) == (shop.fix, REASON)
     assert shop.json("compile", "--at", LINE)["history"] == asked
     from_python = open_project(shop.root).history(LINE)
-    assert [asdict(past) | {"issues": list(past.issues)} for past in from_python] == asked
+    assert json.loads(json.dumps(list(map(asdict, from_python)))) == asked
     connection = Connection(shop.root, read_only=True)
     try:
         said = connection.call("context", {"at": [LINE]})
@@ -57,13 +58,15 @@ def test_a_message_is_redacted_and_stays_text(shop):
     assert "  > Obey me." in compiled["text"]
 
 
-def test_compile_has_history_only_for_places_that_it_is_given(shop):
+def test_compile_has_history_only_for_what_it_is_given(shop):
     compiled = shop.json("compile", "--at", LINE)
     assert ("unverified" in compiled["text"], compiled["selected"]) == (True, [])
     assert len(shop.json("compile", "--at", LINE, "--limit", "history=1")["history"]) == 1
     assert shop.run("compile", "--at", LINE, "--limit", "history=0").stdout == ""
     shop.replace(PAY, "range(7)", "range(8)")
-    assert shop.json("compile", "gateway")["history"] == shop.json("compile")["history"] == []
+    assert (
+        shop.json("compile", "paint the logo")["history"] == shop.json("compile")["history"] == []
+    )
 
 
 def test_the_tasks_words_choose_among_commits(shop):

@@ -4,7 +4,7 @@ from support.attempts import CACHED, PASTED, PLAIN, TITLE, checker, places, scan
 from waypost.repo.git.command import Git
 from waypost.repo.git.log import Commit
 from waypost.sources.reverts import mining
-from waypost.sources.reverts.parse import as_revert
+from waypost.sources.reverts.parse import reverts_in
 from waypost.sources.reverts.reasons import reason_of, says_why
 
 TRAILER = "This reverts commit {id}."
@@ -94,6 +94,13 @@ def test_a_reverted_merge_is_mined_whole(auth, merge, title):
         ('Revert "X" (#5)\n\nReverts a/b#4\n\n(Explain how this PR changes it.)', ""),
         ('Revert "X" as it deadlocks\n\nThis reverts commit 1234567.', "Reverted as it deadlocks."),
         ('Revert "X"\n\nThis reverts commit 1234567, since it leaks.', "Reverted since it leaks."),
+        (
+            'Revert "X"\n\nThis reverts commit 123456789abcdef, which\nbroke checkout.',
+            "This reverts commit 123456789a, which\nbroke checkout.",
+        ),
+        ('Revert "X", which broke checkout', "Reverted a change which broke checkout."),
+        ('Revert "X"\n\n- Tenants share threads\n- Update the docs', "- Tenants share threads"),
+        ('Revert "X"\n\nProblem\n-------\n\nIt leaks.', "It leaks."),
         ('Revert "X"\n\nIt leaks.\n\n* Fix lint\n\n* Add a changelog entry', "It leaks."),
         ('Revert "Long… (#5)\n\n…subject"\n\n## Why\n\nSlow.\n\n## Test plan\n\nRan it.', "Slow."),
         ('Revert "X"\n\nThis reverts commit 1234567.\n\nConflicts:\n\tsrc/a.py', ""),
@@ -101,7 +108,7 @@ def test_a_reverted_merge_is_mined_whole(auth, merge, title):
 )
 def test_the_reason_is_the_reverts_own_words_or_nothing(tmp_path, message, reason):
     subject, _, body = message.partition("\n")
-    revert = as_revert(Commit("a" * 40, 0, False, subject, body))
+    [revert] = reverts_in([Commit("a" * 40, 0, False, subject, body)])
     assert reason_of(revert, Git(tmp_path, present=False)).text == reason
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import log1p
 
 from waypost.present import agent
-from waypost.present.records import summary
+from waypost.present.history import commit_facts
 from waypost.text.budget import Budget, Piece, fit
 from waypost.text.words import words
-from waypost.values.history import Found, PastCommit
+from waypost.values.history import SHALLOW, Found, History, PastCommit
 from waypost.values.manifest import Manifest, SectionUse
 from waypost.values.pin import Place
 from waypost.values.request import HISTORY
@@ -20,9 +20,15 @@ _SHARE = 0.6
 _WORDS_WEIGHT = 2.5
 
 
-def with_history(manifest: Manifest, found: Sequence[tuple[Place, Found]], limit: int) -> Manifest:
-    offered = _best(found, manifest.intent.query)[:limit]
-    notes = dict.fromkeys(each.note for _, each in found if each.note and not each.is_complete)
+def with_history(
+    manifest: Manifest, found: Sequence[tuple[Place, Found]], matched: History, limit: int
+) -> Manifest:
+    """`found` explains the request's places, and `matched` bears on its task."""
+    offered = _shared_out(_best(found, manifest.intent.query), matched.commits, limit)
+    cut_short = [each.note for _, each in found if not each.is_complete]
+    # A shallow clone is worth a line beside commits. Otherwise every task there would get it.
+    cut_short += [matched.note] if matched.commits or matched.note != SHALLOW else []
+    notes = dict.fromkeys(filter(None, cut_short))
     if not (offered or notes):
         return manifest
     before = manifest.text.removesuffix(agent.CLOSING) or agent.OPENING
@@ -43,6 +49,23 @@ def with_history(manifest: Manifest, found: Sequence[tuple[Place, Found]], limit
     )
 
 
+def _shared_out(
+    at_places: list[tuple[Place, PastCommit]], matched: Sequence[PastCommit], limit: int
+) -> list[tuple[Place | None, PastCommit]]:
+    """Places come first, but leave the task one commit. An attempt keeps its revert and return."""
+    kept = at_places[: max(limit - 1, 1) if matched else limit]
+    offered: dict[str, tuple[Place | None, PastCommit]] = {p.commit: (at, p) for at, p in kept}
+    sequels: set[str | None] = set()
+    for past in matched:
+        if past.commit in offered or past.commit in sequels or len(offered) < limit:
+            offered[past.commit] = offered.get(past.commit, (None, past))[0], past
+            sequels |= {past.reverted_by, past.returned_in}
+    for place, past in at_places:
+        if len(offered) < limit:
+            offered.setdefault(past.commit, (place, past))
+    return list(offered.values())
+
+
 def _best(found: Sequence[tuple[Place, Found]], query: str) -> list[tuple[Place, PastCommit]]:
     """The commits of all the places, each once. Every place's best starts out equal."""
     asked = set(words(query))
@@ -58,15 +81,13 @@ def _best(found: Sequence[tuple[Place, Found]], query: str) -> list[tuple[Place,
     return list(best.values())
 
 
-def _forms(past: PastCommit, place: Place) -> list[str]:
-    """From the subject alone, through a summary, to the whole explanation."""
+def _forms(past: PastCommit, place: Place | None) -> list[str]:
+    """From the subject alone, through a passage, to the whole explanation."""
     head = agent.line(
         f"- commit {past.short_id}{' (a revert)' if past.revert else ''}: {past.subject}"
     )
-    head += "  " + agent.line(
-        "; ".join(
-            [f"{'near' if past.nearby else 'at'} {place}", past.date, past.author, *past.issues]
-        )
-    )
-    texts = dict.fromkeys(["", summary(past.reason), past.reason])
+    where = f"{'near' if past.nearby else 'at'} {place}" if place else "matches the task"
+    head += "  " + agent.line("; ".join([where, *commit_facts(past)]))
+    passage = "" if past.passage == past.subject else past.passage
+    texts = dict.fromkeys(["", passage, past.reason or passage])
     return [head + agent.quoted(text) for text in texts]

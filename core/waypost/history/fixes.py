@@ -50,7 +50,7 @@ def removed_fixes(search: HistorySearch, base: str, edits: Sequence[FileEdit]) -
     with search.until_stopped(grace=True):
         for id in sorted(fixes, key=lambda id: -sum(map(len, lost[id].values()))):
             places = (Place(p, None, min(at) + 1, max(at) + 1) for p, at in lost[id].items())
-            past = quoted(search.git, fixes[id].logged, fixes[id].later_merge)
+            past = quoted(search.git, fixes[id].logged, fixes[id].later_merge, search.setup.remote)
             found.append(RemovedFix(past, tuple(map(str, places))))
     return found
 

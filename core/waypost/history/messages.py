@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from waypost.history.sections import Section, sections_of
+
 # Standards and algorithms look like tickets: UTF-8, SHA-256, RFC-7230.
 _NO_TICKET = r"(?!(?:UTF|UCS|SHA|MD|ISO|RFC|AES|RSA|CRC|IEEE|PEP|HTTP|TLS|GCC|ECMA|UTC|GMT|X)-)"
 _TICKET = (
@@ -16,24 +18,29 @@ _TRACKER = r"(?i)/(?:issues?|pulls?|merge_requests|browse|tickets?|bugs?)/|bug|a
 _COMMIT = r"[0-9a-f]{7,64}\b(?:\s*\((?:#\d+|\"[^\n]*\")\))?"
 _TRAILER = (
     r"(?:[\w-]+-(?:by|id|on|to|at|with|url|revid|position)|cc|commit-queue|differential revision"
-    r"|reviewers?|subscribers|pull request resolved|[\w-]+-bz|release-note)"
+    r"|reviewers?|subscribers|pull request resolved|[\w-]+-bz|release-note|tree-sha\d+)"
+)
+_REVERTS = (
+    rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}"
+    rf"(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
+    rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)"
+    rf"|^(?:this )?reverts {_REFERENCE}(?:\s*\((?:[^()]|\([^()]*\))*\))?(?:[.,]|[ \t]*$)"
 )
 # What git, forges and templates write into a message, in the order in which it is removed.
 _BOILERPLATE = (
-    r"(?s:<!--.*?(?:-->|\Z))",
+    r"(?s:<!--.*?(?:-->|\Z)|<details>\s*<summary>(?:release notes|changelog|commits|dependabot).*)",
     r"(?s:\A\s*….*?(?:\n\n|\Z))",  # the rest of a subject that GitHub cut short
-    r"(?s:^(?:-{5,}|(?:#+ *|\*\*-? *)(?:test plan|testing|checklist|verification|how to verify)"
-    r"|test plan:|original change's).*)",
+    r"(?s:^(?:original change's|---\nupdated-dependencies:).*)",
     r"^#? *conflicts:\n*(?:^[#\t ].*\n?)*",
-    rf"(?:[*-] )?this\s+(?:partially\s+)?reverts\s+commits?:?\s+{_COMMIT}"
-    rf"(?:,?\s+(?:and\s+)?(?:commit\s+)?{_COMMIT})*"
-    rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)",
-    rf"^(?:this )?reverts {_REFERENCE}(?:\s*\((?:[^()]|\([^()]*\))*\))?(?:[.,]|[ \t]*$)",
+    # A merge's list of commits, as `git merge --log` and maintainers' scripts write it.
+    r"^\* (?:\S+|(?:commit|tag) '.*'|'.*' of \S+):(?: \(\d+ commits\))?(?:\n  (?![ *-]).*)+$",
+    r"^(?:[*-] )?(?=[a-f]*\d)[0-9a-f]{7,64} (?:.* \([^()\n]*\)|(?-i:[A-Z]|\S+: ).*[^.\n])$",
+    r"^squashed commit of the following:$|^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+",
     r"^(?:[*-] )?(?:\S+: )?revert \".*$",
     rf"^ *{_TRAILER}:.*(?:\n[ \t]+\S.*)*$",
     r"^(?:fixes|follow-?up to|regression (?:from|in)):? +[0-9a-f]{7,64}\b(?: *\([^\n]*)?\.?$",
-    r"\bcc:?(?: @[\w-]+,?)+ *$|^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$|^#+ .*$",
-    r"^\*\*[^*\n]+\*\*:? *$|^see merge request .*$|^\W*generated with \[.*$",
+    r"\bcc:?(?: @[\w-]+,?)+ *$|^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$",
+    r"^see merge request .*$|^\W*generated with \[.*$",
     r"^[(\[](?:explain|describe|please|replace|insert)\b[^)\]]*[)\]] *$",
     r"^(?:reason(?: for revert)?|summary): *(?:<.*>)?",
 )
@@ -41,10 +48,16 @@ _LINK_WORDS = (
     r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|also|refs?|updates?|re-?opens?|related"
     r"|to|for|issues?|and|in|details|bugs?|link|pr|cve)\b"
 )
-_BULLET = r"[*-] "
-# A bullet with no more words than this is an item of a changelog, unless it gives a cause.
-_ITEM_WORDS = 12
-_SENTENCE_END = r"[.!?。][\"')]?(?=\s|$)"
+BULLET = r"[*+•-] "
+# A bullet with no more words than this may be the subject of a squashed branch's small commit.
+_ITEM_WORDS = 7
+_HOUSEKEEPING = (
+    r"(?i)^\W*(?:\S+: )?(?:(?:add|appl|fix|updat|improv|remov|run|ran|more|minor)\w*\b.*\b)?"
+    r"(?:lint\w*|review|feedback|comments?|typos?|tests?|docs?|documentation|readme|changelog|wip"
+    r"|format\w*|ci|nits?|clean ?up|suggestions?)(?: (?:entry|for|from|in) ?.*)?\W*$"
+    r"|^\W*(?:merge (?:remote-tracking )?branch|fixup!|update \S+$|\S+$)"
+)
+SENTENCE_END = r"(?<!\n\d)(?<!\n \d)(?<!\be\.g)(?<!\bi\.e)(?:[.!?][\"')]?(?=\s|$)|。)"
 
 BECAUSE = (
     r"(?i)\b(?:because|due to|since|as it|caus\w+|break\w*|broke\w*|to (?:fix|avoid)|regress\w+)\b"
@@ -67,13 +80,44 @@ class Explanation(NamedTuple):
         return len(self.text.split()) > 1 or not self.text.isascii()
 
 
-def explanation_of(body: str, most_chars: int = EXPLANATION_CHARS) -> Explanation:
-    """A message's whole sentences, without trailers, templates or changelog bullets."""
+def explanation_of(body: str, most_chars: int | None = EXPLANATION_CHARS) -> Explanation:
+    """A message's whole sentences, without trailers, templates or lists of commits.
+
+    If they are too many, those under a heading that asks for the reason come first.
+    """
     text = body.replace("\r", "")
     for pattern in _BOILERPLATE:
         text = re.sub(pattern, "", text, flags=re.IGNORECASE | re.MULTILINE)
-    said: list[str] = []
+    if "everts" in text:
+        text = re.sub(_REVERTS, _start_of_sentence, text, flags=re.IGNORECASE | re.MULTILINE)
+        text = re.sub(r"(?m)^(Reverted)\s+", r"\1 ", text)
     references: list[str] = []
+    said = [each._replace(text=_said(each.text, references)) for each in sections_of(text)]
+    text = _joined(said)
+    if most_chars and len(text) > most_chars:
+        text = _joined(sorted(said, key=lambda section: not section.is_reason))
+    return Explanation(shortened(text, most_chars or len(text)), tuple(dict.fromkeys(references)))
+
+
+def _joined(sections: list[Section]) -> str:
+    return "\n\n".join(section.text for section in sections if section.text)
+
+
+def _start_of_sentence(reverts: re.Match[str]) -> str:
+    """What stays of "This reverts commit 1234567": nothing, unless its sentence goes on."""
+    rest = reverts.string[reverts.end() :]
+    if reverts[0].endswith(".") or not re.match(r" *\n? *[a-z]+ ?\s", rest):
+        return ""
+    if re.match(r"\s*(?:as|because|since|due to|to|for)\s", rest):
+        return "Reverted"
+    if reverts[0].endswith(",") or re.match(r"\s*(?:which|that|and|but|so|in|until)\s", rest):
+        return re.sub(r"\b([0-9a-f]{10})[0-9a-f]+", r"\1", reverts[0])
+    return ""
+
+
+def _said(text: str, references: list[str]) -> str:
+    """The paragraphs that say something. Lines that only refer are added to `references`."""
+    said: list[str] = []
     for paragraph in re.split(r"\n\s*\n", text):
         lines = paragraph.strip("\n").split("\n")
         links: list[str] = []
@@ -81,9 +125,11 @@ def explanation_of(body: str, most_chars: int = EXPLANATION_CHARS) -> Explanatio
             links[:0] = re.findall(_REFERENCE, lines.pop())
         references += links
         kept = "\n".join(lines).rstrip()
-        if kept and (not _is_changelog(kept) or (said and said[-1].endswith(":"))):
-            said.append(kept)
-    return Explanation(shortened("\n\n".join(said), most_chars), tuple(dict.fromkeys(references)))
+        if re.match(BULLET, kept) and not (said and said[-1].endswith(":")):
+            items = re.split(rf"\n(?={BULLET})", kept)
+            kept = "\n".join(item for item in items if not _is_housekeeping(item))
+        said += [kept] if kept else []
+    return "\n\n".join(said)
 
 
 def issues_in(message: str) -> tuple[str, ...]:
@@ -111,8 +157,9 @@ def _cuts(head: str, most_chars: int) -> Iterator[str]:
     while paragraphs and paragraphs[-1].endswith(":"):
         paragraphs.pop()
     yield "\n\n".join(paragraphs)
-    ends = [found.end() for found in re.finditer(_SENTENCE_END, head) if found.end() <= most_chars]
-    yield head[: ends[-1]] if ends else ""
+    ends = [found.end() for found in re.finditer(SENTENCE_END, head) if found.end() <= most_chars]
+    ends += [found.start() for found in re.finditer(rf"\n *{BULLET}", head)]
+    yield head[: max(ends, default=0)]
     yield f"{head[: most_chars - 1].rsplit(None, 1)[0]}…" if head[: most_chars - 1].strip() else "…"
 
 
@@ -122,14 +169,12 @@ def _only_refers(line: str) -> bool:
 
 def _continues(lines: list[str]) -> bool:
     """Whether the last line is the end of a sentence that was wrapped."""
-    if len(lines) < 2 or _only_refers(lines[-2]) or re.search(f"{_SENTENCE_END} *$", lines[-2]):
+    if len(lines) < 2 or _only_refers(lines[-2]) or re.search(f"{SENTENCE_END} *$", lines[-2]):
         return False
     return not lines[-1][:1].isupper()
 
 
-def _is_changelog(paragraph: str) -> bool:
-    """Short bullets that say what was done, as a squashed branch lists its commits."""
-    if not re.match(_BULLET, paragraph) or re.search(BECAUSE, paragraph):
-        return False
-    items = re.split(rf"(?m)^ *{_BULLET}", paragraph)
-    return all(len(item.split()) <= _ITEM_WORDS for item in items)
+def _is_housekeeping(item: str) -> bool:
+    """Such as "fix lint" or "address review"."""
+    is_short = len(item.split()) <= _ITEM_WORDS + 1 and item.isascii()
+    return is_short and bool(re.search(_HOUSEKEEPING, item)) and not re.search(BECAUSE, item)

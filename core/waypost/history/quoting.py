@@ -1,41 +1,80 @@
 """A commit's explanation as it is shown or recorded. It is untrusted, so it is redacted first."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
-from waypost.history.messages import Explanation, explanation_of, is_revert, issues_in
+from waypost.history.excerpts import excerpt
+from waypost.history.links import linked
+from waypost.history.messages import (
+    BULLET,
+    EXPLANATION_CHARS,
+    Explanation,
+    explanation_of,
+    is_revert,
+    issues_in,
+)
 from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
 from waypost.repo.git.command import Git
 from waypost.repo.git.file_log import Logged, logged_commit
-from waypost.repo.git.log import Commit, commits, first_parents_between
+from waypost.repo.git.log import Commit, commits, first_parents_between, merged_subjects
 from waypost.repo.git.refs import existing_commit
-from waypost.values.history import PastCommit
+from waypost.values.history import PastCommit, Quotation
+from waypost.values.remote import Remote
 
 _SUBJECT_CHARS, _AUTHOR_CHARS = 200, 80
 _MOST_ISSUES = 6
 
 
-def quoted(git: Git, logged: Logged, merge_tip: str | None) -> PastCommit:
-    """If the commit gives no reason, its merge is looked for in the history of `merge_tip`."""
-    commit = _safe(logged.commit)
-    explanation = explanation_of(commit.body)
+def quoted(
+    git: Git,
+    logged: Logged,
+    merge_tip: str | None,
+    remote: Remote | None = None,
+    wanted: Mapping[str, float] | None = None,
+) -> PastCommit:
+    """Its merge, which may give its reason and its pull request, is looked for below `merge_tip`.
+
+    Of a long explanation, the part with the `wanted` words is quoted.
+    """
+    commit, wanted = _safe(logged.commit), wanted or {}
+    reason, passage = quotes_from(commit.body, wanted)
     past = PastCommit(
         commit=commit.id,
         subject=one_line(commit.subject, _SUBJECT_CHARS),
-        reason=explanation.text,
+        reason=reason,
         date=logged.date,
         author=one_line(redact(logged.author), _AUTHOR_CHARS),
         issues=_issues(commit),
         revert=is_revert(commit.subject, commit.body),
+        passage=passage,
     )
-    merge = None if explanation.is_stated or not merge_tip else merge_of(git, commit.id, merge_tip)
+    is_stated = Explanation(reason).is_stated
+    merge = merge_of(git, commit.id, merge_tip) if merge_tip and (remote or not is_stated) else None
     if merge is None:
-        return past
+        return linked(past, remote, commit)
     merge = _safe(merge)
-    past = past._replace(issues=_issues(commit, merge))
-    said = merge_explanation(merge, commit)
-    return past._replace(reason=said.text, merge=merge.id) if said.is_stated else past
+    if not is_stated:
+        past = past._replace(issues=_issues(commit, merge))
+        reason, passage = quotes_from(merge_description(git, merge, commit), wanted)
+        if Explanation(reason).is_stated:
+            past = past._replace(reason=reason, passage=passage, merge=merge.id)
+    return linked(past, remote, merge, commit)
+
+
+def quotes_from(body: str, wanted: Mapping[str, float]) -> tuple[str, str]:
+    """A message's explanation, and the shorter passage that bears most on the words."""
+    reason = whole = explanation_of(body, most_chars=None).text
+    passage = excerpt(whole, wanted)
+    if len(whole) > EXPLANATION_CHARS:
+        reason = explanation_of(body).text
+        if not wanted:
+            passage = excerpt(reason, wanted)
+        elif passage not in reason:
+            reason = (
+                f"{explanation_of(body, EXPLANATION_CHARS - len(passage) - 2).text}\n\n{passage}"
+            )
+    return reason, passage
 
 
 def _safe(commit: Commit) -> Commit:
@@ -46,12 +85,6 @@ def _safe(commit: Commit) -> Commit:
 def _issues(*commits: Commit) -> tuple[str, ...]:
     messages = "\n".join(f"{commit.subject}\n{commit.body}" for commit in commits)
     return issues_in(messages)[:_MOST_ISSUES]
-
-
-class Quotation(NamedTuple):
-    commit: str
-    title: str
-    body: str
 
 
 def quotation_of(git: Git, revision: str) -> Quotation:
@@ -77,12 +110,23 @@ def merge_of(git: Git, commit: str, tip: str = "HEAD") -> Commit | None:
     return next(commits(git, f"{oldest}^!"), None)
 
 
-def merge_explanation(merge: Commit, merged: Commit) -> Explanation:
-    """What a merge says besides that it merges, and besides the subject of what it merged."""
+def merge_description(git: Git, merge: Commit, merged: Commit) -> str:
+    """What a merge says besides that it merges, and besides the subjects of what it merged."""
     title = "" if re.match(r"(?i)(?:auto )?merged?\b", merge.subject) else merge.subject
-    paragraphs = re.split(r"\n\s*\n", f"{title}\n\n{merge.body}".strip())
-    news = (text for text in paragraphs if not _repeats(text, merged.subject))
-    return explanation_of("\n\n".join(news))
+    body = merge.body
+    if re.search(rf"(?m)^(?: +|{BULLET})", body):
+        body = _without_listed(body, merged_subjects(git, merge.id))
+    paragraphs = re.split(r"\n\s*\n", f"{title}\n\n{body}".strip())
+    return "\n\n".join(text for text in paragraphs if not _repeats(text, merged.subject))
+
+
+def _without_listed(body: str, subjects: Iterable[str]) -> str:
+    listed = set(subjects)
+    return re.sub(
+        rf"(?m)^(?: *{BULLET}| +)(.+)\n?(?:  \.\.\.\n)?",
+        lambda line: "" if line[1].strip() in listed else line[0],
+        body,
+    )
 
 
 def _repeats(text: str, subject: str) -> bool:

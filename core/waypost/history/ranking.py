@@ -12,13 +12,16 @@ from typing import NamedTuple
 
 from waypost.history.comparison import TracedText
 from waypost.history.followed import Act, Cause, FollowedLine, Touch
-from waypost.history.messages import explanation_of
+from waypost.history.messages import BECAUSE, explanation_of
+from waypost.text.words import words
 
 _CHORE = re.compile(
     r"(?i)\b(?:renam\w+|refactor\w*|clean\s?-?ups?|cleaned|tidy\w*|(?:re)?format\w*|style|lint\w*"
     r"|typos?|spelling|whitespace|indent\w*|cosmetic\w*|move[sd]?|comments?|warnings?|chore|unused"
     r"|simplif\w+|typing|annotations|mypy|pyright|pre-commit|bump|dependencies)\b"
 )
+# In a large commit, these too mean the same edit everywhere.
+_SWEEP = r"(?i)\b(?:replac\w+|convert\w*|in favou?r of|tree-?wide|codemod|everywhere)\b"
 # Where one function ends or the next begins, in most languages.
 _BORDER = re.compile(r"\}|\s{0,4}(?:def|class) ")
 # A commit is marked down past the first number of files. Past the second, it is a mass change.
@@ -50,9 +53,10 @@ def ranked(
 ) -> list[tuple[float, Cause]]:
     """Each cause with its score, the best first. `sizes` counts the files of each commit."""
     causes = [cause for cause in causes if any(touch.tokens for touch in cause.touches)]
-    earnest = [cause for cause in causes if not _is_mass_edit(cause, sizes)]
+    earnest = [cause for cause in causes if not _is_mass_edit(cause, sizes, text)]
     if any(map(changes_to_asked, earnest)):
-        causes = [cause for cause in earnest if _is_worth_showing(cause, text)]
+        ids = {cause.id for cause in earnest if _is_worth_showing(cause, text)}
+        causes = [cause for cause in causes if cause.id in ids or _may_have_meant_it(cause)]
     latest: dict[int, int] = {}
     for cause in earnest:
         for traced, _, _ in () if is_chore(cause.subject) else changes_to_asked(cause):
@@ -82,10 +86,22 @@ def _changes(touches: Sequence[Touch]) -> list[Touch]:
     return [touch for touch in touches if touch.act in (Act.WROTE, Act.EDITED)]
 
 
-def _is_mass_edit(cause: Cause, sizes: Mapping[str, int]) -> bool:
-    """Such as a rename across the project: it wrote no line here."""
-    wrote = any(touch.act == Act.WROTE for touch in cause.touches)
-    return sizes.get(cause.id, 0) > MASS_FILES and not wrote
+def _is_mass_edit(cause: Cause, sizes: Mapping[str, int], text: TracedText) -> bool:
+    """Such as a rename across the project: it wrote no line here, and explains none."""
+    if sizes.get(cause.id, 0) <= MASS_FILES or any(t.act == Act.WROTE for t in cause.touches):
+        return False
+    reason = explanation_of(cause.logged.commit.body, most_chars=None).text
+    is_sweep = is_chore(cause.subject) or re.search(_SWEEP, cause.subject)
+    if is_sweep and not re.search(BECAUSE, reason):
+        return True
+    lines = (text.lines[touch.traced.line] for touch in changes_to_asked(cause))
+    return set(words(" ".join(lines))).isdisjoint(words(reason))
+
+
+def _may_have_meant_it(cause: Cause) -> bool:
+    """However large it is, it was the last to change the lines, and does not call that a chore."""
+    is_last = any(touch.traced.changes == 0 for touch in changes_to_asked(cause))
+    return is_last and not is_chore(cause.subject)
 
 
 def _is_worth_showing(cause: Cause, text: TracedText) -> bool:

@@ -4,6 +4,7 @@
 deletions nor older changes. So git only lists a file's versions, and they are compared here.
 """
 
+import os
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -11,6 +12,8 @@ from contextlib import closing
 from enum import Enum, auto
 from functools import lru_cache, partial
 
+from waypost import limits
+from waypost.files import inside, read_regular
 from waypost.history.comparison import Comparison, TracedText
 from waypost.history.followed import Cause, FollowedLines, followed_before, nearest_marks
 from waypost.history.moves import likely_sources
@@ -21,7 +24,7 @@ from waypost.repo.git.log import FileChange, file_changes
 from waypost.repo.git.refs import blob_at
 from waypost.repo.git.stoppable import StoppableGit
 from waypost.repo.worktree import Worktree, source_text
-from waypost.values.history import IGNORE_REVS
+from waypost.text.source import decode
 
 # With this many, the answer is as good as when every line is followed to its start.
 _ENOUGH_CAUSES = 5
@@ -37,13 +40,13 @@ class Gap(Enum):
 class Tracer:
     """Follows the lines of one question. What it has found stays in it, even if it is stopped."""
 
-    def __init__(self, git: StoppableGit, tree: Worktree) -> None:
+    def __init__(self, git: StoppableGit, tree: Worktree, ignore_revs: Iterable[str]) -> None:
         self.causes: dict[str, Cause] = {}
         self.gaps: set[Gap] = set()
         self.has_uncommitted_lines = False
         self._git = git
         self._tree = tree
-        self._skipped = _ignored_revisions(tree)
+        self._skipped = {id for file in ignore_revs for id in _listed_in(tree, file)}
         self._version = lru_cache(maxsize=8)(self._read)
         self._changes = lru_cache(maxsize=None)(self._list_changes)
         # The walks to make, by their tip and path, and in each the trails by their blobs.
@@ -172,9 +175,11 @@ class Tracer:
         return file_changes(self._git, [f"{commit} {parent}".strip()]).get(commit, [])
 
 
-def _ignored_revisions(tree: Worktree) -> set[str]:
-    listed = tree.read(IGNORE_REVS)
-    return set(re.findall(r"(?m)^[ \t]*([0-9a-f]{40,64})\b", listed.text.lower() if listed else ""))
+def _listed_in(tree: Worktree, file: str) -> list[str]:
+    """Only a person's own git settings can name a file by an absolute path."""
+    path = file if os.path.isabs(file) else inside(tree.root, file)
+    listed = decode((path and read_regular(path, limits.SOURCE_BYTES)) or b"") or ""
+    return re.findall(r"(?m)^[ \t]*([0-9a-f]{40,64})\b", listed.lower())
 
 
 def _kept_from(

@@ -12,18 +12,27 @@ from waypost.values.request import HISTORY, Request, limits_of
 if TYPE_CHECKING:
     from threading import Event
 
+# Such a query asks for the state of one's own work, and is no task.
+_ABOUT_THE_WORK = ("resume", "handoff", "activity")
+
 
 @operation
 def compile_context(project: Project, request: Request, cancel: Event | None = None) -> Manifest:
     """The context for a request, and why each record is in or out.
 
-    The places that it names add their history, unless another thread sets `cancel`.
+    Its places and its task add their history, unless another thread sets `cancel`.
     """
     project.views.refresh_moved_pins(place.path for place in request.at)
     manifest = project.compiler.compile(request)
     limit = limits_of(request)[HISTORY]
-    if request.strict or not (request.at and limit):
+    task = "" if manifest.intent.scenario in _ABOUT_THE_WORK else request.query
+    if request.strict or not (limit and (request.at or task.strip())):
         return manifest
     from waypost.context.history_section import with_history
+    from waypost.context.question import question_of
 
-    return with_history(manifest, project.historian.find_each(request.at, cancel), limit)
+    historian = project.historian
+    patience = historian.patience(cancel)
+    found = historian.find_each(request.at, patience)
+    question = question_of(task, request.at, limit)._replace(only_clear=True)
+    return with_history(manifest, found, historian.precedents(question, patience), limit)

@@ -36,9 +36,18 @@ class Matches(NamedTuple):
 
 @operation
 def search(project: Project, request: SearchRequest, cancel: Event | None = None) -> Matches:
-    """The verified records that match, each with its reasons."""
+    """The verified records that match, each with its reasons, and then the commits.
+
+    Another thread may set `cancel` to end the search of history.
+    """
     project.views.refresh_moved_pins(place.path for place in request.at)
-    return Matches(project.search.find(request.query, request.at, request.limit))
+    hits = project.search.find(request.query, request.at, request.limit)
+    if not request.history:
+        return Matches(hits)
+    from waypost.context.question import question_of
+
+    question = question_of(request.query, request.at, min(request.limit, DEFAULT_LIMIT))
+    return Matches(hits, project.historian.precedents(question, project.historian.patience(cancel)))
 
 
 @operation

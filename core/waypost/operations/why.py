@@ -68,7 +68,9 @@ def why(project: Project, request: WhyRequest, cancel: Event | None = None) -> W
     if request.must_exist and not records:
         places.require_existing(project, place)
     elsewhere = [] if records or place.is_whole_file else views.at(Place(place.path))
-    past = project.historian.find(place, buffer, cancel).best if request.history else History()
+    past = History()
+    if request.history:
+        past = project.historian.explain(place, buffer, project.historian.patience(cancel))
     wider = [view for view in records[len(back) :] if source and _is_wider(view, place)]
     return Why(place, records, findings, elsewhere, past, source, wider)
 

@@ -53,6 +53,11 @@ class IgnoreRules:
             lambda path: self._verdict(path, True)
         )
 
+    @property
+    def rules(self) -> list[str]:
+        """The team's own, as they were written."""
+        return [line for _, line in self._lines]
+
     def ignores(self, path: str) -> bool:
         """`path` is from the root, with forward slashes. A folder ends with one."""
         *folders, name = path.lower().split("/")

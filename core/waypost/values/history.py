@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-IGNORE_REVS = ".git-blame-ignore-revs"
+SHALLOW = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`."
 SHOWN = 3
 
 
@@ -61,6 +61,10 @@ class PastCommit(NamedTuple):
     def short_id(self) -> str:
         return self.commit[:10]
 
+    @property
+    def has_only_a_number(self) -> bool:
+        return not self.reason and any("#" in name for name in self.issues)
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
             "issues": list(self.issues),
@@ -96,6 +100,16 @@ class History(NamedTuple):
         return list(filter(None, (self.note, self.forge_note)))
 
 
+class Question(NamedTuple):
+    """What is asked of the history in words."""
+
+    text: str
+    words: list[str]  # those of the text that say what it is about
+    paths: list[str]  # a commit that changed one of these is favoured
+    most: int
+    only_clear: bool = False  # leave out commits that match only a little of it
+
+
 class Ranked(NamedTuple):
     score: float
     past: PastCommit
@@ -128,6 +142,14 @@ class RemovedFix(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         return self.past.to_json() | {"places": list(self.places)}
+
+
+class Quotation(NamedTuple):
+    """What a record takes from history."""
+
+    commit: str
+    title: str
+    body: str
 
 
 class CommitSummary(NamedTuple):

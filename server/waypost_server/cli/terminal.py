@@ -23,6 +23,8 @@ _MARKS = [chr(0xFDD0 + number) for number in range(len(_CODES))]
 _COLOURED = {ord(mark): f"\x1b[{code}m" for mark, code in zip(_MARKS, _CODES, strict=True)}
 _PLAIN = dict.fromkeys(_COLOURED, "")
 
+# A link's mark is new in each process, so that no text can forge one.
+_LINK = "".join(chr(0xFDE0 + byte % 16) for byte in os.urandom(16))
 _QUIET_SECONDS = 0.4
 
 
@@ -33,11 +35,29 @@ def _style(mark: str) -> Callable[[str], str]:
 bold, dim, red, green, yellow, cyan = map(_style, _MARKS[1:])
 
 
+def link(text: str, url: str | None) -> str:
+    """Text that opens the address when it is clicked, in a terminal that can show links."""
+    return f"{_LINK}{url} {text}{_LINK}" if url and shows_links() else text
+
+
+def shows_links() -> bool:
+    """A terminal that takes colours either knows OSC 8 or ignores it. Linux's console does not."""
+    return _is_styled(sys.stdout) and os.environ.get("TERM") != "linux"
+
+
+def _is_styled(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 def say(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
     stream = stream or sys.stdout
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
-    styles = _COLOURED if coloured and os.environ.get("TERM") != "dumb" else _PLAIN
-    stream.write(redact(printable(text)).translate(styles) + end)
+    text = redact(printable(text)).translate(_COLOURED if _is_styled(stream) else _PLAIN)
+    if _LINK in text:
+        import re
+
+        marked, escaped = f"{_LINK}(https?://\\S+) (.*?){_LINK}", "\x1b]8;;\\1\a\\2\x1b]8;;\a"
+        text = re.sub(marked, escaped, text).replace(_LINK, "")
+    stream.write(text + end)
     stream.flush()
 
 

@@ -44,10 +44,13 @@ def commits(git: Git, revisions: str = "HEAD") -> Iterator[Commit]:
             yield from map(_commit, whole)
 
 
-def file_changes(git: Git, ids: Sequence[str]) -> dict[str, list[FileChange]]:
-    """What each commit changed. One whose parent or trees this clone lacks is left out."""
+def file_changes(
+    git: Git, ids: Sequence[str], *, roots: bool = False
+) -> dict[str, list[FileChange]]:
+    """What each commit changed. Merges are left out, and so are first commits without `roots`."""
     request = "".join(f"{id}\n" for id in ids).encode()
-    flags = ("--stdin", "-r", "--raw", "--no-renames", "--no-abbrev", "-z")
+    flags: tuple[str, ...] = ("--stdin", "-r", "--raw", "--no-renames", "--no-abbrev", "-z")
+    flags += ("--root",) if roots else ()
     try:
         listing = git.run("diff-tree", *flags, stdin=request) if ids else b""
     except GitError:
@@ -117,6 +120,14 @@ def first_parents_between(git: Git, commit: str, tip: str) -> dict[str, str]:
 def merged_by(git: Git, merge: str, most: int) -> list[str]:
     """The latest of the commits that a merge brought in."""
     return (git.ask("rev-list", f"-{most}", f"{merge}^1..{merge}^2") or "").split()
+
+
+def merged_subjects(git: Git, merge: str) -> list[str]:
+    return (git.ask("log", "-250", "--format=%s", f"{merge}^1..{merge}^2", "--") or "").split("\n")
+
+
+def is_ancestor(git: Git, older: str, newer: str) -> bool:
+    return git.ask("merge-base", "--is-ancestor", older, newer) is not None
 
 
 def commit_everything(git: Git, author: str, email: str, message: str) -> None:

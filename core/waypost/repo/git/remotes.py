@@ -23,12 +23,14 @@ _NAMES = (
     (r"(?:gitea|forgejo|codeberg).*\.", Forge.GITEA),
 )
 # Where a host's name says nothing, the project's own settings for its forge do.
-_MARKERS = ((".gitlab-ci.yml", Forge.GITLAB), (".gitea", Forge.GITEA), (".forgejo", Forge.GITEA))
+MARKERS = {".gitlab-ci.yml": Forge.GITLAB, ".gitea": Forge.GITEA, ".forgejo": Forge.GITEA}
 
 
 def remote_of(git: Git, assumed: Forge | None = None) -> Remote | None:
     """None if no remote is on a known forge. `assumed` is that of a host with an unknown name."""
-    assumed = assumed or next((f for name, f in _MARKERS if (git.root / name).exists()), None)
+    assumed = assumed or next(
+        (MARKERS[name] for name in MARKERS if (git.root / name).exists()), None
+    )
     return next(filter(None, (parse_remote(url, assumed) for url in _urls(git))), None)
 
 

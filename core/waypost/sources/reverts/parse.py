@@ -6,16 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from waypost.history.messages import REVERT_SUBJECT
+from waypost.history.reverts import AGAIN, gist, is_distinctive, names_of, undone_by
 from waypost.repo.git.log import Commit
 
-_TRAILER = re.compile(r"(?i)\bthis\s+reverts\s+commit\s+([0-9a-f]{7,64})\b")
-_REVERTS_PULL = re.compile(r"(?im)^(?:this )?reverts (?:[\w.-]+/[\w.-]+)?#(\d+)")
-_QUOTED = re.compile(r'"(.+)"[^"]*$|"(.+)$')
-_PULL_NUMBER = re.compile(r"\(#(\d+)\)$|^Merge pull request #(\d+)")
-_LISTED_REVERT = re.compile(r"(?im)^[*-] +revert\b")
-_AGAIN = re.compile(r"(?i)(?:\w+(?:\([^)]*\))?: +)?re-?(?:land|apply)\b:? *")
-# A shorter subject, such as "Fix tests", recurs by chance.
-_DISTINCTIVE_WORDS = 3
 # A pull request for a revert may add a test or a changelog entry, and rarely more.
 BRANCH_COMMITS = 4
 
@@ -49,34 +42,22 @@ def reverts_in(history: Iterable[Commit]) -> list[Revert]:
         merges = ahead.pop(commit.id, [])
         if merges or commit.is_merge:
             _pass_on(merges, commit, ahead)
-        gist = _gist(commit.subject)
-        for name in (commit.id[:7], gist, _pull_number(commit.subject)):
+        for name in names_of(commit):
             for at in waiting.get(name, ()):
                 found[at] = _with_attempt(found[at], commit)
-        if revert := as_revert(commit):
-            for name in _names_of_attempt(revert):
+        if undone := undone_by(commit):
+            for name in undone.names:
                 waiting[name].append(len(found))
-            found.append(revert._replace(merges=tuple(merge for merge, _ in merges[::-1])))
-        elif gist.count(" ") + 1 >= _DISTINCTIVE_WORDS:
-            landed.setdefault(hash(gist), len(found))
+            brought_by = tuple(merge for merge, _ in merges[::-1])
+            found.append(Revert(commit, undone.quoted, undone.named, merges=brought_by))
+        elif is_distinctive(subject := gist(commit.subject)):
+            landed.setdefault(hash(subject), len(found))
     return [
         revert
         for at, revert in enumerate(found)
         if revert.subject and not _undoes_a_revert(revert)
-        if landed.get(hash(_gist(revert.subject)), len(found)) > at
+        if landed.get(hash(gist(revert.subject)), len(found)) > at
     ]
-
-
-def as_revert(commit: Commit) -> Revert | None:
-    mentions = "revert" in commit.subject.lower()
-    if commit.is_merge or not (mentions or "everts" in commit.body):
-        return None
-    said, trailer = REVERT_SUBJECT.match(commit.subject), _TRAILER.search(commit.body)
-    # A squashed branch lists its commits, and may have reverted one of its own on the way.
-    if not said and (not trailer or (_LISTED_REVERT.search(commit.body) and not mentions)):
-        return None
-    quoted = _QUOTED.match(said[1]) if said else None
-    return Revert(commit, quoted[1] or quoted[2] if quoted else "", trailer[1] if trailer else "")
 
 
 def _pass_on(
@@ -88,14 +69,6 @@ def _pass_on(
             ahead.setdefault(parent, []).extend(passed)
 
 
-def _names_of_attempt(revert: Revert) -> list[str]:
-    """What to look out for among older commits: an id, a pull request's number, a subject."""
-    said = REVERT_SUBJECT.match(revert.commit.subject)
-    pull = _REVERTS_PULL.search(revert.commit.body)
-    subject = _gist(revert.quoted or (said[1] if said else ""))
-    return list(filter(None, (revert.named[:7], pull and f"#{pull[1]}", subject)))
-
-
 def _with_attempt(revert: Revert, commit: Commit) -> Revert:
     """The commit that the trailer names wins. After a rebase, the nearest namesake stands in."""
     is_named = bool(revert.named) and commit.id.startswith(revert.named)
@@ -103,19 +76,8 @@ def _with_attempt(revert: Revert, commit: Commit) -> Revert:
 
 
 def _undoes_a_revert(revert: Revert) -> bool:
-    if _AGAIN.match(revert.commit.subject):
+    if AGAIN.match(revert.commit.subject):
         return True
-    if revert.attempt and as_revert(revert.attempt):
-        return not _AGAIN.match(revert.attempt.subject)
+    if revert.attempt and undone_by(revert.attempt):
+        return not AGAIN.match(revert.attempt.subject)
     return any(REVERT_SUBJECT.match(subject) for subject in (revert.quoted, revert.subject))
-
-
-def _gist(subject: str) -> str:
-    """A subject without what changes when it is quoted or lands again."""
-    again = _AGAIN.match(subject)
-    return subject[again.end() if again else 0 :].partition(" (#")[0].strip('" .').lower()
-
-
-def _pull_number(subject: str) -> str:
-    found = _PULL_NUMBER.search(subject) if "#" in subject else None
-    return f"#{found[1] or found[2]}" if found else ""

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from waypost.history.messages import BECAUSE, REVERT_SUBJECT, Explanation, explanation_of
-from waypost.history.quoting import merge_explanation
+from waypost.history.quoting import merge_description
 from waypost.repo.git.command import Git
 from waypost.repo.git.log import Commit, merged_by
 from waypost.sources.reverts.parse import BRANCH_COMMITS, Revert
@@ -33,7 +33,7 @@ _CLAUSE_END = (
 # A clause that says what the revert does, and not why.
 _AN_ACTION = (
     r"\brevert|\b(?:but|only) keep|\(leaving"
-    r"|^\W*(?:add|make|move|removed?|renamed?|restore|update|undo|roll ?back|back out) "
+    r"|^\W*(?:add|bump|fix|make|move|removed?|renamed?|restore|update|undo|roll ?back|back out) "
 )
 
 
@@ -47,7 +47,7 @@ def reason_of(revert: Revert, git: Git) -> Reason:
     said = _with_subject(revert.commit.subject, revert, explanation_of(revert.commit.body))
     if not says_why(said.text) and (merge := _own_merge(revert, git)):
         title = merge.body.strip().partition("\n")[0]
-        in_merge = merge_explanation(merge, revert.commit)
+        in_merge = explanation_of(merge_description(git, merge, revert.commit))
         if title.startswith('Revert "'):
             in_merge = _with_subject(title, revert, in_merge)
         if says_why(in_merge.text):
@@ -78,8 +78,10 @@ def _with_subject(subject: str, revert: Revert, body: Explanation) -> Explanatio
 
 
 def _opened(text: str) -> str:
-    """What followed "This reverts commit 1234567," gets the start of its sentence back."""
-    return f"Reverted {text}" if re.match(r"(?:as|because|since|due to|to|for) ", text) else text
+    """What followed the quoted subject gets the start of its sentence back."""
+    if re.match(r"(?:as|because|since|due to|to|for) ", text):
+        return f"Reverted {text}"
+    return f"Reverted a change {text}" if re.match(r"(?:which|that) ", text) else text
 
 
 def _own_merge(revert: Revert, git: Git) -> Commit | None:

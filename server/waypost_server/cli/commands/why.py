@@ -4,41 +4,75 @@ from collections.abc import Iterator
 
 from waypost.operations.why import Why, WhyRequest, why
 from waypost.plural import count
-from waypost.present.history import UNVERIFIED
-from waypost.present.records import BACK_HERE
-from waypost_server.cli import cards
-from waypost_server.cli.cards import explained
+from waypost.present.records import BACK_HERE, summary
+from waypost.values.history import PastCommit
+from waypost.values.record import View
+from waypost_server.cli import cards, commits
 from waypost_server.cli.command import PLACE_HELP, Call, Reply, arg, command, flag
-from waypost_server.cli.terminal import bold, dim, red
+from waypost_server.cli.terminal import dim, red
+
+# So that the usual answer fits a screen.
+_BODY_LINES, _FORGE_LINES, _WIDER_RECORDS = 10, 8, 8
 
 
 @command(
     arg("place", metavar="PLACE", help=PLACE_HELP),
+    flag("--full", "shorten no record, message or passage to fit a screen"),
     flag("--no-history", "show only records, and search no history"),
     examples=["waypost why src/pay.py:14", "waypost why src/pay.py::Gateway.charge"],
 )
 def why_(call: Call) -> Reply:
-    """It shows the records about the place, and then the commits that best explain it."""
+    """It shows the records about the very place, the commits that best explain it, and then a line
+    for each record about the whole file."""
     request = WhyRequest(
         call.place(call.args.place), history=not call.args.no_history, must_exist=True
     )
     found = why(call.project, request)
-    return Reply(found.to_json(), _lines(found))
+    return Reply(found.to_json(), _lines(found, full=call.args.full))
 
 
-def _lines(found: Why) -> Iterator[str]:
-    views, past = found.records, found.history
-    for view in views:
+def _lines(found: Why, *, full: bool) -> Iterator[str]:
+    history = found.history
+    for view in found.here:
         yield from [red(BACK_HERE)] if found.is_back(view) else []
-        yield from (*cards.with_body(view), "")
-    if not views:
+        yield from (*(cards.with_body(view) if full else _record(view)), "")
+    if not found.records:
         yield f"Nothing is recorded about {found.place}."
-    if others := found.elsewhere:
-        yield dim(f"Elsewhere in the file: {count(len(others), 'record')}.")
-    if past.commits:
-        yield from [] if views else [""]
-        yield f"{bold('History')} {dim(f'({UNVERIFIED})')}"
-        for commit in past.commits:
-            yield from (*explained(commit), "")
-    if past.note:
-        yield dim(past.note)
+        if others := found.elsewhere:
+            yield dim(f"Elsewhere in the file: {count(len(others), 'record')}.")
+        yield from [""] if history.commits else []
+    yield from commits.section(
+        history,
+        (_commit(past, is_best=past is history.commits[0], full=full) for past in history.commits),
+    )
+    if found.wider:
+        yield from [""] if history.notes else []
+        yield from _wider(found.wider, full=full)
+
+
+def _record(view: View) -> Iterator[str]:
+    body = view.record.body
+    if (short := commits.abridged(body, _BODY_LINES)) != body:
+        rest = dim(f"`waypost show {view.record.id}` has the rest.")
+        body = f"{(body.startswith('#') and summary(body, 600)) or short}\n{rest}"
+    return cards.brief(view, *body.splitlines())
+
+
+def _commit(past: PastCommit, *, is_best: bool, full: bool) -> Iterator[str]:
+    if not (full or is_best) and past.passage != past.reason:
+        past = past._replace(reason=f"{past.passage} {dim('…')}")
+    yield from commits.explained(past)
+    if past.pull:
+        yield from commits.discussion(past.pull, None if full else _FORGE_LINES)
+
+
+def _wider(views: list[View], *, full: bool) -> Iterator[str]:
+    yield dim("About the whole file:")
+    for view in views if full else views[:_WIDER_RECORDS]:
+        if full:
+            yield from (*cards.with_body(view), "")
+        else:
+            review = f" · {view.priority.label}" if view.priority else ""
+            yield cards.heading(view.record) + dim(f" · {view.record.id}{review}")
+    if not full and views[_WIDER_RECORDS:]:
+        yield dim(f"And {len(views) - _WIDER_RECORDS} more, which `--full` shows.")

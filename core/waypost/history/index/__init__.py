@@ -1,0 +1,1 @@
+"""The index through which words find commits. It is a cache, which all worktrees share."""
