@@ -9,6 +9,7 @@ from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.markup import LINE_CHARS, Line, lines_of, plain
 from waypost.sources.parsing.headers import Header, read_header
+from waypost.values.document import syntax_of
 
 # Without headings to go by, what describes a record stands within its first lines.
 _PREAMBLE_LINES = 40
@@ -35,12 +36,14 @@ class Document:
 
     def __init__(self, path: str, lines: list[Line], given: Iterable[LabelledValue] = ()) -> None:
         self.path = path
+        self.syntax = syntax_of(path)
         self.lines = lines
         self.given = list(given)
         self.key = path  # tells it from every other record
         self.name = names.name_of(path)  # what other records call it
         self.number = names.number_of(self.name)
         self.label = ""  # of a log's entry, such as `D-012`
+        self.doubt = ""  # why it may be no decision at all, and what would settle that
 
     @classmethod
     def parse(cls, path: str, text: str, beside: Iterable[LabelledValue] = ()) -> "Document":

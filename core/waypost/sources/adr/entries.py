@@ -1,28 +1,31 @@
 """Splitting one document into its entries: sections, list items or the rows of a table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from waypost.errors import InputError
 from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.dates import DATE
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import BODY_CHARS
-from waypost.sources.adr.headings import DATE, Heading, heading_of, is_group
+from waypost.sources.adr.headings import Heading, heading_of, is_group
 from waypost.sources.adr.markup import LINE_CHARS, Line, plain
 from waypost.sources.adr.status import has_status
 from waypost.sources.parsing.prose import title_and_body
 
 _BULLET = r"(?:[-*+]|\d{1,4}[.)]) +"
 # Some logs start an entry with a line such as `[2024-01-02] …` or `**D-12** …`.
-_ITEM = rf"{_BULLET}|(?=\[{DATE}\]|\*\*(?:{DATE}|[A-Z]+-\d))"
+_MARKED_LINE = rf"(?=\[{DATE}\]|\*\*\[?(?:{DATE}|[A-Z]+-\d))"
 # The headings and labels inside one entry.
 _PARTS = f"""
     {words.STATUS_LABELS}, {words.DATE_LABELS}, {words.CONTEXT_HEADINGS}, decision, the decision,
     decision outcome, chosen, choice, entscheidung, решение, 决定, 決定, 결정, why, reason*,
     reasoning, trade offs, tradeoff*, impact, implication*, solution, fix, cause, root cause,
-    lesson, symptom*, alternatives considered, options considered, supersedes, superseded by
+    lesson, symptom*, alternatives considered, options considered, supersedes, superseded by,
+    implementation, implementation details, implementation notes, details, outcome
 """
 _TITLE_COLUMNS = f"decision, entscheidung, choice, lesson, learning, summary, {words.TITLE_LABELS}"
 # A list of statements is split. One of shorter items, such as a project's tools, stays whole.
@@ -38,6 +41,7 @@ class RawEntry(NamedTuple):
     under: tuple[Heading, ...]  # the outermost first
     has_parts: bool = False  # a status, a decision, a reason
     is_intro: bool = False  # the text of a section whose entries follow
+    is_section: bool = True  # and no item or row
 
     @property
     def is_marked(self) -> bool:
@@ -58,7 +62,7 @@ class _Section(NamedTuple):
 def entries_of(document: Document) -> list[RawEntry]:
     """In the document's order. Each line of text is in one entry at most."""
     opened = [_Section(Line(1, ""), Heading(""), [], [])]
-    for line in document.lines:
+    for line in _without_blanks(document.lines):
         if not line.level:
             opened[-1].lines.append(line)
             continue
@@ -67,6 +71,15 @@ def entries_of(document: Document) -> list[RawEntry]:
         opened[-1].children.append(section := _Section(line, heading_of(line.text), [], []))
         opened.append(section)
     return list(_entries(opened[0], (), document.path))
+
+
+def _without_blanks(lines: list[Line]) -> list[Line]:
+    """A template's `Rationale` over a lone bullet is no section: entries are appended below it."""
+    blanks = set()
+    for heading, bullet in pairwise(line for line in lines if line.text):
+        if heading.level and bullet.text in ("*", "-") and is_a_part(Heading(heading.text)):
+            blanks |= {heading, bullet}
+    return [line for line in lines if line not in blanks]
 
 
 def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterator[RawEntry]:
@@ -83,6 +96,9 @@ def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterat
         or (not others and _has_fields(Document(path, section.lines)))
     )
     holds_entries = (listed and not parts) or any(_is_an_entry(c, heading, path) for c in others)
+    if by_date := list(_by_date(section.children, under)):
+        yield from by_date
+        return
     if (heading.names_one or has_parts) and not holds_entries:
         yield RawEntry(heading, number, section.all_lines(), above, has_parts)
         return
@@ -92,6 +108,31 @@ def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterat
     yield from listed
     for child in _regrouped(section.children):
         yield from _entries(child, under, path)
+
+
+def _by_date(parts: list[_Section], under: tuple[Heading, ...]) -> Iterator[RawEntry]:
+    """A memory bank may list all of its decisions under one `Decision`, and their reasons under
+    one `Rationale`. Those of one time are one entry, and the rest an entry for each part.
+    """
+    decided = [part for part in parts if _is_the_decision(part)]
+    if len(decided) != 1 or not all(is_a_part(p.heading) and not p.children for p in parts):
+        return
+    items = [_item(lines, under) for lines in _listed(decided[0].lines)]
+    entries = {item.heading.date: item for item in items}
+    if len(entries) < max(len(items), 2) or "" in entries:
+        return
+    for part in (part for part in parts if part is not decided[0]):
+        by_time: dict[str, list[Line]] = {}
+        for first, *rest in _listed(part.lines):
+            date = heading_of(first.text[:LINE_CHARS]).date
+            by_time.setdefault(date if date in entries else "", []).extend(
+                [first._replace(text=f"- {first.text}"), *rest]
+            )
+        others = by_time.pop("", [] if by_time else part.lines)
+        for date, lines in by_time.items():
+            entries[date].lines.extend([Line(part.line.number, ""), part.line, *lines])
+        yield RawEntry(part.heading, part.line.number, others, under, is_section=False)
+    yield from entries.values()
 
 
 def _parts_of(section: _Section) -> list[_Section]:
@@ -108,9 +149,15 @@ def _parts_of(section: _Section) -> list[_Section]:
 def _regrouped(children: list[_Section]) -> list[_Section]:
     """Where an entry's parts are as deep as its title, or it has none, they are put under it."""
     entries: list[_Section] = []
-    for is_parts, run in groupby(
-        children, lambda c: is_a_part(c.heading) and ":" not in c.heading.title
-    ):
+    counts = Counter(child.heading for child in children if not child.heading.is_marked)
+    decisions = sum(map(_is_the_decision, children))
+
+    def is_part(child: _Section) -> bool:
+        """So is any heading that comes back with each `Decision`."""
+        is_known = is_a_part(child.heading) and ":" not in child.heading.title
+        return is_known or (decisions > 1 and counts[child.heading] > 1)
+
+    for is_parts, run in groupby(children, is_part):
         if not is_parts:
             entries += run
             continue
@@ -152,14 +199,24 @@ def _has_fields(document: Document) -> bool:
     return has_status(document) or bool(document.labelled("decision, entscheidung, chosen, why"))
 
 
-def _items(section: _Section, under: tuple[Heading, ...]) -> list[RawEntry]:
-    """The items of a section's list, if each stands by itself."""
+def _listed(lines: list[Line]) -> list[list[Line]]:
+    """The lines of each item, without its bullet."""
     items: list[list[Line]] = []
-    for line in section.lines:
-        if not line.code and (bullet := re.match(_ITEM, line.text)):
+    # Where such lines start the entries, the bullets under each are its details.
+    first = next((x.text for x in lines if re.match(f"{_BULLET}|{_MARKED_LINE}", x.text)), "")
+    is_by_lines = re.match(_MARKED_LINE, first) and heading_of(first[:LINE_CHARS]).title
+    start = _MARKED_LINE if is_by_lines else f"{_BULLET}|{_MARKED_LINE}"
+    for line in lines:
+        if not line.code and (bullet := re.match(start, line.text)):
             items.append([line._replace(text=line.text[bullet.end() :])])
         elif items:
             items[-1].append(line._replace(text=re.sub(r"^ {1,4}", "", line.text)))
+    return items
+
+
+def _items(section: _Section, under: tuple[Heading, ...]) -> list[RawEntry]:
+    """The items of a section's list, if each stands by itself."""
+    items = _listed(section.lines)
     leads = [heading_of(item[0].text[:LINE_CHARS]) for item in items]
     are_fields = any(is_a_part(h) for h in leads if ":" in h.title and not h.is_marked)
     if are_fields or not items:
@@ -188,7 +245,7 @@ def _item(lines: list[Line], under: tuple[Heading, ...]) -> RawEntry:
     if tag := re.search(r"\s[\[(][^\[\]()]+[\])]\W*$", body[-200:]):
         title += tag[0] if words.status_at_start(tag[0]) else ""
     text = [first._replace(text=body), *later[len(run_on) :]]
-    return RawEntry(heading._replace(title=title), first.number, text, under)
+    return RawEntry(heading._replace(title=title), first.number, text, under, is_section=False)
 
 
 def first_sentence(text: str) -> tuple[str, str]:
@@ -216,7 +273,7 @@ def _rows(lines: list[Line], under: tuple[Heading, ...]) -> Iterator[RawEntry]:
                 del cells[labels[0]]
             fields = (f"**{label}:** {cell}" for label, cell in cells.items() if cell)
             texts = [row._replace(text=text) for field in fields for text in (field, "")]
-            yield RawEntry(heading, row.number, texts, under, has_parts=True)
+            yield RawEntry(heading, row.number, texts, under, has_parts=True, is_section=False)
 
 
 def _cells(row: Line) -> list[str]:

@@ -6,14 +6,17 @@ from waypost.privacy.display import one_line
 from waypost.records.card import validate
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.conversion import as_markdown
+from waypost.sources.adr.dates import day_in
 from waypost.sources.adr.document import Document, DocumentSection
 from waypost.sources.adr.markup import Line, plain
-from waypost.sources.parsing.prose import day_of
+from waypost.values.document import Syntax
 
 # Three times the default budget of a whole context. Search and hover need no more of one record.
 BODY_CHARS = 12_000
 _TITLE_CHARS = 200
 _TAGS = 20
+_PAPERWORK_CHARS = 80
 _Y_DECISION = (
     r"(?i)\bwe (?:have )?((?:decided?|chose|opted)\b.{3,400}?)"
     r"(?:\b(?:and (?:neglect\w*|against|not|discarded)|neglecting|to achieve|accepting)\b|\. |$)"
@@ -46,10 +49,7 @@ def title_of(document: Document) -> str:
 
 def date_of(document: Document) -> str:
     dates = [value for field in document.labelled(words.DATE_LABELS) for value in field.values[:1]]
-    for text in (*dates, document.name):
-        if found := re.search(r"((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)(?!\d)", text[:200]):
-            return day_of(f"{found[1]}-{found[3]}-{found[4]}")
-    return ""
+    return next(filter(None, (day_in(text[:200]) for text in (*dates, document.name))), "")
 
 
 def tags_of(document: Document) -> tuple[str, ...]:
@@ -69,15 +69,25 @@ def body_of(document: Document, most_chars: int = BODY_CHARS) -> str:
         if not depth or heading.level <= depth:
             depth = heading.level if _is_the_decision(heading.text) else 0
         if depth:
-            leading.append(_markdown(section))
-        elif not words.is_one_of(_PAPERWORK, heading.text.partition(":")[0]):
-            rest.append(_markdown(section))
+            leading.append(_markdown(section, document.syntax))
+        elif not _is_paperwork(section):
+            rest.append(_markdown(section, document.syntax))
     # A Y-statement reaches its decision only in the middle of one long sentence.
     if decided := _what_was_decided("\n".join(leading or rest)):
         top, _, text = leading.pop(0).partition("\n") if leading else ("", "", "")
         leading = [top, decided, text, *leading]
     body = re.sub(r"\n{3,}", "\n\n", "\n\n".join(filter(None, leading + rest)))
     return _bounded(validate.text(body[: 2 * most_chars]).strip(), document.path, most_chars)
+
+
+def _is_paperwork(section: DocumentSection) -> bool:
+    """`Details` or `Status` may as well head a part of the design, which then has code or prose."""
+    name = section.heading.text.partition(":")[0]
+    prose = (line.text for line in section.lines if re.match(r"[^\W\d]", line.text))
+    has_substance = any(line.code for line in section.lines) or (
+        words.is_one_of("details, history", name) and len(" ".join(prose)) > _PAPERWORK_CHARS
+    )
+    return words.is_one_of(_PAPERWORK, name) and not has_substance
 
 
 def _what_was_decided(text: str) -> str:
@@ -102,38 +112,36 @@ def _introduction(document: Document, preamble: DocumentSection) -> str:
     own = {line.number for line in preamble.lines}
     fields = [field for field in document.fields if field.line in own]
     fields = [f for f in fields if not is_all or words.is_one_of(_PAPERWORK, f.label)]
-    labelled = {f.line for f in fields if len(" ".join(map(plain, f.values))) < 80}
+    labelled = {f.line for f in fields if len(" ".join(map(plain, f.values))) < _PAPERWORK_CHARS}
     paperwork = r"\s*(?:\||include::|:[\w-]+:|[-*] \[[^\]]*\]\(#)"
     kept = [
         line
         for line in preamble.lines
         if line.code or not (line.number in labelled or re.match(paperwork, line.text))
     ]
-    return "\n".join(_decision_first(document, kept)).strip("\n")
+    return as_markdown(_decision_first(document, kept), document.syntax)
 
 
-def _decision_first(document: Document, lines: list[Line]) -> list[str]:
+def _decision_first(document: Document, lines: list[Line]) -> list[Line]:
     """The lines, with a paragraph that is labelled `Decision:` moved to the top."""
     starts = {field.line: field.label for field in document.fields}
-    texts = [line.text for line in lines]
     for at, line in enumerate(lines):
         if words.is_one_of(words.DECISION_HEADINGS, starts.get(line.number, "")):
             ends = (
                 n for n in range(at + 1, len(lines)) if _is_another(starts.get(lines[n].number))
             )
             end = next(ends, len(lines))
-            return [*texts[at:end], "", *texts[:at], *texts[end:]]
-    return texts
+            return [*lines[at:end], Line(0, ""), *lines[:at], *lines[end:]]
+    return lines
 
 
 def _is_another(label: str | None) -> bool:
     return label is not None and len(label.split()) <= 2
 
 
-def _markdown(section: DocumentSection) -> str:
+def _markdown(section: DocumentSection, syntax: Syntax) -> str:
     heading = f"{'#' * min(max(section.heading.level, 2), 6)} {plain(section.heading.text)}"
-    text = "\n".join(line.text for line in section.lines).strip("\n")
-    return f"{heading}\n\n{text}".rstrip()
+    return f"{heading}\n\n{as_markdown(section.lines, syntax)}".rstrip()
 
 
 def _bounded(body: str, path: str, most_chars: int) -> str:

@@ -4,16 +4,17 @@ import re
 from typing import NamedTuple
 
 from waypost.sources.adr import vocabulary as words
+from waypost.sources.adr.dates import DATE
 from waypost.values.record import Status
 
-DATE = r"(?:19|20)\d\d[-/.]\d\d(?:[-/.]\d\d)?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?(?!\d)"
 _PREFIX = r"(?:[A-Z]{1,6}-){0,2}(?:(?i:adr|decision)[- ]?#?|[A-Z]{1,6}-?)"
 _LABEL = rf"{_PREFIX}\d+(?:[-.]\d+)*[a-z]?|#?\d{{1,4}}(?:\.\d\d?)?"
 _SEPARATOR = r"(?:[-:.|·/,\u2013\u2014]+(?![^\W\d])|[:\u2014])"
 _MARK = re.compile(
-    rf"[\[(*`~]*(?:(?P<date>{DATE})|(?P<label>{_LABEL})(?![\w-]|[.,]\d))"
+    rf"[\[(*`~]*(?:(?P<date>{DATE})|(?P<label>{_LABEL})(?![\w-]|[.,/:]\d))"
     rf"(?P<end>[\])*`]*(?:\s*{_SEPARATOR})?(?:\*\*(?!\w))?)\s*"
 )
+_DATE_LAST = rf"(?:\(({DATE})\)|\[({DATE})\]|[-|,\u2013\u2014] ({DATE}))$"
 _KINDS = (
     "decision*, question*, ideas, items, issues, alternatives, options, approaches, entries, adrs, "
     "proposals, and, or"
@@ -58,9 +59,9 @@ def heading_of(text: str) -> Heading:
         label, date = mark["label"] or label, mark["date"] or date
         # Bold or struck text that began before the mark goes on after it.
         opened = "".join(pair for pair in ("~~", "**") if mark[0].count(pair) % 2)
-        rest = opened + rest[mark.end() :]
-    if not date and (last := re.search(rf"(?:[\[(]|[-|,\u2013\u2014] )({DATE})[\])]?$", rest)):
-        date, rest = last[1], rest[: last.start()]
+        rest = opened + _reopened(mark[0], rest[mark.end() :])
+    if not date and (last := re.search(_DATE_LAST, rest)):
+        date, rest = last[last.lastindex or 1], rest[: last.start()]
     rest = rest.strip() if label or date else text.strip()
     return Heading(rest if re.search(r"\w", rest) else "", label, date)
 
@@ -86,6 +87,15 @@ def status_of_group(title: str, *, loosely: bool = False) -> Status | None:
         )
         found += map(words.status_at_start, stems)
     return next((status for status in found if status not in (None, Status.VERIFIED)), None)
+
+
+def _reopened(mark: str, rest: str) -> str:
+    """What follows `(2024-03-01, ` gets its bracket back, unless that closes at its very end."""
+    for opening, closing in (("(", ")"), ("[", "]")):
+        if mark.count(opening) > mark.count(closing):
+            is_around_all = rest.endswith(closing) and closing not in rest[:-1]
+            return rest[:-1] if is_around_all else opening + rest
+    return rest
 
 
 def _is_a_label(mark: re.Match[str]) -> bool:

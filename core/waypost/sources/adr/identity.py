@@ -130,7 +130,11 @@ class Identities:
 
     def _seems_to_be(self, document: Document, id: str) -> bool:
         """Where history cannot tell, as in a shallow clone: by its title, or its id's words."""
-        if (card := self._small_cards.get(id)) and card.title == title_of(document):
+        card, title = self._small_cards.get(id), title_of(document)
+        if card and card.title == title:
+            return True
+        # Earlier releases left some dates, or half of one, in the title of a log's entry.
+        if card and card.origin.path == document.path and card.title.endswith(f" {title}"):
             return True
         theirs, ours = (set(text.split("-")[:-1]) for text in (id, self._own[document.key]))
         numbers = [{word for word in words if word.isdecimal()} for words in (theirs, ours)]

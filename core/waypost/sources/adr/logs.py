@@ -9,6 +9,7 @@ from waypost.sources.adr import fields, names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.entries import RawEntry, entries_of, first_sentence, is_a_part
+from waypost.sources.adr.guides import RECORDS, teaches
 from waypost.sources.adr.headings import Heading, is_group, status_of_group
 from waypost.sources.adr.lookalikes import is_meeting
 from waypost.sources.adr.markup import Line, plain
@@ -25,7 +26,17 @@ _ABOUT_THE_LOG = (
     r"|status(?:es| values| legend| key| definitions)?|conventions|overview|introduction|summary"
     r"|guidelines|instructions|process|references|links|see also|related(?: \w+)?|notes|changelog"
     r"|(?:change|revision) (?:log|history)|metadata|assumptions|goals|background|scope|glossary\b.*"
+    r"|further reading|resources|faq|(?:adr|record|entry) (?:structure|sections|lifecycle)"
+    rf"|(?:why|when|how|who|anatomy|structure|writing|creating|parts)\b.*\b{RECORDS}"
 )
+_ABOUT_THE_FORM = r"\b(?:(?:the|our|adr|nygard) (?:format|template|structure|sections|fields))\b"
+_DECIDES = r"(?i)\b(?:decid\w+|chose\w*|instead of|rather than|because|we (?:will|use))\b"
+_MAY_BE_A_GUIDE = (
+    "It may be part of a guide to writing ADRs, so it is a candidate. "
+    "If it is a decision, give it a status."
+)
+# Beside a tag such as `[Draft]`: its own brackets, and what sets it apart from the title.
+_APART = r"[\s*|,:.\u2013\u2014-]{0,6}"
 
 
 class LogEntry(Document):
@@ -38,16 +49,15 @@ class LogEntry(Document):
         tag = tag_of(title)
         statuses = [*stated, *_implied(entry, untitled, tag)]
         if tag:
-            around = r"[\s\[\]()*|,:.\u2013\u2014-]{0,6}"
-            title = re.sub(
-                f"^{around}{re.escape(tag)}{around}|{around}{re.escape(tag)}{around}$", "", title
-            )
+            whole = rf"{_APART}(?:[\[(]{re.escape(tag)}[\])]|{re.escape(tag)}){_APART}"
+            title = re.sub(f"^{whole}|{whole}$", "", title)
         dates = [h.date for h in (entry.heading, *reversed(entry.under)) if h.date]
         given = [LabelledValue("date", (date,), entry.line) for date in dates[:1]]
         given += [LabelledValue("status", (status,), entry.line) for status in statuses]
         self.title = title or _first_statement(untitled)
         super().__init__(path, [Line(entry.line, self.title, 1), *lines], given)
         self.label, self.is_marked = entry.heading.label, entry.is_marked
+        self.is_section = entry.is_section
         self.name = self.label or plain(self.title).strip("~")
         self.number = found[1] if (found := re.fullmatch(r"\D*0*(\d+)", self.label)) else None
 
@@ -66,10 +76,36 @@ def entries_in(log: Document, others: Sequence[Document] = ()) -> list[LogEntry]
     written = [entry for entry in written if entry.is_marked or lead[entry.under] <= 0]
     stated = _stated_for_all(log, written[0]) if written else []
     found = [LogEntry(log.path, entry, stated) for entry in written]
+    if _may_be_a_guide(log, found):
+        for read, raw in zip(found, written, strict=True):
+            is_whole = raw.has_parts and not re.search(_ABOUT_THE_FORM, words.folded(read.title))
+            is_certain = is_whole or raw.heading.date or raw.heading.label[:1].isalpha()
+            read.doubt = "" if is_certain else _MAY_BE_A_GUIDE
     numbers = {other.path: other.number for other in others}
-    titles = {words.folded(fields.title_of(other)) for other in others}
-    own = (e for e in found if not (_is_a_pointer(e, numbers) or words.folded(e.title) in titles))
+    titles = {words.folded(fields.title_of(other)): other.number for other in others}
+    own = (e for e in found if not (_is_a_pointer(e, numbers) or _only_lists(e, titles)))
     return _with_keys(list(filter(_is_a_decision, own)))
+
+
+def _may_be_a_guide(log: Document, entries: list[LogEntry]) -> bool:
+    """A page called `decision-records` is as often about them, unless its sections decide."""
+    texts = [" ".join(line.text for line in entry.lines) for entry in entries]
+    about = sum(bool(re.search(rf"(?i)\b{RECORDS}\b(?!\W*\d)", text)) for text in texts)
+    deciding = sum(bool(re.search(_DECIDES, text)) for text in texts)
+    is_named_so = "record" in names.name_of(log.path).lower()
+    return teaches(log) or 2 * about > len(texts) > 1 or (is_named_so and 2 * deciding < len(texts))
+
+
+def _only_lists(entry: LogEntry, numbers: dict[str, str | None]) -> bool:
+    """Whether it is an index's line for a record of its title. One title may be two records'."""
+    if (title := words.folded(entry.title)) not in numbers:
+        return False
+    is_its_number = entry.number is not None and entry.number == numbers[title]
+    said = (line.text for line in entry.lines[1:] if not re.match(r"\W*[\w ]{1,20}\W*:", line.text))
+    has_text = entry.labelled("decision, why, reason, rationale") or re.search(r"\w", "".join(said))
+    if has_text:
+        return is_its_number and not re.match(r"(?i)(?!adr)[a-z]", entry.label)
+    return is_its_number or not entry.label[:1].isalpha()
 
 
 def is_paperwork(entry: RawEntry) -> bool:
@@ -131,7 +167,8 @@ def _first_statement(document: Document) -> str:
 def _is_a_pointer(entry: LogEntry, numbers: dict[str, str | None]) -> bool:
     """Whether it is a line of an index: it links to a record at once, or to that of its number."""
     for line in entry.lines:
-        is_first = line.number == entry.title_line.number
+        replaces = words.mentions(words.PREDECESSOR_LABELS, line.text.partition("[")[0])
+        is_first = line.number == entry.title_line.number and not replaces
         for path in link_targets(line.text, entry.path):
             if path in numbers and (is_first or (entry.number and entry.number == numbers[path])):
                 return True

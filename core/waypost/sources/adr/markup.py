@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from waypost.records.cited_names import DOCUMENT_SUFFIXES
+from waypost.values.document import syntax_of
 
 SUFFIXES = DOCUMENT_SUFFIXES
 
@@ -22,8 +23,7 @@ class Line(NamedTuple):
 
 def lines_of(path: str, body: str, first: int = 1) -> list[Line]:
     """A document's lines, without comments or the rules that underline headings."""
-    suffix = path.rpartition(".")[2].lower()
-    syntax = {"rst": "rst", "adoc": "adoc", "asciidoc": "adoc"}.get(suffix, "md")
+    syntax = syntax_of(path)
     numbered = [Line(n, text.rstrip()) for n, text in enumerate(body.split("\n"), first)]
     blocks = _indented_blocks(numbered) if syntax == "rst" else _fenced_blocks(numbered, syntax)
     return list(_with_headings(list(blocks), syntax))

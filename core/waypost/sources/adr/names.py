@@ -2,6 +2,7 @@
 
 import re
 
+from waypost.sources.adr.dates import DATE
 from waypost.sources.adr.vocabulary import folded
 
 DOCS = ("doc", "docs", "documentation")
@@ -25,10 +26,15 @@ _FOLDERS = (
     r"(?:\d+ )?(?:\w+ ){0,2}(?:m?adrs?|decisions|decision (?:records?|logs?)|decisionrecords"
     r"|entscheidungen|architekturentscheidungen|decisiones|decisoes|decisioni)(?: \w+)?"
 )
+_PROMPTS = (
+    r"\b(?:titles?|titel|titre|titulo|name|date|decisions?|describe|description|summary|short"
+    r"|brief\w*|topic|what|why|your|here|insert|todo|tbd|option|explain)\b"
+)
 _LOGS = "log logs design technical tech key product project engineering register journal active"
 _SEPARATORS = r"\-.):|/,_~·•»\u203a>→=\u2010-\u2015\u2212\u3001\u3011\uff09\uff0e\uff1a\uff5c"
 # A mark that is joined to the next word, as in `.NET` or `/api`, belongs to the title.
 _AFTER_A_NUMBER = rf"[{_SEPARATORS}]*(?:\s+[{_SEPARATORS}]+(?!\S)|\s+[-:\u2013\u2014](?!-))*\s*"
+_FIGURE_FIRST = r"\d+(?:[.:]\d+)+ \w"
 _NUMBER_FIRST = (
     r"[\[(#\u3010]?(?:(?:[A-Z][A-Z0-9]*[-_])?(?i:[a-z]?adr|adl|ad|dr|dec|decision(?: record)?"
     r"|architectur\w+ decision(?: record)?)(?:[-_][A-Za-z]{1,12}(?=[-_]))?"
@@ -98,15 +104,26 @@ def is_placeholder(title: str) -> bool:
     stock = (
         r"title|titel|titre|titulo|short title.*|(?:decision|adr|your) title|title (?:of|here).*"
     )
-    return bool(re.fullmatch(r"\{.*\}|\[[^\]]*\]|<.*>", bare) or re.fullmatch(stock, folded(bare)))
+    return is_a_blank(bare) or bool(re.fullmatch(stock, folded(bare)))
+
+
+def is_a_blank(text: str) -> bool:
+    """Whether it only says what to write there. `[Use a queue]` was filled in."""
+    if not re.fullmatch(r"(?:(?:\{+[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\])[\s:.|\u2013\u2014-]*)+", text):
+        return False
+    return text[0] != "[" or " " not in text or bool(re.search(_PROMPTS, folded(text)))
 
 
 def without_number(title: str, number: str | None = None) -> str:
     """A bare number goes only if it is the file's: `12 Factor` and `2.0 API` are words."""
-    own = rf"\[?(?:#|[A-Z]{{1,5}}[- ]?(?=\d+\]? ?[{_SEPARATORS}]))?0*{number}\]?(?![\w-]|\.\d)"
+    if dated := re.match(
+        rf"(?:{DATE}|\[{DATE}\]|\({DATE}\))(?: ?[{_SEPARATORS}]+ |(?<=[\])]) )", title
+    ):
+        return title[dated.end() :]
+    own = rf"\[?(?:#|[A-Z]{{1,5}}[- ]?(?=\d+\]? ?[{_SEPARATORS}]))?0*{number}\]?(?![\w-]|[./:]\d)"
     if number and (found := re.match(own + _AFTER_A_NUMBER, title)):
         return title[found.end() :]
-    return re.sub(f"^{_NUMBER_FIRST}", "", title) if not re.match(r"\d+\.\d+ \w", title) else title
+    return re.sub(f"^{_NUMBER_FIRST}", "", title) if not re.match(_FIGURE_FIRST, title) else title
 
 
 def as_title(name: str) -> str:

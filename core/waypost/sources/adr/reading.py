@@ -13,6 +13,7 @@ from waypost.repo.git.sparse import SPARSE, LeftOut, checkout_hint, left_out, sp
 from waypost.repo.worktree import Worktree, source_text
 from waypost.sources.adr import fields, names
 from waypost.sources.adr.document import Document, LabelledValue
+from waypost.sources.adr.guides import is_left_blank
 from waypost.sources.adr.identity import Identities, Identity, moved_folder
 from waypost.sources.adr.logs import entries_in
 from waypost.sources.adr.lookalikes import is_aside
@@ -20,13 +21,14 @@ from waypost.sources.adr.markup import SUFFIXES
 from waypost.sources.adr.mentions import named_paths
 from waypost.sources.adr.recognition import home_of, outermost, records_among
 from waypost.sources.adr.status import AdrStatus, files_beside, may_describe, status_of, values_in
-from waypost.sources.adr.succession import settle
+from waypost.sources.adr.succession import Settled, settle
 from waypost.text.source import decode, fault_in
 from waypost.values.pin import Pin, Place
 from waypost.values.record import Kind, Link, Origin, Problem, Record, Sourced, Status
 
 # Every read checks the stamp of each of these: 5,000 take about 15 ms.
 MAX_ENTRIES = 5_000
+_LEFT_BLANK = "Its decision is not filled in, so it is a candidate. Write it, or delete the record."
 
 
 class Reading:
@@ -54,23 +56,14 @@ class Reading:
             e for log in filter(None, map(self._document, logs)) for e in entries_in(log, single)
         )
         documents = [*single, *entries]
-        statuses, replaces = settle(documents, {d.key: self._status(d) for d in documents})
+        settled = settle(documents, {d.key: self._status(d) for d in documents})
         cards, identities = stable_stamp(self._tree.root / CARDS), Identities(self._tree, documents)
         self._stamp(FORMAT)
         by_key = identities.by_key()
         if identities.rests_on_cards:
             self._stamps[CARDS] = cards
         own = {document.path for document in documents}
-        records = tuple(
-            _record(
-                d,
-                by_key[d.key],
-                statuses[d.key],
-                [by_key[k].id for k in replaces.get(d.key, [])],
-                own,
-            )
-            for d in documents
-        )
+        records = tuple(_record(document, by_key, settled, own) for document in documents)
         return Sourced(records, tuple(self._problems), tuple(self._stamps.items()))
 
     def _today(self, top: str) -> str:
@@ -181,6 +174,10 @@ class Reading:
             message = "It has an unresolved merge conflict, so it is a candidate. Keep one side."
             self._doubt(document.path, conflict.number, message)
             return AdrStatus(Status.CANDIDATE)
+        doubt = document.doubt or (_LEFT_BLANK if is_left_blank(document) else "")
+        if doubt and status.value == Status.VERIFIED:
+            self._doubt(document.path, document.lines[0].number, doubt)
+            return AdrStatus(Status.CANDIDATE)
         if status.unknown:
             advice = "Start it with accepted, proposed, rejected, deprecated or superseded."
             message = f'Unknown status "{validate.text(status.unknown)}", so it is a candidate.'
@@ -199,19 +196,22 @@ def _within_root(folders: Sequence[str]) -> list[str]:
 
 
 def _record(
-    document: Document, identity: Identity, status: Status, replaces: list[str], own: set[str]
+    document: Document, identities: dict[str, Identity], settled: Settled, own: set[str]
 ) -> Record:
     """`own` are the files of the records themselves, which take no pins."""
+    key, identity = document.key, identities[document.key]
+    relations = (("supersedes", settled.replaces), ("related", settled.amends))
+    links = (Link(name, identities[old].id) for name, of in relations for old in of.get(key, ()))
     return Record(
         id=identity.id,
         kind=Kind.DECISION,
         title=fields.title_of(document),
         body=fields.body_of(document),
-        status=status,
+        status=settled.statuses[key],
         created=fields.date_of(document),
         tags=fields.tags_of(document),
         aliases=(*([document.label] if document.label[:1].isalpha() else []), *identity.aliases),
         pins=tuple(Pin(Place(path)) for path in named_paths(document) if path not in own),
-        links=tuple(Link("supersedes", id) for id in replaces),
+        links=tuple(links),
         origin=Origin("adr", path=document.path),
     )

@@ -11,10 +11,11 @@ from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import written_title
+from waypost.sources.adr.guides import teaches
 from waypost.sources.adr.logs import entries_in
 from waypost.sources.adr.lookalikes import is_elsewhere, is_lookalike
 from waypost.sources.adr.markup import SUFFIXES
-from waypost.sources.adr.status import has_status
+from waypost.sources.adr.status import has_status, states_its_status
 
 # Enough of a folder to tell what it holds, so that `init` need not read a whole website.
 _SAMPLE = 8
@@ -95,10 +96,13 @@ def _holds_records(tree: Worktree, folder: str, paths: list[str]) -> bool:
 def _is_a_log(tree: Worktree, path: str) -> bool:
     if not (names.is_log(path) and (text := tree.read(path))):
         return False
-    entries = entries_in(Document.parse(path, text.text))
+    log = Document.parse(path, text.text)
+    entries = entries_in(log)
+    if all(entry.doubt for entry in entries) and teaches(log):
+        return False
     # A page called `decisions` may be about anything, and one called `ADR` about writing them.
-    is_vague = re.fullmatch(r"decisions|(?i:m?adrs?)", names.name_of(path))
-    return any(entry.is_marked or not is_vague for entry in entries)
+    is_vague = re.fullmatch(r"decisions|(?i:(?!.*log).*adr.*)", names.name_of(path))
+    return any(not is_vague or (entry.is_marked and not entry.doubt) for entry in entries)
 
 
 def _is_dated(document: Document) -> bool:
@@ -147,7 +151,8 @@ def _is_scaffolding(document: Document) -> bool:
         return True
     # A record with a number of its own may just have kept its template's heading.
     unfilled = names.is_template(title) or names.is_placeholder(title)
-    return unfilled and document.number in (None, "0")
+    is_a_guide = not document.number and teaches(document) and not states_its_status(document)
+    return (unfilled or is_a_guide) and document.number in (None, "0")
 
 
 def _has_a_decision(document: Document) -> bool:

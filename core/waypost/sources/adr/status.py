@@ -27,6 +27,7 @@ from waypost.values.record import Status
 
 _STATUS_LINES = 12
 _BANNER_LINES = 3
+_OWN_STEPS = 2  # a guide lists more
 _TITLE_CHARS = 300
 _NOTICE_LEAD = (
     r"(?i)^\W*(?:!?(?:note|warning|important|caution|update)\b[\W\d]*)?"
@@ -69,6 +70,12 @@ def status_of(document: Document) -> AdrStatus:
 
 def has_status(document: Document) -> bool:
     return bool(document.labelled(words.STATUS_LABELS))
+
+
+def states_its_status(document: Document) -> bool:
+    """Whether it gives a known one, and not a description of what may stand there."""
+    status = _labelled(document)
+    return bool(status and not status.unknown and len(steps_of(status.written)) <= _OWN_STEPS)
 
 
 def tag_of(title: str) -> str:

@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from waypost.sources.adr import names
 from waypost.sources.adr import vocabulary as words
-from waypost.sources.adr.document import Document
+from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.markup import LINE_CHARS, plain
 from waypost.sources.adr.mentions import link_targets
 from waypost.sources.adr.status import AdrStatus
@@ -16,17 +17,32 @@ from waypost.values.record import Status
 _IN_PROSE = (
     r"(?i)^\W*(?:this (?:adr|decision|record|entry) )?(?:supersedes|replaces)\W+(?=adr|\w{0,4}-?\d)"
 )
+_PARTLY_IN_PROSE = (
+    r"(?i)\W*(?:this (?:adr|decision|record|entry) )?"
+    r"(?:(?:partly|partially) (?:supersedes|replaces)|(?:supersedes|replaces)\b.*\b(?:adr|d)\W?\d)"
+)
+# What limits a claim when it follows the record's name, as in `Supersedes ADR-3 for mobile`.
+_LIMITED = r"(?i)\d[\])*`]* (?:for(?!.* reasons?\b)|regarding|where|when) \w"
 _SUCCEEDED_IN_PROSE = r"(?i)\W{0,6}superseded by\W{1,6}(?:adr|\d)"
 
 
-def settle(
-    documents: Sequence[Document], stated: Mapping[str, AdrStatus]
-) -> tuple[dict[str, Status], dict[str, list[str]]]:
-    """Each record's status once its successors are counted, and what it supersedes. By key."""
+class Settled(NamedTuple):
+    """Each is by a record's key."""
+
+    statuses: dict[str, Status]  # once successors are counted
+    replaces: dict[str, list[str]]
+    amends: dict[str, list[str]]  # what it replaces only in part
+
+
+def settle(documents: Sequence[Document], stated: Mapping[str, AdrStatus]) -> Settled:
     succession = _Succession(documents, stated)
     statuses = {key: status.value for key, status in stated.items()}
     named = [(new, d.key) for d in documents for new in succession.of_own_accord(d)]
     claimed = [(d.key, old) for d in documents for old in succession.predecessors(d)]
+    # A record that says which part of it was replaced knows better than its successor's one line.
+    in_part = [(new, d.key) for d in documents for new in succession.successors_in_part(d)]
+    claimed = [pair for pair in claimed if pair not in in_part]
+    in_part += [(d.key, old) for d in documents for old in succession.predecessors(d, in_part=True)]
     replaces: dict[str, list[str]] = {}
     replaced: set[str] = set()
     for new, old in dict.fromkeys(named + claimed):
@@ -42,7 +58,11 @@ def settle(
     for document in documents:
         if statuses[document.key] == Status.VERIFIED and succession.has_left(document):
             statuses[document.key] = Status.SUPERSEDED
-    return statuses, replaces
+    amends: dict[str, list[str]] = {}
+    for new, old in dict.fromkeys(in_part):
+        if old not in replaces.get(new, ()):
+            amends.setdefault(new, []).append(old)
+    return Settled(statuses, replaces, amends)
 
 
 def _has_a_cycle(replaces: dict[str, list[str]]) -> bool:
@@ -72,6 +92,14 @@ class _Succession:
             found = self._resolved(_after(words.SUCCESSOR_LABELS, _prose(document)), document)
         return found
 
+    def successors_in_part(self, document: Document) -> list[str]:
+        """Those that a record in force names as replacing a part of it."""
+        status = self._statuses[document.key]
+        lines = [*_after(words.SUCCESSOR_LABELS, status.written), *_successor_fields(document)]
+        lines += [f"{f.label} {f.values[0]}" for f in document.fields if _is_partly_by(f)]
+        in_part = [line for line in lines if words.is_in_part(plain(line))]
+        return self._all_named(in_part, document) if status.value == Status.VERIFIED else []
+
     def has_left(self, document: Document) -> bool:
         """Whether it names a successor that is not among the records."""
         texts = [plain(text) for text in _successor_fields(document)]
@@ -79,24 +107,18 @@ class _Succession:
         numbers = {n for text in whole for n in _numbers(_until_others(text))} - {"0"}
         return bool(numbers) and not self._resolved(texts, document)
 
-    def predecessors(self, document: Document) -> list[str]:
+    def predecessors(self, document: Document, *, in_part: bool = False) -> list[str]:
         """A proposal replaces nothing yet."""
         if self._statuses[document.key].value in (Status.CANDIDATE, Status.REJECTED):
             return []
-        fields = document.labelled(words.PREDECESSOR_LABELS)
-        texts = [text for field in fields for text in field.values[:5]]
-        texts += [
-            text[len(words.before_any(words.PREDECESSOR_LABELS, text)) :]
-            for field in document.labelled(f"{words.STATUS_LABELS}, links")
-            for text in _after(words.PREDECESSOR_LABELS, field.values[:12])
-            if not (words.names_a_successor(text) or words.is_in_part(plain(text)))
-        ]
-        texts += [text for text in _prose(document) if re.match(_IN_PROSE, text[:100])]
-        return self._resolved([_until_others(text) for text in texts], document)
+        claims = (text for text, is_part in _claims(document) if is_part == in_part)
+        return self._all_named(list(map(_until_others, claims)), document)
 
     def _resolved(self, texts: Sequence[str], source: Document) -> list[str]:
-        whole = (text[:LINE_CHARS] for text in texts if not words.is_in_part(plain(text)))
-        found = (key for text in whole for key in self._named(text, source.path))
+        return self._all_named([t for t in texts if not words.is_in_part(plain(t))], source)
+
+    def _all_named(self, texts: Sequence[str], source: Document) -> list[str]:
+        found = (key for text in texts for key in self._named(text[:LINE_CHARS], source.path))
         return [key for key in dict.fromkeys(found) if key != source.key]
 
     def _named(self, text: str, source: str) -> Iterator[str]:
@@ -114,6 +136,37 @@ class _Succession:
             near = [d for d in found if posixpath.dirname(d.path) == posixpath.dirname(source)]
             if len(meant := in_log or near or found) == 1:
                 yield meant[0].key
+
+
+def _claims(document: Document) -> Iterator[tuple[str, bool]]:
+    """Each text that says what the record replaces, and whether that is only a part."""
+    for field in document.labelled(words.PREDECESSOR_LABELS):
+        stands = any(words.says_the_rest_stands(plain(text)) for text in field.values[:5])
+        for text in field.values[:5]:
+            yield text, stands or _is_limited(f"{field.label} {_until_others(text)}")
+    for field in document.labelled(f"{words.STATUS_LABELS}, links"):
+        for text in _after(words.PREDECESSOR_LABELS, field.values[:12]):
+            if not words.names_a_successor(text):
+                yield (
+                    text[len(words.before_any(words.PREDECESSOR_LABELS, text)) :],
+                    _is_limited(text),
+                )
+    for text in _prose(document):
+        if re.match(_IN_PROSE, text[:100]):
+            yield text, words.says_the_rest_stands(plain(text)) or _is_limited(_until_others(text))
+        elif re.match(_PARTLY_IN_PROSE, text[:200]) and words.is_in_part(plain(text)):
+            yield text, True
+
+
+def _is_partly_by(field: LabelledValue) -> bool:
+    is_named = bool(field.values) and words.mentions(words.SUCCESSOR_LABELS, field.label)
+    return is_named and words.is_in_part(field.label)
+
+
+def _is_limited(claim: str) -> bool:
+    """A linked title's own words do not count."""
+    text = plain(re.sub(r"\[[^\[\]]*\]\([^()]*\)", "ADR-0", claim[:LINE_CHARS]))
+    return words.is_in_part(text) or bool(re.search(_LIMITED, text))
 
 
 def _successor_fields(document: Document) -> list[str]:

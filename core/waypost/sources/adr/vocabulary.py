@@ -51,6 +51,24 @@ _PARTS = """
     part of, parts of, section*, portion*, aspect*, clause*, paragraph*, only, except, abschnitt*,
     sección, seção, sezione, раздел*, розділ*
 """
+_WHOLE = (
+    r"(?:whole |entire |previous |earlier |original |old |former )?"
+    r"(?:decisions?|adrs?|records?|documents?|proposals?|entry|approach|design|one|whole|entirety)"
+)
+_STANDS = (
+    r"\b(?:rest|remainder|remaining|other \w+|everything else|otherwise)\b(?: \w+){0,6}?"
+    r" (?:stands?|remains?|still|holds?|appl(?:y|ies)|unchanged|unaffected|stays?|valid|in force)\b"
+    r"|\b(?:and|but) (?:the|its)(?: \w+){1,4}? (?:stands?|still (?:holds|applies))\b"
+)
+# On folded text: "the sandbox in ADR 1", "the sandbox is superseded", and "as far as".
+_NAMES_A_PART = (
+    rf"{_STANDS}|\b(?:with respect to|as far as|insofar|as regards)\b"
+    rf"|(?:^|\b(?:supersedes|replaces) )(?:the|one|a|its) (?!{_WHOLE} (?:\w+ )?(?:in|of|from) )"
+    r"(?:\w+ ){1,8}?(?:in|of|from) (?:the )?(?:adr|d|dec|decision)? ?\d"
+    rf"|\b(?:the|its) (?!{_WHOLE} (?:is|was|has) )(?:\w+ ){{1,5}}?"
+    r"(?:is|are|was|were|has been|have been) (?:now )?(?:superseded|replaced) (?:by|in) "
+    r"(?:adr|d|dec|decision)? ?\d"
+)
 # Words that end what is said of a succession, and start on other records.
 OTHER_RELATIONS = """
     amends, amended, extends, relates, related, see, complements, builds, depends, refines, keeps,
@@ -184,8 +202,12 @@ def before_any(words: str, text: str) -> str:
 
 def is_in_part(text: str) -> bool:
     """Whether the text speaks of a part of a record."""
-    has_mark = re.search(r"§|\d['\u2019]s\b", text)
+    has_mark = re.search(r"§|\d['\u2019]s\b", text) or re.search(_NAMES_A_PART, folded(text))
     return bool(has_mark or _partly().search(folded(text)) or mentions(_PARTS, text))
+
+
+def says_the_rest_stands(text: str) -> bool:
+    return bool(re.search(_STANDS, folded(text)))
 
 
 def names_a_successor(text: str) -> bool:
@@ -202,7 +224,9 @@ def status_and_rest(text: str) -> tuple[Status | None, str]:
     words = re.sub(r"^(?:\d+ )*", "", folded(text))
     before, *afters = _partly().split(words)
     if len(afters) != 1:
-        return _status_and_rest(words)
+        status, rest = _status_and_rest(words)
+        stands = status == Status.SUPERSEDED and re.search(_STANDS, rest)
+        return Status.VERIFIED if stands else status, rest
     status, rest = _status_and_rest(" ".join(f"{before} {afters[0]}".split()))
     is_beside = rest == afters[0].strip() and not starts_with("because, due, since", rest)
     qualifies_it = not before or is_beside or not afters[0] or not rest

@@ -12,6 +12,7 @@ from waypost.sources.adr import fields, names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.entries import RawEntry, entries_of
+from waypost.sources.adr.guides import is_left_blank
 from waypost.sources.adr.logs import LogEntry, is_unfilled
 from waypost.sources.adr.markup import plain
 from waypost.sources.adr.mentions import named_paths
@@ -52,6 +53,9 @@ def read_named_notes(folder: Folder, files: list[str], tree: Worktree, batch: Ba
             limits.require_within("It", len(text), limits.SOURCE_BYTES, "characters", "Split it.")
             document = Document.parse(where, text)
             entries = list(filter(_says_something, entries_of(document)))
+            entries = [
+                e for e in entries if e.heading.title or not is_left_blank(LogEntry(where, e))
+            ]
             if not entries:
                 raise unreadable("It has only headings, or nothing.")
             seen = Counter[str]()
