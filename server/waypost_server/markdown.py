@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from html import escape
 from typing import TYPE_CHECKING
 
 from waypost.privacy.display import printable
@@ -21,13 +20,14 @@ if TYPE_CHECKING:
 _GLANCE_CHARS = 1500
 # The parser drops what is nested 20 deep, so text that comes near that is shown as it is.
 _DEEPEST = 18
-_DIFF_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
 _WEB = re.compile(r"https?://[^\s<>`|\\]+", re.IGNORECASE)
 _DOCUMENT = re.compile(r"[\w./%-]*(?:\.[A-Za-z]\w*|/)(?:#[\w-]*)?|#[\w-]+")
 _MARKUP = re.compile(
     r"`|~~|\*[^\s*]|[^\s*]\*|(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])"
     r"|<[^\s=\d]|\][(:]|&#?\w+;|\\(?:\W|_|$)"
 )
+# Chinese, Japanese and Thai put no spaces around the code in a sentence.
+_WORD = re.compile(r"[^\s\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]+")
 _STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>|]|[#*+]+(?: |$)|[-=:]+(?:[ |]|$)))")
 
 
@@ -46,6 +46,7 @@ def safe(markdown: str, below: int = 0) -> str:
 
 
 def html(safe_markdown: str) -> str:
+    """For a page's own headings and rows. People's text goes through `render`."""
     rendered: str = _parser().render(safe_markdown)
     return rendered
 
@@ -93,18 +94,7 @@ def _parser() -> MarkdownIt:
             """What has any other target, as in `handlers[kind](session)`, stays text."""
             return bool(_WEB.fullmatch(url) or _DOCUMENT.fullmatch(url))
 
-    options = {"html": False, "highlight": _highlighted}
-    return Parser("commonmark", options).enable(["table", "strikethrough"])
-
-
-def _highlighted(text: str, language: str, _: str) -> str:
-    """The lines of a diff, each with a class. Empty for any other code, which stays plain."""
-    lines = text.removesuffix("\n").split("\n") if language == "diff" else ()
-    kinds = ("hunk" if re.match(r"[-+]{3} [ab/]", x) else _DIFF_CLASSES.get(x[:1]) for x in lines)
-    return "".join(
-        f'<span class="line {kind or "same"}">{escape(line)}\n</span>'
-        for line, kind in zip(lines, kinds, strict=True)
-    )
+    return Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
 def _blocks(nodes: Sequence[Node]) -> str:
@@ -214,9 +204,10 @@ def _words(text: str) -> str:
         bare = found[0].rstrip(".,;:!?")
         if _MARKUP.search(bare):
             return code(bare) + found[0][len(bare) :]
-        return code(found[0]) if _MARKUP.search(found[0]) else found[0]
+        with_neighbours = text[max(found.start() - 1, 0) : found.end() + 1].strip()
+        return code(found[0]) if _MARKUP.search(with_neighbours) else found[0]
 
-    return re.sub(r"\S+", word, text)
+    return _WORD.sub(word, text)
 
 
 def _line(line: str) -> str:

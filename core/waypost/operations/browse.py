@@ -1,10 +1,11 @@
-"""Looking through all of a project's records: by parts of their words, and in groups."""
+"""Looking through all of a project's records: by search, by parts of words, and in groups."""
 
 import re
 from enum import StrEnum
 from posixpath import dirname
 from typing import NamedTuple
 
+from waypost.context.search import Query
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.index import schema
@@ -12,6 +13,8 @@ from waypost.values.record import KINDS, Authority, Entry, Status, View, importa
 
 NONE = "(none)"  # the group of the records that have no tag, or no folder
 
+# Nobody reads further down a ranking. Records that have all of the words are listed beyond it.
+_RANKED = 100
 _NUMBER = re.compile(r"(?i)\s*(?:adr)?[-_ #]*0*(\d+)\s*")
 
 
@@ -80,26 +83,34 @@ def _wanted(project: Project, wanted: Wanted) -> list[Entry]:
 
 
 def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]:
-    """By an ADR's number; by the title; by the rest; and last, by other forms of the words."""
+    """By an ADR's number, then as `search` ranks them, and then by parts of words."""
     words, adrs = typed.casefold().split(), {entry.record.id for entry in numbered(project, typed)}
-    # `search` takes any one of several words, which would only lengthen the list.
-    hits = project.search.find(typed, search=False) if len(words) == 1 else []
-    stemmed = {hit.view.record.id for hit in hits}
+    ids = {entry.record.id for entry in entries}
+    hits = project.search.hits(Query(typed), _RANKED, lambda e: e.record.id in ids, search=False)
+    places = {hit.view.record.id: (not hit.view.entry.active, n) for n, hit in enumerate(hits)}
+    # `search` knows nothing of a word that is still being typed, so it cannot rank by it.
+    is_unfinished = not project.search.hits(Query(words[-1]), 1, lambda _: True, search=False)
     starts = [re.compile(rf"(?<![^\W_]){re.escape(word)}") for word in words]
 
-    def rank(entry: Entry) -> int | None:
+    def by_parts(entry: Entry) -> int | None:
         record, title = entry.record, entry.record.title.casefold()
-        if record.id in adrs:
-            return 0
         if all(start.search(title) for start in starts):
-            return 1
+            return 0
         names = " ".join([title, record.id, *record.aliases, *record.tags, *_paths(entry)])
         if all(word in names.casefold() for word in words):
-            return 2
+            return 1
         text = f"{names} {record.body}".casefold()
-        if all(word in text for word in words) and all(start.search(text) for start in starts):
-            return 3
-        return 4 if record.id in stemmed else None
+        has_all = all(word in text for word in words) and all(s.search(text) for s in starts)
+        return 2 if has_all else None
+
+    def rank(entry: Entry) -> tuple[int, ...] | None:
+        id = entry.record.id
+        if id in adrs:
+            return (0,)
+        part = by_parts(entry) if is_unfinished or id not in places else None
+        if part is not None:
+            return 1 if is_unfinished else 3, part
+        return (2, *places[id]) if id in places else None
 
     ranked = [(found, entry) for entry in entries if (found := rank(entry)) is not None]
     return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]

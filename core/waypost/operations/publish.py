@@ -5,16 +5,17 @@ from functools import lru_cache
 
 from waypost.impact.assessment import assess
 from waypost.operations.check import CheckRequest, check
-from waypost.privacy.display import one_line, printable
+from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.project import Project
+from waypost.records.gate import Gate
 from waypost.repo.git.file_log import file_histories
 from waypost.repo.git.log import is_shallow
 from waypost.repo.git.refs import head_commit
+from waypost.repo.git.remotes import remote_of
 from waypost.shared import Shared
-from waypost.sources.adr.document import Document
-from waypost.sources.adr.fields import body_of
 from waypost.sources.imports.jsonl import export_lines
+from waypost.sources.written import WrittenTexts
 from waypost.text.source import SourceText
 from waypost.values.finding import Checked
 from waypost.values.impact import Impact
@@ -27,8 +28,8 @@ _LINE_CHARS = 400
 
 
 def team_memory(project: Project) -> Shared[TeamMemory]:
-    """What the site shows: every shared record but the candidates."""
-    return Shared(project, _team_memory)
+    """Every shared record that is, or once was, more than a candidate."""
+    return Shared(project, lambda team: _team_memory(team, Gate(project.tree, project.catalog)))
 
 
 def shared_check(project: Project, request: CheckRequest) -> Shared[Checked]:
@@ -46,40 +47,36 @@ def shared_export(project: Project) -> Shared[Iterable[str]]:
     return Shared(project, lambda team: export_lines(team.catalog, team.tree))
 
 
-def _team_memory(project: Project) -> TeamMemory:
-    entries = project.catalog.all()
-    shared = {e.record.id: e for e in entries if e.record.status != Status.CANDIDATE}
-    views = [_without_others(view, shared) for view in project.views.of(shared.values())]
-    histories = file_histories(project.git, {e.path for e in shared.values() if e.path})
-    read = lru_cache(maxsize=256)(project.tree.read)
+def _team_memory(team: Project, gate: Gate) -> TeamMemory:
+    shared = {entry.record.id: entry for entry in team.catalog.all() if _has_a_page(entry)}
+    views = [_without_others(view, shared) for view in team.views.of(shared.values())]
+    histories = file_histories(team.git, {e.path for e in shared.values() if e.path})
+    texts = WrittenTexts(team.tree, team.catalog, gate.without_hidden_ids)
+    read = lru_cache(maxsize=256)(team.tree.read)
     records = [
         SharedRecord(
             view,
-            _whole_text(project, view.entry),
+            texts.of(view.entry),
             list(_excerpts(view, read)),
             [_safe(commit) for commit in histories.get(view.entry.path or "", ())],
         )
         for view in views
     ]
-    commit = head_commit(project.git)
-    return TeamMemory(project.root.name, commit, is_shallow(project.git), records)
+    git = team.git
+    return TeamMemory(team.root.name, head_commit(git), is_shallow(git), remote_of(git), records)
+
+
+def _has_a_page(entry: Entry) -> bool:
+    """A rejected card never left the inbox. A rejected ADR is a document that the team keeps."""
+    if entry.record.status == Status.REJECTED:
+        return entry.authority == Authority.SOURCE
+    return entry.record.status != Status.CANDIDATE or entry.unconfirmed
 
 
 def _without_others(view: View, shown: Collection[str]) -> View:
     """Without the links that lead to no page."""
     links = tuple(link for link in view.record.links if link.target in shown)
     return view._replace(entry=view.entry._replace(record=view.record._replace(links=links)))
-
-
-def _whole_text(project: Project, entry: Entry) -> str:
-    """The index holds only the start of a long ADR."""
-    body, path = entry.record.body, entry.path or ""
-    is_cut = entry.authority == Authority.SOURCE and body.endswith(f" {path}.")
-    if is_cut and (source := project.tree.read(path)):
-        document = Document.parse(path, source.text)
-        if body_of(document) == body:  # and not one entry of a log
-            return printable(redact(body_of(document, len(source.text))))
-    return body
 
 
 def _excerpts(view: View, read: Callable[[str], SourceText | None]) -> Iterator[PinnedCode]:

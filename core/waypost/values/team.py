@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from waypost.values.document import WrittenText
 from waypost.values.pin import Pin, Placement
 from waypost.values.record import View
+from waypost.values.remote import Remote
 
 
 class FileCommit(NamedTuple):
@@ -25,7 +27,7 @@ class PinnedCode(NamedTuple):
 
 class SharedRecord(NamedTuple):
     view: View  # without links to, or flags about, records that are not shared
-    text: str  # its body, and of a long ADR, the rest too
+    written: WrittenText
     excerpts: list[PinnedCode]
     commits: list[FileCommit]  # of its card or source, newest first
 
@@ -34,4 +36,5 @@ class TeamMemory(NamedTuple):
     name: str
     commit: str | None
     is_shallow: bool  # then the histories are cut short
+    remote: Remote | None  # where its commits have pages
     records: list[SharedRecord]

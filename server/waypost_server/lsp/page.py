@@ -1,5 +1,6 @@
 """A page: Markdown that is safe to render, and what can be done from each part of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import count
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from waypost_server import markdown
 from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.text import Lines
+from waypost_server.render.direction import is_right_to_left
 
 
 class Row(NamedTuple):
@@ -25,7 +27,16 @@ class Aside(NamedTuple):
     text: str
 
 
-Block = str | Row | Aside
+class Prose(NamedTuple):
+    """A record's whole text. In its HTML, each of its links starts with `PROSE_LINK`."""
+
+    text: str  # as Markdown, for an editor that shows no HTML
+    html: str
+    links: Sequence[Offer]
+
+
+PROSE_LINK = '<a href="#" data-offer>'
+Block = str | Row | Aside | Prose
 
 
 class Section(NamedTuple):
@@ -71,6 +82,9 @@ class Page(NamedTuple):
                     lines.pop()
                 if isinstance(block, Row) and block.link:
                     links.append(Placed(block.link, Lines(len(lines) + 1, len(lines) + 1), True))
+                elif isinstance(block, Prose):
+                    whole = Lines(len(lines) + 1, len(lines) + 1 + block.text.count("\n"))
+                    links += [Placed(link, whole, True) for link in block.links]
                 lines += [*_markdown(block).split("\n"), ""]
                 last_block = block
             spans.append((Lines(first, len(lines)), links))
@@ -85,7 +99,7 @@ def _markdown(block: Block) -> str:
     if isinstance(block, Row):
         box = {None: "", False: "[ ] ", True: "[x] "}[block.is_ticked]
         return f"- {box}{block.lead}{block.text}"
-    return block.text if isinstance(block, Aside) else block
+    return block if isinstance(block, str) else block.text
 
 
 def _html(section: Section, numbers: Iterator[int]) -> Iterator[str]:
@@ -94,7 +108,7 @@ def _html(section: Section, numbers: Iterator[int]) -> Iterator[str]:
         for offer in section.buttons
     )
     blocks = list(filter(None, section.blocks))
-    yield markdown.html(section.heading)
+    yield _directed(markdown.html(section.heading), section.heading)
     if blocks and isinstance(blocks[0], Aside):
         yield _block_html(blocks.pop(0), numbers)
     yield f"<nav>{buttons}</nav>" if buttons else ""
@@ -103,7 +117,11 @@ def _html(section: Section, numbers: Iterator[int]) -> Iterator[str]:
 
 def _block_html(block: Block, numbers: Iterator[int]) -> str:
     if isinstance(block, str):
-        return markdown.html(block)
+        from waypost_server.render.document import fragment
+
+        return fragment(block)
+    if isinstance(block, Prose):
+        return re.sub(PROSE_LINK, lambda _: _link(next(numbers)), block.html)
     text = markdown.inline_html(block.text)
     if isinstance(block, Aside):
         return f"<aside>{text}</aside>"
@@ -111,5 +129,14 @@ def _block_html(block: Block, numbers: Iterator[int]) -> str:
         state = f'aria-label="{escape(block.text)}"' + (" checked" if block.is_ticked else "")
         text = f'<input type="checkbox" data-offer="{next(numbers)}" {state}> {text}'
     elif block.link:
-        text = f'<a href="#" data-offer="{next(numbers)}">{text}</a>'
-    return f'<div class="row"><span>{escape(block.lead)}</span>{text}</div>'
+        text = f"{_link(next(numbers))}{text}</a>"
+    row = f'<div class="row"><span>{escape(block.lead)}</span>{text}</div>'
+    return _directed(row, block.text.partition(" (")[0])
+
+
+def _link(number: int) -> str:
+    return f'<a href="#" data-offer="{number}">'
+
+
+def _directed(html: str, text: str) -> str:
+    return html.replace(">", ' dir="rtl">', 1) if is_right_to_left(text) else html

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from waypost.present.records import summary
 from waypost.values.graph import Edge
-from waypost.values.record import KINDS, Authority, Kind, Priority, Status, View
+from waypost.values.record import KINDS, Authority, Kind, Priority, View
 from waypost.values.team import SharedRecord, TeamMemory
-from waypost_server.site import prose
+from waypost_server.render import gfm
 
 # A picture with more links than this is no longer read at a glance. All are listed below it.
 _PICTURED_LINKS = 12
@@ -22,6 +22,7 @@ WHOLE_PROJECT = ""
 # An area with more records than this is split into its folders, if that leaves a few together.
 _ROOMY, _FEWEST_TOGETHER = 12, 2
 _MAX_DEPTH = 4
+_NUMBERED = r"adr-?0*(\d{1,4})-(?!\d\d-\d\d-)"
 _HOLDS_PACKAGES = ("apps", "crates", "packages", "services")
 _DOCUMENTS = re.compile(r"(?i)(?:^|/)[\w.-]*(?:docs?|adrs?|decisions?|architecture|rfcs?)\b.*")
 
@@ -32,23 +33,30 @@ class RecordPage:
     """One record, with what the site has worked out about it."""
 
     def __init__(self, shared: SharedRecord) -> None:
-        self.view, self.text, self.excerpts, self.commits = shared
+        self.view, self.written, self.excerpts, self.commits = shared
         self.record = self.view.record
         self.file = f"{self.record.id}.html"
         self.date = self.record.created or (self.commits[-1].date if self.commits else "")
+        self.folders: set[str] = set()  # that it has code in
         self.areas: list[str] = []
         self.edges: list[Edge] = []  # those that start or end at it
 
     @cached_property
     def summary(self) -> str:
-        return re.sub(r":$", " …", prose.plain(summary(self.record.body), self.text))
+        return re.sub(r":$", " …", gfm.plain(summary(self.record.body), self.written.text).strip())
+
+    @property
+    def number(self) -> str:
+        """An ADR's, or that in the label of a log's entry."""
+        labels = (re.fullmatch(r"\D+0*(\d+)", alias) for alias in self.record.aliases[:1])
+        found = re.match(_NUMBERED, self.record.id) or next(labels, None)
+        return found[1] if found and self.view.entry.authority == Authority.SOURCE else ""
 
     @property
     def label(self) -> str:
         """Its kind, or for an ADR that has one, its number."""
-        number = re.match(r"adr-0*(\d{1,4})-(?!\d\d-\d\d-)", self.record.id)
-        is_adr = self.view.entry.authority == Authority.SOURCE
-        return f"ADR {number[1]}" if number and is_adr else self.record.label
+        is_numbered = self.number and re.match(_NUMBERED, self.record.id)
+        return f"ADR {self.number}" if is_numbered else self.record.label
 
     @property
     def needs_review(self) -> bool:
@@ -58,15 +66,6 @@ class RecordPage:
     def successors(self) -> list[str]:
         replacing = (edge for edge in self.edges if edge.relation == "supersedes")
         return [edge.source for edge in replacing if edge.target == self.record.id]
-
-    def search_words(self) -> str:
-        """Each word that finds the record, once."""
-        record = self.record
-        paths = [placed.path or "" for placed in self.view.placements]
-        places = [str(pin.place) for pin in record.pins]
-        texts = [record.title, record.id, *record.tags, *record.aliases, *paths, *places]
-        words = re.findall(r"\w+", " ".join([*texts, *record.scope, self.text]).lower())
-        return " ".join(dict.fromkeys(words))
 
 
 class Area(NamedTuple):
@@ -84,16 +83,24 @@ class Contents:
         self.memory = memory
         pages = sorted(map(RecordPage, memory.records), key=lambda page: page.date, reverse=True)
         self.pages = {page.record.id: page for page in pages}  # newest first
-        self.in_force = [page for page in pages if page.record.status == Status.VERIFIED]
+        self.in_force = [page for page in pages if page.view.entry.active]
         self.project = next((p for p in self.in_force if p.record.kind == Kind.PROJECT), None)
         for page in pages:
+            page.folders = _folders(page.view, is_folder)
             for link in page.record.links:
                 edge = Edge(page.record.id, link.relation, link.target)
                 for id in dict.fromkeys((edge.source, edge.target)):
                     self.pages[id].edges.append(edge)
-        for folder, ids in areas_of((page.view for page in pages), is_folder).items():
+        areas = _split(WHOLE_PROJECT, {id: page.folders for id, page in self.pages.items()})
+        for folder, ids in areas.items():
             for id in ids:
                 self.pages[id].areas.append(folder)
+        self._filtered = {above for folder in areas for above in _with_those_above(folder)}
+
+    def areas_around(self, page: RecordPage) -> list[str]:
+        """The values of the area filter that find it. An area includes its subfolders."""
+        around = {above for folder in page.folders for above in _with_those_above(folder)}
+        return sorted(around & self._filtered)
 
     def areas(self) -> list[Area]:
         """The areas that have a record in force: the whole project's first, then by size."""
@@ -131,10 +138,9 @@ def _rank(page: RecordPage) -> int:
     return KINDS.index(page.record.kind) if page.record.kind in KINDS else len(KINDS)
 
 
-def areas_of(views: Iterable[View], is_folder: Callable[[str], bool]) -> dict[str, list[str]]:
-    """The ids in each area. A record is in every area that it has code in."""
-    folders = {view.record.id: _folders(view, is_folder) for view in views}
-    return _split(WHOLE_PROJECT, folders)
+def _with_those_above(folder: str) -> list[str]:
+    parts = (folder or ".").split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
 
 
 def _folders(view: View, is_folder: Callable[[str], bool]) -> set[str]:
@@ -150,6 +156,7 @@ def _folders(view: View, is_folder: Callable[[str], bool]) -> set[str]:
 
 
 def _split(area: str, folders: Folders) -> dict[str, list[str]]:
+    """The ids in each area. A record is in every area that it has code in."""
     depth = area.count("/") + 1 if area else 0
     inner: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for id, own in folders.items():

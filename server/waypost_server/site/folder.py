@@ -12,7 +12,7 @@ from waypost.files import read_regular, writable_path, write_atomically
 _LISTING = ".waypost-site"
 _LISTING_BYTES = 64 * 1024 * 1024
 # A listing may come from a clone, so it is believed only about names that a site can have.
-_OWN_NAME = re.compile(r"(?:records/|assets/)?\w[\w.-]*\.(?:html|css|js|svg)")
+_OWN_NAME = re.compile(r"(?:records/|assets/)?\w[\w.-]*\.(?:html|css|js|svg|png|jpeg|gif|webp)")
 
 
 class SiteFolder:
@@ -38,8 +38,9 @@ class SiteFolder:
             writable_path(self.root, name).unlink(missing_ok=True)
         self.write(_LISTING, "".join(f"{name}\n" for name in sorted(names)))
 
-    def write(self, name: str, text: str) -> None:
-        write_atomically(writable_path(self.root, name), text.encode(errors="replace"), sync=False)
+    def write(self, name: str, content: str | bytes) -> None:
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        write_atomically(writable_path(self.root, name), data, sync=False)
 
 
 def _is_empty_folder(path: Path) -> bool:

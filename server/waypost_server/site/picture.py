@@ -1,8 +1,4 @@
-"""A record's links as boxes and arrows, in columns from left to right. The template draws them.
-
-A picture has a dozen links at most. Each passes through a spot in every column that it crosses, so
-no line runs behind a box, and the spot nearest its middle carries the label.
-"""
+"""A record's links as boxes and arrows, a dozen links at most. The template draws them."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -16,6 +12,9 @@ BOX_WIDTH, BOX_HEIGHT = 216, 64
 _LABEL_HEIGHT, _LABEL_LETTER_WIDTH = 20, 6.6
 _MARGIN, _ROW_GAP, _COLUMN_GAP = 4.0, 14, 36
 _SWEEPS = 4
+_LANE_GAP, _LANES_WIDTH, _PORT_GAP = 12, 72, 16
+# Columns that are wider would shrink until their text could not be read.
+_WIDEST = 1000
 
 Point = tuple[float, float]
 Spot = str | tuple[int, int]  # a record's id, or a link's number and a column that it crosses
@@ -35,7 +34,55 @@ class Picture(NamedTuple):
     arrows: list[Arrow]
 
 
+def pictures(edges: Sequence[Edge]) -> dict[str, Picture]:
+    """By its class: the picture in columns, if it fits a page, and the one that fits a phone."""
+    wide = lay_out(edges)
+    return ({"picture": wide} if wide.width <= _WIDEST else {}) | {"stack": stack(edges)}
+
+
+def stack(edges: Sequence[Edge]) -> Picture:
+    """One box under another. Lines run down the left, and each has its label over its lower box."""
+    depths = _depths(edges)
+    order = sorted(depths, key=depths.__getitem__)
+    ends = ([order.index(edge.source), order.index(edge.target)] for edge in edges)
+    spans = [(min(rows), max(rows)) for rows in ends]
+    lanes = _lanes(spans)
+    gap = min(_LANE_GAP, _LANES_WIDTH / (max(lanes.values()) + 1))
+    left = _MARGIN + _PORT_GAP + gap * max(lanes.values())
+    tops, label_ys, y = [], {}, _MARGIN
+    for row in range(len(order)):
+        arriving = [number for number, (_, lower) in enumerate(spans) if lower == row]
+        for number in sorted(arriving, key=lambda number: lanes[spans[number][0]]):
+            label_ys[number] = y + _LABEL_HEIGHT / 2
+            y += _LABEL_HEIGHT
+        tops.append(y := y + (_ROW_GAP if arriving else 0))
+        y += BOX_HEIGHT + _ROW_GAP / 2
+    arrows = []
+    for number, (edge, (upper, lower)) in enumerate(zip(edges, spans, strict=True)):
+        lane, level = left - _PORT_GAP - gap * lanes[upper], label_ys[number]
+        start, end = tops[upper] + BOX_HEIGHT / 2, left + BOX_WIDTH - 2 * _PORT_GAP
+        down = [(left, start), (lane, start), (lane, level), (left, level)]
+        on = [(left + _label_width(edge), level), (end, level), (end, tops[lower])]
+        halves = (down, on) if edge.source == order[upper] else (on[::-1], down[::-1])
+        paths = ("M" + " ".join(f"{x:g},{y:g}" for x, y in half) for half in halves)
+        arrows.append(Arrow(edge.relation, (left + _label_width(edge) / 2, level), *paths))
+    boxes = {id: (left, top) for id, top in zip(order, tops, strict=True)}
+    return Picture(left + BOX_WIDTH + _MARGIN, tops[-1] + BOX_HEIGHT + _MARGIN, boxes, arrows)
+
+
+def _lanes(spans: list[tuple[int, int]]) -> dict[int, int]:
+    """For each row that lines start from, how far out they run: past those that start below."""
+    reach = dict(sorted(spans))
+    lanes: dict[int, int] = {}
+    for upper in sorted(reach, reverse=True):
+        lanes[upper] = max((lanes[row] + 1 for row in lanes if row < reach[upper]), default=0)
+    return lanes
+
+
 def lay_out(edges: Sequence[Edge]) -> Picture:
+    """In columns from left to right. A link passes through a spot in every column that it crosses,
+    so no line runs behind a box, and the spot nearest its middle carries the label.
+    """
     column: dict[Spot, int] = {id: 2 * depth for id, depth in _depths(edges).items()}
     routes: list[list[Spot]] = []
     for number, (source, _, target) in enumerate(edges):

@@ -19,7 +19,7 @@ _LOG = ("log", "-z", "--no-notes", _FORMAT)
 _CHANGES = ("--raw", "-c", "--root", "--show-pulls", "--no-abbrev", "--no-renames", "--no-follow")
 _MESSAGE_BYTES = 16_000
 
-_SUMMARY_FORMAT = "--format=%H%x00%as%x00%an%x00%s"
+_SUMMARY_FORMAT = "--format=%H%x00%as%x00%aN%x00%s"
 _COMMIT_OR_CHANGE = re.compile(
     rb"([0-9a-f]{40,64})\0([^\0]*)\0([^\0]*)\0([^\0]*)\0"
     rb"|\n?(?:R\d+\0([^\0]*)|([A-Z]))\0([^\0]*)\0"

@@ -1,10 +1,13 @@
 """A record in full: its text, its code, its links, the evidence for it, and its history."""
 
+import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import frozen
 
 from waypost.operations import show
+from waypost.operations.document import document
+from waypost.present import proposals
 from waypost.present.records import (
     NO_LONGER_IN_GIT,
     caption,
@@ -33,20 +36,27 @@ class Several:
 
 
 async def one(call: Call) -> Page:
-    request = show.ShowRequest(call.arguments(One).id, history=True)
-    return page_of(call, await call.run(show.details, request))
+    from waypost_server.lsp.pages.prose import prose_of  # its parsers would slow the server's start
+
+    details = await call.run(show.details, show.ShowRequest(call.arguments(One).id, history=True))
+    whole = await call.run(document, details.view.entry)
+    text, label = await asyncio.to_thread(prose_of, whole, details.view.record.title)
+    return page_of(call, details, text if text.text else "", label)
 
 
-def page_of(call: Call, details: show.Details) -> Page:
+def page_of(call: Call, details: show.Details, text: Block | None = None, label: str = "") -> Page:
+    """Without a `text` it has the record's body, as the JSON does."""
     view, record = details.view, details.view.record
     changes, tried = details.changes, details.attempt
     blocks = [
-        Aside(literal(" · ".join(_standing(view)))),
+        Aside(literal(" · ".join(filter(None, (label, *_standing(view)))))),
         *flags(view),
+        _proposal(view),
         literal(f"{record.status.capitalize()}: {record.status_reason}")
-        if record.status_reason
+        if record.status_reason and not view.entry.is_leaving
         else "",
-        safe(record.body, 1),
+        safe(record.body, 1) if text is None else text,
+        *_under("Applies when", (Row(literal(phrase)) for phrase in record.when)),
         *_under("What changed since it was verified", _changes(view, changes)),
         *(_under(literal(tried.caption), diffs([tried.whole])) if tried else ()),
         *_under("Code", _places(view)),
@@ -75,11 +85,13 @@ def in_brief(
     needs_judging = view.flags or view.record.status == Status.CANDIDATE
     blocks = [
         *(notes or flags(view)),
+        _proposal(view),
         *map(literal, outdated_citations(view)),
         safe(body, 2),
         "…" if body != view.record.body else "",
         *more,
         *_places(view),
+        *(_source(view) if view.record.origin.type == "manifest" else ()),
     ]
     return Section(
         f"## {literal(headline(view.record))}",
@@ -105,9 +117,19 @@ def diffs(changes: Iterable[str]) -> list[str]:
 def _standing(view: View) -> Iterator[str]:
     record = view.record
     yield record.status.capitalize()
+    yield proposals.standing(view.entry)
     yield from ["private"] if view.entry.private else ()
     yield from [record.created] if record.created else ()
     yield from [", ".join(record.tags)] if record.tags else ()
+
+
+def _proposal(view: View) -> str:
+    entry = view.entry
+    if entry.unconfirmed:
+        return proposals.UNCONFIRMED
+    reason = view.record.status_reason if entry.is_leaving else ""
+    sentences = (proposals.what_merging_does(entry), reason, proposals.how_to_decline(entry))
+    return literal(" ".join(sentences))
 
 
 def _under(heading: str, blocks: Iterable[Block]) -> list[Block]:
@@ -138,12 +160,20 @@ def _links(view: View, inward: Sequence[Link], others: dict[str, View]) -> Itera
         yield row(others[id], f"{relation}: ") if id in others else absent
 
 
-def _evidence(view: View) -> Iterator[Row]:
-    record, origin = view.record, view.record.origin
+def _source(view: View) -> Iterator[Row]:
+    origin = view.record.origin
     if view.entry.path and view.entry.path == origin.path:
         yield Row(code(origin.path), offers.going_to(origin.path, 1), "Read from ")
     elif origin.path:
-        yield Row(code(origin.path), lead="Taken from ")
+        link = offers.going_to(origin.path, 1) if origin.type == "manifest" else None
+        yield Row(code(origin.path), link, "Taken from ")
+    elif origin.type == "manifest":
+        yield Row("Proposed from the project's folders")
+
+
+def _evidence(view: View) -> Iterator[Row]:
+    record, origin = view.record, view.record.origin
+    yield from _source(view)
     if origin.type == "agent":
         yield Row("Proposed by an agent")
     if origin.attempt:

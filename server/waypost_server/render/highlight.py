@@ -1,7 +1,9 @@
 """Code as HTML, coloured by Pygments."""
 
+import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from html import escape
 from posixpath import basename
 from textwrap import dedent
 
@@ -14,6 +16,9 @@ from pygments.util import ClassNotFound
 
 _SPANS = HtmlFormatter(nowrap=True)
 _LIGHT, _DARK = "xcode", "github-dark"
+_DIFF_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
+# A sample that is longer is data, and some lexers take quadratic time.
+_COLOURED_CHARS = 20_000
 
 
 def excerpt(path: str, lines: Sequence[str]) -> list[Markup]:
@@ -24,7 +29,10 @@ def excerpt(path: str, lines: Sequence[str]) -> list[Markup]:
 
 def sample(code: str, language: str) -> str:
     """A fenced sample, in the language that its fence names."""
-    return highlight(code, _lexer_named(language), _SPANS)
+    if language == "diff":
+        return "".join(map(_diff_line, code.removesuffix("\n").split("\n")))
+    is_coloured = language and len(code) <= _COLOURED_CHARS
+    return highlight(code, _lexer_named(language), _SPANS) if is_coloured else escape(code)
 
 
 def stylesheet() -> str:
@@ -36,6 +44,11 @@ def stylesheet() -> str:
             ("(prefers-color-scheme: dark)", _DARK),
         )
     )
+
+
+def _diff_line(line: str) -> str:
+    kind = "hunk" if re.match(r"[-+]{3} [ab/]", line) else _DIFF_CLASSES.get(line[:1], "same")
+    return f'<span class="line {kind}">{escape(line)}\n</span>'
 
 
 def _colours(style: str) -> str:
@@ -52,10 +65,10 @@ def _lexer_for_file(name: str) -> Lexer:
     return lexer
 
 
-@cache
+@lru_cache(maxsize=256)
 def _lexer_named(language: str) -> Lexer:
     try:
-        lexer: Lexer = get_lexer_by_name(language)
+        lexer: Lexer = get_lexer_by_name(language, startinline=True)
     except ClassNotFound:
         lexer = TextLexer()
     return lexer
