@@ -7,12 +7,16 @@ _PLAIN = b"abcdefghijklmnopqrstuvwxyz "
 _UNLIMITED = 1 << 60
 # Of a section's share, titles may take this much before any reason is given.
 _TITLES_FIRST = 0.7
+# A piece may always grow this long, however little room a more relevant one has.
+_SHORT_PIECE = 800
 
 
 class Piece(NamedTuple):
     section: str
     id: str
     forms: Sequence[str]  # each whole in itself, from the shortest
+    worth: float | None = None  # its relevance, if it is ranked against other pieces
+    reason: int = 1  # the form that first shows why it is offered
 
 
 def estimate_tokens(text: str) -> int:
@@ -59,8 +63,9 @@ def fit(
 ) -> dict[int, str]:
     """The form chosen for each piece that fits, by its position. Earlier pieces matter more.
 
-    Each section first spends its own share, on titles and then on summaries. What is left goes
-    to more titles, more summaries and at last whole bodies, wherever they are.
+    Each section first spends its own share: on titles, its first piece's reason, and summaries.
+    What is left goes to more titles and summaries, wherever they are. Ranked pieces then grow in
+    proportion to their worth, and none outgrows a better one that is cut short.
     """
     filling = _Filling(pieces, headings, budget)
     sections = dict.fromkeys(piece.section for piece in pieces)
@@ -70,10 +75,20 @@ def fit(
         share = shares[section] / total
         spare = filling.grow(own, 0, budget.part(share * _TITLES_FIRST))
         rest = budget.part(share * (1 - _TITLES_FIRST))
-        spare = filling.grow(own, 1, Budget(spare.chars + rest.chars, spare.thirds + rest.thirds))
-        filling.grow(own, 0, spare)
-    for level in range(max((len(piece.forms) for piece in pieces), default=0)):
-        filling.grow(range(len(pieces)), level, filling.room)
+        spare = Budget(spare.chars + rest.chars, spare.thirds + rest.thirds)
+        for level in range(1, pieces[own[0]].reason + 1):
+            spare = filling.grow(own[:1], level, spare)
+        filling.grow(own, 0, filling.grow(own, 1, spare))
+    steps = sorted(
+        (len(form) / piece.worth if piece.worth and level > 1 else level, number, level)
+        for number, piece in enumerate(pieces)
+        for level, form in enumerate(piece.forms)
+    )
+    before = None
+    while before != filling.room:  # a piece that is whole at last lets lesser ones grow
+        before = filling.room
+        for _, number, level in steps:
+            filling.grow([number], level, filling.room)
     return {
         number: pieces[number].forms[filling.levels[number]] for number in sorted(filling.levels)
     }
@@ -89,8 +104,10 @@ class _Filling:
     def grow(self, numbers: Iterable[int], level: int, allowance: Budget) -> Budget:
         """Raise each piece from the level below while it fits. Returns what is not spent."""
         for number in numbers:
-            section, _, forms = self._pieces[number]
+            section, _, forms, *_ = self._pieces[number]
             if self.levels.get(number, -1) != level - 1 or level >= len(forms):
+                continue
+            if level > 1 and self._outgrows_a_better(number, len(forms[level])):
                 continue
             text, refund = self._unpaid[section] + forms[level], forms[level - 1] if level else ""
             chars, thirds = self.room.price(text, refund)
@@ -103,3 +120,13 @@ class _Filling:
                 )
                 self._unpaid[section], self.levels[number] = "", level
         return allowance
+
+    def _outgrows_a_better(self, number: int, chars: int) -> bool:
+        worth = self._pieces[number].worth
+        if worth is None or chars <= _SHORT_PIECE:
+            return False
+        return any(
+            chars * max(better.worth, worth) > len(better.forms[level]) * worth
+            for at, better in enumerate(self._pieces[:number])
+            if better.worth and (level := self.levels.get(at, -1)) in range(len(better.forms) - 1)
+        )
