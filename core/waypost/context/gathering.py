@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from waypost.context.relevance import Match, Topic
-from waypost.context.search import Hit, Query, Search
-from waypost.context.terms import BORN, heading
+from waypost.context.search import Hit, Query, Search, applies_here
+from waypost.context.terms import BORN, heading, is_searchable
 from waypost.privacy.globs import glob_regex
 from waypost.records.flags import contradicting
 from waypost.records.graph import successors
@@ -17,7 +17,7 @@ from waypost.repo.worktree import Worktree
 from waypost.text.words import words
 from waypost.values.manifest import Excluded
 from waypost.values.pin import Place
-from waypost.values.record import MAP_KINDS, Entry, Kind, Status, View
+from waypost.values.record import MAP_KINDS, Entry, Kind, View
 from waypost.values.request import Request
 
 # In a store this small, every match is looked at, so the count of those left out is exact.
@@ -33,8 +33,11 @@ _UNASKED_RECORDS, _NEAR_THE_BEST = 3, 0.75
 _WEIGHED = 20
 # Words alone must earn this share of the best hit's score.
 _WORTH_SAYING = 0.3
+# A record that is no answer by itself needs this share of the best one's evidence.
+_BESIDE_THE_BEST = 0.33
 # Records that share one word are given only for want of better, and only this many.
 _ONE_WORD_RECORDS = 3
+_NEAR_MISSES = 3
 
 
 class Gathered(NamedTuple):
@@ -42,6 +45,7 @@ class Gathered(NamedTuple):
     excluded: list[Excluded]
     cut_short: bool = False  # whether more records may match than were looked at
     by_place_alone: bool = False  # whether places found records, and words found none
+    near_misses: Sequence[View] = ()  # if words found none, those that came closest
 
 
 class Gatherer:
@@ -62,18 +66,20 @@ class Gatherer:
     def gather(self, query: Query, request: Request, scenario: str, most: int) -> Gathered:
         if self._catalog.count(BORN) <= _SMALL_STORE:
             most = _SMALL_STORE + 1
-        hits = self._search.hits(query, most, _is_searchable, search=False)
+        wanted = _may_come_unasked if request.strict else is_searchable
+        hits = self._search.hits(query, most, wanted, search=False)
         topic = self._search.topic(query.text)
-        chosen, matches_task = (
+        chosen, matches_task, near = (
             unasked(hits, topic) if request.strict else asked(hits, topic, query.text)
         )
         ids = {hit.view.record.id for hit in chosen}
         weak = (hit.view for hit in hits if hit.view.record.id not in ids)
         found = Gathered(
             [],
-            [Excluded(view.record.id, "weak-match") for view in weak if view.entry.active],
+            [Excluded(view.record.id, "weak-match") for view in weak if applies_here(view.entry)],
             cut_short=len(hits) == most and hits[-1].view.record.id in ids,
             by_place_alone=bool(chosen and query.text) and not matches_task,
+            near_misses=[hit.view for hit in near if applies_here(hit.view.entry)],
         )
         for hit in chosen:
             self._admit(hit, found)
@@ -92,7 +98,7 @@ class Gatherer:
         entry, id = hit.view.entry, hit.view.record.id
         if not entry.present:
             found.excluded.append(Excluded(id, "not-in-this-checkout"))
-        elif entry.active:
+        elif applies_here(entry):
             found.hits.extend([hit, *(self._subgraph(entry) if hit.view.linked else ())])
         else:
             found.excluded.append(Excluded(id, "superseded"))
@@ -139,7 +145,7 @@ class Gatherer:
             id = hit.view.record.id
             if id in request.without:
                 excluded[id] = Excluded(id, "already-delivered")
-            elif request.scope and not _may_concern(hit.view, request.scope):
+            elif not _may_concern(hit.view, request.scope):
                 excluded[id] = Excluded(id, "out-of-scope")
             else:
                 earlier = kept.setdefault(id, hit)
@@ -147,15 +153,23 @@ class Gatherer:
                     reasons=(*dict.fromkeys(earlier.reasons + hit.reasons),)
                 )
                 excluded.pop(id, None)
-        return found._replace(hits=list(kept.values()), excluded=list(excluded.values()))
+        near = [view for view in found.near_misses if _may_concern(view, request.scope)]
+        near = [view for view in near if view.record.id not in {*kept, *request.without}]
+        return found._replace(
+            hits=list(kept.values()),
+            excluded=list(excluded.values()),
+            near_misses=near[:_NEAR_MISSES],
+        )
 
 
-def _is_searchable(entry: Entry) -> bool:
-    return entry.record.status in (Status.VERIFIED, Status.SUPERSEDED)
+def _may_come_unasked(entry: Entry) -> bool:
+    return is_searchable(entry) and not entry.is_proposed
 
 
-def _may_concern(view: View, glob: str) -> bool:
+def _may_concern(view: View, glob: str | None) -> bool:
     """A record that is tied to no path concerns them all."""
+    if not glob:
+        return True
     pins = zip(view.record.pins, view.placements, strict=True)
     paths = [placed.path or pin.place.path for pin, placed in pins]
     if any(re.match(glob_regex(glob), form) for path in paths for form in (path, f"{path}/")):
@@ -171,6 +185,7 @@ def _may_concern(view: View, glob: str) -> bool:
 class Chosen(NamedTuple):
     hits: list[Hit]
     matches_task: bool  # false if only their places, or nothing, brought them
+    near_misses: Sequence[Hit] = ()
 
 
 def unasked(hits: Sequence[Hit], topic: Topic) -> Chosen:
@@ -184,27 +199,38 @@ def unasked(hits: Sequence[Hit], topic: Topic) -> Chosen:
 
 
 def asked(hits: Sequence[Hit], topic: Topic, query: str) -> Chosen:
-    """What the request names or points at, and what probably bears on its words, in order."""
+    """What the request names or points at, and what probably bears on its words, in order.
+
+    Likely matches go only with a record that answers. Without one, they are near misses.
+    """
     floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
     worthy = {number: hit for number, hit in enumerate(hits) if hit.score >= floor}
+    is_answered = any(hit.named for hit in hits)
     if len(words(query)) == 1:
         by_words = {number for number, hit in worthy.items() if topic.shared(hit.weights)}
+        is_answered |= any(
+            not topic.is_routine or _match(hits[number], topic).is_named for number in by_words
+        )
     else:
         weighed = ((number, _match(hit, topic)) for number, hit in worthy.items())
         likely = {number: match for number, match in weighed if match.is_likely}
         by_words = _without_padding(likely)
-    chosen = [hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in by_words]
-    return Chosen(chosen, bool(by_words) or any(hit.named for hit in hits))
+        is_answered |= any(match.is_answer for match in likely.values())
+    given = by_words if is_answered else set()
+    chosen = [hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in given]
+    return Chosen(chosen, is_answered, [hits[number] for number in sorted(by_words - given)])
 
 
 def _without_padding(likely: Mapping[int, Match]) -> set[int]:
     one_word = [number for number, match in likely.items() if match.shared == 1]
-    better = likely.keys() - one_word
-    kept = [number for number in one_word if likely[number].is_clear or not better]
+    floor = _BESIDE_THE_BEST * max((match.evidence for match in likely.values()), default=0)
+    better = {n for n, m in likely.items() if m.shared > 1 and (m.is_answer or m.evidence >= floor)}
+    kept = [number for number in one_word if likely[number].is_answer or not better]
     return better.union(kept[:_ONE_WORD_RECORDS])
 
 
 def _match(hit: Hit, topic: Topic) -> Match:
     record = hit.view.record
     symbols = (placed.symbol or "" for placed in hit.view.placements)
-    return topic.match(hit.weights, " ".join((heading(record), *symbols)), record.body)
+    title = " ".join((heading(record), *symbols))
+    return topic.match(hit.weights, title, record.body, record.when)

@@ -11,7 +11,7 @@ from waypost.context import ranking
 from waypost.context.filler import content_words
 from waypost.context.ranking import Clue, Scores
 from waypost.context.relevance import Topic
-from waypost.context.terms import BORN, FULL_WEIGHT, WORD, word_weights
+from waypost.context.terms import BORN, FULL_WEIGHT, PROPOSED, WORD, word_weights
 from waypost.errors import StoreError
 from waypost.pins.locator import Locator
 from waypost.records.index import schema
@@ -23,7 +23,7 @@ from waypost.store.index import Postings, key_of
 from waypost.store.journal import Journal
 from waypost.text.words import spellings, words
 from waypost.values.pin import Place
-from waypost.values.record import Entry, View
+from waypost.values.record import Entry, Kind, View
 
 # Beside the 1 that the best match of words earns.
 _EXACT, _ERROR, _ON_THE_LINES, _SCOPED, _RENAMED, _USED = 100.0, 2.0, 1.0, 0.4, 0.7, 0.08
@@ -89,8 +89,8 @@ class Search:
     def find(
         self, query: str, places: Sequence[Place] = (), limit: int = 10, *, search: bool = True
     ) -> list[Hit]:
-        """Verified records of this checkout, best first. `search` is as for `Views`."""
-        return self.hits(Query(query, places), limit, lambda entry: entry.active, search=search)
+        """This checkout's records and proposals, best first. `search` is as for `Views`."""
+        return self.hits(Query(query, places), limit, applies_here, search=search)
 
     def hits(
         self, query: Query, limit: int, wanted: Callable[[Entry], bool], *, search: bool = True
@@ -103,6 +103,7 @@ class Search:
         self._by_name(found)
         self._by_new_name(found)
         self._by_place(found, search)
+        self._by_proposed_place(found)
         self._by_links(found)
         self._by_use(found)
         order = sorted(found.scores, key=lambda key: (-round(found.scores[key], 9), key))
@@ -153,7 +154,8 @@ class Search:
             reason = "exact id" if entry.record.id in names else "exact alias"
             found.named.add(found.add(entry, _EXACT, reason))
         for entry in self._for_error(text) if " " in text else ():
-            found.named.add(found.add(entry, _ERROR, "has the error that this attempt caused"))
+            whose = "attempt caused" if entry.record.kind == Kind.DEADEND else "record holds"
+            found.named.add(found.add(entry, _ERROR, f"has the error that this {whose}"))
 
     def _by_new_name(self, found: _Found) -> None:
         """The index has the names that cards have; code may have moved or been renamed since."""
@@ -180,6 +182,19 @@ class Search:
         for entry in self._views.covering(place.path for place in found.places):
             found.add(entry, _SCOPED)
 
+    def _by_proposed_place(self, found: _Found) -> None:
+        """`Views` finds only active records at a place."""
+        proposed = self._catalog.having(PROPOSED) if found.places else []
+        for view in self._views.of(proposed, search=False):
+            paths = [*(pin.place.path for pin in view.record.pins), *view.record.scope]
+            for place in found.places:
+                if place.start and distance(view, place) is not None:
+                    found.add(view.entry, _ON_THE_LINES)
+                elif place.path == "." or any(path.startswith(f"{place.path}/") for path in paths):
+                    found.in_folder.add(found.add(view.entry, _SCOPED, f"pinned in {place.path}/"))
+            if key_of(view.record.id) not in found.scores and any(_place_reasons(view, found)):
+                found.add(view.entry, _SCOPED)
+
     def _by_links(self, found: _Found) -> None:
         top = ranking.best(found.scores, _LINKED_HITS)
         records = [e.record for e in self._catalog.entries(key for key, _ in top) if e.active]
@@ -198,6 +213,11 @@ class Search:
             for id, uses in Counter(event.data["id"] for event in events).items():
                 if (key := key_of(id)) in found.scores:
                     found.scores[key] *= 1 + _USED * min(uses, 3)
+
+
+def applies_here(entry: Entry) -> bool:
+    """Whether someone who asks is given it: an active record, or a proposal of this branch."""
+    return entry.active or entry.is_proposed
 
 
 def _explained(view: View, found: _Found) -> Hit:

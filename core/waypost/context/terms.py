@@ -10,22 +10,34 @@ FULL_WEIGHT = 255
 # Every searchable record has this term. Its weight is the record's date, in steps from 1990.
 BORN = "born"
 DAYS_PER_AGE = 91
+# The records that this branch proposes. They are few, so a search of places looks at each.
+PROPOSED = "proposed"
 
 # BM25. The typical length is a constant, and not the store's mean, so that a record's weights
 # never depend on which other records were there when it was indexed.
 _SATURATION, _LENGTH_PENALTY, _TYPICAL_LENGTH = 1.6, 0.6, 60
 _HEADING_COUNTS = 2
+# An author chose a phrase's words, so they weigh at least this in a record of any length.
+_IN_PHRASE = 102
+
+
+def is_searchable(entry: Entry) -> bool:
+    """A superseded record is found for its successor's sake; an absent one, to say that it is."""
+    was_accepted = entry.record.status in (Status.VERIFIED, Status.SUPERSEDED)
+    return was_accepted or entry.active or entry.is_proposed
 
 
 def search_terms(entry: Entry) -> dict[str, int]:
-    """A superseded record is found for its successor's sake; an absent one, to say that it is."""
-    record = entry.record
-    if record.status not in (Status.VERIFIED, Status.SUPERSEDED):
+    if not is_searchable(entry):
         return {}
+    record = entry.record
     text = " ".join((record.body, *record.errors, *record.patterns))
     names = " ".join(f"{pin.place.path} {pin.place.symbol or ''}" for pin in record.pins)
     weights = word_weights(heading(record), text, names)
-    return {WORD + word: weight for word, weight in weights.items()} | {BORN: _age(record.created)}
+    for word in words(" ".join(record.when)):
+        weights[word] = max(weights.get(word, 0), _IN_PHRASE)
+    terms = {WORD + word: weight for word, weight in weights.items()} | {BORN: _age(record.created)}
+    return terms | {PROPOSED: 1} if entry.is_proposed else terms
 
 
 def word_weights(title: str, text: str, names: str = "") -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Recognising the error that a dead end caused, in the output of another run."""
+"""Recognising the error that a record holds, in the output of another run."""
 
 import re
 

@@ -1,10 +1,10 @@
-"""The index terms through which a dead end's tripwires are found."""
+"""The index terms through which a dead end's tripwires, and any record's errors, are found."""
 
 import re
 
 from waypost.tripwires.fingerprint import Part, decode
 from waypost.tripwires.grams import KEYWORDS, SHAPE
-from waypost.values.record import Entry, Kind
+from waypost.values.record import Entry, Kind, Record
 
 GRAM, PATTERN, ERROR = "tg:", "tp:", "te:"
 # With these, a kind of lookup that can find nothing is never made.
@@ -17,10 +17,22 @@ _KEY_WORDS = 4
 
 
 def tripwire_terms(entry: Entry) -> dict[str, int]:
-    """A gram's weight is how many of the dead end's keys an edit must have to be looked at."""
-    record = entry.record
-    if record.kind != Kind.DEADEND or not entry.active:
+    if not entry.active:
         return {}
+    record = entry.record
+    return _error_terms(record) | (_code_terms(record) if record.kind == Kind.DEADEND else {})
+
+
+def _error_terms(record: Record) -> dict[str, int]:
+    if not record.errors:
+        return {}
+    from waypost.tripwires.failures import signature
+
+    return {ERROR + max(words, key=len): 1 for words in map(signature, record.errors) if words}
+
+
+def _code_terms(record: Record) -> dict[str, int]:
+    """A gram's weight is how many of the dead end's keys an edit must have to be looked at."""
     terms: dict[str, int] = {}
     parts = decode(record.fingerprint)
     votes = min(map(_votes_needed, parts), default=0)
@@ -31,12 +43,6 @@ def tripwire_terms(entry: Entry) -> dict[str, int]:
         words = pattern_words(pattern)
         words = [word for word in words if word not in KEYWORDS] or words
         terms |= dict.fromkeys((ANY_PATTERN, *(PATTERN + w for w in words[:_KEY_WORDS])), 1)
-    if record.errors:
-        from waypost.tripwires.failures import signature
-
-        terms |= {
-            ERROR + max(words, key=len): 1 for words in map(signature, record.errors) if words
-        }
     return terms
 
 

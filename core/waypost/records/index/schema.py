@@ -14,7 +14,7 @@ CITED_AS, _NAME_TAIL, _NAME_SIGN = "c:", "ct:", "cs:"
 ACTIVE = "active"
 
 # Raise this when the terms made from an entry change. A change of fields needs nothing.
-_TERMS_VERSION = 7
+_TERMS_VERSION = 8
 FORMAT = f"{_TERMS_VERSION}-{digest(shape_of(Entry), 4).hex()}"
 
 # A name from its first hyphen on. A pattern that starts with a fixed character is found fastest.
