@@ -117,7 +117,8 @@ def test_the_demo_tells_its_whole_story(plain_repo, tmp_path):
     first_why = next(step["output"] for step in steps if " why " in step["command"])
     assert "30 cents short" in first_why and "formatter" not in first_why
     assert re.search(r"(?m)^ *\+ .*key=uuid4\(\)", said["review"])
-    assert "NEEDS REVIEW" in said["compile"]
+    assert "NEEDS REVIEW" in said["compile"] and "in doubt" in said["has"]
+    assert "refuses a key" in said["reads"] and "idempotency" not in said["reads"]
     assert plain_repo.error("demo", tmp_path / "demo")["code"] == "not-empty"
 
 

@@ -20,3 +20,13 @@ def test_a_broken_card_fails_the_doctor(repo):
     assert "All is well." in repo.run("doctor").stdout
     repo.card("broken", "title: No kind")
     assert "fault: .waypost/cards/broken.md:1:" in repo.run("doctor", status=1).stdout
+
+
+def test_a_partial_clone_is_advised_to_refetch_only_until_it_has(shop):
+    shop.git("config", "uploadpack.allowFilter", "true")
+    shop.replace("src/pay.py", "range(3)", "range(4)")
+    shop.commit()
+    partial = shop.clone("partial", "--filter=blob:none")
+    assert "--refetch" in partial.run("doctor").stdout
+    partial.git("fetch", "--quiet", "--refetch", "--no-filter")
+    assert "--refetch" not in partial.run("doctor").stdout

@@ -13,7 +13,7 @@ UNASKED_CHARS = 1_600
 # Why a record is owed, beyond being relevant.
 ERROR, EDIT = "error", "edit"
 _OCCASIONS = {
-    ERROR: "The command's output has the error of a recorded dead end.\n",
+    ERROR: "The command's output has an error that a record explains.\n",
     EDIT: "The last edit brings back a recorded dead end.\n",
 }
 

@@ -10,6 +10,7 @@ from waypost.notices import warn
 from waypost.progress import Progress
 from waypost.project import Project
 from waypost.repo.git.command import Git
+from waypost.repo.git.main_line import put_branch_here
 from waypost.repo.git.log import commit_everything, start_repository
 from waypost.sources.init.first_run import FirstRun, Survey, adr_folder, set_up
 from waypost.values.record import Record
@@ -83,3 +84,8 @@ def start_example(root: Path) -> None:
 
 def commit_example(root: Path, message: str) -> None:
     commit_everything(Git(root), "Waypost demo", "demo@example.com", message)
+
+
+def branch_example(root: Path, name: str) -> None:
+    """Go on in the demo on a branch of that name, which is made or moved to HEAD."""
+    put_branch_here(Git(root), name)

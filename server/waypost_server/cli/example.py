@@ -10,6 +10,16 @@ def charge(gateway, card, amount):
     raise TimeoutError("the gateway did not answer")
 """
 
+WHY_OBSOLETE = "The gateway's v2 dedupes by itself."
+
+PROPOSAL = {
+    "kind": "knowledge",
+    "title": "The gateway's v2 refuses a key that it has seen",
+    "body": "It answers 409, even if the first try timed out. Its docs do not say so.",
+    "at": ["billing.py::charge"],
+    "when": ["a retried payment fails", "409 Conflict"],
+}
+
 FIRST_REFUND = """\
 def refund(gateway, charge_id):
     return gateway.post('/refunds', charge=charge_id)

@@ -54,6 +54,11 @@ def blobs_under(git: Git, commit: str, folder: str) -> dict[str, str]:
     return {path: head.split()[2] for head, path in entries}
 
 
+def put_branch_here(git: Git, name: str) -> None:
+    """For the demo's own repository. No other's branches are ever moved."""
+    git.run("checkout", "--quiet", "-B", name)
+
+
 def _files(common: Path, refs: list[str]) -> list[Path]:
     loose = [ref for ref in refs if ".." not in ref]
     heads = (read_git_file(common / ref) for ref in loose if ref.endswith("/HEAD"))

@@ -1,17 +1,27 @@
 """`demo`: build a small repository, and run the real commands in it."""
 
+import json
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
+from math import inf
 from pathlib import Path
 
 from waypost.errors import InputError, StoreError
-from waypost.operations.init import commit_example, start_example
+from waypost.operations.hook import handle
+from waypost.operations.init import branch_example, commit_example, start_example
+from waypost.project import Project
+from waypost.values.event import Edit, HookEvent
+from waypost.values.pin import Place
 from waypost_server.cli import example, terminal
 from waypost_server.cli.command import Call, Reply, arg, command
 from waypost_server.cli.terminal import bold, cyan
+from waypost_server.mcp.connection import Connection
+
+_ROOM = 4_000  # characters, for a hook's answer
 
 
 @command(
@@ -35,7 +45,9 @@ def _tell(stage: "_Stage") -> None:
     stage.write({"pay.py": f"{example.CHARGE}\n\n{example.FIRST_REFUND}"})
     stage.write({"auth.py": example.AUTH})
     stage.run("init --no-mine", shown=False)
+    stage.run("config review.main main", shown=False)  # it has no remote
     stage.commit("Add payments")
+    branch_example(stage.root, "main")
     fixed = example.REFUND.replace('"', "'")
     stage.write({"pay.py": f"{example.CHARGE}\n\n{fixed}"})
     stage.commit(example.REFUND_FIX)
@@ -51,31 +63,51 @@ def _tell(stage: "_Stage") -> None:
         ' --body "A fresh key on each retry charged customers twice."'
     )
 
-    stage.say("3. An experiment in auth.py fails. Record it before throwing it away.")
+    stage.say("3. charge() moves to billing.py. The decision goes with it.")
+    stage.write({"pay.py": example.REFUND, "billing.py": example.CHARGE})
+    stage.run("why billing.py:3")
+    stage.commit("Move charge() to billing.py")
+
+    _tell_of_a_pull_request(stage)
+
+    stage.say("8. An experiment in auth.py fails. Record it before throwing it away.")
     stage.write({"auth.py": example.CACHED_AUTH})
     stage.run('abandon "Cache tokens per thread" --reason "Leaks across tenants." --verified')
     stage.write({"auth.py": example.AUTH})
     stage.commit("Record what we learned")
 
-    stage.say("4. Later, someone writes the same idea in worker.py, with other names.")
+    stage.say("9. Later, someone writes the same idea in worker.py, with other names.")
     stage.write({"worker.py": example.WORKER})
     stage.run("check")
 
-    stage.say("5. charge() moves to billing.py. The decision goes with it.")
-    stage.write({"pay.py": example.REFUND, "billing.py": example.CHARGE})
-    stage.run("why billing.py:3")
 
-    stage.say("6. Someone gives each retry a new key. The decision now asks for a second look.")
-    stage.write({"billing.py": example.CHARGE.replace("key=key", "key=uuid4()")})
+def _tell_of_a_pull_request(stage: "_Stage") -> None:
+    stage.say("4. On a branch, an agent moves to the gateway's new API. Its hooks speak up.")
+    branch_example(stage.root, "gateway-v2")
+    edit = Edit("billing.py", old="key=key", new="key=uuid4()")
+    stage.hook("edits billing.py", HookEvent("before-edit", "demo", "one", edits=(edit,)))
+    stage.write({"billing.py": example.CHARGE.replace("key=key", edit.new)})
+    stage.hook("has made the edit", HookEvent("after-tool", "demo", "one", edits=(edit,)))
+
+    stage.say("5. Until someone answers, everyone sees the doubt. So the agent answers.")
     stage.run("review")
+    stage.run("compile --at billing.py")
+    stage.tool("amend", id="retry-with", verdict="obsolete", reason=example.WHY_OBSOLETE)
+    stage.tool("propose", **example.PROPOSAL)
+    stage.commit("Move to the gateway's v2")
 
-    stage.say("7. An agent asks what it must know.")
-    stage.run('compile "speed up token minting in retries" --at billing.py --at auth.py')
+    stage.say("6. The pull request shows its reviewer the code and the memory together.")
+    stage.run("impact --since main")
+
+    stage.say("7. It is merged. The next agent gets the new record, and not the retired one.")
+    branch_example(stage.root, "main")  # a fast-forward
+    read = HookEvent("after-tool", "demo", "two", reads=(Place("billing.py"),))
+    stage.hook("reads billing.py", read)
 
 
 class _Stage:
     def __init__(self, root: Path, *, quiet: bool) -> None:
-        self._root = root
+        self.root = root
         self._quiet = quiet
         self.steps: list[dict[str, str]] = []
 
@@ -85,10 +117,25 @@ class _Stage:
 
     def write(self, files: dict[str, str]) -> None:
         for path, text in files.items():
-            (self._root / path).write_bytes(text.encode())
+            (self.root / path).write_bytes(text.encode())
 
     def commit(self, message: str) -> None:
-        commit_example(self._root, message)
+        commit_example(self.root, message)
+
+    def hook(self, doing: str, event: HookEvent) -> None:
+        """With no deadline, so that a busy machine does not silence it."""
+        handled = handle(Project.open(self.root), event._replace(room=_ROOM), inf)
+        self._agent(doing, handled.answer.context)
+
+    def tool(self, name: str, **arguments: object) -> None:
+        with closing(Connection(self.root, read_only=False)) as connection:
+            answer = connection.call(name, arguments)
+        self._agent(f"calls {name} {json.dumps(arguments)}", answer)
+
+    def _agent(self, doing: str, heard: str) -> None:
+        if not self._quiet:
+            terminal.say(f"{cyan(f'agent {doing}')}\n{heard}")
+        self.steps.append({"command": f"agent {doing}", "output": heard})
 
     def run(self, line: str, *, shown: bool = True) -> None:
         """In a process of its own, as a person would. Without input, it asks nothing."""
@@ -97,7 +144,7 @@ class _Stage:
             terminal.say(cyan(f"$ waypost {line}"))
         done = subprocess.run(
             [sys.executable, "-P", "-m", "waypost_server", *shlex.split(line)],
-            cwd=self._root,
+            cwd=self.root,
             input="",
             stdout=None if live else subprocess.PIPE,
             encoding="utf-8",
