@@ -53,6 +53,16 @@ def test_it_is_told_of_code_that_it_removed_and_of_an_edit_from_a_shell(memory, 
     assert agent.read(PAY).context == ""
 
 
+def test_an_agent_that_writes_a_whole_file_is_blamed_only_for_what_it_changed(memory, quick):
+    memory.replace(PAY, *NEW_KEY)
+    memory.commit()
+    memory.replace(PAY, "def refund(self, charge_id)", "def refund(self)")
+    memory.replace(PAY, 'self.post("/refunds", charge=charge_id)', "None")
+    written = {"file_path": str(memory.root / PAY), "content": memory.read(PAY)}
+    told = quick(Claude).edited("Write", written).context
+    assert "[slow-refunds] in doubt" in told and TOLD not in told
+
+
 def test_an_unconfirmed_dead_end_advises_and_never_denies(memory, quick):
     memory.card("no-eval", "kind: deadend\ntitle: Eval\non-merge: verified\npatterns: [eval($X)]")
     heard = quick(Claude).propose(PAY, "=charge_id", "=eval(charge_id)")
@@ -74,7 +84,9 @@ def test_holds_confirms_as_an_agent_and_changes_no_status(memory, call):
 def test_phrases_and_places_are_added_and_answer_no_flag(memory, call):
     call("amend", id="same-key", when=["double charge"])
     memory.replace(PAY, *NEW_KEY)
-    said = call("amend", id="same-key", when=["billed twice"], at=[CHARGE, f"{PAY}::Gateway.refund"])
+    said = call(
+        "amend", id="same-key", when=["billed twice"], at=[CHARGE, f"{PAY}::Gateway.refund"]
+    )
     record = view(memory, "same-key").record
     assert record.when == ("double charge", "billed twice") and len(record.pins) == 2
     assert "Needs review" in said and "when: billed twice" in call("show", id="same-key")
@@ -139,6 +151,11 @@ def test_a_successor_is_found_as_the_record_that_it_replaces_was(memory, call):
     assert [str(pin.place) for pin in new.record.pins] == [CHARGE]
     old = view(memory, "same-key").entry
     assert old.in_force and old.proposal == "superseded"
+
+    memory.replace(PAY, *NEW_KEY)
+    assert not view(memory, "same-key").flags
+    (memory.root / new.entry.path).unlink()
+    assert view(memory, "same-key").flags and "has no successor" in memory.run("doctor").stdout
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,9 @@ def crowd(repo):
 def test_the_same_near_duplicates_are_listed_in_a_large_store(repo):
     repo.card("a", "kind: decision\ntitle: Retry with the same idempotency key")
     repo.card("b", "kind: decision\ntitle: Retries with the same idempotency keys")
-    repo.card("c", "kind: risk\ntitle: Refunds are slow", "The bank settles them in one nightly run.")
+    repo.card(
+        "c", "kind: risk\ntitle: Refunds are slow", "The bank settles them in one nightly run."
+    )
     repo.card("d", "kind: risk\ntitle: The bank settles refunds in one nightly run")
     repo.card("e", "kind: decision\ntitle: Never retry with the same idempotency key")
 
@@ -40,7 +42,9 @@ def test_a_dead_end_that_was_edited_in_place_is_seen_without_a_whole_sweep(repo)
     repo.card("broken", f"{DEAD_END}\npatterns: [")
     catalog = repo.open().catalog
     for id in ("pickle", "broken"):
-        wait_for(lambda: catalog.refresh() and UNSTABLE not in dict(catalog._state.folders).values())
+        wait_for(
+            lambda: catalog.refresh() and UNSTABLE not in dict(catalog._state.folders).values()
+        )
         repo.card(id, f"{DEAD_END}\npatterns: [pickle.loads($X)]")
         before = catalog.refresh(sweep=False)
         catalog.sweep_dead_ends()
@@ -72,7 +76,9 @@ def test_cards_in_subfolders_are_read_changed_and_restored_where_they_are(repo, 
 
 def test_an_adrs_small_card_may_be_filed_too(shop):
     shop.open().settings.write("adr.folders", "docs/adr", personal=True)
-    shop.write("docs/adr/0001-one.md", "# 1. One key\n\n## Status\n\nAccepted\n\n## Decision\n\nOne.\n")
+    shop.write(
+        "docs/adr/0001-one.md", "# 1. One key\n\n## Status\n\nAccepted\n\n## Decision\n\nOne.\n"
+    )
     [id] = shop.open().catalog.ids()
     edit.edit(shop.open(), id, edit.NewValues(when=["charged twice"]))
     (shop.root / ".waypost/cards/adrs").mkdir()

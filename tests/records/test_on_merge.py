@@ -85,7 +85,9 @@ def test_any_kind_of_merge_puts_it_in_force_in_each_clone_that_has_fetched(remot
 def test_verify_and_reject_work_at_once_and_deleting_the_card_declines(author):
     yes, no = propose(author), propose(author, "Never log the token")
     gone = propose(author, "Cache tokens per thread", "deadend")
-    assert [item.reasons for item in inbox(author.open()).items] == [("proposed in this change",)] * 3
+    assert [item.reasons for item in inbox(author.open()).items] == [
+        ("proposed in this change",)
+    ] * 3
     govern.verify(author.open(), [yes])
     govern.reject(author.open(), [no])
     (author.root / entry(author, gone).path).unlink()
@@ -100,7 +102,9 @@ def test_a_dead_end_guards_until_its_retirement_is_merged(remote, author):
     merge(author)
     author.git("branch", "before", "HEAD~")
     other = remote.clone("other")
-    assert "to be retired on merge" in other.run("retire", id, "--propose", "--reason=Signed").stdout
+    assert (
+        "to be retired on merge" in other.run("retire", id, "--propose", "--reason=Signed").stdout
+    )
     other.write("session.py", "state = pickle.loads(blob)\n")
     assert id in other.run("check", status=1).stdout
     other.commit()

@@ -1,10 +1,12 @@
 """The records that an agent's own edit has put in doubt, of each of which it is told once."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from waypost.agents.conversation import Conversation, digest
+from waypost.project import Project
 from waypost.records.flags import pin_flags
 from waypost.records.views import pins_in
+from waypost.text.source import SourceText
 from waypost.values.pin import UNAVAILABLE, Pin
 from waypost.values.record import Flag, Priority, View
 
@@ -12,25 +14,44 @@ from waypost.values.record import Flag, Priority, View
 _MAX_RECORDS = 3
 
 
-def notice(conversation: Conversation, views: Iterable[View], edited: Collection[str]) -> str:
+def notice(
+    project: Project,
+    conversation: Conversation,
+    views: Iterable[View],
+    edited: Sequence[SourceText],
+) -> str:
     """For the high flags in the edited files that were not there when the agent last looked."""
     raised: dict[str, Flag] = {}
     for view in views:
-        id, here = view.record.id, {pin for path in edited for pin, _ in pins_in(view, path)}
-        for pin, flag in _high_flags(view):
-            if (
-                pin in here
-                and len(raised) < _MAX_RECORDS
-                and not conversation.has_done(_key(view, pin))
-            ):
-                raised.setdefault(id, flag)
-        if id in raised and id in conversation.delivered:
-            conversation.delivered[id] = [conversation.delivered[id][0], Priority.HIGH]
+        id, heard = view.record.id, conversation.delivered.get(view.record.id)
+        texts = {pin: text for text in edited for pin, _ in pins_in(view, text.path)}
+        new = (
+            flag
+            for pin, flag in _high_flags(view)
+            if pin in texts and not conversation.has_done(_key(view, pin))
+            if heard or not _is_as_committed(project, pin, texts[pin])
+        )
+        if len(raised) < _MAX_RECORDS and (flag := next(new, None)):
+            raised[id] = flag
+            if heard:
+                conversation.delivered[id] = [heard[0], Priority.HIGH]
     if not raised:
         return ""
     from waypost.present.agent import in_doubt
 
     return in_doubt(raised)
+
+
+def _is_as_committed(project: Project, pin: Pin, text: SourceText) -> bool:
+    """Whether HEAD has the same code there. An agent that writes a whole file touches every pin."""
+    from waypost.repo.blobs import text_at
+
+    def code_in(version: SourceText) -> Sequence[str]:
+        [placed] = project.locator.follow([pin], version)
+        return version.lines[placed.start - 1 : placed.end] if placed.start else []
+
+    committed = text_at("HEAD", text.path, project.tree)
+    return committed is not None and code_in(committed) == code_in(text)
 
 
 def mark_seen(conversation: Conversation, views: Iterable[View]) -> None:

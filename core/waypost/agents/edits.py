@@ -40,12 +40,15 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
 
 
 def touched(text: str, edit: Edit, *, made: bool) -> list[Place]:
-    """The lines of `text` that the edit will change or, if it is `made`, has changed."""
+    """The lines of `text` that the edit will change or, if it is `made`, has changed.
+
+    Where the new text now stands more than once, any of them may be the edit.
+    """
     old, new = unix_lines(text if edit.old is None else edit.old), unix_lines(edit.new)
     here, there = (new, old) if made else (old, new)
     if edit.old is None:
         spans = [] if made or not text else [(0, len(text))]
-    elif edit.every and here:
+    elif here and (edit.every or (made and edit.below is None and text.count(here) > 1)):
         spans = list(_occurrences(text, here))
     else:
         spans = [span] if (span := _find(text, here, edit.below, 0)) else []

@@ -13,6 +13,7 @@ from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
 from waypost.layout import find_layout
 from waypost.project import Project
+from waypost.text.source import SourceText
 from waypost.values.event import Answer, HookEvent
 from waypost.values.record import Kind, View
 
@@ -180,8 +181,9 @@ class HookHandler:
         views = with_lost_pins_confirmed(project, records_at(project, places))
         if not event.room:
             return self._deliver(views)
+        texts = [file.text or SourceText(file.path, "") for file in placed]
         said = (
-            doubts.notice(self._conversation, views, [file.path for file in placed]),
+            doubts.notice(project, self._conversation, views, texts),
             self._fix_hint() if event.commits else "",
         )
         return self._deliver(views, "\n".join(filter(None, said)))

@@ -19,7 +19,7 @@ from waypost.repo.git.log import is_partial
 from waypost.repo.git.refs import head_commit
 from waypost.settings import SETTINGS, Settings
 from waypost.text.source import decode
-from waypost.values.record import Authority, Entry, FlagCode, Record, View
+from waypost.values.record import Authority, Entry, FlagCode, Record, Status, View
 
 
 class Symptom(NamedTuple):
@@ -103,6 +103,11 @@ def _links(entry: Entry, by_id: dict[str, Entry], most: int) -> Iterator[Symptom
                 advice = f"Change its status to superseded in {by_id[target].path}."
             message = f"{id} supersedes {target}, which is still verified. {advice}"
             yield Symptom("still-verified", message, id=target)
+    if entry.proposal == Status.SUPERSEDED and not any(
+        other.present and id in other.record.targets("supersedes") for other in by_id.values()
+    ):
+        message = f"{id} is to be superseded, but has no successor. Run `waypost verify {id}`."
+        yield Symptom("no-successor", message, id=id)
     if len(links) > most:
         message = f"{id} has {len(links)} links. Keep the {most} that matter, or split it."
         yield Symptom("many-links", message, id=id)

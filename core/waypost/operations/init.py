@@ -10,8 +10,8 @@ from waypost.notices import warn
 from waypost.progress import Progress
 from waypost.project import Project
 from waypost.repo.git.command import Git
-from waypost.repo.git.main_line import put_branch_here
 from waypost.repo.git.log import commit_everything, start_repository
+from waypost.repo.git.main_line import put_branch_here
 from waypost.sources.init.first_run import FirstRun, Survey, adr_folder, set_up
 from waypost.values.record import Record
 

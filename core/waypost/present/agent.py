@@ -32,7 +32,7 @@ HOW_TO_ANSWER = (
     "`obsolete`, or `propose` a record that `supersedes` it. Commit the card with your change."
 )
 _DUPLICATE_IS = {
-    Status.VERIFIED: "It is already recorded.",
+    Status.VERIFIED: "It is already recorded. To replace it, give its id as `supersedes`.",
     Status.CANDIDATE: "It is already waiting for a person's review.",
     Status.REJECTED: "A person has rejected it, so do not propose it again.",
 }

@@ -36,7 +36,9 @@ def how_to_decline(entry: Entry) -> str:
     if entry.proposal is None:
         return ""
     if entry.proposal == Status.VERIFIED:
-        return f"To decline, delete {entry.path}."
+        replaced = ", ".join(entry.record.targets("supersedes"))
+        also = f", and revert the on-merge line of {replaced}" if replaced else ""
+        return f"To decline, delete {entry.path}{also}."
     lines = "on-merge and status-reason lines" if entry.record.status_reason else "on-merge line"
     return f"To decline, revert the {lines} of {entry.path}."
 

@@ -2,7 +2,7 @@
 
 from waypost.records.gate import Gate
 from waypost.records.index.catalog import Catalog
-from waypost.records.views import Views
+from waypost.records.views import Views, is_answered
 from waypost.repo.worktree import Worktree
 from waypost.values.record import MAP_KINDS, Authority, Priority, Record, View, importance
 from waypost.values.review import Chores
@@ -17,7 +17,7 @@ def chores(catalog: Catalog, views: Views, tree: Worktree) -> Chores:
     merged = 0
     for entries in catalog.batches():
         merged += sum(entry.is_merged for entry in entries)
-        shared = gate.cleared([e for e in entries if e.active and not e.is_leaving])
+        shared = gate.cleared([e for e in entries if e.active and not is_answered(e, catalog)])
         for view in views.of(shared):
             if view.priority == Priority.HIGH:
                 flagged.append(view)

@@ -15,7 +15,7 @@ from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
 from waypost.text.source import SourceText
 from waypost.values.pin import Pin, PinState, Place, Placement
-from waypost.values.record import Authority, Entry, Priority, View, importance
+from waypost.values.record import Authority, Entry, Priority, Status, View, importance
 
 if TYPE_CHECKING:
     from waypost.records.scopes import Scopes
@@ -69,7 +69,7 @@ class Views:
         scopes = self.scopes() if search and any(record.scope for record in records) else None
         for entry, placements in placed:
             record = entry.record
-            may_be_flagged = entry.active and not entry.is_leaving  # which answers any flag
+            may_be_flagged = entry.active and not is_answered(entry, self._catalog)
             flags = pin_flags(record, placements) if may_be_flagged else []
             linked = bool(record.links) or schema.LINK_TO + record.id in targets
             if may_be_flagged and linked:
@@ -223,6 +223,14 @@ class Views:
         entries = self._catalog.pinned_to([path])
         entries = self._worth_placing(entries, search=not self._tree.exists(path))
         return [pin for entry in entries for pin in entry.record.pins if pin.place.path == path]
+
+
+def is_answered(entry: Entry, catalog: Catalog) -> bool:
+    """Whether a merge will withdraw it, which answers any flag. A successor may be declined."""
+    if entry.proposal != Status.SUPERSEDED:
+        return entry.is_leaving
+    successors = catalog.linking_to(entry.record.id, "supersedes")
+    return any(new.active or new.is_proposed for new in successors)
 
 
 def visible(entry: Entry, tree: Worktree, former: Container[str] = ()) -> Entry:

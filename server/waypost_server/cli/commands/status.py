@@ -25,7 +25,7 @@ def status_(call: Call) -> Reply:
     others = [f"{name} {n:,}" for name, n in counts.statuses.items() if name != Status.VERIFIED]
     facts = cards.fields(
         ("branch", [found.branch]),
-        ("main line", [found.main_line.removeprefix("refs/remotes/")]),
+        ("main line", found.main_line.split("/", 2)[2:]),
         ("verified", [", ".join(kinds) or "none yet"]),
         ("others", [", ".join(others)]),
         ("task", [task.title or task.context for task in tasks]),
