@@ -120,7 +120,7 @@ def propose(project: Project, new: NewRecord) -> Created:
     if new.propose and not (private or why_no_merge(project)):
         draft = draft._replace(on_merge=Status.VERIFIED)
     if draft.kind == Kind.DEADEND:
-        added, note = project.abandoner.propose(draft, new.at, new.code)
+        added, note = project.abandoner.propose(draft, new.at, new.code, private=private)
         is_inherited = new.supersedes and not (new.at or new.code or new.patterns)
         return created(project, added)._replace(note=None if is_inherited else note)
     if new.code.strip():

@@ -105,6 +105,7 @@ def _report(lead: str, checked: Checked, what: str) -> str:
     # The explanation names only the first place.
     listed = [f for f in findings if f.rule != DEADEND or len(back) > 1][:_MAX_FINDINGS]
     lines = [f"{Place(f.path, None, f.start, f.end)} [{f.id}] {f.message}" for f in listed]
+    lines += [f"{file.path}: {file.message}" for file in checked.unexamined[:_MAX_FINDINGS]]
     return f"{said}\n{lines_block(lines)}" if lines else said
 
 
