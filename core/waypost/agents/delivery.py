@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from waypost.agents.conversation import Conversation, digest
 from waypost.errors import StoreError
+from waypost.present.excerpts import Occasion
 from waypost.project import Project
 from waypost.values.record import View
 
@@ -21,7 +22,10 @@ _OCCASIONS = {
 class Delivery:
     """Fills an answer of at most `room` characters, and notes each record in it as delivered."""
 
-    def __init__(self, project: Project, conversation: Conversation, room: int) -> None:
+    def __init__(
+        self, project: Project, conversation: Conversation, room: int, occasion: Occasion
+    ) -> None:
+        self._occasion = occasion
         self._project = project
         self._conversation = conversation
         self._room = room
@@ -78,7 +82,8 @@ class Delivery:
         if views:
             from waypost.present.agent import records_text
 
-            text, ids = records_text(views, min(self._room - len(lead), UNASKED_CHARS))
+            room = min(self._room - len(lead), UNASKED_CHARS)
+            text, ids = records_text(views, room, self._occasion)
             self._conversation.mark_delivered(view for view in views if view.record.id in ids)
             self._add(text and lead + text)
 

@@ -12,6 +12,7 @@ from waypost.agents.edits import EditedFile, edited_files, read_places
 from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
 from waypost.layout import find_layout
+from waypost.present.excerpts import Occasion
 from waypost.project import Project
 from waypost.text.source import SourceText
 from waypost.values.event import Answer, HookEvent
@@ -37,6 +38,7 @@ class HookHandler:
         self._deadline = deadline
         self._conversation = Conversation("", None)
         self._can_remember = True
+        self._occasion = Occasion()
         self.troubles: list[str] = []  # what went wrong, though an answer was still found
 
     def answer(self) -> Answer:
@@ -111,6 +113,7 @@ class HookHandler:
 
     def _on_prompt(self) -> Answer:
         from waypost.agents.updates import latest_delivered
+        from waypost.context.filler import content_words
         from waypost.values.request import Request
 
         request = Request(
@@ -121,6 +124,7 @@ class HookHandler:
         )
         selected = self._project.compiler.compile(request).selected if request.query.strip() else ()
         views = [found.view for found in selected]
+        self._occasion = Occasion(content_words(request.query) if views else ())
         return self._deliver(views + latest_delivered(self._project, self._conversation))
 
     def _before_edit(self) -> Answer:
@@ -128,6 +132,7 @@ class HookHandler:
         if warning.denial or warning.notice:
             return warning
         places = [place for file in self._files for place in file.places(made=False)]
+        self._occasion = Occasion(paths=[place.path for place in places])
         views = records_at(self._project, places)
         for file in self._files:
             if _LARGE_FILE_CHARS < file.size <= _PLACED_FILE_CHARS and _pins_lines(views, file):
@@ -178,6 +183,7 @@ class HookHandler:
             or self._conversation.has_done(digest("pinned", file.path, file.edits))
         ]
         places += [place for file in placed for place in file.places(made=True)]
+        self._occasion = Occasion(paths=[place.path for place in places])
         views = with_lost_pins_confirmed(project, records_at(project, places))
         if not event.room:
             return self._deliver(views)
@@ -207,7 +213,7 @@ class HookHandler:
 
     def _deliver(self, views: list[View], opening: str = "") -> Answer:
         doubts.mark_seen(self._conversation, views)
-        delivery = Delivery(self._project, self._conversation, self._event.room)
+        delivery = Delivery(self._project, self._conversation, self._event.room, self._occasion)
         return Answer(context=delivery.deliver(views, opening, may_brief=self._may_brief()))
 
     def _may_brief(self) -> bool:

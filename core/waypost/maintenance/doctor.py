@@ -92,7 +92,7 @@ def mend_journal(project: Project) -> list[str]:
 def discard_derived(project: Project, *, every_worktree: bool = False) -> None:
     own = project.layout.worktree_name
     for folder in project.layout.derived.glob("*"):
-        if folder.is_dir() and (every_worktree or _worktree_of(folder) == own):
+        if folder.is_dir() and (every_worktree or _worktree_of(folder) in (own, "shared")):
             Database(folder, project.lock_timeout).discard()
 
 

@@ -96,9 +96,7 @@ def add(project: Project, new: NewRecord) -> Created:
     draft = draft_of(new)._replace(status=Status.VERIFIED if new.verified else Status.CANDIDATE)
     draft = draft._replace(on_merge=_on_merge(project, new, is_kept=new.verified or new.private))
     if new.from_commit is not None:
-        from waypost.history.quoting import quotation_of
-
-        commit, title, body = quotation_of(project.git, new.from_commit)
+        commit, title, body = project.historian.quotation(new.from_commit)
         origin = Origin("commit", commit)
         draft = draft._replace(title=new.title or title, body=new.body or body, origin=origin)
     return created(project, project.editor.add(draft, new.at, private=new.private))

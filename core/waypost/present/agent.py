@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from waypost.errors import Notice
 from waypost.plural import count
 from waypost.present import proposals
+from waypost.present.excerpts import Occasion, excerpts
 from waypost.present.records import (
     RELATION_BACKWARDS,
     next_step,
@@ -20,6 +21,7 @@ from waypost.present.records import (
 from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
 from waypost.text.allow import allow_line
+from waypost.text.budget import Budget, Piece, fit
 from waypost.values.finding import Finding
 from waypost.values.pin import Place
 from waypost.values.record import Entry, Flag, Link, Priority, Status, View
@@ -90,6 +92,15 @@ def record_forms(view: View, near: Iterable[str] = (), marks: Iterable[str] = ()
     return [head + _indented(text) for text in texts]
 
 
+def record_piece(view: View, occasion: Occasion, marks: Iterable[str] = ()) -> Piece:
+    """Its forms for a budget. Before its whole body, a long record has its excerpts."""
+    record, forms = view.record, record_forms(view, occasion.paths, marks)
+    texts, has_match = excerpts(record.title, record.body, occasion)
+    shorter, cut = forms[:-1], [forms[0] + _indented(text) for text in texts]
+    reason = len(shorter) if has_match else 1
+    return Piece("", record.id, [*shorter, *cut, forms[-1]], worth=1, reason=reason)
+
+
 def _proposal(entry: Entry) -> str:
     label = proposals.standing(entry)
     if entry.is_leaving:
@@ -105,11 +116,11 @@ def left_out(number: int, *, or_more: bool = False) -> str:
     return f"{amount} left out; `waypost search` finds records.\n" if number else ""
 
 
-def records_text(views: Sequence[View], max_chars: int) -> tuple[str, list[str]]:
+def records_text(
+    views: Sequence[View], max_chars: int, occasion: Occasion | None = None
+) -> tuple[str, list[str]]:
     """The first of the records that fit, as one block, and their ids. Empty if none does."""
-    from waypost.text.budget import Budget, Piece, fit
-
-    pieces = [Piece("", view.record.id, record_forms(view)) for view in views[:30]]
+    pieces = [record_piece(view, occasion or Occasion()) for view in views[:30]]
     frame = OPENING + left_out(len(views)) + CLOSING
     chosen = fit(pieces, {"": 1}, {"": ""}, Budget(max_chars).less(frame))
     if not chosen:

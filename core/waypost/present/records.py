@@ -4,6 +4,7 @@ import re
 
 from waypost.errors import Hint, command_hint
 from waypost.present import proposals
+from waypost.present.excerpts import OUTCOME
 from waypost.privacy.display import one_line
 from waypost.values.pin import Pin, PinState, Place, Placement
 from waypost.values.record import Authority, Entry, Flag, Record, Status, View
@@ -74,7 +75,7 @@ def summary(body: str, width: int = 240) -> str:
 def _lead(body: str) -> str:
     """The first paragraph of prose; of a decision with sections, that of its outcome."""
     if "#" in body:
-        outcome = re.search(r"(?im)^#+ +(?:decision|outcome|decision outcome) *$", body)
+        outcome = re.search(OUTCOME, body)
         body = re.sub(r"(?m)^#+ .*", "", body[outcome.end() :] if outcome else body)
     for paragraph in body.split("```")[0].split("\n\n"):
         words = paragraph.split()

@@ -50,7 +50,7 @@ class ContextArguments:
 @tool(
     "context",
     "The decisions, knowledge and dead ends that bear on a task or on code. Call it before a "
-    "change or when debugging. With `at`: also the commits that explain that code. "
+    "change or when debugging. Also the commits that explain them. "
     "With no arguments: where this branch's task stands.",
     ContextArguments,
 )

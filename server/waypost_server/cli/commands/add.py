@@ -39,7 +39,7 @@ class _Optional(argparse.Action):
         "--from",
         dest="from_commit",
         metavar="REV",
-        help="take this commit's explanation as the body, and its subject if there is no title",
+        help="take the body and title from this commit, or from a passage's URL that `why` showed",
     ),
     many("--at", "PLACE", f"pin it to {PLACE_HELP}"),
     many("--scope", "GLOB", "the paths that it applies to"),
