@@ -1,4 +1,5 @@
 import com.google.gson.Gson;
+import com.google.gson.JsonParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,6 +47,8 @@ public class JavaClient implements LanguageClient {
     var params = new InitializeParams();
     params.setCapabilities(new ClientCapabilities(workspace, documents, null));
     params.setWorkspaceFolders(List.of(new WorkspaceFolder(Path.of("").toUri().toString(), "shop")));
+    var options = Path.of(System.getenv("TEMPLATE"), "initializationOptions.json");
+    params.setInitializationOptions(JsonParser.parseString(Files.readString(options)));
     server.initialize(params).get();
     server.initialized(new InitializedParams());
   }
@@ -64,12 +67,10 @@ public class JavaClient implements LanguageClient {
     run(lenses().get(0).getCommand());
 
     var selection = new Range(new Position(9, 0), new Position(11, 0));
-    var context = new CodeActionContext(List.of());
-    context.setTriggerKind(CodeActionTriggerKind.Automatic);
-    for (var action : documents.codeAction(new CodeActionParams(document, selection, context)).get()) {
-      if (action.getRight().getTitle().startsWith("Record a decision")) {
-        run(action.getRight().getCommand());
-      }
+    see("at a caret " + actions(new Range(new Position(0, 2), new Position(0, 2))).size());
+    for (var title : List.of("Record a decision", "Browse", "Resume", "Move the pin", "Review")) {
+      var offered = actions(selection).stream().filter(found -> found.getTitle().startsWith(title));
+      run(offered.findFirst().orElseThrow(() -> new Exception("No " + title)).getCommand());
     }
 
     var request = Map.of("query", "retry", "maxChars", 900.0);
@@ -80,6 +81,15 @@ public class JavaClient implements LanguageClient {
 
     var symbols = server.getWorkspaceService().symbol(new WorkspaceSymbolParams("refun")).get();
     see("symbol " + symbols.map(older -> older.get(0).getName(), newer -> newer.get(0).getName()));
+  }
+
+  /** LSP4IJ calls every request automatic, even that of Alt+Enter, and shows 20 actions. */
+  List<CodeAction> actions(Range range) throws Exception {
+    var context = new CodeActionContext(List.of());
+    context.setTriggerKind(CodeActionTriggerKind.Automatic);
+    var params = new CodeActionParams(document, range, context);
+    var found = server.getTextDocumentService().codeAction(params).get();
+    return found.stream().map(action -> action.getRight()).limit(20).toList();
   }
 
   List<? extends CodeLens> lenses() throws Exception {

@@ -1,14 +1,7 @@
 import os
-import sys
 from pathlib import Path
 
 import pytest
-
-
-@pytest.fixture(autouse=True)
-def waypost_on_path(monkeypatch):
-    """Editors start the server by name, as they do for a person."""
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.fixture

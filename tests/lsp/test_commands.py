@@ -59,7 +59,7 @@ def test_a_checkpoint_is_resumed(editor, shop):
 
     assert saved.items() >= editor.command("resume").items()
     assert saved["task"] == shop.json("resume")["task"]
-    assert "## Pending\n\n- Add a `<test>`" in saved["markdown"]
+    assert "## Pending\n\n- [ ] Add a `<test>`" in saved["markdown"]
 
 
 def test_workspace_symbols_find_records_as_their_words_are_typed(editor, retry):

@@ -86,6 +86,7 @@ def test_a_selection_that_was_never_saved_becomes_a_dead_end(editor, shop):
 
 def test_an_agent_only_proposes_and_never_twice(editor, shop):
     words = {"kind": "knowledge", "title": "Refunds take a day", "at": [f"{PAY}:10"]}
+    words["when"] = ["a late refund"]
 
     first, again = editor.command("propose", **words), editor.command("propose", **words)
 
@@ -96,7 +97,10 @@ def test_an_agent_only_proposes_and_never_twice(editor, shop):
     )
     assert again["id"] == again["twin"] == first["id"]
     [waiting] = editor.command("review")["records"]
-    assert waiting["reasons"] == ["proposed by an agent"]
+    assert waiting["reasons"] == ["proposed in this change by an agent"]
+    assert (waiting["on_merge"], waiting["when"]) == ("verified", ["a late refund"])
+    assert first["file"] in first["reply"]
+    assert editor.command("propose", kind="risk", title="Mine", private=True)["file"] is None
 
 
 def test_an_ignored_file_takes_no_pin_and_nobody_is_asked(start, shop):

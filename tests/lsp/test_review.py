@@ -106,7 +106,7 @@ def test_reject_and_retire_are_undone_from_their_message(start, shop, retry):
 
     assert shop.read(f".waypost/cards/{retry}.md") == card
     assert shop.json("show", candidate)["status"] == "candidate"
-    with pytest.raises(Refusal, match="no rejection or retirement"):
+    with pytest.raises(Refusal, match="nothing to undo"):
         editor.command("internal.undo", id=retry)
 
 

@@ -36,6 +36,7 @@ def test_ticking_a_step_keeps_what_has_changed_since(editor, shop):
     shop.commit("Add a file")
     before = shop.json("resume")
 
+    assert '<input type="checkbox"' in editor.page("task")["html"]
     editor.press(editor.page("task"), "Tick")
 
     after = shop.json("resume")
@@ -69,3 +70,35 @@ def test_a_new_task_starts_clean_and_each_can_be_closed(editor, shop):
         editor.press(editor.page("task"), "Close task")
 
     assert shop.json("resume")["task"] is None
+
+
+def test_a_task_is_corrected_as_it_was_typed(editor, shop):
+    def task(*fields):
+        return [shop.json("resume")["task"][field] for field in fields]
+
+    editor.press(editor.page("task"), "Edit")
+    steps = "- [x] Add jitter\n- [ ] Run tests\n- [ ] Fix imports\n- [ ] Run tests\n"
+    editor.draft().write_text(f"# Retry\n\nHalf done\n\n{steps}")
+    becomes(lambda: task("pending"), [["Run tests", "Fix imports", "Run tests"]])
+
+    [row] = editor.command("internal.tasks")
+    editor.run(row["steps"][3]["tick"])
+    assert task("done", "pending") == [["Add jitter", "Run tests"], ["Run tests", "Fix imports"]]
+    editor.press(editor.offered(), "Undo")
+    assert task("done", "pending") == [["Add jitter"], ["Run tests", "Fix imports", "Run tests"]]
+
+    editor.answers = ["", "Add jitter"]
+    editor.command("internal.checkpoint", show=True)
+    assert task("progress", "done") == ["", []]
+    assert task("pending")[0][-1] == "Add jitter"
+
+
+def test_closing_a_task_is_undone_with_what_had_changed_since(editor, shop):
+    shop.write("new.py", "x = 1\n")
+    shop.commit("Add a file")
+    before = shop.json("resume")
+
+    editor.press(editor.page("task"), "Close task")
+    editor.command("internal.undo")
+
+    assert shop.json("resume") == before

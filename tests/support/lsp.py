@@ -44,7 +44,7 @@ def path_of(uri):
 
 class Editor:
     """Paths are from the first folder. `answers` are what the person says, in order: a text, or a
-    part of a choice. With `answers` set to None, the editor cannot ask at all."""
+    part of a choice, or a function that gives one. With None, the editor cannot ask at all."""
 
     def __init__(self, *folders, capabilities=LENSES, options=None, process=None, initialize=True):
         self.root = folders[0]
@@ -170,6 +170,10 @@ class Editor:
         """Run a page's or a message's first offer whose label starts so."""
         return self.run(next(offer for offer in page["offers"] if offer["label"].startswith(label)))
 
+    def offered(self):
+        """The last message that had buttons, in a client that draws pages."""
+        return self.all("waypost/offer")[-1]
+
     def draft(self):
         """The draft that the server last had opened, in a client that draws pages."""
         return path_of(self.all("waypost/draft")[-1]["uri"])
@@ -211,6 +215,7 @@ class Editor:
         choices = params.get("choices") or [item["title"] for item in params.get("actions", ())]
         self.asked.append([params["message"], *choices])
         said = self.answers.pop(0) if self.answers else None
+        said = said() if callable(said) else said
         if said and choices:
             said = next((choice for choice in choices if said in choice), None)
         return {"result": said if method == "waypost/prompt" else said and {"title": said}}

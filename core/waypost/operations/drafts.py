@@ -4,18 +4,20 @@ import re
 from collections.abc import Sequence
 
 from waypost.errors import InputError
+from waypost.layout import card_id
 from waypost.notices import warn_of_secrets
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.card import reader
 from waypost.records.card.frontmatter import Malformed, scalar
 from waypost.records.card.writer import render
-from waypost.values.pin import Pin, Place
-from waypost.values.record import Kind, Origin, Record, View
+from waypost.values.pin import Pin
+from waypost.values.record import Origin, Problem, Record, View
 from waypost.values.work import Task, TaskUpdate
 
 _HINT = "Write a title here, and the reason under the second ---. Saving records it."
 _TASK_HINT = "A title, where it stands, and a line for each step. Saving stores it."
+_NO_PHRASES = "when: []  # optional: tasks and symptoms to which it applies, a few words each"
 _FIELDS = (
     "kind",
     "title",
@@ -33,11 +35,6 @@ _IS_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+]?""")
 _STEP = re.compile(r"\s*[-*] \[([ xX]?)\](.*)")
 
 
-def new_draft(project_name: str, kind: Kind, at: Sequence[Place], title: str, body: str) -> str:
-    """The draft of a record that is yet to be made."""
-    return draft_of(project_name, Record("", kind, title, body, pins=tuple(map(Pin, at))))
-
-
 def draft_of(project_name: str, record: Record) -> str:
     """A record's card with only what a person may change. Its third line is the title."""
     words = Record("", record.kind, "", pins=tuple(Pin(pin.place) for pin in record.pins))
@@ -45,7 +42,8 @@ def draft_of(project_name: str, record: Record) -> str:
     card = render(words._replace(body="", origin=Origin(), unknown=record.unknown))
     rest = [line for line in card.split("\n")[1:] if not re.match("schema:|status:|title:", line)]
     title = f"title: {record.title and scalar(record.title)}"
-    head = "\n".join(["---", f"# {project_name}: {_HINT}", title, *rest])
+    phrases = [] if record.when else [_NO_PHRASES]
+    head = "\n".join(["---", f"# {project_name}: {_HINT}", title, *phrases, *rest])
     return f"{head}{record.body}\n"
 
 
@@ -71,18 +69,23 @@ def title_of(text: str) -> str:
 
 
 @operation
-def apply_draft(project: Project, id: str, draft: Record, *, with_pins: bool) -> View:
-    """Give a record a draft's text, and if asked, its pins. Unchanged pins keep their anchors."""
+def apply_draft(project: Project, id: str, draft: Record, pins: Sequence[Pin] | None) -> View:
+    """Give a record a draft's text, and any `pins`. Those that it has keep their anchors."""
 
     def redrafted(record: Record) -> Record:
-        pins = record.pins
-        if with_pins:
-            known, capture = {pin.place: pin for pin in pins}, project.editor.capture
-            pins = tuple(known.get(pin.place) or capture(pin.place) for pin in draft.pins)
+        known = {pin.place: pin for pin in record.pins}
+        kept = record.pins if pins is None else tuple(known.get(p.place, p) for p in pins)
         words = {name: getattr(draft, name) for name in (*_FIELDS, "unknown")}
-        return record._replace(pins=pins, **words)
+        return record._replace(pins=kept, **words)
 
     return project.views.one(project.editor.edit(project.catalog.find(id), redrafted))
+
+
+@operation
+def broken_cards(project: Project) -> dict[str, Problem]:
+    """The first fault of each card that cannot be read, by id. Only its own file can mend it."""
+    faults = (problem for problem in reversed(project.catalog.problems()) if problem.fatal)
+    return {id: problem for problem in faults if (id := card_id(problem.path))}
 
 
 def task_draft(project_name: str, task: Task) -> str:

@@ -93,19 +93,47 @@ def amend_task(project: Project, context: str, update: TaskUpdate) -> Task:
 
 
 @operation
-def tick_step(project: Project, context: str, step: str, *, done: bool) -> Task:
-    """Mark a step as done, or as the next to do."""
+def reopen_task(project: Project, context: str, title: str) -> Task:
+    return project.tasks.reopen(context, title)
+
+
+class Tick(NamedTuple):
+    """Moves a step from the pending to the done, or back. Its text may occur more than once."""
+
+    step: str
+    done: bool
+    at: int | None = None  # its index in the list that it leaves
+    to: int | None = None  # in the other. By default it is the last done, or the next to do
+
+
+@operation
+def tick_step(project: Project, context: str, tick: Tick) -> Tick:
+    """Returns the tick that takes it back."""
+    undoing = []
 
     def ticked(task: Task) -> TaskUpdate:
-        if step not in (*task.done, *task.pending):
-            raise InputError("unknown-step", f'"{task.title}" no longer has the step "{step}".')
-        finished = [other for other in task.done if other != step]
-        pending = [other for other in task.pending if other != step]
-        if done:
-            return TaskUpdate(done=[*finished, step], pending=pending)
-        return TaskUpdate(done=finished, pending=[step, *pending])
+        done, pending = list(task.done), list(task.pending)
+        source, target = (pending, done) if tick.done else (done, pending)
+        found = [index for index, step in enumerate(source) if step == tick.step]
+        if not found:
+            what = "pending" if tick.done else "done"
+            raise InputError("unknown-step", f'"{task.title}" has no {what} step "{tick.step}".')
+        at = next((index for index in found if index == tick.at), found[0])
+        to = tick.to if tick.to is not None else len(done) if tick.done else 0
+        target.insert(to, source.pop(at))
+        undoing.append(Tick(tick.step, not tick.done, to, at))
+        return TaskUpdate(done=done, pending=pending)
 
-    return project.tasks.amend(context, ticked).task
+    project.tasks.amend(context, ticked)
+    return undoing[-1]
+
+
+def with_next_step(task: Task, step: str) -> TaskUpdate:
+    """The steps with this one pending. If it was done, it is to be done again."""
+    if not step or step in task.pending:
+        return TaskUpdate()
+    done = [other for other in task.done if other != step]
+    return TaskUpdate(done=done, pending=[*task.pending, step])
 
 
 class DistilledRecords(NamedTuple):

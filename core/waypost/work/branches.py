@@ -37,6 +37,16 @@ class Branch(NamedTuple):
     name: str
 
 
+def name_of_current(layout: Layout, git: Git) -> str:
+    return refs.branch_name(layout, git) or _without_a_branch(layout).name
+
+
+def _without_a_branch(layout: Layout) -> Branch:
+    if layout.git_dir is None:
+        return Branch(_FOLDER, "this folder")
+    return Branch(_DETACHED + layout.worktree_name, "detached HEAD")
+
+
 class Branches:
     def __init__(self, layout: Layout, git: Git, journal: Journal) -> None:
         self._layout = layout
@@ -48,11 +58,7 @@ class Branches:
 
     def current(self) -> Branch:
         name = refs.branch_name(self._layout, self._git)
-        if name is not None:
-            return self.named(name)
-        if self._layout.git_dir is None:
-            return Branch(_FOLDER, "this folder")
-        return Branch(_DETACHED + self._layout.worktree_name, "detached HEAD")
+        return _without_a_branch(self._layout) if name is None else self.named(name)
 
     def named(self, name: str) -> Branch:
         return Branch(self._key(name) or self._unclaimed_key(name) or _NEW + name, name)

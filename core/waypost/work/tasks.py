@@ -118,6 +118,20 @@ class Tasks:
                 self._append(state.CHECKPOINT, data)
             return Checkpointed(task, task != old)
 
+    def reopen(self, context: str, title: str) -> Task:
+        """Take back a closing. What had changed since the checkpoint before it shows again."""
+        with self._journal.writing():
+            saves = (event for event in self.events() if event.type == state.CHECKPOINT)
+            own = [event for event in saves if event.data["task"]["context"] == context]
+            tasks = [state.task_from(event) for event in own]
+            if not (tasks[1:] and tasks[-1].closed and tasks[-1].title == title):
+                cause = f'"{title}" is open already, or another task has taken its place.'
+                raise InputError("illegal-transition", cause)
+            task = tasks[-1]._replace(closed=False, time=tasks[-2].time, commit=tasks[-2].commit)
+            data = {"task": task.to_json(), "baseline": own[-2].data["baseline"], "absorbs": []}
+            self._append(state.CHECKPOINT, data)
+            return task
+
     def note(self, text: str, kind: str = "observation", context: str = DEFAULT_CONTEXT) -> Note:
         """The same open note is not taken twice."""
         note = _checked(Note("", kind, text, context))
@@ -212,7 +226,11 @@ def _cleaned(update: TaskUpdate) -> dict[str, Any]:
         if isinstance(value, str):
             given[name] = _line(value) if name == "title" else _text(value)
         elif value is not None and name != "close":
-            given[name] = validate.items(name, map(_line, value))
+            lines = tuple(filter(None, map(_line, value)))
+            # A step may come twice, as "Run the tests" does.
+            given[name] = lines if name in ("done", "pending") else validate.items(name, lines)
+            most = limits.LIST_ENTRIES
+            limits.require_within(f"`{name}`", len(given[name]), most, "entries", "Split it.")
     return given
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from keyword import iskeyword
 from pathlib import Path
@@ -13,11 +14,12 @@ from attrs import frozen
 from lsprotocol import types
 
 from waypost.errors import InputError, Notice
-from waypost.operations import places
+from waypost.operations import places, targets
+from waypost.operations.targets import Target
 from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.text.source import SourceText
-from waypost.values.pin import Place
+from waypost.values.pin import Pin, Place
 from waypost.values.record import View
 from waypost_server.arguments import BadArgument, converter, structure
 from waypost_server.lsp import offers
@@ -41,6 +43,11 @@ class Where:
     root: str | None = None
     range: Lines | None = None
     show: bool = False
+    anchor: str | None = None  # of the code that `range` held, which may have moved since
+    branch: str | None = None  # that the person was looking at
+    context: str | None = None
+    task: str | None = None  # the title that `context` had
+    once: str | None = None  # the same for each click on one drawing of a button
 
 
 @frozen
@@ -85,6 +92,7 @@ class Call:
         self._asked: list[str] = []
         self._notices: list[Notice] = []
         self._has_written = False
+        self.had_effect = False
 
     def with_arguments(self, **arguments: object) -> "Call":
         return Call(self.server, [self._given | arguments])
@@ -92,7 +100,37 @@ class Call:
     @property
     def address(self) -> Json:
         """The arguments with which the same is asked again, of the same project."""
-        return self._given | {"root": self.session.root.as_uri(), "show": False}
+        lasting = {k: v for k, v in self._given.items() if k not in ("branch", "task", "once")}
+        return lasting | {"root": self.session.root.as_uri(), "show": False}
+
+    @property
+    def click(self) -> str | None:
+        """What a second click on the same button would have too. None if no button was clicked."""
+        return self._where.once and repr(sorted(self._given.items()))
+
+    @cached_property
+    def target(self) -> Target:
+        """Where a write must land: where its button was drawn, or else where the command began."""
+        where = self._where
+        branch = where.branch or targets.current_branch(self.session.layout)
+        return Target(branch) if where.task is None else Target(branch, where.context, where.task)
+
+    def bound(self, offer: Offer) -> Offer:
+        """The offer as a button that works once, and only on this branch."""
+        return offer.given(branch=self.target.branch, once=self.session.drawing)
+
+    async def anchored(self) -> "Call":
+        """The same call with the code of its `range` remembered, to be made again later."""
+        if self._where.anchor or not (self.selection and self.selection.start):
+            return self
+        anchor = await self.run(targets.anchor_of, self.selection, self.buffer)
+        return self.with_arguments(anchor=anchor)
+
+    async def follow_anchor(self) -> None:
+        """Put the selection where its code is now."""
+        if self._where.anchor and self.selection and self._where.range:
+            pin = Pin(Place(self.selection.path, None, *self._where.range), self._where.anchor)
+            self.selection = await self.run(targets.place_today, pin, self.buffer)
 
     def arguments(self, shape: type[A]) -> A:
         """The arguments as an attrs class, whose `max_chars` is `maxChars` on the wire."""
@@ -147,6 +185,7 @@ class Call:
         self, operation: Callable[Concatenate[Project, P], T], *args: P.args, **options: P.kwargs
     ) -> T:
         """Call an operation on the project, off the protocol's thread."""
+        _ = self.target  # before the answer, on which a question may rest
         return await self.session.run(
             lambda project: operation(project, *args, **options), self._notices
         )
@@ -154,11 +193,22 @@ class Call:
     async def write(
         self, operation: Callable[Concatenate[Project, P], T], *args: P.args, **options: P.kwargs
     ) -> T:
-        """Call an operation that changes a record, and show the change at once."""
-        result = await self.run(operation, *args, **options)
+        """Call an operation that writes, if its target is still there. Show the change at once."""
+
+        def checked(project: Project) -> T:
+            targets.require(project, self.target)
+            return operation(project, *args, **options)
+
+        result = await self.run(checked)
         self._has_written = True
+        self.note_effect()
         await self.session.catch_up()
         return result
+
+    def note_effect(self) -> None:
+        """The button that ran this command is spent, and every button is drawn anew."""
+        self.had_effect = True
+        self.session.draw_anew()
 
     def take_notices(self) -> list[str]:
         """For a command that says them itself."""
@@ -178,14 +228,22 @@ class Call:
 
     def refuse(self, notice: Notice) -> None:
         """Tell the person why the command failed."""
-        root = self.session.root if "session" in vars(self) else None
-        self.client.report(root, notice, types.MessageType.Error)
+        self.client.report(self.folder, notice, types.MessageType.Error)
+
+    @property
+    def folder(self) -> Path | None:
+        """The project's root, or the folder that would be it."""
+        if "session" in vars(self):
+            return self.session.root
+        with suppress(InputError):
+            return self.server.projects.root_around(_path(self._where.uri or self._where.root))
+        return None
 
     def say(self, *sentences: str | None, then: Sequence[Offer] = ()) -> None:
         """Tell the person, if the command was asked to show its result."""
         message = self._naming_the_project(" ".join(filter(None, sentences)))
         if self.show and then:
-            self.client.offer(self.session.root, message, then)
+            self.client.offer(self.session.root, message, list(map(self.bound, then)))
         elif self.show:
             self.client.tell(message)
 
@@ -209,6 +267,12 @@ class Call:
         if choice is None:
             raise Unanswered("")
         return choice
+
+    def offer_undo(self, message: str, what: str, undo: Offer) -> None:
+        """Say what was done, with the button that takes it back. `what` names its subject."""
+        self.session.undoable.pop(what, None)
+        self.session.undoable[what] = undo.given(branch=self.target.branch)
+        self.say(message, then=[Offer("Undo", "internal.undo", {"id": what})])
 
     def offers_for(self, view: View) -> dict[str, Offer]:
         can_undo = view.record.id in self.session.undoable

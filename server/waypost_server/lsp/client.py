@@ -1,6 +1,7 @@
 """The editor at the other end: what it can do, and everything that the server asks of it."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -44,6 +45,9 @@ class Client:
         # The editors' own plugins: they draw pages and diffs, and offer a message's actions.
         self.has_pages = options.get("pages") is True
         self.autosaves = options.get("autosaves") is True
+        # LSP4IJ marks every request for code actions as automatic, and renders messages.
+        self.asks_unmarked = options.get("unmarkedCodeActions") is True
+        self._renders_messages = options.get("markdownMessages") is True
         self._notifications = options.get("notifications") is True
         self.encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         self.has_lenses = self._advertised("text_document.code_lens") is not None
@@ -51,16 +55,25 @@ class Client:
         self.has_markdown = not formats or types.MarkupKind.Markdown in formats
         # No capability says this. Only VS Code and its forks name this Markdown parser.
         self.hovers_diagnostics = self._advertised("general.markdown.parser") == "marked"
-        self._said: set[str] = set()
+        self.hinted: set[tuple[str, ...]] = set()  # the command lines that it was offered to run
+        self._said: set[Notice] = set()
         self._under_way: set[str] = set()
         self._offering: set[asyncio.Task[None]] = set()
 
     def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
-        self._server.window_show_message(types.ShowMessageParams(level, _plain(message)))
+        self._server.window_show_message(types.ShowMessageParams(level, self._as_text(message)))
 
-    def report(self, root: Path | None, notice: Notice, level: types.MessageType) -> None:
-        """Tell the person, with a button for each next step that the editor can take."""
-        message, buttons = str(notice.without_flags), for_hints(notice)
+    def report(
+        self,
+        root: Path | None,
+        notice: Notice,
+        level: types.MessageType,
+        ways: Sequence[Offer] = (),
+    ) -> None:
+        """Tell the person, with a button for each next step."""
+        notice = notice.without_flags
+        message, buttons = str(notice), [*ways, *for_hints(notice)]
+        self.hinted.update(hint.command for hint in notice.hints)
         if root and buttons:
             self.offer(root, message, buttons, level)
         else:
@@ -94,10 +107,11 @@ class Client:
     def notify(self, method: str, params: dict[str, Any]) -> None:
         self._server.protocol.notify(method, params)
 
-    def warn_once(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            self.tell(f"Waypost: {message}", types.MessageType.Warning)
+    def warn_once(self, root: Path, notice: Notice, ways: Sequence[Offer] = ()) -> None:
+        if notice not in self._said:
+            self._said.add(notice)
+            named = notice._replace(cause=f"Waypost: {notice.cause}")
+            self.report(root, named, types.MessageType.Warning, ways)
 
     async def show(self, file: Path, line: int = 1, column: int = 0) -> None:
         # LSP4IJ opens nothing, and never answers, without a selection.
@@ -142,7 +156,7 @@ class Client:
             answer = await self._request("waypost/prompt", question)
         else:
             items = [types.MessageActionItem(label) for label in labels]
-            params = types.ShowMessageRequestParams(level, _plain(message), items)
+            params = types.ShowMessageRequestParams(level, self._as_text(message), items)
             item = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
             answer = item and item.title
         return labels.index(answer) if answer in labels else None
@@ -201,6 +215,10 @@ class Client:
             if error.code == types.LSPErrorCodes.RequestCancelled:  # LSP4IJ's closed balloon
                 return None
             raise CannotAsk from error
+
+    def _as_text(self, message: str) -> str:
+        plain = _plain(message)
+        return re.sub(r"[][\\`*_<>&~#|]", r"\\\g<0>", plain) if self._renders_messages else plain
 
     def _advertised(self, path: str) -> Any:
         found: Any = self._can

@@ -1,6 +1,7 @@
 """What a person is offered to do. Buttons, menus, lenses and code actions all draw on this."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from lsprotocol import types
 
 from waypost.errors import Notice
 from waypost.present.records import TITLE_CHARS, called, named
-from waypost.values.record import Authority, FlagCode, Record, View
+from waypost.values.record import Authority, FlagCode, Problem, Record, View
 from waypost.values.review import Action, allowed_actions
 
 
@@ -19,6 +20,9 @@ class Offer(NamedTuple):
     command: str  # after `waypost.`
     arguments: Mapping[str, object] = {}
     title: str = ""  # for a menu that holds other things too, if the label would not do
+
+    def given(self, **arguments: object) -> "Offer":
+        return self._replace(arguments={**self.arguments, **arguments})
 
     def to_command(self, root: Path, *, is_button: bool = False) -> types.Command:
         given = {"root": root.as_uri(), **self.arguments, "show": True}
@@ -47,6 +51,18 @@ def undoing(record: Record) -> Offer:
     return Offer("Undo", "internal.undo", {"id": record.id}, f"Bring {named(record)} back")
 
 
+def running(*words: str) -> Offer:
+    """A command line, whose output is shown."""
+    label = " ".join(takewhile(lambda word: word == words[0] or word.startswith("-"), words))
+    return Offer(f"Run {label}", "internal.run", {"words": words})
+
+
+def mending(problem: Problem) -> Offer:
+    return going_to(problem.path, problem.line)._replace(label=f"Go to line {problem.line}")
+
+
+TEND = page("Brief an agent", "tend", "Brief an agent to bring the records up to date")
+DOCTOR, REPAIR = running("doctor"), running("doctor", "--fix")
 CONFIRM_LOW = Offer(
     "All still true", "internal.confirmLow", title="Confirm every record with a minor change"
 )
@@ -106,15 +122,17 @@ def has_lost_pin(view: View) -> bool:
 
 
 def for_hints(notice: Notice) -> list[Offer]:
-    """A button for each next step that an editor can take."""
-    return [offer for hint in notice.hints if (offer := _taking(hint.command))]
+    """A button for each next step that is a command."""
+    return [_taking(hint.command) for hint in notice.hints if hint.command]
 
 
-def _taking(command: tuple[str, ...]) -> Offer | None:
+def _taking(command: tuple[str, ...]) -> Offer:
     match command:
+        case ("init",):
+            return Offer("Initialize", "internal.initialize")
         case ("verify", "--low"):
             return CONFIRM_LOW
-        case ("verify", id):
+        case ("verify", id) if not id.startswith("-"):
             return Offer("Verify", "verify", {"id": id})
         case ("share", id):
             return Offer("Share", "internal.share", {"id": id})
@@ -122,10 +140,14 @@ def _taking(command: tuple[str, ...]) -> Offer | None:
             return Offer("Propose again", "internal.revive", {"id": id})
         case ("show", id):
             return page("Open", "record", id=id)
-        case ("list",):
+        case ("list",) | ("show",):
             return page("All records", "browse")
+        case ("tend",):
+            return TEND
+        case ("integrate", host, *_):
+            return page("Set it up", "agent", host=host)
         case ("review",):
             return page("Review", "inbox")
-        case ("resume",):
+        case ("resume",) | ("note",):
             return page("Resume", "task")
-    return None
+    return running(*command)

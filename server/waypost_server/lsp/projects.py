@@ -58,11 +58,16 @@ class OpenProjects:
         for place in [path] if path else self.folders:
             if session := self.around(place):
                 return session
-        if first := path or next(iter(self.folders), None):
-            Project.open(_layout_around(first).root)  # refuses, in the core's words
+        if root := self.root_around(path):
+            Project.open(root)  # refuses, in the core's words
         elif self._by_root:
             return next(iter(self))
         raise InputError("no-project", "No folder is open.", "Give a `uri` or a `root`.")
+
+    def root_around(self, path: Path | None) -> Path | None:
+        """The root that `require` looks at, though it may not be set up."""
+        place = path or next(iter(self.folders), None)
+        return place and _layout_around(place).root
 
     def change_folders(self, added: list[str], removed: list[str]) -> None:
         gone = set(filter(None, map(real_path, removed)))

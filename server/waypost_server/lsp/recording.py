@@ -5,18 +5,19 @@ from typing import NamedTuple
 from attrs import frozen
 from lsprotocol import types
 
-from waypost.errors import WaypostError
-from waypost.operations.add import Created
-from waypost.operations.drafts import new_draft
+from waypost.errors import Notice, WaypostError
+from waypost.operations import recording
+from waypost.operations.add import Created, draft_of
+from waypost.operations.drafts import draft_of as text_of
+from waypost.operations.recording import Begun
 from waypost.present.records import called
-from waypost.values.pin import Place
 from waypost.values.record import Kind, kind_label
 from waypost_server.lsp.call import Call, Unanswered
 from waypost_server.lsp.client import CannotAsk
-from waypost_server.lsp.drafts import Draft
-from waypost_server.lsp.subjects import Create, RecordSubject, remarks
+from waypost_server.lsp.draft import Draft
+from waypost_server.lsp.subjects import RecordSubject, remarks
 
-_QUESTIONS = {
+_QUESTIONS: dict[str, tuple[str, str]] = {
     Kind.DECISION: ("What was decided?", "Why?"),
     Kind.KNOWLEDGE: ("What should the next person know?", "Any details?"),
     Kind.DEADEND: ("What was tried?", "Why did it fail?"),
@@ -29,11 +30,16 @@ class QuickArguments:
 
 
 class Unwritten(NamedTuple):
-    kind: Kind
+    """None stands for words that are yet to be asked for."""
+
+    begun: Begun
     title: str | None
     body: str | None
-    at: list[Place]
-    create: Create
+
+    @property
+    def worded(self) -> Begun:
+        new = self.begun.new._replace(title=self.title or "", body=self.body or "")
+        return self.begun._replace(new=new)
 
 
 async def ask_and_create(call: Call, new: Unwritten) -> Created | None:
@@ -49,12 +55,13 @@ async def ask_and_create(call: Call, new: Unwritten) -> Created | None:
     if must_ask and (new := await _asked(call, new)).body is None:
         return None
     try:
-        created = await call.write(new.create, new.title or "", new.body or "")
+        created = await call.write(recording.finish, new.worded, call.session.unsaved())
     except WaypostError as error:
         if not (must_ask or (call.show and new.title)):
             raise
-        message = f"Not recorded yet. {error.notice.without_flags} Your text is in a draft."
-        client.tell(message, types.MessageType.Error)
+        cause, hints = error.notice.without_flags
+        said = Notice(f"Not recorded yet, but your text is in a draft. {cause}", hints)
+        client.report(call.session.root, said, types.MessageType.Error)
         await call.server.drafts.show(_draft(call, new))
         return None
     call.say(f"Recorded {called(created.view.record)}.", remarks(created))
@@ -63,9 +70,10 @@ async def ask_and_create(call: Call, new: Unwritten) -> Created | None:
 
 async def _asked(call: Call, new: Unwritten) -> Unwritten:
     """With no body if a question was dismissed. What was typed by then is kept as a draft."""
-    what, why = _QUESTIONS.get(new.kind, ("What is it called?", "Any details?"))
+    kind = new.begun.new.kind
+    what, why = _QUESTIONS.get(kind, ("What is it called?", "Any details?"))
     try:
-        new = new._replace(title=new.title or await call.ask(f"{kind_label(new.kind)}: {what}"))
+        new = new._replace(title=new.title or await call.ask(f"{kind_label(kind)}: {what}"))
         if not new.title:
             return new._replace(body=None)
         return new._replace(body=await call.ask(why)) if new.body is None else new
@@ -84,8 +92,9 @@ async def _asked(call: Call, new: Unwritten) -> Unwritten:
 
 
 def _draft(call: Call, new: Unwritten) -> Draft:
-    text = new_draft(call.session.root.name, new.kind, new.at, new.title or "", new.body or "")
-    subject = RecordSubject(create=new.create, at=new.at)
-    is_blank = not (new.title or new.body)
-    call.session.note_change()
-    return call.server.drafts.start(call.session, new.kind, text, subject, is_blank=is_blank)
+    record = draft_of(new.worded.new)
+    pins = {str(pin.place): pin for pin in record.pins}
+    subject = RecordSubject(call.target, begun=new.begun, pins=pins)
+    text, is_blank = text_of(call.session.root.name, record), not (new.title or new.body)
+    call.note_effect()
+    return call.server.drafts.start(call.session, record.kind, text, subject, is_blank=is_blank)

@@ -19,6 +19,10 @@ class PageFile(NamedTuple):
     address: dict[str, Any]  # the arguments that make it again
     as_of: int  # the session's count of changes
 
+    @property
+    def text(self) -> str:
+        return self.page.copy or self.page.markdown()
+
 
 class Scratch:
     """The folder of pages that the server has written.
@@ -45,9 +49,9 @@ class Scratch:
 
     def write(self, file: Path, written: PageFile) -> None:
         before, self.pages[file] = self.pages.get(file), written
-        if before and before.page == written.page and file.exists():
+        text = written.text
+        if before and before.text == text and file.exists():
             return
-        text = written.page.copy or written.page.markdown()
         _unlock(file)
         write_atomically(file, f"{text.rstrip()}\n".encode(errors="replace"), sync=False)
         file.chmod(0o400)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from secrets import token_hex
 from threading import Event
 from typing import Any, TypeVar
 
@@ -18,9 +19,11 @@ from waypost.operations.typing_help import problems_of
 from waypost.project import Project
 from waypost.text.source import SourceText
 from waypost.values.record import View
+from waypost_server.integrations.reach import relink
 from waypost_server.lsp import diagnostics, marks
 from waypost_server.lsp.buffer import Buffer
 from waypost_server.lsp.client import Client
+from waypost_server.lsp.offers import DOCTOR, Offer
 from waypost_server.lsp.protocol import CANCELLED
 from waypost_server.lsp.text import Text
 from waypost_server.lsp.worker import Worker
@@ -50,7 +53,8 @@ class Session:
         self.root = layout.root
         self.buffers: dict[str, Buffer] = {}  # by URI
         self.changes = 0  # counts them, so that a page can tell that it is out of date
-        self.undoable: list[str] = []  # the ids that were rejected or retired here, in order
+        self.undoable: dict[str, Offer] = {}  # by a record's id or a task's name, the latest last
+        self.drawing = token_hex(4)  # which buttons carry, so that a second click is known
         self.typed: dict[str, str] = {}  # by question: answers that came to nothing
         progress = partial(client.progress, f"waypost {self.root}")
         self.display = Worker("display", self.root, progress)
@@ -156,6 +160,10 @@ class Session:
         self._must_announce = True
         self._pins_may_have_moved.set()
 
+    def draw_anew(self) -> None:
+        self.drawing = token_hex(4)
+        self.note_change()
+
     def close(self) -> None:
         for task in self._tasks:
             task.cancel()
@@ -204,7 +212,7 @@ class Session:
                 return
             self._state = now
             for warning in now.warnings:
-                self._client.warn_once(warning)
+                self._client.warn_once(self.root, Notice(warning), [DOCTOR])
             self._report_broken_cards()
             for buffer in self.buffers.values() if read is watch.full_state else ():
                 self.mark(buffer, reread=True)
@@ -215,6 +223,7 @@ class Session:
         await asyncio.sleep(_HEAD_START_SECONDS)
         with self._reporting():
             await self._background.run(self._observe)
+            await self._background.run(lambda project: relink(project.root))
         await self.catch_up()
         while await self._pins_may_have_moved.wait():
             self._pins_may_have_moved.clear()
@@ -263,10 +272,11 @@ class Session:
         try:
             yield
         except WaypostError as error:
-            self._client.warn_once(error.message)
+            self._client.warn_once(self.root, error.notice)
         except Exception as error:
             _log.exception("Background work failed")
-            self._client.warn_once(f"{error!r}. The language server's log has the details.")
+            said = Notice(f"{error!r}. The language server's log has the details.")
+            self._client.warn_once(self.root, said)
 
 
 def _marked(

@@ -1,84 +1,77 @@
 """What a draft is saved into: a record or a task. The first save makes it, and later ones edit."""
 
-from collections.abc import Callable
-from typing import Protocol
+from attrs import Factory, define
 
-from waypost.operations import add, drafts, show
-from waypost.operations.work import amend_task, open_tasks, start_task
+from waypost.operations import add, drafts, recording, show, targets, work
+from waypost.operations.recording import Begun, Unsaved
+from waypost.operations.targets import Target
 from waypost.present.records import called
 from waypost.project import Project
-from waypost.values.pin import Place
-from waypost.values.record import Kind, Record
-from waypost.values.work import Task
-
-Create = Callable[[Project, str, str], add.Created]  # from a title and a body
+from waypost.values.pin import Pin
 
 
-class Subject(Protocol):
-    key: str | None  # a record's id or a task's context; None before the first save
+@define
+class RecordSubject:
+    target: Target
+    key: str | None = None  # the record's id, once there is one
+    begun: Begun | None = None
+    # By the place that the draft names, whose line numbers may be out of date by now.
+    pins: dict[str, Pin] = Factory(dict)
 
     def text(self, project: Project) -> str | None:
         """What is stored now, as a draft. None before the first save."""
-
-    def save(self, project: Project, text: str) -> str:
-        """Store a draft's text, and say what was done."""
-
-
-class RecordSubject:
-    def __init__(
-        self, id: str | None = None, create: Create | None = None, at: list[Place] | None = None
-    ) -> None:
-        """Without `create`, a new record is made of the draft's own words and places."""
-        self.key = id
-        self._create = create
-        self._places = at
-
-    def text(self, project: Project) -> str | None:
         return self.key and drafts.draft_of(project.root.name, show.get(project, self.key).record)
 
-    def save(self, project: Project, text: str) -> str:
-        written, note = drafts.read_draft(text), ""
-        add.known_kind(written.kind)
-        places = [pin.place for pin in written.pins]
-        verb = "Updated" if self.key else "Recorded"
-        if self.key and self._places is None:
-            self._places = [pin.place for pin in show.get(project, self.key).record.pins]
+    def save(self, project: Project, text: str, unsaved: Unsaved) -> str:
+        """Store a draft's text, and say what was done."""
+        written, verb, note = drafts.read_draft(text), "Updated", ""
+        kind, places = add.known_kind(written.kind), [pin.place for pin in written.pins]
+        named = recording.pins_named(project, places, self.pins, unsaved)
+        pins, is_repinned = list(named.values()), list(named) != list(self.pins)
         if self.key is None:
-            created = self._created(project, written, places)
-            self.key, note = created.view.record.id, remarks(created)
-        view = drafts.apply_draft(project, self.key, written, with_pins=places != self._places)
-        self._places = places
+            begun = self.begun or Begun(add.NewRecord(kind, "", verified=True))
+            new = begun.new._replace(kind=kind, title=written.title, body=written.body, pins=pins)
+            created = recording.finish(project, begun._replace(new=new), unsaved)
+            self.key, self.begun = created.view.record.id, None
+            self.pins = named = dict(zip(named, created.view.record.pins, strict=False))
+            verb, note, is_repinned = "Recorded", remarks(created), False
+        view = drafts.apply_draft(project, self.key, written, pins if is_repinned else None)
+        self.pins = named
         return f"{verb} {called(view.record)}. {note}".strip()
 
-    def _created(self, project: Project, written: Record, places: list[Place]) -> add.Created:
-        if self._create:
-            return self._create(project, written.title, written.body)
-        self._places = places
-        if written.kind == Kind.DEADEND and places:
-            attempt = add.Attempt(written.title, written.body, places, verified=True)
-            return add.abandon(project, attempt)
-        new = add.NewRecord(written.kind, written.title, written.body, places, verified=True)
-        return add.add(project, new)
+    def let_go(self, project: Project, of: str, unsaved: Unsaved) -> None:
+        """Do without the part of the target that a refusal with this code was about."""
+        if of == targets.OTHER_BRANCH:
+            self.target = Target(targets.current_branch(project.layout))
+        else:
+            pins = self.pins.items()
+            self.pins = {at: recording.code_or_file(project, pin, unsaved) for at, pin in pins}
 
 
+@define
 class TaskSubject:
-    def __init__(self, context: str | None) -> None:
-        self.key = context
+    target: Target
+
+    @property
+    def key(self) -> str | None:
+        return self.target.context
 
     def text(self, project: Project) -> str | None:
-        task = self._task(project)
+        task = next((t for t in work.open_tasks(project) if t.context == self.key), None)
         return task and drafts.task_draft(project.root.name, task)
 
-    def save(self, project: Project, text: str) -> str:
-        update = drafts.read_task_draft(text)
-        if task := self._task(project):
-            return f'Updated the task "{amend_task(project, task.context, update).title}".'
-        task = start_task(project, update)
-        self.key = task.context
-        return f'Started the task "{task.title}".'
+    def save(self, project: Project, text: str, unsaved: Unsaved) -> str:
+        update, key = drafts.read_task_draft(text), self.key
+        task = work.amend_task(project, key, update) if key else work.start_task(project, update)
+        self.target = self.target.on(task)
+        return f'{"Updated" if key else "Started"} the task "{task.title}".'
 
-    def _task(self, project: Project) -> Task | None:
-        return next((t for t in open_tasks(project) if t.context == self.key), None)
+    def let_go(self, project: Project, of: str, unsaved: Unsaved) -> None:
+        """It becomes a new task, so that it overwrites none."""
+        self.target = Target(targets.current_branch(project.layout))
+
+
+Subject = RecordSubject | TaskSubject
 
 
 def remarks(created: add.Created) -> str:

@@ -67,9 +67,10 @@ local function missing()
     and ('Waypost cannot find `%s`. See :checkhealth waypost.'):format(M.cmd[1])
 end
 
---- The project's client. A buffer that is a file is attached to it.
-local function start(bufnr, root)
-  local id = vim.lsp.start(config(root), { bufnr = bufnr, attach = file_of(bufnr) ~= nil })
+--- The project's client. A buffer that is one of its files is attached to it.
+local function start(bufnr, root, is_elsewhere)
+  local attach = not is_elsewhere and file_of(bufnr) ~= nil
+  local id = vim.lsp.start(config(root), { bufnr = bufnr, attach = attach })
   return id and vim.lsp.get_client_by_id(id)
 end
 
@@ -120,15 +121,21 @@ function M.here(lines)
   return M.place(vim.api.nvim_win_get_buf(window), is_current and lines or { line, line })
 end
 
---- Run `waypost.NAME` in the buffer's project. The callback gets why it failed, or its result.
+--- Run `waypost.NAME` in the project `given.root`, or else in the buffer's.
+--- The callback gets why it failed, or its result.
 ---@param callback fun(reason: string?, result: any)
 function M.request(bufnr, name, given, callback)
   bufnr = bufnr == 0 and vim.api.nvim_get_current_buf() or bufnr
   local root, initialized = M.root(bufnr)
+  local named = given.root and (given.root:find('^file:') and vim.uri_to_fname(given.root) or given.root)
+  local is_elsewhere = named and vim.uv.fs_realpath(named) ~= vim.uv.fs_realpath(root)
+  if is_elsewhere then
+    root, initialized = named, true
+  end
   if missing() or not initialized then
     return callback(missing() or ('%s has no .waypost folder. Run :Waypost init.'):format(root))
   end
-  local client = start(bufnr, root)
+  local client = start(bufnr, root, is_elsewhere)
   vim.wait(30000, function() return not client or client.initialized or client:is_stopped() end, 10)
   local params = {
     command = 'waypost.' .. name,
@@ -138,7 +145,7 @@ function M.request(bufnr, name, given, callback)
     and client.initialized
     and client:request('workspace/executeCommand', params, function(err, result)
       callback(err and err.message, result ~= vim.NIL and result or nil)
-    end, bufnr)
+    end, not is_elsewhere and bufnr or nil)
   if not sent then
     callback('The Waypost server is not running. See :checkhealth waypost.')
   end

@@ -45,23 +45,26 @@ local function on_record(list, offers, when_empty, act)
   return function(call)
     local place, id = client.here(call.lines), call.words or pages.record_at_cursor()
     if id then
-      return act(id, place)
+      return act({ id = id, root = (client.root(0)) }, place)
     end
     run(list, list == 'internal.inFile' and file_or_lines(call) or {}, function(found)
       local rows = vim.tbl_filter(function(row)
         return vim.iter(offers):any(function(name) return row.offers[name] end)
       end, vim.list_extend(found.held or {}, found.rows))
-      pick('Which record?', rows, when_empty, function(row) act(row.id, place) end)
+      pick('Which record?', rows, when_empty, function(row)
+        local drawn = row.offers.open.arguments[1]
+        act({ id = row.id, root = drawn.root, branch = drawn.branch }, place)
+      end)
     end)
   end
 end
 
 local function sending(name)
-  return function(id) show(name, { id = id }) end
+  return function(record) show(name, record) end
 end
 
 local function showing(name)
-  return function(id) page(name, { id = id }) end
+  return function(record) page(name, record) end
 end
 
 local function recording(kind)
@@ -80,8 +83,8 @@ local subcommands = {
   changes = on_record('internal.inbox', { 'changes' }, 'No pinned code has changed.', sending('internal.changes')),
   verify = on_record('internal.inbox', { 'verify', 'confirm' }, 'Nothing waits to be verified.', sending('verify')),
   reject = on_record('internal.inbox', { 'reject' }, 'There is no candidate to reject.', sending('reject')),
-  move = on_record('internal.inbox', { 'move' }, 'No pin is lost or changed.', function(id, place)
-    show('movePin', with(place, { id = id }))
+  move = on_record('internal.inbox', { 'move' }, 'No pin is lost or changed.', function(record, place)
+    show('movePin', with(place, record, { here = true }))
   end),
   review = inbox.open,
   inbox = function() page('inbox') end,
@@ -90,7 +93,15 @@ local subcommands = {
   why = function(call) page('why', client.here(call.lines)) end,
   checkpoint = function(call) show('internal.checkpoint', { words = call.words }) end,
   resume = function() page('task') end,
+  history = function(call) page('search', { query = call.words }) end,
+  tend = function() page('tend') end,
+  agent = function(call) page('agent', { host = call.words }) end,
 }
+
+function subcommands.next()
+  local label = function(offer) return offer.label end
+  ui.pick('Waypost', ui.offers, label, 'No message has offered anything.', client.run_offer)
+end
 
 function subcommands.deadend(call)
   show('abandon', with(call.lines and client.here(call.lines) or {}, { title = call.words }))
@@ -123,7 +134,10 @@ end
 function subcommands.search(call)
   run('internal.browse', { query = call.words, limit = SEARCH_RESULTS }, function(found)
     local prompt = found.total > #found.rows and ('The first %d of %d records'):format(#found.rows, found.total)
-    pick(prompt or call.words or 'Records', found.rows, 'No record matches.', open)
+    if call.words and #found.rows == 0 then
+      return subcommands.history(call)
+    end
+    pick(prompt or call.words or 'Records', found.rows, 'Nothing is recorded yet.', open)
   end)
 end
 
@@ -149,14 +163,14 @@ function subcommands.task(call)
   elseif call.words and call.words ~= 'close' then
     return vim.notify('Use :Waypost task, task new or task close.', vim.log.levels.ERROR)
   end
-  run('resume', {}, function(resumed)
-    local context = resumed.task ~= vim.NIL and resumed.task.context or nil
-    if not call.words then
-      show('internal.editTask', { context = context })
-    elseif context then
-      show('checkpoint', { context = context, close = true })
+  run('internal.tasks', {}, function(tasks)
+    local function act(task) client.run_offer(task.offers[call.words or 'edit']) end
+    if #tasks == 1 then
+      act(tasks[1])
+    elseif #tasks == 0 and not call.words then
+      show('internal.editTask')
     else
-      vim.notify('There is no open task.')
+      ui.pick('Which task?', tasks, function(task) return task.title end, 'There is no open task.', act)
     end
   end)
 end

@@ -13,6 +13,10 @@ local function fill(root, action, after)
   client.run('internal.inbox', { root = root }, function(inbox)
     local rows = vim.list_extend(inbox.rows, inbox.duplicates)
     local items = vim.tbl_map(function(row) return ui.entry(root, row) end, rows)
+    for _, card in ipairs(inbox.broken) do
+      local text = 'This card is broken: ' .. card.reason
+      table.insert(items, 1, { filename = vim.fs.joinpath(root, card.path), lnum = card.line, text = text })
+    end
     local line = vim.fn.line('.')
     vim.fn.setqflist({}, action, { title = title(root), items = items, context = { waypost = root } })
     after(items, line)

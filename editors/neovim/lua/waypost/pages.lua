@@ -83,7 +83,7 @@ function M.copy(text)
   if vim.fn.has('clipboard') == 1 then
     vim.fn.setreg('+', text)
   end
-  vim.notify(('Copied %d characters of context.'):format(vim.fn.strchars(text)))
+  vim.notify(('Copied %d characters.'):format(vim.fn.strchars(text)))
 end
 
 --- Answers `waypost/page`.
@@ -106,7 +106,7 @@ function M.show(root, page)
   pcall(vim.treesitter.start, bufnr)
   vim.keymap.set('n', '<CR>', follow, { buffer = bufnr, desc = 'Follow the link, or list the actions' })
   vim.keymap.set('n', 'gra', choose, { buffer = bufnr, desc = 'List the actions' })
-  if page.address.page == 'context' then
+  if page.copy ~= '' or page.address.page == 'context' then
     local copy = function() M.copy(vim.b.waypost_page.copy) end
     vim.keymap.set('n', 'Y', copy, { buffer = bufnr, desc = 'Copy the context' })
   end

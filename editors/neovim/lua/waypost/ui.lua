@@ -1,6 +1,6 @@
 -- What the person sees outside pages: questions, messages, drafts, diffs and lists of records.
 
-local M = {}
+local M = { offers = {} } -- of the last message that had any
 
 local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 -- A message has no buttons, so it names the command for what it offers.
@@ -24,7 +24,10 @@ function M.message(params)
 end
 
 function M.offer(params)
-  vim.notify(vim.trim(('%s %s'):format(params.message, HINTS[params.offers[1].command] or '')))
+  M.offers = params.offers
+  local labels = vim.iter(params.offers):map(function(offer) return offer.label end):join(' · ')
+  local hint = HINTS[params.offers[1].command] or (':Waypost next offers: %s.'):format(labels)
+  M.message({ message = ('%s %s'):format(params.message, hint), type = params.type })
 end
 
 --- Asks for a line. If Neovim's own prompt is left with <Esc>, the answer is what was typed.

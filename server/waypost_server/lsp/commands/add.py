@@ -3,15 +3,18 @@
 from attrs import frozen
 
 from waypost.errors import InputError
-from waypost.operations import add
+from waypost.operations import add, recording, targets
+from waypost.operations.drafts import draft_of
+from waypost.operations.recording import Begun
 from waypost.operations.show import get
-from waypost.project import Project
 from waypost.values.record import Kind
 from waypost_server.arguments import Texts
 from waypost_server.lsp.call import Call, Json, command
-from waypost_server.lsp.drafts import Draft
+from waypost_server.lsp.draft import Draft
+from waypost_server.lsp.pages import broken
 from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.recording import Unwritten, ask_and_create
+from waypost_server.lsp.subjects import RecordSubject
 
 
 @frozen
@@ -24,6 +27,7 @@ class AddArguments:
     tags: Texts = ()
     patterns: Texts = ()
     errors: Texts = ()
+    when: Texts = ()
     private: bool = False
     from_: str | None = None  # a commit, whose message stands in for the title and the body
 
@@ -37,6 +41,7 @@ class AbandonArguments:
     scope: Texts = ()
     patterns: Texts = ()
     errors: Texts = ()
+    when: Texts = ()
 
 
 @frozen
@@ -48,6 +53,9 @@ class ProposeArguments:
     code: str = ""
     pattern: str = ""
     error: str = ""
+    when: Texts = ()
+    supersedes: str = ""
+    private: bool = False
 
 
 @command("add", AddArguments)
@@ -55,25 +63,20 @@ async def add_(call: Call, given: AddArguments) -> Json | None:
     kind = add.known_kind(given.kind)
     # Before any question, so that nobody types a reason for a place that takes no pin.
     pins = await call.run(add.capture, await call.places(given.at), call.selection, call.buffer)
-
-    def create(project: Project, title: str, body: str) -> add.Created:
-        new = add.NewRecord(
-            kind,
-            title,
-            body,
-            pins=pins,
-            scope=given.scope,
-            tags=given.tags,
-            patterns=given.patterns,
-            errors=given.errors,
-            from_commit=given.from_,
-            verified=True,
-            private=given.private,
-        )
-        return add.add(project, new)
-
-    places = [pin.place for pin in pins]
-    unwritten = Unwritten(kind, given.title, given.body, places, create)
+    new = add.NewRecord(
+        kind,
+        "",
+        pins=pins,
+        scope=given.scope,
+        tags=given.tags,
+        patterns=given.patterns,
+        errors=given.errors,
+        when=given.when,
+        from_commit=given.from_,
+        verified=True,
+        private=given.private,
+    )
+    unwritten = Unwritten(Begun(new), given.title, given.body)
     if given.from_ is not None:
         unwritten = unwritten._replace(title=given.title or "", body=given.body or "")
     created = await ask_and_create(call, unwritten)
@@ -82,26 +85,24 @@ async def add_(call: Call, given: AddArguments) -> Json | None:
 
 @command("abandon", AbandonArguments)
 async def abandon(call: Call, given: AbandonArguments) -> Json | None:
-    selection, buffer = call.selection, call.buffer
-
-    def create(project: Project, title: str, reason: str) -> add.Created:
-        attempt = add.Attempt(
-            title,
-            reason,
-            since=given.since,
-            revision=given.from_,
-            scope=given.scope,
-            patterns=given.patterns,
-            errors=given.errors,
-            verified=True,
-            selection=selection,
-            buffer=buffer,
-        )
-        return add.abandon(project, attempt)
-
-    places = [selection] if selection else []
-    unwritten = Unwritten(Kind.DEADEND, given.title, given.reason, places, create)
-    created = await ask_and_create(call, unwritten)
+    new = add.NewRecord(
+        Kind.DEADEND,
+        "",
+        scope=given.scope,
+        patterns=given.patterns,
+        errors=given.errors,
+        when=given.when,
+        verified=True,
+    )
+    begun = await call.run(
+        recording.begin_dead_end,
+        new,
+        call.selection,
+        call.buffer,
+        since=given.since,
+        revision=given.from_,
+    )
+    created = await ask_and_create(call, Unwritten(begun, given.title, given.reason))
     return created.to_json() if created else None
 
 
@@ -110,10 +111,10 @@ async def propose(call: Call, given: ProposeArguments) -> Json:
     at = await call.places(given.at)
     new = add.proposal(
         given.kind, given.title, given.body, at, given.code, given.pattern, given.error
-    )
+    )._replace(when=given.when, supersedes=given.supersedes, private=given.private, propose=True)
     created = await call.write(add.propose, new)
     call.say(f"{'Proposed' if created.is_new else 'Already known'}: {created.view.record.title}")
-    return created.to_json()
+    return created.to_json() | {"reply": created.for_an_agent}
 
 
 @frozen
@@ -129,16 +130,24 @@ class Named:
 @frozen
 class Saved:
     uri: str
+    despite: str | None = None  # the code of the refusal that the person overrules
 
 
 @command("internal.edit", EditArguments)
 async def edit(call: Call, given: EditArguments) -> None:
     """A card or an ADR is edited in its own file."""
-    view, drafts = await call.run(get, given.id), call.server.drafts
+    session, drafts = call.session, call.server.drafts
+    if problem := await broken.problem_of(call, given.id):
+        call.say(f"{broken.HEADING}. Line {problem.line}: {problem.message}")
+        await call.client.show(session.root / problem.path, problem.line)
+        return
+    view = await call.run(get, given.id)
     if view.entry.path:
-        await call.client.show(call.session.root / view.entry.path)
-    else:
-        await drafts.show(await drafts.edit(call.session, "record", view.record.id))
+        await call.client.show(session.root / view.entry.path)
+        return
+    pins = {str(pin.place): pin for pin in view.record.pins}
+    subject = RecordSubject(call.target, view.record.id, pins=pins)
+    await drafts.show(drafts.edit(session, draft_of(session.root.name, view.record), subject))
 
 
 @command("internal.openDraft", Named)
@@ -161,7 +170,8 @@ async def store_draft(call: Call, given: Saved) -> Json:
     drafts = call.server.drafts
     if (draft := drafts.at(real_path(given.uri), [call.session])) is None:
         raise InputError("usage", "This file is not one of Waypost's drafts.")
-    return {"stored": not draft.is_unfinished or await drafts.store(draft)}
+    await call.run(targets.require, call.target)
+    return {"stored": not draft.is_unfinished or await drafts.store(draft, given.despite)}
 
 
 def _existing(call: Call, name: str) -> Draft:

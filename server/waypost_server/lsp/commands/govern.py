@@ -6,15 +6,15 @@ from contextlib import suppress
 from attrs import frozen
 
 from waypost.errors import InputError
-from waypost.operations import edit, govern, places
-from waypost.operations.review import inbox
+from waypost.operations import edit, govern, places, targets
+from waypost.operations.review import inbox, lacks_reason
 from waypost.operations.show import get, get_many
 from waypost.plural import count
 from waypost.present.records import called, flag_sentence, headline, named, next_step
 from waypost.values.record import Priority, Status, View, record_json
 from waypost_server.arguments import Texts
 from waypost_server.lsp import offers, pages
-from waypost_server.lsp.call import Call, Json, NoArguments, command, missing
+from waypost_server.lsp.call import Call, Json, NoArguments, Unanswered, command, missing
 from waypost_server.lsp.client import CannotAsk
 
 # A message has room for few buttons.
@@ -34,12 +34,29 @@ class Undo:
 
 @command("verify", VerdictArguments)
 async def verify(call: Call, given: VerdictArguments) -> Json:
-    was = (await call.run(get, given.id)).record.status
+    before = await call.run(get, given.id)
+    was = before.record.status
+    if call.show and was == Status.CANDIDATE and lacks_reason(before):
+        await _ask_for_reason(call, before)
     [view] = await call.write(govern.verify, [given.id], call.session.unsaved())
     notices = call.take_notices() if call.show else []
     if any(flag.is_about_a_pin for flag in view.flags):
         notices.append("That is of the code on screen, so the flag goes once you save it.")
     return _done(call, "Confirmed" if was == Status.VERIFIED else "Verified", view, *notices)
+
+
+async def _ask_for_reason(call: Call, view: View) -> None:
+    """A dead end warns with its reason, so it should have one."""
+    record = view.record
+    question = f"Why did {named(record)} fail?"
+    with suppress(CannotAsk):
+        if call.client.prompts:
+            if why := await call.ask(f"{question} Leave it empty if nobody knows."):
+                body = f"{why}\n\n{record.body}".strip()
+                await call.write(edit.edit, record.id, edit.NewValues(body=body))
+        elif await call.choose(question, ["Write the reason first", "Nobody knows"]) == 0:
+            await call.client.run(call.session.root, call.offers_for(view)["edit"])
+            raise Unanswered("")
 
 
 @command("internal.confirmLow", NoArguments)
@@ -72,12 +89,19 @@ async def share(call: Call, given: VerdictArguments) -> Json:
 
 
 @command("internal.undo", Undo)
-async def undo(call: Call, given: Undo) -> Json:
+async def undo(call: Call, given: Undo) -> None:
     undoable = call.session.undoable
     if (id := given.id or next(reversed(undoable), None)) not in undoable or id is None:
-        raise InputError("illegal-transition", "There is no rejection or retirement to undo.")
-    undoable.remove(id)
-    view = await call.write(govern.undo, id)
+        raise InputError("illegal-transition", "There is nothing to undo.")
+    branch = str(undoable[id].arguments["branch"])
+    await call.run(targets.require, targets.Target(branch))  # so that it can still be undone there
+    call.note_effect()
+    await call.client.run(call.session.root, undoable.pop(id))
+
+
+@command("internal.restore", VerdictArguments)
+async def restore(call: Call, given: VerdictArguments) -> Json:
+    view = await call.write(govern.undo, given.id)
     waits = view.record.status == Status.CANDIDATE
     return _done(call, "Brought back", view, "It waits for review." if waits else "It is in force.")
 
@@ -90,16 +114,29 @@ async def revive(call: Call, given: VerdictArguments) -> Json:
     return _done(call, "Proposed", view, "It waits for review.")
 
 
-@command("movePin", VerdictArguments)
-async def move_pin(call: Call, given: VerdictArguments) -> Json:
+@frozen
+class Move:
+    id: str
+    root: str | None = None
+    here: bool = False  # the record is from a list of `root`, and the client added the selection
+
+
+@command("movePin", Move)
+async def move_pin(call: Call, given: Move) -> Json:
+    if given.here and given.root:
+        own = call.with_arguments(uri=None).session
+        if own is not call.session:
+            cause = f"The record is in {own.root.name}, but the selection is not."
+            raise InputError("usage", cause, "Select code of that project.")
     place = await call.run(places.of_selection, call.required_selection(), call.buffer)
     view = await call.write(edit.pin, given.id, place, call.buffer, move=True)
     return _done(call, "Moved the pin of", view, f"It is now at {place}.")
 
 
 def _withdrawn(call: Call, verb: str, view: View) -> Json:
-    call.session.undoable.append(view.record.id)
-    call.say(f"{verb} {called(view.record)}.", then=[offers.undoing(view.record)])
+    record = view.record
+    undo = offers.Offer("Undo", "internal.restore", {"id": record.id})
+    call.offer_undo(f"{verb} {called(record)}.", record.id, undo)
     return record_json(view)
 
 
@@ -165,4 +202,4 @@ async def _ask_about(call: Call, view: View, why: str) -> None:
     reading = offered.get("changes") or offers.opening(view.record)._replace(label="Read it")
     menu = [reading, *offers.verdicts(view).values(), offered["edit"]]
     choice = await call.choose(f'"{view.record.title}" {why}', [offer.label for offer in menu])
-    await call.client.run(call.session.root, menu[choice])
+    await call.client.run(call.session.root, call.bound(menu[choice]))

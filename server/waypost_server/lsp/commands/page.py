@@ -29,7 +29,8 @@ async def page(call: Call, given: pages.Address) -> Json | None:
     if call.show:
         await pages.show(call, given.page)
         return None
-    return pages.to_json(call, await pages.build(call))
+    asking = await pages.asking_for(call, given.page)
+    return pages.to_json(asking, await pages.build(asking))
 
 
 @command("internal.goTo", GoTo)

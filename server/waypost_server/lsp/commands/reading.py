@@ -2,24 +2,17 @@
 
 from attrs import frozen
 
-from waypost.operations import check, search, show, status
+from waypost.operations import check, show, status
 from waypost.operations.places import asked_about
-from waypost_server.arguments import Count, Texts
+from waypost_server.arguments import Texts
 from waypost_server.lsp import pages
-from waypost_server.lsp.call import Call, Json, NoArguments, command, missing
-from waypost_server.lsp.pages import context, record, why
+from waypost_server.lsp.call import Call, Json, NoArguments, command
+from waypost_server.lsp.pages import context, record, search, why
 
 
 @frozen
 class WhyArguments:
     history: bool = True
-
-
-@frozen
-class SearchArguments:
-    query: str = ""
-    at: Texts = ()
-    limit: Count | None = None
 
 
 @frozen
@@ -53,16 +46,11 @@ async def why_(call: Call, given: WhyArguments) -> Json:
     return (await why.asked(call, history=given.history)).to_json()
 
 
-@command("search", SearchArguments)
-async def search_(call: Call, given: SearchArguments) -> Json:
-    if not (given.query or given.at):
-        raise missing("query")
-    at = await call.run(asked_about, given.at)
-    request = search.SearchRequest(given.query, at, given.limit or search.DEFAULT_LIMIT)
-    found = await call.run(search.search, request)
+@command("search", search.Arguments)
+async def search_(call: Call, given: search.Arguments) -> Json:
     if call.show:
-        await pages.show(call, "browse")
-    return found.to_json()
+        await pages.show(call, "search")
+    return (await search.asked(call, given)).to_json()
 
 
 @command("list", ListArguments)

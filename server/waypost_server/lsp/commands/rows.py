@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from waypost.operations.browse import Facet, browse, groups
+from waypost.operations.drafts import broken_cards
 from waypost.operations.review import inbox
 from waypost.operations.why import WhyRequest, why
 from waypost.present.records import caption, place_text, summary
@@ -68,11 +69,17 @@ async def inbox_(call: Call, _: NoArguments) -> Json:
     found = await call.run(inbox)
     rows = [_row(call, item.view, item.reasons) for item in found.items]
     twins = [_row(call, item.view, item.reasons) for item in found.duplicates]
+    faults = [
+        {"id": id, "reason": problem.message, "path": problem.path, "line": problem.line}
+        | {"offers": {"open": offers.mending(problem).to_json(root)}}
+        for id, problem in (await call.run(broken_cards)).items()
+    ]
     return {
+        "broken": faults,
         "rows": rows,
         "drafts": drafts,
         "duplicates": twins,
-        "confirmLow": offers.CONFIRM_LOW.to_json(root),
+        "confirmLow": call.bound(offers.CONFIRM_LOW).to_json(root),
     }
 
 
@@ -94,5 +101,7 @@ def _row(call: Call, view: View, reasons: Sequence[str] = ()) -> Json:
         "path": placed.path if placed else view.entry.path,
         "line": (placed and placed.start) or 1,
         "source": view.entry.path if view.entry.path == record.origin.path else None,
-        "offers": {name: offer.to_json(call.session.root) for name, offer in offered.items()},
+        "offers": {
+            name: call.bound(offer).to_json(call.session.root) for name, offer in offered.items()
+        },
     }

@@ -24,6 +24,7 @@ from waypost_server.lsp.text import Lines, line_range
 
 _RECORDS_OFFERED = 5
 _LOST_PINS_OFFERED = 10
+_LSP4IJ_SHOWS = 20
 _QUICK_FIX = types.CodeActionKind.QuickFix
 _ANYWHERE = (
     Offer("Review Waypost's inbox", "review"),
@@ -39,6 +40,7 @@ class Asked(NamedTuple):
 
     session: Session
     params: types.CodeActionParams
+    is_unmarked: bool = False  # the editor calls every request automatic
 
     @property
     def lines(self) -> Lines:
@@ -46,7 +48,8 @@ class Asked(NamedTuple):
 
     @property
     def by_a_person(self) -> bool:
-        return self.params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+        is_automatic = self.params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+        return not is_automatic or (self.is_unmarked and self.has_selection)
 
     @property
     def has_selection(self) -> bool:
@@ -79,17 +82,22 @@ async def _offered(server: Server, params: types.CodeActionParams) -> list[types
     if (file := real_path(uri)) and (written := server.scratch.pages.get(file)):
         on_page = [] if written.page.copy else written.page.offers_at(params.range.start.line + 1)
         return Asked(written.session, params).actions(on_page)
+    if draft := server.drafts.at(file, server.projects):
+        return Asked(draft.session, params).actions([draft.way_out] if draft.way_out else [])
     if (found := server.projects.find(uri)) is None:
         return []
-    session, buffer = found
-    asked, marks = Asked(session, params), await session.marks_of(buffer)
+    (session, buffer), client = found, server.client
+    asked, marks = Asked(session, params, client.asks_unmarked), await session.marks_of(buffer)
     offered = [*_on_held(asked, marks), *_on_pins(asked, marks)]
+    always: list[Offer] = []
     if buffer.saved and buffer.saved.takes_pins:
-        offered += [*await _moves(asked, marks), *_recording(asked, buffer, server.client.prompts)]
-    if asked.by_a_person and not server.client.prompts:
-        offered += _ANYWHERE
+        offered += await _moves(asked, marks)
+        always += _recording(asked, buffer, client.prompts)
+    if asked.by_a_person and not client.prompts:
+        always += _ANYWHERE
     fixes = [fix for mark in marks.returned for fix in _fixes(asked, buffer, marks, mark)]
-    return fixes + asked.actions(offered)
+    room = _LSP4IJ_SHOWS - len(always) if asked.is_unmarked else None
+    return (fixes + asked.actions(offered))[:room] + asked.actions(always)
 
 
 def _fixes(asked: Asked, buffer: Buffer, marks: Marks, mark: Returned) -> list[types.CodeAction]:
@@ -121,7 +129,7 @@ def _on_pins(asked: Asked, marks: Marks) -> Offers:
         if view.record.id in warned or not (asked.by_a_person or view in on_lens):
             continue
         yield offers.opening(view.record)
-        if view.flags:
+        if view.flags or view.record.status == Status.CANDIDATE:
             yield from offers.seeing_changes(view).values()
             yield from offers.verdicts(view).values()
 

@@ -90,7 +90,9 @@ def _keep_pages_current(server: Server) -> None:
             if not is_open or (as_of := old.session.changes) == old.as_of:
                 continue
             try:
-                page = await pages.build(Call(server, [old.address]))
+                call = Call(server, [old.address])
+                await call.follow_anchor()
+                page = await pages.build(call)
             except WaypostError as error:
                 page = Page(old.page.title, [Section(literal(error.message))])
             if scratch.pages[file] is old:

@@ -21,11 +21,25 @@ def register(server: Server) -> None:
 
 
 def _handler(server: Server, command: Command) -> Callable[..., Awaitable[object]]:
+    clicked: set[str] = set()  # the buttons that are at work, or have had their effect
+
+    async def run(call: Call) -> object:
+        if call.click in clicked:
+            return None
+        clicked.update([call.click] if call.click else ())
+        try:
+            given = call.arguments(command.arguments)
+            await call.follow_anchor()
+            return call.finish(await command.run(call, given))
+        finally:
+            if call.click and not call.had_effect:
+                clicked.remove(call.click)
+
     async def handle(*arguments: Any) -> object:
         call = None
         try:
             call = Call(server, arguments)
-            return call.finish(await command.run(call, call.arguments(command.arguments)))
+            return await run(call)
         except Unanswered:
             return None
         except OSError as error:

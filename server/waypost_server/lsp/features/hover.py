@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from waypost.present.proposals import standing, what_merging_does
 from waypost.present.records import flag_sentence, headline, outdated_citations, reason
 from waypost.privacy.display import one_line
 from waypost.values.record import View
@@ -67,6 +68,7 @@ def _markdown(view: View, root: Path) -> str:
     record, body, path = view.record, shortened(view.record.body), view.entry.path
     parts = [
         f"**{literal(headline(record))}**",
+        _proposal(view),
         *flags(view),
         *map(literal, outdated_citations(view)),
         safe(body, _HEADING_DEPTH),
@@ -76,6 +78,11 @@ def _markdown(view: View, root: Path) -> str:
     return "\n\n".join(filter(None, parts))
 
 
+def _proposal(view: View) -> str:
+    label = standing(view.entry)
+    return label and f"{label.capitalize()}. {what_merging_does(view.entry)}"
+
+
 def _plain(view: View) -> str:
-    notes = [*map(flag_sentence, view.flags), *outdated_citations(view)]
+    notes = [_proposal(view), *map(flag_sentence, view.flags), *outdated_citations(view)]
     return "\n\n".join(filter(None, [headline(view.record), *notes, shortened(view.record.body)]))

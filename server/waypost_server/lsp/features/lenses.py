@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from waypost.present.proposals import standing
 from waypost.present.records import caption, headline
 from waypost.privacy.display import one_line
 from waypost.values.record import Priority, View
@@ -84,6 +85,8 @@ def _label(views: list[View]) -> str:
         parts.insert(
             0, first.priority.label + (": its code is gone" if has_lost_pin(first) else "")
         )
+    if label := standing(first.entry):
+        parts.insert(0, label.capitalize())
     if first.citations and all(citation.superseded for citation in first.citations):
         parts.append("supersedes what the comment cites")
     if others:
@@ -104,7 +107,8 @@ def _on_held(session: Session, marks: Marks) -> Iterator[types.CodeLens]:
             opening,
             *offers.in_own_file(view, can_undo=view.record.id in session.undoable),
         ):
-            yield types.CodeLens(line_range(line), offer.to_command(session.root, is_button=True))
+            command = offer.given(once=session.drawing).to_command(session.root, is_button=True)
+            yield types.CodeLens(line_range(line), command)
 
 
 def _on_page(written: PageFile) -> Iterator[types.CodeLens]:

@@ -1,5 +1,6 @@
 """What waits for a person, each item with enough to judge it where it stands."""
 
+from waypost.operations.drafts import broken_cards
 from waypost.operations.review import attempt_diff, code_changes, inbox
 from waypost.plural import count
 from waypost.values.record import Priority
@@ -7,7 +8,7 @@ from waypost.values.review import InboxItem
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Aside, Page, Row, Section
-from waypost_server.lsp.pages import record
+from waypost_server.lsp.pages import broken, record
 from waypost_server.markdown import literal
 
 # The evidence for each costs a run of git.
@@ -19,7 +20,11 @@ async def page(call: Call) -> Page:
     pressing = [item for item in items if item.view.priority != Priority.LOW]
     low = [item.view for item in items if item.view.priority == Priority.LOW]
     lead = Aside(f"{count(len(pressing), 'record')} to review")
-    sections = [Section("# Inbox", [lead if pressing else "Nothing to review."])]
+    faults = list(map(broken.row, (await call.run(broken_cards)).values()))
+    nothing = "" if faults else "Nothing to review."
+    sections = [Section("# Inbox", [lead if pressing else nothing], [offers.TEND] if items else [])]
+    if faults:
+        sections.append(Section("## Broken cards", faults))
     sections += [await _item(call, item) for item in pressing[:_IN_FULL]]
     if later := pressing[_IN_FULL:]:
         sections.append(Section("## And after those", [record.row(item.view) for item in later]))

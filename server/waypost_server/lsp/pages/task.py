@@ -30,12 +30,7 @@ def page_of(resumed: Resumed) -> Page:
     task, buttons = resumed.task, [NEW_TASK]
     title = (task.title or task.context) if task else "No open task"
     if task and not task.closed:
-        own = {"context": task.context}
-        buttons[:0] = [
-            Offer("Checkpoint", "internal.checkpoint", own, "Save a checkpoint"),
-            Offer("Edit", "internal.editTask", own, "Edit the task and its steps"),
-            Offer("Close task", "checkpoint", own | {"close": True}),
-        ]
+        buttons[:0] = offers_on(task).values()
     facts = [f"On {resumed.branch}", *([f"checkpoint of {task.time[:10]}"] if task else ())]
     facts += ["closed"] if task and task.closed else []
     blocks: list[Block] = [Aside(literal(" · ".join(facts)))]
@@ -44,12 +39,30 @@ def page_of(resumed: Resumed) -> Page:
     return Page("Resume", [Section(f"# {literal(title)}", blocks, buttons)])
 
 
+def offers_on(task: Task) -> dict[str, Offer]:
+    own = {"context": task.context, "task": task.title}
+    return {
+        "checkpoint": Offer("Checkpoint", "internal.checkpoint", own, "Save a checkpoint"),
+        "edit": Offer("Edit", "internal.editTask", own, "Edit the task and its steps"),
+        "close": Offer("Close task", "checkpoint", own | {"close": True}),
+    }
+
+
+def steps_of(task: Task, *, done: bool) -> list[tuple[str, Offer]]:
+    """The done or the pending steps, each with the offer that moves it to the others."""
+    label = "Untick this step" if done else "Tick this step"
+    tick = Offer(label, "internal.tickStep", {"context": task.context, "task": task.title})
+    steps = enumerate(task.done if done else task.pending)
+    return [(step, tick.given(step=step, done=not done, at=at)) for at, step in steps]
+
+
 def _blocks(resumed: Resumed, field: str, lines: Sequence[str]) -> list[Block]:
     task = resumed.task
     if task and field == "progress":
         return [safe(task.progress, 2)]
     if task and field in ("pending", "done") and not task.closed:
-        return [_step(task, step, is_done=field == "done") for step in lines]
+        steps = steps_of(task, done=field == "done")
+        return [Row(literal(step), tick, is_ticked=field == "done") for step, tick in steps]
     if field == "files":
         return [Row(code(path), offers.going_to(path, None)) for path in lines]
     if field == "flagged":
@@ -60,9 +73,3 @@ def _blocks(resumed: Resumed, field: str, lines: Sequence[str]) -> list[Block]:
             for other in resumed.others
         ]
     return [Row(literal(line)) for line in lines]
-
-
-def _step(task: Task, step: str, *, is_done: bool) -> Row:
-    given = {"context": task.context, "step": step, "done": not is_done}
-    label = "Untick this step" if is_done else "Tick this step"
-    return Row(literal(step), Offer(label, "internal.tickStep", given))

@@ -3,17 +3,13 @@
 from textwrap import dedent
 
 from waypost.operations.why import Why, WhyRequest, why
-from waypost.present.history import commit_facts
 from waypost.present.records import BACK_HERE
 from waypost.text.source import SourceText
-from waypost.values.history import PastCommit
 from waypost.values.pin import Place
-from waypost.values.record import Kind
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.offers import Offer
 from waypost_server.lsp.page import Aside, Block, Page, Section
-from waypost_server.lsp.pages import record
-from waypost_server.markdown import fenced, literal, safe
+from waypost_server.lsp.pages import history, record
+from waypost_server.markdown import fenced, literal
 
 _QUOTED_LINES = 4
 _QUOTED_CHARS = 200
@@ -28,24 +24,25 @@ async def asked(call: Call, *, history: bool = True) -> Why:
 
 async def page(call: Call) -> Page:
     found = await asked(call)
-    place, here, past = found.place, found.records, found.history
+    place = found.place
     folder, _, name = str(place).rpartition("/")
     title = f"Why {name}"
     lead: list[Block] = [Aside(literal(f"In {folder}"))] if folder else []
     lead.append(_quoted(found.source, place))
-    if not here:
+    if not found.records:
         lead.append(f"Nothing is recorded about {'these lines' if place.start else 'this file'}.")
-    if found.elsewhere:
-        lead += ["Elsewhere in this file:", *map(record.row, found.elsewhere)]
     sections = [Section(f"# {literal(title)}", lead)]
-    for view in here:
+    for view in found.here:
         notes = [f"**{BACK_HERE}**"] if found.is_back(view) else []
         sections.append(record.in_brief(call, view, notes))
-    if past.commits or past.note:
-        about = Aside("Quoted from git. Nobody has verified it.")
-        sections.append(Section("## History", [about, literal(past.note or "")]))
-    recorded = {view.record.origin.commit for view in here}
-    sections += [_commit(call, commit, commit.commit in recorded) for commit in past.commits]
+    where = {name: call.address.get(name) for name in ("uri", "range", "anchor")}
+    sections += history.sections(found.history, [view.record for view in found.records], where)
+    others = {"About the whole file": found.wider, "Elsewhere in this file": found.elsewhere}
+    sections += [
+        Section(f"## {heading}", list(map(record.row, views)))
+        for heading, views in others.items()
+        if views
+    ]
     return Page(title, sections)
 
 
@@ -54,21 +51,3 @@ def _quoted(source: SourceText | None, place: Place) -> str:
     shown = [line[:_QUOTED_CHARS] for line in lines[:_QUOTED_LINES]]
     text = dedent("\n".join(shown)) + ("\n…" if len(lines) > len(shown) else "")
     return fenced(text) if text.strip() else ""
-
-
-def _commit(call: Call, past: PastCommit, is_recorded: bool) -> Section:
-    facts = [*commit_facts(past), past.short_id]
-    facts += ["a revert"] if past.revert else []
-    facts += [f"explained by the merge {past.merge[:10]}"] if past.merge else []
-    where = {name: call.address.get(name) for name in ("uri", "range")}
-    buttons = [
-        Offer(
-            f"Record as {what}",
-            "add",
-            {"kind": kind, "from": past.commit, **where},
-            f"Record commit {past.short_id} as {what}",
-        )
-        for kind, what in ((Kind.DECISION, "a decision"), (Kind.KNOWLEDGE, "knowledge"))
-    ]
-    blocks: list[Block] = [Aside(literal(" · ".join(facts))), safe(past.reason, 3)]
-    return Section(f"### {literal(past.subject)}", blocks, () if is_recorded else buttons)
