@@ -1,6 +1,14 @@
 /** The first minutes of someone who has Python, but no `waypost`. pip needs a package index. */
 
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 
@@ -30,11 +38,12 @@ function pathWithoutWaypost(folder: string): string {
   );
 }
 
-test("Initialize installs the private copy and carries on, and the tour follows", async () => {
+test("the tour leads from no server to an agent whose hook answers, with no terminal", async () => {
   test.slow();
   scratch = realpathSync(mkdtempSync(join(tmpdir(), "waypost-")));
   const repo = new Repo(join(scratch, "shop"));
   repo.write("docs/adr/0007-bill-monthly.md", ADR);
+  repo.write("bill.py", "def total(cents):\n    return round(cents / 100, 2)\n");
   repo.commit("Decide");
   server = new CodeServer(join(scratch, "home"), pathWithoutWaypost(join(scratch, "bin")));
   const code = new Workbench(await server.start("--disable-workspace-trust"), server);
@@ -53,16 +62,41 @@ test("Initialize installs the private copy and carries on, and the tour follows"
   await code.reply("Waypost needs its server", "Install");
   await expect.poll(() => existsSync(join(repo.root, ".waypost")), { timeout: 600_000 }).toBe(true);
   await code.reply("It has 1 record", "Show Records");
-  await expect(code.row("All Records", "Bill monthly")).toBeVisible();
+  await expect(code.shown.locator("main")).toContainText("Bill monthly");
+  await code.closeEditors();
 
+  await code.run("Waypost: Why Is This Here");
+  await code.reply("Open a file of this workspace", "Open a File");
+  await code.open("bill.py");
+  await code.run("Waypost: Why Is This Here");
+  await expect(code.shown.locator("main")).toContainText("Why bill.py:1");
   await code.run("Waypost: Record a One-Liner");
   await code.choice("Decision").click();
   await expect(code.question).toContainText("What was decided?");
   await code.input.press("Escape");
-  await expect(ticked).toHaveText([/Set up the repository/]);
   await code.run("Waypost: Record a One-Liner");
   await code.choice("Decision").click();
   await code.answer("What was decided?", "Round half to even");
   await code.answer("Why?", "The tax office does.");
-  await expect(ticked).toHaveText([/Set up the repository/, /Record a decision/]);
+  await expect(code.lens("Round half to even")).toBeVisible();
+
+  // A teammate's settings, which name a `waypost` that this person does not have on PATH.
+  repo.waypost("integrate", "claude", "--apply");
+  await code.statusBar.getByText("Claude Code cannot find Waypost").click();
+  await expect(code.shown.locator("main")).toContainText("git waypost hook claude");
+  await code.click("Apply");
+  await code.notification("Claude Code is set up, and its hook answers.");
+  await expect(code.statusBar).not.toContainText("cannot find Waypost");
+  for (const shared of [".claude/settings.json", ".mcp.json"]) {
+    expect(readFileSync(join(repo.root, shared), "utf8")).not.toContain(scratch);
+  }
+
+  await code.clearNotifications();
+  await code.closeEditors();
+  await code.run("Waypost: Set Up a Coding Agent");
+  await expect(code.choice("Claude Code")).not.toContainText(/not set up|cannot/);
+  await code.choice("Codex").click();
+  await expect(code.shown.locator("main")).toContainText(".codex/hooks.json");
+  await code.run("Waypost: Get Started");
+  await expect(ticked).toHaveCount(4);
 });

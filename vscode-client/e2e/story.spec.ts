@@ -343,9 +343,9 @@ test("an agent gets context, and what it proposes waits for a person", async () 
   expect(await code.invoke("waypost_context", { query: "idempotency key" })).toContain(DECISION);
 
   const proposal = { kind: "knowledge", title: "The sandbox never times out", at: ["pay.py"] };
-  expect(await code.invoke("waypost_propose", proposal)).toMatch(/^Proposed as/);
-  expect(await code.invoke("waypost_propose", proposal)).toMatch(/^Already known/);
-  await expect(code.row("To Review", proposal.title)).toContainText("proposed by an agent");
+  expect(await code.invoke("waypost_propose", proposal)).toMatch(/^Proposed .*\.waypost\/cards/);
+  expect(await code.invoke("waypost_propose", proposal)).toMatch(/^Nothing was added/);
+  await expect(code.row("To Review", proposal.title)).toContainText("proposed in this change");
   expect(repo.record(proposal.title)).toMatchObject({
     status: "candidate",
     origin: { type: "agent" },

@@ -26,7 +26,8 @@ main.addEventListener("click", (event) => {
   if (!element) return;
   event.preventDefault();
   event.stopPropagation();
-  vscode.postMessage({ ...element.dataset, version });
+  // By the second click of two, the page may have been drawn anew, with another button there.
+  if (event.detail < 2) vscode.postMessage({ ...element.dataset, version });
 });
 
 vscode.postMessage({ do: "draw" });

@@ -3,6 +3,7 @@
 import type { ExtensionContext } from "vscode";
 
 import { mcpServers } from "./agents/mcp";
+import { agentSetUp } from "./agents/setUp";
 import { languageModelTools } from "./agents/tools";
 import { compileCommand } from "./commands/compile";
 import { findCommands } from "./commands/find";
@@ -54,6 +55,7 @@ export function activate(context: ExtensionContext): void {
     fadeHashes(),
     ...languageModelTools(services),
     mcpServers(services),
+    agentSetUp(services),
     file.watch(),
     projects.watch(),
   );

@@ -30,12 +30,10 @@ export function languageModelTools({ server, projects }: Services): Disposable[]
     return lines.join("\n") || "No recorded dead end matches this code.";
   }
 
-  async function propose({ root, kind, title, body, at, code }: Input<Proposal>) {
-    const request = { root: projectRoot(projects, root), kind, title, body, at, code };
-    const { id, status, twin, note } = await server.call("propose", request);
-    if (twin === id) return `Already known as ${id} (${status}). Nothing was added.`;
-    const proposed = `Proposed as ${id}. It has no effect until a person verifies it.`;
-    return [proposed, note, twin && `It resembles ${twin}.`].filter(Boolean).join(" ");
+  async function propose(input: Input<Proposal>) {
+    const { root, kind, title, body, at, code, when, supersedes } = input;
+    const fields = { kind, title, body, at, code, when, supersedes, private: input.private };
+    return (await server.call("propose", { root: projectRoot(projects, root), ...fields })).reply;
   }
 
   return [

@@ -1,4 +1,4 @@
-import { type Disposable, type Memento, commands } from "vscode";
+import { type Disposable, type Memento, ProgressLocation, commands, window } from "vscode";
 
 import { isRefusal } from "../errors";
 import type { Projects } from "../projects";
@@ -14,6 +14,15 @@ export interface Services {
   state: Memento;
 }
 
+// What the status bar says while one of these runs, since it may take seconds.
+const SLOW: Partial<Record<string, string>> = {
+  "waypost.internal.initialize": "Setting up Waypost…",
+  "waypost.internal.setUpAgent": "Testing the hook…",
+  "waypost.internal.run": "Running Waypost…",
+};
+const DOUBLE_CLICK_MS = 500;
+
+let lastClick = -Infinity;
 let waitingForServer: (() => Thenable<unknown>) | undefined;
 
 /** Register `waypost.ui.NAME`. Plain `waypost.NAME` belongs to the server's own commands. */
@@ -40,8 +49,15 @@ export function carryOn(): void {
 export async function runOffer({ server, projects }: Services, offer?: Offer): Promise<void> {
   if (!offer) return;
   const [given] = offer.arguments;
-  await server.execute(
-    offer.command,
-    given.here ? { ...given, ...requiredCursor(projects) } : given,
-  );
+  const args = given.here ? { ...given, ...requiredCursor(projects) } : given;
+  const run = () => server.execute(offer.command, args);
+  const title = SLOW[offer.command];
+  await (title ? window.withProgress({ location: ProgressLocation.Window, title }, run) : run());
+}
+
+/** By the second click of two, the row may have gone, and the next one be under the pointer. */
+export function isSecondClick(): boolean {
+  const before = lastClick;
+  lastClick = performance.now();
+  return lastClick - before < DOUBLE_CLICK_MS;
 }

@@ -1,16 +1,19 @@
 /** Why Is This Here, Search and Show Graph. Each ends in a page. */
 
-import { type Disposable, type QuickPickItem, window } from "vscode";
+import { type Disposable, type QuickPickItem, ThemeIcon, window } from "vscode";
 
-import type { Browsed, Row } from "../server/protocol";
+import type { Browsed, Offer, Row } from "../server/protocol";
 import { tell } from "../ui/dialogs";
 import { report } from "../ui/failures";
 import { pickItem } from "../ui/records";
 import { currentProject, requiredCursor } from "../ui/targets";
 import { count, withoutIcons } from "../ui/text";
-import { type Services, command, runOffer } from "./command";
+import { type Services, command, isSecondClick, runOffer } from "./command";
 
 const SHOWN = 50;
+const VERDICTS = { verify: "check", reject: "close" };
+
+type Found = QuickPickItem & { row?: Row; isHistory?: boolean };
 
 export function findCommands(services: Services): Disposable[] {
   const { server, projects } = services;
@@ -20,7 +23,7 @@ export function findCommands(services: Services): Disposable[] {
     ),
     command("search", async () => {
       const project = await currentProject(projects);
-      if (project) await runOffer(services, (await search(services, project.root))?.offers.open);
+      if (project) await search(services, project.root);
     }),
     command("graph", () => graph(services)),
   ];
@@ -49,16 +52,18 @@ async function graph({ server, projects }: Services): Promise<void> {
 }
 
 /** The server searches at each key press; the picker only shows its answer. */
-function search({ server, projects }: Services, root: string): Promise<Row | undefined> {
-  const picker = window.createQuickPick<QuickPickItem & { row?: Row }>();
+export async function search(services: Services, root: string): Promise<void> {
+  const { server, projects } = services;
+  const picker = window.createQuickPick<Found>();
   picker.placeholder = projects.naming(root, "Search by words, their parts, or an ADR's number");
   Object.assign(picker, { sortByLabel: false }); // not yet in the typed API
 
   async function answer(query: string) {
     picker.busy = true;
-    const found = await server.call("internal.browse", { root, query, limit: SHOWN });
-    if (query !== picker.value) return;
-    const items = [...found.rows.map(pickItem), ...lastLine(found)];
+    const found = await server.show("internal.browse", { root, query, limit: SHOWN });
+    if (!found) picker.hide();
+    if (!found || query !== picker.value) return;
+    const items = [...found.rows.map(withVerdicts), ...inHistory(query), ...lastLine(found)];
     picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
     const isAll = found.total === found.rows.length;
     picker.title = (isAll ? "" : `The first ${SHOWN} of `) + count(found.total, "record");
@@ -71,21 +76,35 @@ function search({ server, projects }: Services, root: string): Promise<Row | und
       report(error);
     });
 
-  return new Promise((resolve) => {
-    picker.onDidChangeValue(ask);
-    picker.onDidAccept(() => {
-      const row = picker.selectedItems[0]?.row;
-      if (!row) return;
-      resolve(row);
-      picker.hide();
-    });
-    picker.onDidHide(() => {
-      resolve(undefined);
-      picker.dispose();
-    });
-    picker.show();
-    void ask("");
+  picker.onDidChangeValue(ask);
+  picker.onDidAccept(() => {
+    const [{ row, isHistory } = {}, query] = [picker.selectedItems[0], picker.value];
+    if (row || isHistory) picker.hide();
+    if (row) runOffer(services, row.offers.open).catch(report);
+    if (isHistory) server.show("internal.page", { root, page: "search", query }).catch(report);
   });
+  picker.onDidTriggerItemButton(async ({ button }) => {
+    if (isSecondClick()) return;
+    await runOffer(services, (button as { offer?: Offer }).offer).catch(report);
+    await ask(picker.value);
+  });
+  picker.onDidHide(() => picker.dispose());
+  picker.show();
+  await ask("");
+}
+
+/** A candidate can be judged where it is found. */
+function withVerdicts(row: Row): Found {
+  const buttons = Object.entries(VERDICTS).flatMap(([name, icon]) => {
+    const offer = row.offers[name];
+    return offer ? [{ offer, iconPath: new ThemeIcon(icon), tooltip: offer.label }] : [];
+  });
+  return { ...pickItem(row), buttons };
+}
+
+function inHistory(query: string): Found[] {
+  const label = `Search history for "${withoutIcons(query.trim())}"`;
+  return query.trim() ? [{ label, iconPath: new ThemeIcon("history"), isHistory: true }] : [];
 }
 
 function lastLine({ rows, total }: Browsed): QuickPickItem[] {

@@ -59,8 +59,7 @@ function drafts({ server, state }: Services): Disposable {
 
   async function store({ uri }: TextDocument): Promise<boolean> {
     const { stored } = await server.call("internal.storeDraft", { uri: uri.toString() });
-    const kind = /^new-(decision|knowledge|deadend)/.exec(basename(uri.fsPath))?.[1];
-    if (stored && kind) did(kind === "deadend" ? kind : "record");
+    if (stored && /^new-(?!checklist)/.test(basename(uri.fsPath))) did("record");
     return stored;
   }
 
@@ -84,8 +83,8 @@ function drafts({ server, state }: Services): Disposable {
   return Disposable.from(
     command("saveDraft", save),
     command("finishDraft", finish),
-    server.on(DRAFT, async ({ uri, line }) => {
-      await rememberDrafts(state, Uri.parse(uri));
+    server.on(DRAFT, async ({ root, uri, line }) => {
+      await rememberDrafts(state, [Uri.parse(uri).fsPath, Uri.parse(root).fsPath]);
       const options = { viewColumn: besideCode(), preview: false };
       const editor = await window.showTextDocument(Uri.parse(uri), options);
       const { end } = editor.document.lineAt(Math.min(line, editor.document.lineCount) - 1).range;

@@ -1,19 +1,24 @@
 /** Review, and whatever the server offers on a row or in a message. */
 
 import { type Disposable, commands, window } from "vscode";
+import { MessageType } from "vscode-languageclient";
 
 import { OFFER, type Offers } from "../server/protocol";
-import { tell } from "../ui/dialogs";
+import { type Level, tell } from "../ui/dialogs";
 import { offer } from "../ui/failures";
 import { pickItem } from "../ui/records";
 import { currentProject, requiredCursor } from "../ui/targets";
-import { type Services, command, runOffer } from "./command";
+import { type Services, command, isSecondClick, runOffer } from "./command";
 
 /** Each is `waypost.ui.row.NAME`, in the menu of the rows that have an offer of that name. */
 const ON_ROWS = [
-  ...["open", "changes", "verify", "confirm", "reject", "retire", "move", "edit", "graph"],
-  ...["undo", "revive", "discard", "confirmLow"],
+  ...["changes", "verify", "confirm", "reject", "retire", "move", "edit", "graph"],
+  ...["undo", "revive", "discard", "confirmLow", "close"],
 ];
+const LEVELS: Partial<Record<MessageType, Level>> = {
+  [MessageType.Error]: "error",
+  [MessageType.Warning]: "warning",
+};
 
 export function reviewCommands(services: Services): Disposable[] {
   const { server, projects } = services;
@@ -24,8 +29,9 @@ export function reviewCommands(services: Services): Disposable[] {
   }
 
   async function movePin() {
-    const { rows } = await server.call("internal.inbox", requiredCursor(projects));
-    const items = rows.filter(({ offers }) => offers.move).map(pickItem);
+    const inbox = await server.show("internal.inbox", requiredCursor(projects));
+    if (!inbox) return;
+    const items = inbox.rows.filter(({ offers }) => offers.move).map(pickItem);
     if (!items.length) return void tell("info", "No record has a lost or changed pin.");
     const picked = await window.showQuickPick(items, {
       placeHolder: "Move the pin of which record?",
@@ -35,17 +41,22 @@ export function reviewCommands(services: Services): Disposable[] {
 
   return [
     command("review", review),
-    command("inbox", async () => {
-      const project = await currentProject(projects);
-      if (project) await server.show("internal.page", { ...project, page: "inbox" });
-    }),
+    ...["inbox", "tend"].map((page) =>
+      command(page, async () => {
+        const project = await currentProject(projects);
+        if (project) await server.show("internal.page", { ...project, page });
+      }),
+    ),
+    command("row.open", ({ offers }: { offers: Offers }) => runOffer(services, offers.open)),
     command("movePin", movePin),
     ...ON_ROWS.map((name) =>
-      command(`row.${name}`, ({ offers }: { offers: Offers }) => runOffer(services, offers[name])),
+      command(`row.${name}`, async ({ offers }: { offers: Offers }) => {
+        if (!isSecondClick()) await runOffer(services, offers[name]);
+      }),
     ),
-    server.on(OFFER, ({ message, offers }) => {
+    server.on(OFFER, ({ message, offers, type }) => {
       const buttons = offers.map((next) => [next.label, () => runOffer(services, next)] as const);
-      offer("info", message, Object.fromEntries(buttons));
+      offer(LEVELS[type] ?? "info", message, Object.fromEntries(buttons));
     }),
   ];
 }

@@ -2,47 +2,50 @@
 
 import { type Disposable, window } from "vscode";
 
+import type { Task } from "../server/protocol";
 import { tell } from "../ui/dialogs";
 import { currentProject } from "../ui/targets";
 import { withoutIcons } from "../ui/text";
-import { type Services, command } from "./command";
+import { type Services, command, runOffer } from "./command";
 
-/** A row of the Task view is one. */
-interface Which {
-  root: string;
-  context: string;
+/** The only task, or the one that the person picks. */
+export async function pickTask<T extends { task: Task; description?: string }>(
+  found: T[],
+): Promise<T | undefined> {
+  if (found.length < 2) return found[0];
+  const items = found.map((one) => {
+    return { one, label: withoutIcons(one.task.title), description: one.description };
+  });
+  return (await window.showQuickPick(items, { placeHolder: "Which task?" }))?.one;
 }
 
-export function taskCommands({ server, projects }: Services): Disposable[] {
-  async function pickTask(): Promise<Which | undefined> {
-    const project = await currentProject(projects);
-    if (!project) return undefined;
-    const { task, other_tasks } = await server.call("resume", project);
-    if (!task) return void tell("info", projects.naming(project.root, "There is no open task."));
-    const items = [task, ...other_tasks].map(({ title, context }) => {
-      return { ...project, context, label: withoutIcons(title) };
-    });
-    const placeHolder = projects.naming(project.root, "Which task?");
-    return items.length > 1 ? window.showQuickPick(items, { placeHolder }) : items[0];
-  }
+export function taskCommands(services: Services): Disposable[] {
+  const { server, projects } = services;
 
-  const onTask = (name: string, run: (which: Which) => Promise<void>) =>
-    command(name, async (row?: Which) => {
-      const which = row ?? (await pickTask());
-      if (which) await run({ root: which.root, context: which.context });
-    });
-
-  const inProject = (name: string, run: (project: { root: string }) => Promise<void>) =>
+  const inProject = (name: string, run: (project: { root: string }) => Promise<unknown>) =>
     command(name, async () => {
       const project = await currentProject(projects);
       if (project) await run(project);
     });
 
+  const onTask = (name: string, offer: string, withNone = noTask) =>
+    inProject(name, async (project) => {
+      const tasks = await server.show("internal.tasks", project);
+      if (tasks?.length === 0) return withNone(project);
+      const description = projects.nameOf(project.root);
+      const picked = await pickTask((tasks ?? []).map((task) => ({ task, description })));
+      return runOffer(services, picked?.task.offers[offer]);
+    });
+
+  function noTask({ root }: { root: string }): unknown {
+    return void tell("info", projects.naming(root, "There is no open task."));
+  }
+
   return [
-    inProject("checkpoint", (project) => server.show("internal.checkpoint", project)),
+    onTask("checkpoint", "checkpoint", (project) => server.show("internal.checkpoint", project)),
     inProject("resume", (project) => server.show("internal.page", { ...project, page: "task" })),
     inProject("newTask", (project) => server.show("internal.editTask", project)),
-    onTask("editTask", (which) => server.show("internal.editTask", which)),
-    onTask("closeTask", (which) => server.show("checkpoint", { ...which, close: true })),
+    onTask("editTask", "edit"),
+    onTask("closeTask", "close"),
   ];
 }

@@ -3,6 +3,11 @@
 import {
   Disposable,
   EventEmitter,
+  type FileChangeEvent,
+  FileChangeType,
+  FileSystemError,
+  type FileSystemProvider,
+  FileType,
   Range,
   type Tab,
   TabInputTextDiff,
@@ -28,7 +33,8 @@ interface Side {
 }
 
 export function changes({ server, projects }: Services): Disposable {
-  const changed = new EventEmitter<Uri>();
+  const events = new EventEmitter<FileChangeEvent[]>();
+  const reread = (uri: Uri) => events.fire([{ type: FileChangeType.Changed, uri }]);
 
   async function textOf(uri: Uri): Promise<string | undefined> {
     const { root, id, index } = JSON.parse(uri.query) as Side;
@@ -41,7 +47,7 @@ export function changes({ server, projects }: Services): Disposable {
     for (const tab of window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
       const left = leftOf(tab);
       if (!left || server.state !== "running") continue;
-      if ((await textOf(left)) !== undefined) changed.fire(left);
+      if ((await textOf(left)) !== undefined) reread(left);
       else if (!tab.isDirty) await window.tabGroups.close(tab, true);
     }
   }
@@ -52,16 +58,16 @@ export function changes({ server, projects }: Services): Disposable {
   void noteActive();
 
   return Disposable.from(
-    workspace.registerTextDocumentContentProvider(SCHEME, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: async (uri) => (await textOf(uri)) ?? "",
+    workspace.registerFileSystemProvider(SCHEME, readOnly(events, textOf), {
+      isReadonly: true,
+      isCaseSensitive: true,
     }),
     server.on(CHANGES, async ({ root, id, changes }) => {
       for (const [index, { title, path, uri, line }] of changes.entries()) {
         const left = uriOf(path, { root, id, index });
         const right = uri ? Uri.parse(uri) : uriOf(path, { root, id });
         const selection = new Range(line - 1, 0, line - 1, 0);
-        changed.fire(left);
+        reread(left);
         const options = { viewColumn: codeColumn(), selection, preview: changes.length === 1 };
         await commands.executeCommand("vscode.diff", left, right, title, options);
       }
@@ -74,6 +80,27 @@ export function changes({ server, projects }: Services): Disposable {
     window.tabGroups.onDidChangeTabs(noteActive),
     window.tabGroups.onDidChangeTabGroups(noteActive),
   );
+}
+
+/** A file system, because VS Code brings a diff back after a reload only if both sides are files. */
+function readOnly(
+  events: EventEmitter<FileChangeEvent[]>,
+  textOf: (uri: Uri) => Promise<string | undefined>,
+): FileSystemProvider {
+  const refuse = () => {
+    throw FileSystemError.NoPermissions();
+  };
+  return {
+    onDidChangeFile: events.event,
+    watch: () => new Disposable(() => undefined),
+    stat: () => ({ type: FileType.File, ctime: 0, mtime: Date.now(), size: 0 }),
+    readFile: async (uri) => Buffer.from((await textOf(uri)) ?? ""),
+    readDirectory: () => [],
+    createDirectory: refuse,
+    writeFile: refuse,
+    delete: refuse,
+    rename: refuse,
+  };
 }
 
 function uriOf(path: string, side: Side): Uri {

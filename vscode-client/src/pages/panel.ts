@@ -6,6 +6,7 @@ import { Refusal, messageOf } from "../errors";
 import type { Address, Page } from "../server/protocol";
 import { report } from "../ui/failures";
 import { besideCode, codeColumn } from "../ui/columns";
+import { pageRoots } from "../ui/targets";
 import { escapeHtml, shorten } from "../ui/text";
 import { did } from "../ui/tour";
 import { picture } from "./picture";
@@ -43,14 +44,19 @@ export class Panel {
       if (tab.visible && !wasVisible) this.refresh().catch(report);
       wasVisible = tab.visible;
     });
-    tab.onDidDispose(() => (this.isClosed = true));
+    pageRoots.set(tab, Uri.parse(address.root).fsPath);
+    tab.onDidDispose(() => {
+      this.isClosed = true;
+      pageRoots.delete(tab);
+    });
     tab.webview.onDidReceiveMessage((click: Click) => this.act(click).catch(report));
     tab.webview.html = frame(tab.webview, media);
   }
 
   async show(page: Page): Promise<void> {
     this.address = page.address;
-    if (page.copy) did("compile");
+    pageRoots.set(this.tab, Uri.parse(page.address.root).fsPath);
+    if (page.address.page === "why") did("why");
     await this.take(page);
     if (this.isClosed) return;
     this.tab.reveal(this.tab.viewColumn === codeColumn() ? besideCode() : undefined, true);
@@ -123,7 +129,7 @@ function frame(webview: Webview, media: Uri): string {
 <html lang="en">
   <head>
     <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${own}; script-src ${own}; base-uri 'none'; form-action 'none'">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src ${own}; script-src ${own}; base-uri 'none'; form-action 'none'">
     <link rel="stylesheet" href="${file("page.css")}">
     <link rel="stylesheet" href="${file("graph.css")}">
     <script defer src="${file("page.js")}"></script>
@@ -134,7 +140,7 @@ function frame(webview: Webview, media: Uri): string {
 
 async function copy(text: string): Promise<void> {
   await env.clipboard.writeText(text);
-  window.setStatusBarMessage("$(check) Context copied", 3000);
+  window.setStatusBarMessage("$(check) Copied", 3000);
 }
 
 async function sendToChat(query: string): Promise<void> {

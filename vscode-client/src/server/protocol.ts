@@ -1,6 +1,6 @@
 /** What this client reads of the server: docs/lsp.md, and the internal commands of its own release. */
 
-import { NotificationType, type Range, RequestType } from "vscode-languageclient";
+import { type MessageType, NotificationType, type Range, RequestType } from "vscode-languageclient";
 
 export interface WaypostRecord {
   id: string;
@@ -11,11 +11,6 @@ export interface WaypostRecord {
 }
 
 export type Priority = "high" | "low";
-
-export interface Added extends WaypostRecord {
-  twin: string | null;
-  note?: string | null;
-}
 
 /** A server's command, ready to run. With `here`, it wants the person's selection too. */
 export interface Offer {
@@ -58,6 +53,7 @@ export interface Group {
 
 export interface Inbox {
   rows: Row[];
+  broken: { id: string; reason: string; offers: Offers }[];
   drafts: { title: string; file: string; offers: Offers }[];
   duplicates: Row[];
   confirmLow: Offer;
@@ -69,6 +65,7 @@ export interface Address {
   root: string;
   id?: string;
   query?: string;
+  host?: string;
 }
 
 export interface Page {
@@ -95,14 +92,16 @@ export interface Task {
   context: string;
   title: string;
   progress: string;
-  done: string[];
-  pending: string[];
+  branch: string;
+  steps: { text: string; done: boolean; tick: Offer }[];
+  offers: Offers;
 }
 
-export interface Resume {
-  branch: string;
-  task: Task | null;
-  other_tasks: Task[];
+export interface Agent {
+  host: string;
+  name: string;
+  standing: string;
+  isLost: boolean;
 }
 
 export interface Status {
@@ -128,6 +127,9 @@ export interface Proposal {
   body?: string;
   at?: string[];
   code?: string;
+  when?: string[];
+  supersedes?: string;
+  private?: boolean;
 }
 
 /** What a command is about: a file and perhaps lines of it, or a whole project. */
@@ -138,13 +140,14 @@ export interface Commands {
   compileContext: [{ query?: string; at?: string[]; maxChars?: number }, { text: string }];
   graph: [{ id?: string }, Graph];
   check: [{ text?: string }, { findings: Finding[] }];
-  resume: [object, Resume];
   status: [object, Status];
   add: [{ kind: string; quick: boolean }, unknown];
   abandon: [{ quick: boolean }, unknown];
-  propose: [Proposal, Added];
+  propose: [Proposal, { reply: string }];
   verify: [{ id: string }, unknown];
-  checkpoint: [{ context: string; close: true }, unknown];
+  "internal.initialize": [object, unknown];
+  "internal.agents": [object, Agent[]];
+  "internal.tasks": [object, Task[]];
   "internal.page": [Omit<Address, "root">, Page];
   "internal.changes": [{ id: string }, Changes];
   "internal.browse": [Filter & { query?: string; limit?: number }, Browsed];
@@ -152,9 +155,8 @@ export interface Commands {
   "internal.inFile": [object, { rows: Row[]; held: Row[] }];
   "internal.inbox": [object, Inbox];
   "internal.storeDraft": [{ uri: string }, { stored: boolean }];
-  "internal.checkpoint": [{ context?: string }, unknown];
-  "internal.editTask": [{ context?: string }, unknown];
-  "internal.tickStep": [{ context: string; step: string; done: boolean }, unknown];
+  "internal.checkpoint": [object, unknown];
+  "internal.editTask": [object, unknown];
 }
 
 export const PROMPT = new RequestType<
@@ -165,7 +167,9 @@ export const PROMPT = new RequestType<
 export const CHANGED = new NotificationType<{ root: string }>("waypost/changed");
 export const PAGE = new NotificationType<Page>("waypost/page");
 export const CHANGES = new NotificationType<Changes>("waypost/changes");
-export const OFFER = new NotificationType<{ message: string; offers: Offer[] }>("waypost/offer");
+export const OFFER = new NotificationType<{ message: string; offers: Offer[]; type: MessageType }>(
+  "waypost/offer",
+);
 export const DRAFT = new NotificationType<{ root: string; uri: string; line: number }>(
   "waypost/draft",
 );

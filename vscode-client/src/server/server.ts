@@ -39,12 +39,12 @@ export class Server {
     return this.execute(`waypost.${name}`, args);
   }
 
-  /** Run a command whose outcome the server shows the person itself. */
+  /** Run a command whose outcome the server shows the person itself. A refusal gives null. */
   async show<Name extends keyof Commands>(
     name: Name,
     args: Target & Commands[Name][0],
-  ): Promise<void> {
-    await this.call(name, { ...args, show: true });
+  ): Promise<Commands[Name][1] | null> {
+    return this.call(name, { ...args, show: true });
   }
 
   async execute(command: string, args: object): Promise<unknown> {

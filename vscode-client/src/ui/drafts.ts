@@ -2,18 +2,25 @@
 
 import { type Memento, type Uri, commands } from "vscode";
 
-const KEY = "drafts";
+type Draft = [path: string, root: string];
+
+const KEY = "draftRoots";
 const REMEMBERED = 50;
 
-let paths: string[] = [];
+let roots = new Map<string, string>();
 
-export function isDraft({ scheme, fsPath }: Uri): boolean {
-  return scheme === "file" && paths.includes(fsPath);
+/** The project that a draft belongs to. Undefined for any other file. */
+export function rootOfDraft({ scheme, fsPath }: Uri): string | undefined {
+  return scheme === "file" ? roots.get(fsPath) : undefined;
 }
 
-export async function rememberDrafts(state: Memento, ...opened: Uri[]): Promise<void> {
-  const all = new Set([...state.get<string[]>(KEY, []), ...opened.map(({ fsPath }) => fsPath)]);
-  paths = [...all].slice(-REMEMBERED);
-  await commands.executeCommand("setContext", "waypost.drafts", paths);
-  await state.update(KEY, paths);
+export function isDraft(uri: Uri): boolean {
+  return rootOfDraft(uri) !== undefined;
+}
+
+export async function rememberDrafts(state: Memento, ...opened: Draft[]): Promise<void> {
+  const earlier = state.get<Draft[]>(KEY, []).filter(([path]) => path !== opened[0]?.[0]);
+  roots = new Map([...earlier, ...opened].slice(-REMEMBERED));
+  await commands.executeCommand("setContext", "waypost.drafts", [...roots.keys()]);
+  await state.update(KEY, [...roots]);
 }

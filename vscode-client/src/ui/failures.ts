@@ -11,6 +11,8 @@ const INITIALIZE = { Initialize: () => commands.executeCommand("waypost.ui.initi
 const SET_PATH = {
   "Set Path": () => commands.executeCommand("workbench.action.openSettings", "waypost.path"),
 };
+const OPEN_FILE = { "Open a File": () => commands.executeCommand("workbench.action.quickOpen") };
+const OPEN_FOLDER = { "Open a Folder": () => commands.executeCommand("vscode.openFolder") };
 const SHOW_LOG = { "Show Log": () => log.show() };
 const INSTALL_QUESTION =
   "Waypost needs its server. Install the copy that came with this extension? " +
@@ -28,6 +30,12 @@ function notice(error: unknown): [Level, string, Remedies] {
   switch (error.code) {
     case "no-server":
       return ["info", INSTALL_QUESTION, { ...INSTALL, ...SET_PATH }];
+    case "no-file":
+      return ["info", error.message, OPEN_FILE];
+    case "no-folder":
+      return ["info", error.message, OPEN_FOLDER];
+    case "no-python":
+      return ["error", error.message, INSTALL];
     case "not-initialized":
       return ["info", "Waypost is not set up in this folder yet.", INITIALIZE];
     case "bad-setting":

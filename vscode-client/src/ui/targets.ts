@@ -1,8 +1,16 @@
 /** What a command is about: the selection, the file that the person works on, or a project. */
 
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 
-import { type Disposable, type TextEditor, Uri, window, workspace } from "vscode";
+import {
+  type Disposable,
+  type TextEditor,
+  Uri,
+  type WebviewPanel,
+  window,
+  workspace,
+} from "vscode";
 import type { Range } from "vscode-languageclient";
 
 import { Refusal } from "../errors";
@@ -11,8 +19,11 @@ import type { Projects } from "../projects";
 import type { Target } from "../server/protocol";
 import { isCard } from "./cards";
 import { noteWorkedIn, recentEditor } from "./columns";
-import { isDraft } from "./drafts";
+import { isDraft, rootOfDraft } from "./drafts";
 import { withoutIcons } from "./text";
+
+/** The project of each open page. */
+export const pageRoots = new Map<WebviewPanel, string>();
 
 export function followEditors(projects: Projects): Disposable {
   const note = () => noteWorkedIn(workingEditor(projects));
@@ -53,16 +64,29 @@ export async function currentTarget(projects: Projects): Promise<Target | undefi
   return editor.selection.isEmpty ? { uri: editor.document.uri.toString() } : atCursor(editor);
 }
 
-/** That of the file in front, or else the one that the person picks. */
+/**
+ * That of the page, draft or file in front, or else the one that the person picks.
+ * It may be a folder that is not set up: the server then offers to initialize it.
+ */
 export async function currentProject(projects: Projects): Promise<{ root: string } | undefined> {
-  const [open] = [window.activeTextEditor, workingEditor(projects)].flatMap((editor) =>
-    editor && !isDraft(editor.document.uri)
-      ? (projects.around(editor.document.uri.fsPath) ?? [])
-      : [],
+  const page = [...pageRoots].find(([tab]) => tab.active)?.[1];
+  const [ofFile] = [window.activeTextEditor, workingEditor(projects)].flatMap(
+    (editor) => (editor && folderOf(projects, editor.document.uri)) ?? [],
   );
+  const open = page ?? ofFile;
   const roots = projects.all.map(({ root }) => root);
   const root = open ?? (await pickFolder(roots.length ? roots : workspaceFolders()));
   return root ? { root } : undefined;
+}
+
+/** The nearest folder above a file that is a project or a repository, or else its workspace's. */
+function folderOf(projects: Projects, uri: Uri): string | undefined {
+  if (uri.scheme !== "file" || isDraft(uri)) return rootOfDraft(uri);
+  const known = projects.around(uri.fsPath) ?? workspace.getWorkspaceFolder(uri)?.uri.fsPath;
+  for (let at = dirname(uri.fsPath); known && at.length > known.length; at = dirname(at)) {
+    if (existsSync(join(at, ".git"))) return at;
+  }
+  return known;
 }
 
 export async function pickFolder(folders: string[]): Promise<string | undefined> {

@@ -2,7 +2,7 @@
 
 import { commands } from "vscode";
 
-type Step = "record" | "deadend" | "review" | "compile";
+type Step = "why" | "record" | "agent";
 
 export function did(step: Step): void {
   void commands.executeCommand("setContext", `waypost.did.${step}`, true);
@@ -11,7 +11,6 @@ export function did(step: Step): void {
 /** A command that was dismissed or refused has no result. */
 export function noteResult(command: string, result: unknown): void {
   if (!result) return;
-  if (command === "waypost.add") did("record");
-  if (command === "waypost.abandon") did("deadend");
-  if (command === "waypost.verify" || command === "waypost.reject") did("review");
+  if (command === "waypost.add" || command === "waypost.abandon") did("record");
+  if (command === "waypost.internal.setUpAgent") did("agent");
 }

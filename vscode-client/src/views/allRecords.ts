@@ -14,6 +14,7 @@ import {
 } from "vscode";
 
 import { type Services, command } from "../commands/command";
+import { search } from "../commands/find";
 import { FACETS, type Facet, type Filter } from "../server/protocol";
 import { whereabouts } from "../ui/records";
 import { withoutIcons } from "../ui/text";
@@ -30,7 +31,8 @@ interface Arrangement {
   filter: Filter;
 }
 
-export function allRecordsView({ server, projects, state }: Services): Disposable {
+export function allRecordsView(services: Services): Disposable {
+  const { server, projects, state } = services;
   const changed = new EventEmitter<void>();
   let now = state.get<Arrangement>(KEY, { groupBy: "kind", filter: {} });
 
@@ -64,6 +66,7 @@ export function allRecordsView({ server, projects, state }: Services): Disposabl
     return projects.all.map(({ root }) =>
       Object.assign(new TreeItem(basename(root), Expanded), {
         id: root,
+        root,
         children: () => groups(root),
       }),
     );
@@ -98,6 +101,10 @@ export function allRecordsView({ server, projects, state }: Services): Disposabl
     list,
     projects.onDidChange(() => changed.fire()),
     command("browse", () => commands.executeCommand("waypost.records.focus")),
+    command("view.search", async () => {
+      const project = await list.project(projects);
+      if (project) await search(services, project.root);
+    }),
     command("clearFilter", () => arrange({ filter: {} })),
     command("groupRecords", async () => {
       const items = FACETS.map((groupBy) => ({ label: `By ${groupBy}`, groupBy }));

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 
 import { Disposable, ThemeIcon, TreeItemCollapsibleState } from "vscode";
 
-import type { Services } from "../commands/command";
+import { type Services, command } from "../commands/command";
 import type { Offers, Row } from "../server/protocol";
 import type { ActiveFile } from "./activeFile";
 import { type Item, List } from "./list";
@@ -22,7 +22,8 @@ export function fileView(file: ActiveFile): Disposable {
 
 export function inboxView({ server, projects }: Services): Disposable {
   async function items({ root }: { root: string }): Promise<Item[]> {
-    const { rows, drafts, duplicates, confirmLow } = await server.call("internal.inbox", { root });
+    const inbox = await server.call("internal.inbox", { root });
+    const { rows, broken, drafts, duplicates, confirmLow } = inbox;
     const project = projects.nameOf(root);
     const item = (row: Row) => new RecordRow(row, root, [project, ...row.reasons]);
     const folded = (label: string, members: Row[], offers: Offers) => {
@@ -41,12 +42,19 @@ export function inboxView({ server, projects }: Services): Disposable {
       }),
     );
     const pressing = rows.filter(({ priority }) => priority !== "low");
+    const faults = broken.map(({ id, reason, offers }) =>
+      Object.assign(new OfferRow(id, [root, "broken", id], offers), {
+        description: [project, "broken card", reason].filter(Boolean).join(" · "),
+        iconPath: new ThemeIcon("error"),
+      }),
+    );
     return [
+      ...faults,
       ...pressing.map(item),
       ...unfinished,
       ...folded("Minor changes", low, { confirmLow }),
       ...folded("Near-duplicates", duplicates, {}),
-    ];
+    ].map((row) => Object.assign(row, { root }));
   }
 
   const load = async () => (await Promise.all(projects.all.map(items))).flat();
@@ -54,5 +62,11 @@ export function inboxView({ server, projects }: Services): Disposable {
   const badge = projects.onDidChange(() => {
     list.view.badge = { value: projects.toReview, tooltip: `${projects.toReview} to review` };
   });
-  return Disposable.from(list, badge);
+  const buttons = ["inbox", "tend"].map((page) =>
+    command(`view.${page}`, async () => {
+      const project = await list.project(projects);
+      if (project) await server.show("internal.page", { ...project, page });
+    }),
+  );
+  return Disposable.from(list, badge, ...buttons);
 }

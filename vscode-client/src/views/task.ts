@@ -8,73 +8,76 @@ import {
   TreeItemCollapsibleState,
 } from "vscode";
 
-import type { Services } from "../commands/command";
-import type { Resume, Task } from "../server/protocol";
+import { type Services, command, runOffer } from "../commands/command";
+import { pickTask } from "../commands/task";
+import type { Task } from "../server/protocol";
 import { report } from "../ui/failures";
 import { List } from "./list";
+import { OfferRow } from "./recordRow";
 
 const { Checked, Unchecked } = TreeItemCheckboxState;
 
-class StepRow extends TreeItem {
-  constructor(
-    readonly text: string,
-    readonly root: string,
-    readonly context: string,
-    done: boolean,
-  ) {
-    super(text);
-    this.contextValue = "waypost,step,";
-    this.checkboxState = done ? Checked : Unchecked;
-  }
-}
-
-class TaskRow extends TreeItem {
+class TaskRow extends OfferRow {
   readonly children: TreeItem[];
-  readonly context: string;
 
   constructor(
-    { context, title, progress, pending, done }: Task,
+    readonly task: Task,
     readonly root: string,
-    description: string,
+    override readonly description: string,
   ) {
-    super(title || "Untitled task", TreeItemCollapsibleState.Expanded);
-    this.id = JSON.stringify([root, context]);
-    this.context = context;
-    this.contextValue = "waypost,task,";
-    this.description = description;
+    const { branch, context, title, progress, steps, offers } = task;
+    super(title || "Untitled task", [root, branch, context], offers);
+    this.collapsibleState = TreeItemCollapsibleState.Expanded;
     const standing = Object.assign(new TreeItem(progress), {
       tooltip: progress,
       iconPath: new ThemeIcon("info"),
     });
-    this.children = [
-      ...(progress ? [standing] : []),
-      ...done.map((step) => new StepRow(step, root, context, true)),
-      ...pending.map((step) => new StepRow(step, root, context, false)),
-    ];
+    const stepRows = steps.map(({ text, done, tick }, index) => {
+      const row = new OfferRow(text, [this.id, index, done], { tick, edit: offers.edit });
+      return Object.assign(row, { checkboxState: done ? Checked : Unchecked });
+    });
+    this.children = [...(progress ? [standing] : []), ...stepRows];
   }
 }
 
-export function taskView({ server, projects }: Services): Disposable {
+export function taskView(services: Services): Disposable {
+  const { server, projects } = services;
+
   async function rows({ root }: { root: string }): Promise<TaskRow[]> {
-    const resume = await server.call("resume", { root });
-    const description = [projects.nameOf(root), resume.branch].filter(Boolean).join(" · ");
-    return openTasks(resume).map((task) => new TaskRow(task, root, description));
+    const about = ({ branch }: Task) => [projects.nameOf(root), branch].filter(Boolean).join(" · ");
+    const tasks = await server.call("internal.tasks", { root });
+    return tasks.map((task) => new TaskRow(task, root, about(task)));
   }
 
   const load = async () => (await Promise.all(projects.all.map(rows))).flat();
   const list = new List("waypost.task", projects.onDidChange, load);
-  const ticks = list.view.onDidChangeCheckboxState(({ items }) => {
-    for (const [row, state] of items) {
-      if (!(row instanceof StepRow)) continue;
-      const { root, context, text: step } = row;
-      server
-        .call("internal.tickStep", { root, context, step, done: state === Checked })
-        .catch(report);
-    }
-  });
-  return Disposable.from(list, ticks);
-}
 
-function openTasks({ task, other_tasks }: Resume): Task[] {
-  return task ? [task, ...other_tasks] : [];
+  const inProject = async (run: (project: { root: string }) => Promise<unknown>) => {
+    const project = await list.project(projects);
+    if (project) await run(project);
+  };
+
+  /** A button of the view's title: on the selected task, or one of those that it shows. */
+  const onTask = (name: string, withNone: (project: { root: string }) => Promise<unknown>) =>
+    command(`view.${name}`, async () => {
+      const tasks = list.meant.filter((row) => row instanceof TaskRow);
+      if (tasks.length) await runOffer(services, (await pickTask(tasks))?.offers[name]);
+      else await inProject(withNone);
+    });
+
+  return Disposable.from(
+    list,
+    onTask("checkpoint", (project) => server.show("internal.checkpoint", project)),
+    onTask("resume", (project) => server.show("internal.page", { ...project, page: "task" })),
+    command("view.newTask", async () => {
+      const project = await list.project(projects, { anyProject: true });
+      if (project) await server.show("internal.editTask", project);
+    }),
+    list.view.onDidChangeCheckboxState(async ({ items }) => {
+      for (const [row] of items) {
+        if (row instanceof OfferRow) await runOffer(services, row.offers.tick).catch(report);
+      }
+      await list.reload(); // or a box whose tick was refused would keep it
+    }),
+  );
 }
