@@ -19,7 +19,7 @@ assert(#vim.lsp.get_clients() == 0)
 local completed = vim.fn.getcompletion('Waypost re', 'cmdline')
 assert(vim.deep_equal(completed, { 'reject', 'resume', 'retire', 'review' }))
 vim.cmd('Waypost wat')
-person.finds(person.last_message, 'Use one of browse, changes')
+person.finds(person.last_message, 'Use one of agent, browse')
 
 vim.cmd('Waypost init')
 person.finds(person.text, '.waypost')
