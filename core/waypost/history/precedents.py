@@ -8,7 +8,6 @@ from functools import partial
 from waypost.errors import StoreError
 from waypost.history.index.scoring import Match, best_matches
 from waypost.history.index.tables import BLOCK, CommitIndex, Reach, term
-from waypost.history.index.terms import path_name
 from waypost.history.quoting import quoted
 from waypost.history.reverts import undone_by
 from waypost.history.setup import Setup, history_state
@@ -30,9 +29,7 @@ from waypost.text.words import spellings, words
 from waypost.values.history import SHALLOW, History, PastCommit, Question
 
 # Raise it when a commit's terms or the format change, so that the index is built anew.
-_VERSION = 1
-# Few tasks from another repository have a match this strong. docs/benchmarks.md has the figures.
-_CLEAR_STRENGTH = 0.4
+_VERSION = 2
 # Saving and quoting what is indexed always get this long.
 _LEAST_SECONDS = 0.3
 _MOST_NAMESAKES, _SHOWN_PATHS = 50, 3
@@ -102,10 +99,7 @@ class PrecedentSearch:
         indexer.extend(rules, goal, set(shape.cut), BLOCK if self._in_memory else None)
 
     def _quoted(self, index: CommitIndex, marks: bytes, question: Question) -> Iterator[PastCommit]:
-        places = list(map(path_name, question.paths))
-        matches = best_matches(index, marks, question.words, places, question.most)
-        if question.only_clear:
-            matches = [match for match in matches if match.strength >= _CLEAR_STRENGTH]
+        matches = best_matches(index, marks, question)
         self._load([match.commit for match in matches])
         stories = Stories(self._git, partial(self._named, index, marks))
         matched = {match.commit: match for match in matches}

@@ -10,7 +10,7 @@ from waypost.values.remote import Forge, Remote
 _PREFERRED = ("upstream", "origin")
 # Whatever stands before the last `@` is a credential. Only these plain parts are ever kept.
 _HOST = r"(?:.*@)?(?P<host>[a-z0-9][a-z0-9.-]*)"
-_PATH = r"/*(?P<path>[\w.~%-]+(?:/[\w.~%-]+)+?)(?:\.git)?/*(?:[?#].*)?"
+_PATH = r"/*(?P<path>[\w.~%-]+(?:/[\w.~%-]+)+)/*(?:[?#].*)?"
 _URL = rf"(?ai)(?P<scheme>https?|ssh|git|git\+ssh)://(?![^/]*[?#]){_HOST}(?P<port>:\d+)?/{_PATH}"
 _SCP = rf"(?ai)(?P<scheme>)(?P<port>)(?!.*://){_HOST}:{_PATH}"
 # The public forges' other names, and the aliases that people give them in ssh's settings.
@@ -38,7 +38,8 @@ def parse_remote(url: str, assumed: Forge | None = None) -> Remote | None:
     found = re.fullmatch(_URL, url) or re.fullmatch(_SCP, url)
     if not found or ".." in found["path"].split("/"):
         return None
-    host, scheme, path = found["host"].lower(), found["scheme"].lower(), found["path"]
+    host, scheme = found["host"].lower(), found["scheme"].lower()
+    path = found["path"].removesuffix(".git")
     is_web = scheme.startswith("http")
     if public := re.fullmatch(_PUBLIC, host):
         host, is_web = public[1], False

@@ -62,7 +62,11 @@ class StoppableGit(Git):
             _, _, size, stream = self._objects.stream_object_data(name)
             if size <= limits.SOURCE_BYTES:
                 return stream.read(size)
-        vars(self).pop("_objects").clear_cache()  # it has ended, or is still writing
+            # Unless it has been read, GitPython's stream fails noisily when it is collected.
+            while stream.read(limits.SOURCE_BYTES):
+                pass
+            return None
+        vars(self).pop("_objects").clear_cache()  # it may have ended
         return None
 
     @cached_property
