@@ -170,3 +170,46 @@ def test_a_teammate_compares_with_the_commit_that_first_had_the_code(till):
     assert flag_of(teammate, id, search=False) == unseen
     assert flag_of(teammate, id).startswith("low: `")
     assert flag_of(till.clone("shallow", "--depth=1"), id) == unseen
+
+
+def test_a_shallow_clone_calls_high_only_what_it_can_see_until_it_is_deepened(till):
+    till.write("ledger/book.py", "ENTRIES = []\n")
+    till.write("old.py", "def obsolete(order):\n    return order.total * LEGACY_RATE\n")
+    till.commit()
+    ids = [record(till, "Try three times")]
+    ids += [till.add("risk", "Be careful", "--at", at) for at in ("ledger", "old.py::obsolete")]
+    till.commit()
+    till.replace("pay.py", "(3)", "(9)")
+    till.git("mv", "ledger", "accounts")
+    till.git("rm", "old.py")
+    till.commit()
+    shallow = till.clone("shallow", "--depth=1")
+
+    def priorities(repo):
+        return [view_of(repo, id).priority for id in ids]
+
+    assert priorities(shallow) == ["low", "low", "high"]
+    assert "too shallow" in view_of(shallow, ids[1]).flags[0].message
+    shallow.git("fetch", "--unshallow")
+    assert priorities(shallow) == priorities(till) == ["high", None, "high"]
+
+
+def test_a_minified_line_is_refused_and_a_pin_that_grows_into_one_is_not_compared(repo):
+    def bundle(functions, call):
+        line = "".join(f"function f{n}(a,b){{return a*{n}+{call}(b)}};" for n in range(functions))
+        repo.write("app.js", f"{line}\nfunction main() {{\n  return f1(1, 2);\n}}\n")
+
+    bundle(100, "g")
+    repo.commit()
+    line, symbol = (
+        repo.add("risk", f"Ship {at}", "--at", at) for at in ("app.js:1", "app.js::main")
+    )
+    bundle(100, "h")
+    assert "is now" in flag_of(repo, line)
+    bundle(20_000, "h")
+    assert flag_of(repo, line).startswith("low: , but it could not be compared")
+    assert view_of(repo, symbol).flags == ()
+    for place in ("app.js:1-2", "app.js::f7"):
+        error = repo.error("add", "risk", "Again", "--at", place)
+        assert error["code"] == "too-large"
+        assert "Line 1 of app.js" in error["message"]

@@ -40,6 +40,7 @@ class Capturer:
         code = self.last_text
         if (code.path, code.source.text) != (place.path, text.text):
             code = self.last_text = Code(SourceText(place.path, text.text))
+        _refuse_long_lines(code, _span(place, code))
         return pin_on(place, code)
 
     def _without_text(self, place: Place, data: bytes | None) -> Pin:
@@ -56,6 +57,13 @@ class Capturer:
         if data is None:
             return Pin(place, FOLDER)
         return Pin(place, write_anchor(place, Anchor(blob_id(data), pack_sketch(()))))
+
+
+def _refuse_long_lines(code: Code, span: Span) -> None:
+    advice = f'Pin the whole file, as "{code.path}", or the source that it is built from.'
+    longest = max(span.lines, key=lambda line: len(code.source.lines[line]))
+    what, size = f"Line {longest + 1} of {code.path}", len(code.source.lines[longest])
+    limits.require_within(what, size, limits.PINNED_LINE_CHARS, "characters", advice)
 
 
 def pin_on(place: Place, code: Code) -> Pin:
@@ -89,6 +97,8 @@ def _symbol_span(path: str, name: str, code: Code) -> Span:
         advice = " or ".join(f'"{choice}"' for choice in choices)
         message = f'{path} has {len(found)} symbols named "{name}".'
         raise InputError("ambiguous-symbol", message, f"Choose one: {advice}.")
+    if name.rpartition(".")[2] in code.source.text:  # perhaps on a line that was not parsed
+        _refuse_long_lines(code, Span(0, len(code.source.lines) - 1))
     advice = f'Pin lines instead, such as "{path}:12-20".'
     if has_symbols(path):
         parts = name.count(".") + 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from waypost.records.index.catalog import Catalog
 from waypost.text.words import words
-from waypost.values.pin import CodeChange, Copy, LineEdit, Pin, PinState, Place, Placement, hashed
+from waypost.values.pin import CodeChange, LineEdit, Pin, PinState, Place, Placement, hashed
 from waypost.values.record import WITHDRAWN, Entry, Flag, FlagCode, Kind, Priority, Record
 
 # Enough for any card. The rest of a long ADR names too much to tell changes apart.
@@ -19,7 +19,10 @@ def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
     flags = []
     for pin, placed in zip(record.pins, placements, strict=True):
         if placed.copies:
-            flags.append(_ambiguous(pin.place, placed.copies))
+            flags.append(_ambiguous(pin.place, placed))
+        elif placed.state == PinState.LOST and placed.cause:
+            message = f"the code pinned at {pin.place} was {placed.cause}"
+            flags.append(Flag(FlagCode.PIN_LOST, message, Priority.LOW))
         elif placed.state == PinState.LOST:
             flags.append(Flag(FlagCode.PIN_LOST, f"the code pinned at {pin.place} is gone"))
         elif placed.state == PinState.CHANGED and not pin.place.is_whole_file:
@@ -27,13 +30,13 @@ def pin_flags(record: Record, placements: Sequence[Placement]) -> list[Flag]:
     return flags
 
 
-def _ambiguous(place: Place, copies: Sequence[Copy]) -> Flag:
-    places = [copy.place for copy in copies]
-    if any(copy.is_intact for copy in copies):
+def _ambiguous(place: Place, placed: Placement) -> Flag:
+    places = [copy.place for copy in placed.copies]
+    if any(copy.is_intact for copy in placed.copies):
         message = f"the code pinned at {place} is now at {' and at '.join(places)}"
         return Flag(FlagCode.PIN_AMBIGUOUS, message, Priority.LOW)
     message = f"the code pinned at {place} has changed, and may be at {' or at '.join(places)}"
-    return Flag(FlagCode.PIN_AMBIGUOUS, message)
+    return Flag(FlagCode.PIN_AMBIGUOUS, message, Priority.LOW if placed.cause else Priority.HIGH)
 
 
 def _changed(record: Record, place: Place, change: CodeChange | None) -> Flag:

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from waypost import limits
 from waypost.text.languages import language_of
 from waypost.text.source import SourceText
 
@@ -22,16 +23,29 @@ _SETTINGS = ("{}\n", "{};\n", "class C {{ void f() {{ {}; }} }}", "class C {{ {}
 _LONGEST_PATTERN = 2_000
 # Each list multiplies the worst case of a match, and a cloned pattern is untrusted.
 _MOST_LISTS = 6
+# A long line with more commas and semicolons than this is minified code, and not one long string.
+_MOST_SEPARATORS = 500
 
 
 def parse(source: SourceText, grammar: str | None = None) -> Node | None:
-    """The root of the file's tree, or None for a language with no grammar."""
+    """The root of the file's tree, or None for a language with no grammar.
+
+    Minified lines are left out: asking for a node's place takes as long as its line is.
+    """
     grammar = grammar or language_of(source.path).grammar
     if grammar is None:
         return None
     from ast_grep_py import SgRoot
 
-    return SgRoot(source.text.encode(errors="replace").decode(), grammar).root()
+    text = source.text
+    if len(text) > limits.PINNED_LINE_CHARS:
+        text = "\n".join("" if _is_minified(line) else line for line in text.split("\n"))
+    return SgRoot(text.encode(errors="replace").decode(), grammar).root()
+
+
+def _is_minified(line: str) -> bool:
+    is_long = len(line) > limits.PINNED_LINE_CHARS
+    return is_long and line.count(",") + line.count(";") > _MOST_SEPARATORS
 
 
 @lru_cache(maxsize=256)

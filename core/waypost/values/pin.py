@@ -65,6 +65,9 @@ class CodeChange(NamedTuple):
     edits: tuple[LineEdit, ...] = ()  # the most important first
 
 
+UNCOMPARED = CodeChange(is_rewritten=True)
+
+
 class Copy(NamedTuple):
     """One of several places that are equally likely to hold a pin's code."""
 
@@ -81,7 +84,7 @@ class Placement(NamedTuple):
     end: int | None = None
     symbol: str | None = None  # the present name of a pinned symbol
     change: CodeChange | None = None  # of a changed pin, once it has been compared
-    cause: str = ""  # of an unavailable pin: why it cannot be looked for
+    cause: str = ""  # why it cannot be looked for; of a lost pin, why the search proves little
     copies: tuple[Copy, ...] = ()  # of a lost pin whose code is not gone, but in several places
 
     @property

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
+from waypost import limits
 from waypost.pins.analysis import bindings
 from waypost.pins.analysis.code import Code, Span
 from waypost.pins.change.syntax import Atom, Role, pieces_of
@@ -16,7 +17,7 @@ from waypost.text.languages import language_of
 from waypost.text.line_diff import common_runs
 from waypost.text.tokens import token_set
 from waypost.text.words import words
-from waypost.values.pin import CodeChange, LineEdit, hashed
+from waypost.values.pin import UNCOMPARED, CodeChange, LineEdit, hashed
 
 _PUNCTUATION = token_set(". , : ; ( ) [ ] { } ->")
 # With numbers, these decide what a line does without changing what it mentions.
@@ -39,6 +40,8 @@ _LINE_REPLACED = 0.6
 _USES_ALTERED = 0.5
 _QUOTED_CHARS, _LEAD_IN_CHARS = 60, 20
 _MOST_EDITS = 30
+# Comparing a longer pin would hold up every save of its file.
+_MOST_LINES, _MOST_CHARS = 3_000, 150_000
 
 
 class Excerpt:
@@ -47,7 +50,16 @@ class Excerpt:
     def __init__(self, code: Code, span: Span) -> None:
         self.code = code
         self.span = span
-        self.pieces = pieces_of(code, span)
+
+    @property
+    def is_too_long(self) -> bool:
+        lengths = list(map(len, self.code.source.lines[self.span.cut]))
+        has_long_line = max(lengths, default=0) > limits.PINNED_LINE_CHARS
+        return has_long_line or len(lengths) > _MOST_LINES or sum(lengths) > _MOST_CHARS
+
+    @cached_property
+    def pieces(self) -> list[Atom]:
+        return pieces_of(self.code, self.span)
 
     def texts(self, role: Role) -> list[str]:
         return [piece.text for piece in self.pieces if piece.role == role]
@@ -72,6 +84,8 @@ class _Gap(NamedTuple):
 
 def change_between(old: Excerpt, new: Excerpt) -> CodeChange | None:
     """None if they differ only in what a formatter rewrites."""
+    if old.is_too_long or new.is_too_long:
+        return UNCOMPARED
     comparison = _Comparison(old, new)
     if comparison.gaps:
         return comparison.change()

@@ -91,27 +91,28 @@ class _Walk:
         self._span = span
         self._is_script = is_script
 
-    def inside(self, parent: Node, role: Role) -> Iterator[Atom]:
+    def inside(self, parent: Node, role: Role, around: Span | None = None) -> Iterator[Atom]:
         for node in _without_layout(parent):
-            where = node.range()
-            if where.start.line > self._span.last:
+            # Asking for a node's place takes as long as its line is.
+            lines = around if around and around.size == 1 else _lines_of(node)
+            if lines.first > self._span.last:
                 return
-            if where.end.line >= self._span.first:
-                yield from self._pieces(node, parent, Span(where.start.line, where.end.line), role)
+            if lines.last >= self._span.first:
+                yield from self._pieces(node, parent, lines, role)
 
     def _pieces(self, node: Node, parent: Node, lines: Span, role: Role) -> Iterator[Atom]:
         kind = node.kind()
         if kind in _TYPES and node.is_named():
             role = Role.TYPE
         if _is_wrapper(node, parent):
-            yield from self.inside(node, role)
+            yield from self.inside(node, role, lines)
         elif kind in _STRINGS and node.is_named() and not _is_key(node, parent):
             yield from self._shown(_string(node), lines, role)
         elif node.is_leaf() or kind in _STRINGS or kind.endswith("string_literal"):
             yield from self._shown(self._leaf(node), lines, role)
         else:
             yield Atom("tuple" if kind in _TUPLES else kind, lines.first, Role.SHAPE)
-            yield from self.inside(node, role)
+            yield from self.inside(node, role, lines)
             yield Atom("", lines.last, Role.SHAPE)
 
     def _shown(self, texts: list[str], lines: Span, role: Role) -> Iterator[Atom]:
@@ -132,6 +133,11 @@ class _Walk:
         if kind in _NUMBERS and node.is_named():
             return [plain_number(text, has_integers=not self._is_script)]
         return [text] if text else []
+
+
+def _lines_of(node: Node) -> Span:
+    where = node.range()
+    return Span(where.start.line, where.end.line)
 
 
 def _without_layout(parent: Node) -> list[Node]:

@@ -9,7 +9,7 @@ from waypost.values.pin import CodeChange, Copy, LineEdit, Pin, PinState, Placem
 from waypost.version import VERSION
 
 # Another release may judge the same text differently. The number is that of the values' layout.
-PREFIX = f"pins {VERSION} 4 "
+PREFIX = f"pins {VERSION} 5 "
 _MOVES = PREFIX + "moves"
 
 
@@ -27,6 +27,7 @@ class Resolution(NamedTuple):
     keywords: Sequence[int] = ()
     cause: str = ""
     copies: Sequence[Sequence[Any]] = ()
+    cut: str = ""  # where a shallow clone ended, if more history might have told more
 
     @property
     def explained(self) -> Placement:

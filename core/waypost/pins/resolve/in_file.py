@@ -11,16 +11,14 @@ from waypost.pins.match.scoring import Target
 from waypost.pins.resolve.cache import Resolution
 from waypost.pins.resolve.from_git import Original, Originals
 from waypost.pins.resolve.saved_files import SavedFile
+from waypost.pins.resolve.shallow import cut_of
 from waypost.progress import Progress
 from waypost.repo.worktree import Worktree
 from waypost.store.cache import Cache
-from waypost.values.pin import LOST, UNAVAILABLE, CodeChange, Pin, PinState, Placement
+from waypost.values.pin import LOST, UNAVAILABLE, UNCOMPARED, Pin, PinState, Placement
 
 # Large files turn up in many pins' searches, and each costs about 30 ms a thousand lines to study.
 _REMEMBERED_TEXTS = 40
-
-_MOST_LINES = 3_000  # a longer pin would hold up every save of its file
-_UNKNOWN = CodeChange(is_rewritten=True)
 
 
 class FileResolver:
@@ -96,8 +94,10 @@ class FileResolver:
         return choose(found), False
 
     def _stamped(self, pin: Pin, resolution: Resolution) -> Resolution:
-        """The resolution, with the blobs for which it holds."""
+        """The resolution, with the blobs and the history for which it holds."""
         place, now = pin.place, resolution.placement
+        if now == LOST or now.change == UNCOMPARED:
+            resolution = resolution._replace(cut=cut_of(self._tree.root))
         if place.is_whole_file:
             return resolution
         return resolution._replace(
@@ -143,8 +143,8 @@ def _compared(
     pin: Pin, placed: Placement, original: Original | None, code: Callable[[str], Code | None]
 ) -> Placement:
     today, span = code(placed.path or ""), Span((placed.start or 1) - 1, (placed.end or 1) - 1)
-    if not (original and today) or max(original.span.size, span.size) > _MOST_LINES:
-        return placed._replace(change=_UNKNOWN)
+    if not (original and today):
+        return placed._replace(change=UNCOMPARED)
     change = change_between(_excerpt(pin, original.code, original.span), _excerpt(pin, today, span))
     return placed._replace(state=PinState.CHANGED if change else PinState.INTACT, change=change)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from waypost.pins.analysis.code import Code
 from waypost.pins.anchor.encoding import anchored_signature
-from waypost.pins.anchor.header import as_captured, is_blob
+from waypost.pins.anchor.header import as_captured, is_blob, read_anchor
 from waypost.pins.anchor.keywords import likeliest, word_hashes
 from waypost.pins.anchor.signature import signature_of
 from waypost.pins.match.candidates import BagMatch
@@ -19,6 +19,7 @@ from waypost.pins.resolve.file_scan import FileScan, Hasher, is_related
 from waypost.pins.resolve.from_git import Original, Originals
 from waypost.pins.resolve.moved_folders import new_paths, placed_at_new_path
 from waypost.pins.resolve.renames import Renames, file_hashes
+from waypost.pins.resolve.shallow import TOO_SHALLOW, cut_of
 from waypost.progress import Progress
 from waypost.repo.git.ignored import ignoring_rules
 from waypost.repo.git.sparse import SPARSE
@@ -74,10 +75,22 @@ class RepoResolver:
             self._versions.load(pin.place.path for pin in leads)
             for pin in self._counted(leads):
                 lead = leads[pin]
-                found[pin] = self._find(pin, lead)._replace(scan=number, keywords=lead.keywords)
+                resolution = self._find(pin, lead)._replace(scan=number, keywords=lead.keywords)
+                if resolution.placement == LOST and self._needs_more_history(pin, resolution):
+                    resolution = resolution._replace(cause=TOO_SHALLOW)
+                found[pin] = resolution
         if any(last.scan != number and found[pin].placement == LOST for pin, last in pins.items()):
             self._scan.note_commit()
         return found
+
+    def _needs_more_history(self, pin: Pin, lost: Resolution) -> bool:
+        """Only history follows a folder or a bare place, or tells changed code from its twin."""
+        path = pin.place.path
+        if (read_anchor(pin) and not lost.copies) or not cut_of(self._tree.root):
+            return False
+        if pin.place.is_whole_file:
+            return not (self._versions.of(path) or self._versions.last_files(path)[1])
+        return self._originals.original(pin) is None
 
     def _followed(self, pins: list[Pin]) -> dict[Pin, Placement]:
         """Those that moved with their file, which is all of them when a folder is renamed."""

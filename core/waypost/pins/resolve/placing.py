@@ -49,7 +49,7 @@ class PlacingRound:
         plain = [self._as_written(pin) for pin in pins]
         others = {pin: pin_key(pin) for pin, placed in zip(pins, plain, strict=True) if not placed}
         self.known = self._resolutions.read({pin.place.path for pin in others})
-        earlier = {pin: self.known[pin.place.path].get(key) for pin, key in others.items()}
+        earlier = {pin: self._earlier(pin, key) for pin, key in others.items()}
         found = {pin: old for pin, old in earlier.items() if old and self._stands(pin, old)}
         if missing := {pin: old for pin, old in earlier.items() if pin not in found}:
             from waypost.pins.resolve.in_file import FileResolver
@@ -62,6 +62,15 @@ class PlacingRound:
             if resolution != earlier[pin]:
                 self.fresh.setdefault(pin.place.path, {})[others[pin]] = resolution
         return [placed or found[pin].explained for pin, placed in zip(pins, plain, strict=True)]
+
+    def _earlier(self, pin: Pin, key: str) -> Resolution | None:
+        """A clone that has been deepened starts afresh."""
+        found = self.known[pin.place.path].get(key)
+        if not (found and found.cut):
+            return found
+        from waypost.pins.resolve.shallow import cut_of
+
+        return found if found.cut == cut_of(self._tree.root) else None
 
     def _as_written(self, pin: Pin) -> Placement | None:
         """The place that the card gives, where nothing could have moved it."""
