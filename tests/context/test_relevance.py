@@ -84,6 +84,60 @@ def test_at_most_three_records_come_unasked(repo):
     assert len(said(project, "leases and clock skew", unasked=False)) == 6
 
 
+@pytest.mark.parametrize("unasked", [True, False])
+def test_a_phrase_finds_a_record_in_words_that_its_text_lacks(store, unasked):
+    prompts = ("a customer was billed double after a timeout", "sidekiq jobs pile up overnight")
+    assert [said(store.open(), prompt, unasked=unasked) for prompt in prompts] == [[], []]
+    store.run("edit", "key", "--when", "double billing", "--when", "handling a gateway timeout")
+    store.run("edit", "long", "--when", "Sidekiq jobs pile up")
+    project = store.open()
+    assert [said(project, prompt, unasked=unasked) for prompt in prompts] == [["key"], ["long"]]
+    assert said(project, "double the padding of the sidebar header", unasked=unasked) == []
+    assert [hit.view.record.id for hit in project.search.find("sidekiq")] == ["long"]
+
+
+def test_with_no_clear_match_compile_says_so_and_names_near_misses_by_title(store):
+    task = "show the tenant's avatar in the header"
+    manifest = store.json("compile", task)
+    assert manifest["selected"] == []
+    assert manifest["near_misses"] == [{"id": "tokens", "title": CARDS["tokens"][0]}]
+    assert "No record clearly matches the task." in manifest["text"]
+    assert CARDS["tokens"][0] in manifest["text"]
+    assert CARDS["tokens"][1] not in manifest["text"]
+    nothing = store.run("compile", "why is lint failing on the build?")
+    assert (nothing.stdout, nothing.stderr) == ("", "Nothing recorded bears on that.\n")
+
+
+def test_someone_who_asks_sees_the_branchs_proposals_and_a_prompt_does_not(shop):
+    head = "kind: decision\nstatus: candidate\non-merge: verified\ntitle: "
+    shop.add("decision", "Something else")
+    shop.commit()
+    clone = shop.clone("agent")
+    clone.card("pinned", f"{head}Retry with one idempotency key\nat: ['src/pay.py:3-4']")
+    clone.card("scoped", f"{head}Amounts are cents\nscope: [src/**]")
+    clone.card("waiting", "kind: decision\nstatus: candidate\ntitle: Drop the idempotency key")
+    project, task = clone.open(), "retry with an idempotency key"
+
+    def at(place):
+        return {found.id for found in project.compiler.compile(Request(at=(place,))).selected}
+
+    assert said(project, task, unasked=True) == []
+    assert said(project, task, unasked=False) == ["pinned"]
+    assert "proposed in this change" in clone.run("compile", task).stdout
+    assert "proposed" in clone.run("search", task, "--no-history").stdout
+    assert at(Place("src/pay.py", None, 3, 3)) == at(Place("src")) == {"pinned", "scoped"}
+    assert at(Place("README.md")) == set()
+
+
+def test_any_kind_of_record_is_found_by_its_error(repo):
+    error = "OSError: [Errno 24] Too many open files"
+    id = repo.add("knowledge", "Raise the limit in CI", "--error", error)
+    output = f"collecting ...\n{error}: '/tmp/x1'\n"
+    project = repo.open()
+    assert [entry.record.id for entry in project.guard.for_error(output)] == [id]
+    assert project.guard.for_error("OSError: [Errno 2] No such file") == []
+
+
 def test_one_word_of_a_moved_pins_path_is_no_match(shop):
     id = shop.add("decision", "Three tries", "--at", "src/pay.py::Gateway.charge")
     shop.commit()

@@ -14,6 +14,7 @@ from waypost.context.rule_files import quotable_files, rule_files
 from waypost.context.search import Query
 from waypost.errors import InputError, StoreError
 from waypost.limits import require_query_within
+from waypost.present.excerpts import Occasion
 from waypost.privacy.display import one_line
 from waypost.privacy.secrets import redact
 from waypost.repo.worktree import Worktree
@@ -76,7 +77,7 @@ class Compiler:
                 ),
                 gathered=gathered,
                 work=work,
-                near=paths,
+                occasion=Occasion(content_words(query.text), paths),
                 notice=_INCOMPLETE if incomplete else _PLACE_ALONE if is_off_topic else "",
                 rule_files=rule_files(self._tree, paths) if has_content else (),
                 rule_quote=self._rule_quote(request, paths),

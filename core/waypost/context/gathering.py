@@ -204,7 +204,12 @@ def asked(hits: Sequence[Hit], topic: Topic, query: str) -> Chosen:
     Likely matches go only with a record that answers. Without one, they are near misses.
     """
     floor = _WORTH_SAYING * min(max((hit.score for hit in hits), default=0), 1)
-    worthy = {number: hit for number, hit in enumerate(hits) if hit.score >= floor}
+    worthy = {
+        number: hit
+        for number, hit in enumerate(hits)
+        if hit.score >= floor or (number < _WEIGHED and topic.may_fill_a_paragraph(hit.weights))
+    }
+    likely: dict[int, Match] = {}
     is_answered = any(hit.named for hit in hits)
     if len(words(query)) == 1:
         by_words = {number for number, hit in worthy.items() if topic.shared(hit.weights)}
@@ -217,8 +222,24 @@ def asked(hits: Sequence[Hit], topic: Topic, query: str) -> Chosen:
         by_words = _without_padding(likely)
         is_answered |= any(match.is_answer for match in likely.values())
     given = by_words if is_answered else set()
-    chosen = [hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in given]
-    return Chosen(chosen, is_answered, [hits[number] for number in sorted(by_words - given)])
+    chosen = {n: hit for n, hit in enumerate(hits) if hit.named or hit.placed or n in given}
+    near_misses = sorted(by_words - given, key=lambda n: -likely.get(n, Match()).evidence)
+    return Chosen(_by_evidence(chosen, likely), is_answered, [hits[n] for n in near_misses])
+
+
+def _by_evidence(hits: Mapping[int, Hit], likely: Mapping[int, Match]) -> list[Hit]:
+    """Those that words alone brought are scored by their evidence, and the best of them leads.
+
+    Search ranks a long record low when only one of its paragraphs matches.
+    """
+    weighed = [n for n, hit in hits.items() if n in likely and not (hit.named or hit.placed)]
+    if not weighed:
+        return list(hits.values())
+    best = max(weighed, key=lambda number: likely[number].evidence)
+    unit = hits[weighed[0]].score / likely[best].evidence
+    scored = {n: hits[n]._replace(score=unit * likely[n].evidence) for n in weighed}
+    order = sorted(hits, key=lambda n: (weighed[0], 0) if n == best else (n, 1))
+    return [scored.get(number, hits[number]) for number in order]
 
 
 def _without_padding(likely: Mapping[int, Match]) -> set[int]:

@@ -7,8 +7,12 @@ from typing import NamedTuple
 from waypost.context.gathering import Gathered
 from waypost.context.search import Hit
 from waypost.present import agent
+from waypost.present.excerpts import Occasion
+from waypost.present.records import caption
+from waypost.privacy.display import one_line
 from waypost.text.budget import Budget, Piece, fit
 from waypost.values.manifest import MAX_EXCLUDED, Excluded, Intent, Manifest, SectionUse, Selected
+from waypost.values.record import View
 from waypost.values.request import SECTIONS, section_of, shares
 
 _TITLES = (
@@ -26,6 +30,11 @@ _HEADINGS = {section: f"## {title}\n" for section, title in zip(SECTIONS, _TITLE
 _RULES_SHARE = 0.15
 # A quoted section shrinks until it takes no more than this: beside records, and with none.
 _QUOTE_SHARE, _LONE_QUOTE_SHARE = 0.3, 0.6
+_NO_MATCH = "No record clearly matches the task."
+_NEAR_MISSES = "## Near misses (titles only; they may not apply)\n"
+_NEAR_MISSES_SHARE, _TITLE_CHARS = 0.2, 120
+# A record that is given for a link or for the map has no score. The best match of words has 1.
+_LEAST_SCORE = 0.3
 
 
 class RuleQuote(NamedTuple):
@@ -37,7 +46,7 @@ class Material(NamedTuple):
     intent: Intent
     gathered: Gathered
     work: Sequence[Piece]
-    near: Sequence[str]  # the paths that the request is about
+    occasion: Occasion
     notice: str
     rule_files: tuple[str, ...]
     rule_quote: RuleQuote | None
@@ -46,33 +55,30 @@ class Material(NamedTuple):
 def lay_out(
     material: Material, limits: Mapping[str, int], max_chars: int, max_tokens: int | None
 ) -> Manifest:
-    offered: list[tuple[Piece, Hit | None]] = [
-        (p, None) for p in material.work if p.section == "task"
-    ]
-    marks = _marks(material.gathered.hits)
-    offered += [
-        (_piece(hit, material.near, marks[hit.view.record.id]), hit)
-        for hit in material.gathered.hits
-    ]
-    offered += [(piece, None) for piece in material.work if piece.section != "task"]
+    hits, work = material.gathered.hits, material.work
+    offered: list[Piece | Hit] = [piece for piece in work if piece.section == "task"]
+    offered += [*hits, *(piece for piece in work if piece.section != "task")]
     totals: Counter[str] = Counter()
-    allowed, excluded = [], []
-    for piece, hit in offered:
-        totals[piece.section] += 1
-        if totals[piece.section] <= limits[piece.section]:
-            allowed.append((piece, hit))
-        elif hit:
-            excluded.append(Excluded(piece.id, "section-limit"))
-
-    pieces = [piece for piece, _ in allowed]
-    text, chosen, rules = _text(material, pieces, len(offered), Budget.of(max_chars, max_tokens))
-    records = [(number, piece, hit) for number, (piece, hit) in enumerate(allowed) if hit]
+    marks, pieces, records, excluded = _marks(hits), list[Piece](), [], []
+    for item in offered:
+        section = item.section if isinstance(item, Piece) else section_of(item.view.record.kind)
+        totals[section] += 1
+        if isinstance(item, Piece):
+            pieces += [item] if totals[section] <= limits[section] else []
+        elif totals[section] <= limits[section]:
+            piece = agent.record_piece(item.view, material.occasion, marks[item.view.record.id][:4])
+            records.append((len(pieces), piece, item))
+            pieces.append(piece._replace(section=section, worth=max(item.score, _LEAST_SCORE)))
+        else:
+            excluded.append(Excluded(item.view.record.id, "section-limit"))
+    budget = Budget.of(max_chars, max_tokens)
+    text, chosen, rules, near_misses = _text(material, pieces, len(offered), budget)
     unfitted = [Excluded(piece.id, "over-budget") for n, piece, _ in records if n not in chosen]
     return Manifest(
         text=text,
         intent=material.intent,
         selected=tuple(
-            Selected(hit.view, piece.section, _detail(piece, chosen[number]), hit.reasons)
+            Selected(hit.view, pieces[number].section, _detail(piece, chosen[number]), hit.reasons)
             for number, piece, hit in records
             if number in chosen
         ),
@@ -83,28 +89,49 @@ def lay_out(
         rule_files=rules,
         max_chars=max_chars,
         max_tokens=max_tokens,
+        near_misses=near_misses,
     )
 
 
-def _text(
-    material: Material, pieces: list[Piece], offered: int, budget: Budget
-) -> tuple[str, dict[int, str], tuple[str, ...]]:
-    opening = agent.OPENING + (material.notice and agent.line(material.notice))
+class _Text(NamedTuple):
+    text: str = ""
+    forms: Mapping[int, str] = {}  # of each piece that is in it
+    rule_files: tuple[str, ...] = ()
+    near_misses: tuple[View, ...] = ()
+
+
+def _text(material: Material, pieces: list[Piece], offered: int, budget: Budget) -> _Text:
+    near, near_misses = _near_misses(material.gathered.near_misses, budget)
+    notice = material.notice or (near and _NO_MATCH)
+    opening = agent.OPENING + (notice and agent.line(notice))
     section_shares = shares(material.intent.scenario)
     rules, rule_files = _rules(material, budget, alone=not offered)
-    room = budget.less(f"{opening}{rules}{agent.CLOSING}\n")  # a terminal adds that line end
+    ending = near + rules
+    room = budget.less(f"{opening}{ending}{agent.CLOSING}\n")  # a terminal adds that line end
     chosen = fit(pieces, section_shares, _HEADINGS, room) if len(pieces) == offered else {}
     if len(chosen) < offered:
         room = room.less(agent.left_out(max(offered, 2), or_more=material.gathered.cut_short))
         chosen = fit(pieces, section_shares, _HEADINGS, room)
-    if room.overdrawn or not (offered or material.notice or rules):
-        return "", {}, ()
+    if room.overdrawn or not (offered or notice or rules):
+        return _Text()
     text = opening
     for section in SECTIONS:
         forms = [form for number, form in chosen.items() if pieces[number].section == section]
         text += "".join([_HEADINGS[section], *forms]) if forms else ""
     omitted = agent.left_out(offered - len(chosen), or_more=material.gathered.cut_short)
-    return text + rules + omitted + agent.CLOSING, chosen, rule_files
+    return _Text(text + ending + omitted + agent.CLOSING, chosen, rule_files, near_misses)
+
+
+def _near_misses(views: Sequence[View], budget: Budget) -> tuple[str, tuple[View, ...]]:
+    """As many as fit, by their titles alone."""
+    text, named = _NEAR_MISSES, []
+    for view in views:
+        title = one_line(view.record.title, _TITLE_CHARS)
+        line = agent.line(f"- {caption(view)}: {title} ({view.record.id})")
+        if not budget.part(_NEAR_MISSES_SHARE).less(text + line).overdrawn:
+            text += line
+            named.append(view)
+    return text if named else "", tuple(named)
 
 
 def _rules(material: Material, budget: Budget, *, alone: bool) -> tuple[str, tuple[str, ...]]:
@@ -119,11 +146,6 @@ def _rules(material: Material, budget: Budget, *, alone: bool) -> tuple[str, tup
         text += named
         paths += material.rule_files
     return text, tuple(dict.fromkeys(paths))
-
-
-def _piece(hit: Hit, near: Sequence[str], marks: list[str]) -> Piece:
-    record = hit.view.record
-    return Piece(section_of(record.kind), record.id, agent.record_forms(hit.view, near, marks[:4]))
 
 
 def _marks(hits: list[Hit]) -> dict[str, list[str]]:
@@ -143,7 +165,7 @@ def _detail(piece: Piece, form: str) -> str:
     return "body" if form == piece.forms[-1] else "title" if form == piece.forms[0] else "summary"
 
 
-def _section(name: str, pieces: list[Piece], chosen: dict[int, str], offered: int) -> SectionUse:
+def _section(name: str, pieces: list[Piece], chosen: Mapping[int, str], offered: int) -> SectionUse:
     forms = [form for number, form in chosen.items() if pieces[number].section == name]
     return SectionUse(name, len(forms), offered - len(forms), sum(map(len, forms)))
 

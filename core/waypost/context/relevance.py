@@ -100,6 +100,9 @@ class Topic:
     def shared(self, weights: Mapping[str, int]) -> list[str]:
         return [word for word in self._worth if word in weights]
 
+    def may_fill_a_paragraph(self, weights: Mapping[str, int]) -> bool:
+        return len(self.shared(weights)) >= _PARAGRAPH_WORDS
+
     def match(
         self, weights: Mapping[str, int], title: str, body: str, phrases: Sequence[str] = ()
     ) -> Match:

@@ -54,6 +54,7 @@ class Manifest(NamedTuple):
     max_chars: int
     max_tokens: int | None
     history: tuple[PastCommit, ...] = ()  # the commits that the text quotes
+    near_misses: tuple[View, ...] = ()  # the text names them, for want of a match
 
     def to_json(self) -> dict[str, Any]:
         provenance = [
@@ -74,6 +75,9 @@ class Manifest(NamedTuple):
                 for s in self.selected
             ],
             "excluded": [excluded._asdict() for excluded in self.excluded],
+            "near_misses": [
+                {"id": view.record.id, "title": view.record.title} for view in self.near_misses
+            ],
             "sections": [section._asdict() for section in self.sections],
             "provenance": provenance,
             "history": [past.to_json() for past in self.history],

@@ -49,7 +49,7 @@ def _limit(text: str) -> tuple[str, int]:
 )
 def compile_(call: Call) -> Reply:
     """With no query it works from your changed files and your checkpoint.
-    With nothing to say, it prints nothing."""
+    With nothing to give, it says so on stderr."""
     args, project = call.args, call.project
     manifest = compile_context(
         project,
@@ -64,7 +64,7 @@ def compile_(call: Call) -> Reply:
             limits=dict(args.limit),
         ),
     )
-    if not (manifest.text or args.explain) and call.may_ask:
+    if not (manifest.text or manifest.sections or args.json):
         terminal.say(dim("Nothing recorded bears on that."), sys.stderr)
     lines = [manifest.text, *(_explained(manifest) if args.explain else ())]
     return Reply(manifest.to_json(), "\n".join(lines).strip())
