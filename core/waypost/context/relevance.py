@@ -18,7 +18,7 @@ from waypost.text.words import is_fragment, words
 # What may be said unasked. At 0.40 five more direct prompts in a hundred get nothing.
 _CLEAR = 0.368
 # Someone who asks is answered at this share of that, or by a text with most of the query's words.
-_ANSWERS, _MOST_WORDS = 0.92, 0.6
+_ANSWERS, _MOST_WORDS = 0.95, 0.6
 # Beside an answer goes what has this much evidence, from two words or from its head.
 _LIKELY = 0.16
 
