@@ -71,13 +71,24 @@ test("a view's buttons act on what it shows, whichever file is open", async () =
 
   site.waypost("checkpoint", "Draw submenus");
   await code.row("Task", "Draw submenus").click();
+  await expect(page()).toContainText("Draw submenus");
+  await code.closeEditors();
   await titleButton("Task", "Resume");
   await expect(page()).toContainText("Draw submenus");
 });
 
+test("both projects work side by side", async () => {
+  site.add("decision", "Menus are plain links", "--at", "menu.py::menu");
+  await code.press(code.row("To Review", "Menus are plain links"), "Verify");
+  await code.open("menu.py");
+  await code.clickLens("Decision: Menus are plain links");
+  await expect(code.tab("site: Menus are plain links")).toBeVisible();
+  const context = await code.invoke("waypost_context", { root: repo.root, query: "idempotency" });
+  expect(context).toContain(DECISION);
+});
+
 test("a double click has one effect, and closing and ticking are undone", async () => {
   await code.row("Task", "Back off").click();
-  await titleButton("Task", "Resume");
   await code.shown.getByRole("checkbox", { name: "Add jitter" }).dblclick();
   await code.reply('Ticked "Add jitter"', "Undo");
   await code.notification('Unticked "Add jitter"');

@@ -1,20 +1,13 @@
 /** A day with Waypost in VS Code. The steps share one editor, since starting it is the slow part. */
 
-import {
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { expect, test } from "@playwright/test";
 
 import { CodeServer } from "./support/codeServer";
-import { Repo } from "./support/repo";
+import type { Repo } from "./support/repo";
 import { ATTEMPT, DEAD_END, DECISION, EXPLANATION, HOSTILE, KNOWLEDGE, shop } from "./support/shop";
 import { Workbench } from "./support/workbench";
 
@@ -365,32 +358,6 @@ test("VS Code starts the MCP server that the extension offers", async () => {
   await code.choice("Start Server").click();
   const context = () => code.invoke("mcp_waypost_context", { query: "idempotency key" });
   await expect.poll(context).toContain(DECISION);
-});
-
-test("a second folder is initialized, and both projects work side by side", async () => {
-  const site = new Repo(join(scratch, "site"));
-  site.write("menu.py", "def menu(items):\n    return [link(item) for item in items]\n");
-  site.commit("Draw the menu");
-  const workspace = join(scratch, "both.code-workspace");
-  writeFileSync(workspace, JSON.stringify({ folders: [{ path: "shop" }, { path: "site" }] }));
-  await code.visit("workspace", workspace);
-  await code.open("pay.py");
-  await expect(code.row("This File", DECISION).or(code.lens("Decision")).first()).toBeVisible();
-  expect(existsSync(join(site.root, ".waypost"))).toBe(false);
-
-  await code.run("Waypost: Initialize");
-  await code.notification("Waypost is set up in site.");
-  await code.clearNotifications();
-  site.add("decision", "Menus are plain links", "--at", "menu.py::menu");
-  await code.showSideView();
-  await expect(code.row("To Review", "The sandbox never times out")).toContainText("shop");
-  await code.press(code.row("To Review", "Menus are plain links"), "Verify");
-  await code.open("menu.py");
-  await code.clickLens("Decision: Menus are plain links");
-  await expect(code.tab("site: Menus are plain links")).toBeVisible();
-
-  const context = await code.invoke("waypost_context", { root: repo.root, query: "idempotency" });
-  expect(context).toContain(DECISION);
 });
 
 test("the day has left no traceback in the log", () => {

@@ -109,7 +109,8 @@ class Drafts:
     def last_look(self, session: Session) -> Callable[[Project], None]:
         """The job that stores saved drafts at exit, for someone who saves and quits in one go.
 
-        It removes none: the editor may outlast the server, with text that it has not saved yet.
+        A blank one stays, and so does any in an editor that brings its tabs back: either may
+        have text that the editor has not saved yet.
         """
         unsaved = session.unsaved()
 
@@ -118,6 +119,8 @@ class Drafts:
                 with suppress(WaypostError, OSError):
                     if draft in self._saved():
                         draft.store(project, unsaved)
+                    if title_of(draft.text) and not self._client.autosaves:
+                        self.release(draft)
 
         return store_all
 

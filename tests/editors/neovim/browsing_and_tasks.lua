@@ -42,6 +42,17 @@ vim.cmd('Waypost undo')
 person.finds(person.text, '- [x] Cap the delay')
 vim.cmd.normal('q')
 
+-- A draft follows its code, even past its server.
+vim.cmd('3Waypost knowledge')
+person.finds(person.file, 'drafts/')
+vim.api.nvim_buf_set_lines(vim.fn.bufnr('src/pay.py'), 0, 0, true, { 'import time', '' })
+vim.api.nvim_buf_call(vim.fn.bufnr('src/pay.py'), vim.cmd.write)
+vim.lsp.get_clients({ name = 'waypost' })[1]:stop()
+person.sees(vim.lsp.get_clients, {})
+person.writes('The key is the card\'s')
+person.finds(person.last_message, 'Recorded the knowledge')
+assert(person.waypost('show', 'key is the card').pins[1].start == 5)
+
 -- A draft belongs to its branch.
 vim.cmd('Waypost task')
 person.finds(person.file, 'drafts/')

@@ -58,17 +58,23 @@ export function taskView(services: Services): Disposable {
   };
 
   /** A button of the view's title: on the selected task, or one of those that it shows. */
-  const onTask = (name: string, withNone: (project: { root: string }) => Promise<unknown>) =>
+  const onTask = (
+    name: string,
+    offer: string,
+    withNone: (project: { root: string }) => Promise<unknown>,
+  ) =>
     command(`view.${name}`, async () => {
       const tasks = list.meant.filter((row) => row instanceof TaskRow);
-      if (tasks.length) await runOffer(services, (await pickTask(tasks))?.offers[name]);
+      if (tasks.length) await runOffer(services, (await pickTask(tasks))?.offers[offer]);
       else await inProject(withNone);
     });
 
   return Disposable.from(
     list,
-    onTask("checkpoint", (project) => server.show("internal.checkpoint", project)),
-    onTask("resume", (project) => server.show("internal.page", { ...project, page: "task" })),
+    onTask("checkpoint", "checkpoint", (project) => server.show("internal.checkpoint", project)),
+    onTask("resume", "open", (project) =>
+      server.show("internal.page", { ...project, page: "task" }),
+    ),
     command("view.newTask", async () => {
       const project = await list.project(projects, { anyProject: true });
       if (project) await server.show("internal.editTask", project);

@@ -37,6 +37,20 @@ local function limit_to_cards(client)
   end
 end
 
+--- The server that opened a draft watches it on disk. One that took its place has to be told.
+local function store_after_a_restart(bufnr, client_id)
+  vim.api.nvim_create_autocmd('BufWritePost', {
+    buffer = bufnr,
+    callback = function()
+      local client = vim.lsp.get_client_by_id(client_id)
+      if not client or client:is_stopped() then
+        M.run('internal.storeDraft', { uri = vim.uri_from_bufnr(bufnr) })
+        return true
+      end
+    end,
+  })
+end
+
 local function config(root)
   return {
     name = 'waypost',
@@ -49,7 +63,10 @@ local function config(root)
     handlers = vim.tbl_extend('error', lenses.handlers, {
       ['waypost/prompt'] = function(_, params) return ui.prompt(root, params) end,
       ['waypost/page'] = function(_, page) pages.show(root, page) end,
-      ['waypost/draft'] = function(_, params) ui.draft(root, params) end,
+      ['waypost/draft'] = function(_, params, context)
+        ui.draft(root, params)
+        store_after_a_restart(vim.uri_to_bufnr(params.uri), context.client_id)
+      end,
       ['waypost/changes'] = function(_, params) ui.changes(root, params) end,
       ['waypost/offer'] = function(_, params) ui.offer(params) end,
       ['waypost/changed'] = function(_, params)

@@ -142,7 +142,7 @@ async def tasks(call: Call, _: NoArguments) -> list[Json]:
 
     def row(task: Task) -> Json:
         resuming = offers.page("Resume", "task", context=task.context)
-        offered = offers_on(task) | {"resume": resuming}
+        offered = offers_on(task) | {"open": resuming}
         steps = [
             {"text": step, "done": done, "tick": ready(tick)}
             for done in (True, False)

@@ -1,5 +1,6 @@
 """Commits as sections of a page: quoted, labelled as unverified, and linked to their forge."""
 
+import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
@@ -57,4 +58,7 @@ def _pull(pull: Pull, known: Sequence[Record], keep: Offer) -> Iterator[Section]
 
 
 def _linked(text: str, url: str | None) -> str:
-    return f"[{literal(text)}]({quote(url, safe=':/#?=&%@')})" if url else literal(text)
+    if not url:
+        return literal(text)
+    label = re.sub(r"[][\\`*_<&~]", r"\\\g<0>", " ".join(text.split()))
+    return f"[{label}]({quote(url, safe=':/#?=&%@')})"
