@@ -127,7 +127,7 @@ def test_an_adr_is_amended_through_its_small_card(memory, call):
     assert memory.json("edit", id, "--when", "refunds")["when"] == ["refunds"]
     said = call("amend", id=id, verdict="obsolete", reason="No longer")
     assert "docs/adr/0001-refund.md" in said and adr.read_text() == ADR
-    assert view(memory, id).entry.is_lasting
+    assert view(memory, id).entry.is_lasting and ADR in memory.run("show", id).stdout
 
 
 def test_what_is_private_stays_private(memory, call):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hosts.programs import PROGRAMS
+from hosts.programs import Claude, Codex
 
 OLD, NEW = "    return json.loads(blob)", "    return msgpack.unpackb(blob)"
 PROPOSAL = {
@@ -14,7 +14,7 @@ PROPOSAL = {
 }
 
 
-@pytest.mark.parametrize("program", PROGRAMS)
+@pytest.mark.parametrize("program", [Claude, Codex])
 def test_an_agent_answers_for_its_edit_and_the_next_one_gets_the_result(
     project, set_up, program, tmp_path
 ):

@@ -10,7 +10,7 @@ from waypost.records.write import duplicates
 from waypost.values.record import Authority, Entry, Record
 
 # Titles that read alike share at least this much of their words' beginnings.
-_SAME_STEMS, _STEM_CHARS = 0.5, 4
+_SAME_STEMS, _STEM_CHARS = 0.65, 4
 # Each further word that is looked up spares more comparisons than it costs, up to about this many.
 _SPARE_WORDS = 2
 

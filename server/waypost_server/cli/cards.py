@@ -56,12 +56,12 @@ def with_body(view: View) -> Iterator[str]:
     return brief(view, *view.record.body.split("\n") if view.record.body else ())
 
 
-def full(view: View) -> Iterator[str]:
+def full(view: View, text: str) -> Iterator[str]:
     entry, record = view.entry, view.record
     yield heading(record, proposals.standing(entry))
     yield from map(flag_line, view.flags)
-    if record.body:
-        yield from ("", record.body)
+    if text:
+        yield from ("", text)
     yield ""
     origin = [f"{key} {value}" for key, value in record.origin._asdict().items() if value]
     reason = record.status_reason

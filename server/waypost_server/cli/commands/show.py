@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from waypost.operations.document import document
 from waypost.operations.show import Details, ListRequest, ShowRequest, details, graph, list_records
 from waypost.present.records import RELATION_BACKWARDS, headline
 from waypost.values.graph import MAX_NODES, Graph
-from waypost.values.record import STATUSES, AuditEntry, Status, View
+from waypost.values.record import STATUSES, AuditEntry, Authority, Status, View
 from waypost_server.cli import cards
 from waypost_server.cli.command import PLACE_HELP, RECORD, Call, Reply, arg, command, flag, many
 from waypost_server.cli.terminal import bold, dim, red
@@ -22,11 +23,14 @@ _MAX_DEPTH = 40
 )
 def show(call: Call) -> Reply:
     found = details(call.project, ShowRequest(call.args.id, call.args.history))
-    return Reply(found.to_json(), _in_full(found))
+    return Reply(found.to_json(), _in_full(call, found))
 
 
-def _in_full(found: Details) -> Iterator[str]:
-    yield from cards.full(found.view)
+def _in_full(call: Call, found: Details) -> Iterator[str]:
+    entry, text = found.view.entry, found.view.record.body
+    if entry.authority == Authority.SOURCE:  # its body is cut for agents
+        text = document(call.project, entry).written.text.strip("\n")
+    yield from cards.full(found.view, text)
     if found.changes:
         yield from ("", bold("What changed since it was verified"))
         yield from (line for diff in found.changes for line in cards.coloured(diff))
