@@ -167,6 +167,8 @@ def test_the_main_line_is_the_setting_then_upstream_then_origin(remote, author):
     assert standing(author, id) == standing(linked, id) == "candidate"
     author.git("branch", "--force", "main", "HEAD")
     assert standing(author, id) == standing(linked, id) == "verified"
+    author.open().settings.write("review.main", "no\0such", personal=True)
+    assert standing(author, id) == "candidate"
 
 
 def test_without_a_main_line_a_proposal_from_elsewhere_is_given_as_unconfirmed(remote, author):
@@ -188,18 +190,23 @@ def test_without_a_main_line_a_proposal_from_elsewhere_is_given_as_unconfirmed(r
     assert [standing(cloud, each) for each in ids] == ["verified", "verified", "candidate"]
 
 
-def test_a_blobless_clone_judges_the_cards_that_it_has(remote, author):
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_partial_clone_never_takes_a_card_that_it_cannot_read_for_unmerged(
+    remote, author, lacking
+):
     remote.git("config", "uploadpack.allowFilter", "true")
     edited, old = propose(author), author.add("decision", "Retry at once")
     govern.supersede(author.open(), [old], [new := propose(author, "Back off")], propose=True)
     merge(author)
-    partial = remote.clone("partial", "--filter=blob:none")
+    partial = remote.clone("partial", f"--filter={lacking}")
     assert standing(partial, edited) == "verified"
     edit.edit(author.open(), edited, edit.NewValues(body="More."))
     merge(author)
     partial.git("fetch", "--quiet")
+    assert entry(partial, edited).active and entry(partial, new).active
+    assert standing(partial, old) == "superseded" or lacking == "tree:0"
+    partial.git("merge", "--quiet", "origin/main")
     assert [standing(partial, id) for id in (old, new)] == ["superseded", "verified"]
-    assert entry(partial, edited).active
 
 
 def test_any_write_settles_a_merged_card_and_settling_answers_no_flag(author):

@@ -15,6 +15,7 @@ from waypost.records.index.merges import projects_main_line
 from waypost.repo.blobs import committed
 from waypost.repo.changed import changed_code
 from waypost.repo.git import refs
+from waypost.repo.git.command import REFUSED
 from waypost.repo.git.log import commits_between
 from waypost.repo.git.main_line import MainLine
 from waypost.repo.watch import FileChange, Snapshot, look_again
@@ -225,7 +226,8 @@ class Observer:
         root, local, git_dir = self._layout.root, self._layout.local, self._layout.git_dir
         store = (root / CARDS, root / CONFIG, root / IGNORE, local / "config.toml")
         git = [git_dir / name for name in ("HEAD", "logs/HEAD", "reftable")] if git_dir else []
-        if git_dir and not self._main_line.is_current:  # a fetch can put a proposal in force
+        is_refused = REFUSED in self._tree.git.faults
+        if git_dir and not (self._main_line.is_current or is_refused):  # a fetch may be a merge
             self._main_line = projects_main_line(self._tree.git)
         stamps = map(stamp, (*store, local / "journal/data.mdb"))
         return [*stamps, self._main_line.tip], [*map(stamp, git)]

@@ -5,7 +5,6 @@ It is worked out while indexing, so a read only compares the stamps of the main 
 
 import json
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cached_property
 
 from waypost import limits
@@ -14,10 +13,11 @@ from waypost.layout import CARDS, CONFIG, card_id, find_layout
 from waypost.records.card.files import parse_card
 from waypost.repo.git.command import Git, GitError
 from waypost.repo.git.grep import files_with
-from waypost.repo.git.main_line import MainLine, Stamps, blobs_under, main_line
+from waypost.repo.git.main_line import MainLine, Stamps, blobs_under, fetch_stamps, main_line
 from waypost.settings import Settings
 from waypost.values.record import WITHDRAWN, Authority, Entry, Record, Status
 
+_UNREAD = "unread"  # in place of what a card was judged by, if this clone lacks that
 _ACCEPTED = (Status.VERIFIED, *WITHDRAWN)
 
 
@@ -42,14 +42,19 @@ class CardsAt:
     def __init__(self, git: Git, commit: str) -> None:
         self._git = git
         self._commit = commit
+        self._is_listed = True
 
     @cached_property
     def blobs(self) -> dict[str, str]:
         """By id."""
-        with suppress(GitError):  # it is among the project's warnings
+        try:
             blobs = blobs_under(self._git, self._commit, CARDS) if self._commit else {}
-            return {id: blob for path, blob in blobs.items() if (id := card_id(path))}
-        return {}
+        except GitError:  # it is among the project's warnings
+            blobs, self._is_listed = {}, False
+        return {id: blob for path, blob in blobs.items() if (id := card_id(path))}
+
+    def may_have(self, id: str) -> bool:
+        return id in self.blobs or not self._is_listed
 
     def status_given(self, card: Record, here: Record | None) -> Status:
         """A card's status if this commit is the main line's, and has `here` as its version."""
@@ -99,17 +104,22 @@ class Merges:
         # For each card with the line: its `on-merge`, and what its status was judged by.
         self._cards: dict[str, list[str]] = {}
         self._noted = MainLine()
+        self._fetched = fetch_stamps(git)
         if note:
             self._cards, (ref, tip, stamps) = json.loads(note)
             self._noted = MainLine(ref, tip, tuple(map(tuple, stamps)))
 
     @property
     def note(self) -> bytes:
-        return json.dumps([self._cards, self._line]).encode() if self._cards else b""
+        line = self._line._replace(stamps=self.stamps) if self._cards else None
+        return json.dumps([self._cards, line]).encode() if line else b""
 
     @property
     def stamps(self) -> Stamps:
-        return self._line.stamps if self._cards else ()
+        if not self._cards:
+            return ()
+        waits = any(grounds == _UNREAD for _, grounds in self._cards.values())
+        return tuple(dict((*self._line.stamps, *(self._fetched if waits else ()))).items())
 
     def outdated(self) -> set[str]:
         """The cards whose status may have changed with the main line."""
@@ -131,8 +141,10 @@ class Merges:
 
     def _judged(self, entry: Entry, on_main: dict[str, Record]) -> Entry:
         card, id = entry.record, entry.record.id
-        self._cards[id] = [str(card.on_merge), self._grounds(id, str(card.on_merge))]
-        if not self._line.tip or (id in self._main.blobs and id not in on_main):
+        is_unread = id not in on_main and self._main.may_have(id)
+        on_merge = str(card.on_merge)
+        self._cards[id] = [on_merge, _UNREAD if is_unread else self._grounds(id, on_merge)]
+        if is_unread or not self._line.tip:
             may_be_merged = card.status == Status.CANDIDATE and card.on_merge in _ACCEPTED
             return entry._replace(unconfirmed=may_be_merged and not self._proposed_here(id))
         status = self._main.status_given(card, on_main.get(id))

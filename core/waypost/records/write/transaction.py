@@ -220,7 +220,7 @@ class RecordWriter:
 
 def as_it_stands(card: Record, entry: Entry) -> Record:
     """A card's record with the status that the main line gives it. So any write settles it."""
-    if card.on_merge is None or card.on_merge != entry.record.on_merge:
+    if not (entry.proposal or entry.is_merged) or card.on_merge != entry.record.on_merge:
         return card
     on_merge = None if entry.is_merged else card.on_merge
     return card._replace(status=entry.record.status, on_merge=on_merge)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from waypost.files import stable_stamp, stamp
+from waypost.files import UNSTABLE, stable_stamp, stamp
 from waypost.layout import common_dir_of, git_dir_of
 from waypost.repo.git.command import Git
 from waypost.repo.git.refs import read_git_file
@@ -38,14 +38,24 @@ def main_line(git: Git, named: str = "") -> MainLine:
     if not git.present or (own := git_dir_of(git.root)) is None:
         return MainLine()
     spelled = (spelling.format(named) for spelling in _SPELLINGS)
-    wanted = [ref for ref in spelled if ref.startswith("refs/")] if named else list(_DEFAULTS)
+    usable = (ref for ref in spelled if ref.startswith("refs/") and ref.isprintable())
+    wanted = list(usable if named else _DEFAULTS)
     stamps = tuple((str(file), stable_stamp(file)) for file in _files(common_dir_of(own), wanted))
     listing = git.ask("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *wanted)
-    found = {words[0]: words[1:] for words in map(str.split, (listing or "").splitlines())}
+    if listing is None:  # no file tells when git will answer again
+        return MainLine(stamps=((str(own), UNSTABLE),))
+    found = {words[0]: words[1:] for words in map(str.split, listing.splitlines())}
     for ref in filter(found.__contains__, wanted):
         tip, *target = found[ref]
         return MainLine(target[0] if target else ref, tip, stamps)
     return MainLine(stamps=stamps)
+
+
+def fetch_stamps(git: Git) -> Stamps:
+    """What changes when a partial clone fetches objects that it lacked."""
+    own = git_dir_of(git.root)
+    packs = [common_dir_of(own) / "objects/pack"] if own else []
+    return tuple((str(folder), stable_stamp(folder)) for folder in packs)
 
 
 def blobs_under(git: Git, commit: str, folder: str) -> dict[str, str]:
