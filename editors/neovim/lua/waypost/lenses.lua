@@ -3,8 +3,18 @@
 local M = { capabilities = { workspace = { codeLens = { refreshSupport = true } } }, handlers = {} }
 
 if vim.lsp.codelens.enable then
-  function M.attach(client)
+  function M.attach(client, bufnr)
     vim.lsp.codelens.enable(true, { client_id = client.id })
+    -- Neovim 0.12.2 would go on asking a server that has ended, and fail at every edit.
+    vim.api.nvim_create_autocmd('LspDetach', {
+      buffer = bufnr,
+      callback = function(event)
+        if event.data.client_id == client.id then
+          pcall(function() vim.lsp._capability.all.codelens.active[bufnr]:on_detach(client.id) end)
+          return true
+        end
+      end,
+    })
   end
 
   -- Neovim 0.12.2 takes the spent timer of the last edit for a pending one, and so would ignore
