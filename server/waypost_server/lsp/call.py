@@ -1,6 +1,5 @@
 """One run of a command: its arguments, its project, and how it answers a person."""
 
-import os
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -9,7 +8,6 @@ from keyword import iskeyword
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-import cattrs
 from attrs import frozen
 from lsprotocol import types
 
@@ -21,33 +19,17 @@ from waypost.project import Project
 from waypost.text.source import SourceText
 from waypost.values.pin import Pin, Place
 from waypost.values.record import View
-from waypost_server.arguments import BadArgument, converter, structure
+from waypost_server.arguments import BadArgument, structure
 from waypost_server.lsp import offers
 from waypost_server.lsp.offers import Offer
-from waypost_server.lsp.projects import real_path
 from waypost_server.lsp.server import Server
 from waypost_server.lsp.session import Session
-from waypost_server.lsp.text import Lines
+from waypost_server.lsp.where import Where
 
 P = ParamSpec("P")
 T = TypeVar("T")
 A = TypeVar("A")
 Json = dict[str, Any]
-
-
-@frozen
-class Where:
-    """The arguments that every command takes. An unknown one is left for a later version."""
-
-    uri: str | None = None
-    root: str | None = None
-    range: Lines | None = None
-    show: bool = False
-    anchor: str | None = None  # of the code that `range` held, which may have moved since
-    branch: str | None = None  # that the person was looking at
-    context: str | None = None
-    task: str | None = None  # the title that `context` had
-    once: str | None = None  # the same for each click on one drawing of a button
 
 
 @frozen
@@ -147,7 +129,7 @@ class Call:
 
     @cached_property
     def session(self) -> Session:
-        file = _path(self._where.uri or self._where.root)
+        file = self._where.path
         if file in self.server.scratch.pages and file:
             return self.server.scratch.pages[file].session
         draft = self.server.drafts.at(file, self.server.projects)
@@ -161,7 +143,7 @@ class Call:
     @cached_property
     def selection(self) -> Place | None:
         """`uri` and `range` as a place. None for the root, and for one of the server's pages."""
-        file, root = _path(self._where.uri), self.session.root
+        file, root = self._where.path if self._where.uri else None, self.session.root
         if file is None or root not in file.parents or self.server.drafts.at(file, [self.session]):
             return None
         return Place(file.relative_to(root).as_posix(), None, *self._where.range or ())
@@ -236,7 +218,7 @@ class Call:
         if "session" in vars(self):
             return self.session.root
         with suppress(InputError):
-            return self.server.projects.root_around(_path(self._where.uri or self._where.root))
+            return self.server.projects.root_around(self._where.path)
         return None
 
     def say(self, *sentences: str | None, then: Sequence[Offer] = ()) -> None:
@@ -284,25 +266,3 @@ class Call:
 
 def missing(name: str) -> InputError:
     return InputError("usage", f"This command needs `{name}`.")
-
-
-def _path(given: str | None) -> Path | None:
-    if not given:
-        return None
-    if path := real_path(given):
-        return path
-    if os.path.isabs(given) and "\0" not in given:
-        return Path(os.path.realpath(given))
-    raise InputError(
-        "not-a-file", f'"{given[:200]}" is not a file.', "Save it in the project first."
-    )
-
-
-def _lines(value: object, _: Any) -> Lines:
-    try:
-        return Lines.of(converter.structure(value, types.Range))
-    except (cattrs.BaseValidationError, TypeError, ValueError):
-        raise ValueError("an LSP range") from None
-
-
-converter.register_structure_hook(Lines, _lines)

@@ -7,7 +7,7 @@ from waypost.operations.places import asked_about
 from waypost_server.arguments import Texts
 from waypost_server.lsp import pages
 from waypost_server.lsp.call import Call, Json, NoArguments, command
-from waypost_server.lsp.pages import context, record, search, why
+from waypost_server.lsp.pages import broken, context, record, search, why
 
 
 @frozen
@@ -69,7 +69,9 @@ async def show_(call: Call, given: ShowArguments) -> Json:
     if call.show:
         await pages.show(call, "record", id=details.view.record.id)
     asked = details if given.history else details._replace(history=None)
-    return asked.to_json() | {"markdown": record.page_of(call, details).markdown()}
+    problem = await broken.problem_of(call, details.view.record.id)
+    page = broken.page(problem) if problem else record.page_of(call, details)
+    return asked.to_json() | {"markdown": page.markdown()}
 
 
 @command("graph", GraphArguments)

@@ -4,7 +4,7 @@ from waypost.operations.drafts import broken_cards
 from waypost.values.record import Problem
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
-from waypost_server.lsp.page import Block, Page, Row, Section
+from waypost_server.lsp.page import Page, Row, Section
 from waypost_server.markdown import code, literal
 
 HEADING = "This card is broken"
@@ -15,8 +15,7 @@ async def problem_of(call: Call, id: str) -> Problem | None:
 
 
 def page(problem: Problem) -> Page:
-    blocks: list[Block] = [row(problem), "Its record has no effect until the card is mended."]
-    return Page(HEADING, [Section(f"# {HEADING}", blocks, [offers.mending(problem)])])
+    return Page(HEADING, [Section(f"# {HEADING}", [row(problem)], [offers.mending(problem)])])
 
 
 def row(problem: Problem) -> Row:
