@@ -79,6 +79,8 @@ def test_holds_confirms_as_an_agent_and_changes_no_status(memory, call):
     id = call("propose", kind="risk", title="Keys collide", at=CHARGE).split()[1]
     call("amend", id=id, verdict="holds", reason="Still so")
     assert view(memory, id).entry.is_proposed
+    asked = call("context", at=CHARGE)
+    assert f"[{id}]" in asked and "proposed in this change" in asked
 
 
 def test_phrases_and_places_are_added_and_answer_no_flag(memory, call):

@@ -216,6 +216,6 @@ def test_a_draft_that_shows_redacted_text_does_not_save_it_back(repo):
     project = repo.open()
     shown = drafts.draft_of("repo", show.get(project, "c").record)
     typed = shown.replace("Old.", "New.").replace("owner: a", "owner: b")
-    drafts.apply_draft(project, "c", drafts.read_draft(typed))
+    drafts.apply_draft(project, "c", drafts.read_draft(typed), None)
     head = head.replace("owner: a\n", "")
     assert repo.read(PATH) == f"---\n{head}\nowner: b\n---\nUse {TOKEN}\nNew.\n"
