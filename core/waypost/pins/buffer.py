@@ -6,9 +6,9 @@ It runs at every keystroke.
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
@@ -17,13 +17,15 @@ from waypost.pins.anchor.encoding import anchored_signature
 from waypost.pins.anchor.header import as_captured
 from waypost.pins.anchor.keywords import word_hashes
 from waypost.pins.match.relocate import quick_match
-from waypost.text.line_diff import common_runs
+from waypost.text.dirty import dirty_hunks
+from waypost.text.line_diff import Run, common_runs
 from waypost.text.source import SourceText
 from waypost.values.pin import LOST, Pin, Place, Placement
 
 _WORDS = re.compile(r"\w+")
 _ENOUGH = 0.5  # of the worth of a pin's words, for edited lines to be still its code
 _MOST_REWRITTEN_LINES = 2_000
+_MOST_COPIES = 50
 
 Lines = tuple[int, int]  # the first, counted from 0, and one past the last
 
@@ -48,8 +50,7 @@ def saved_lines(place: Place, saved: SourceText, buffer: SourceText) -> Place:
     """
     if place.start is None or place.end is None or saved.text == buffer.text:
         return place
-    old, new = (list(map(str.strip, text.lines)) for text in (saved, buffer))
-    runs = [(0, 0, 0), *common_runs(old, new), (len(old), len(new), 0)]
+    runs = _runs(saved, buffer)
 
     def sources(line: int) -> tuple[int, int]:
         """The first and last saved line for a line of the buffer, all counted from 1."""
@@ -63,13 +64,28 @@ def saved_lines(place: Place, saved: SourceText, buffer: SourceText) -> Place:
     return Place(place.path, None, max(start, 1), end) if end else Place(place.path)
 
 
+def _runs(saved: SourceText, buffer: SourceText) -> list[Run]:
+    """The lines that both have, however they are indented, between two empty runs at the ends."""
+    old, new = _lines(saved.text), buffer.lines
+    runs, a, b = list[Run](), 0, 0
+    for was, now in dirty_hunks(saved.text, buffer):
+        inside = common_runs(_stripped(old, was), _stripped(new, now))
+        runs.append((a, b, was.start - a))
+        runs += [(was.start + x, now.start + y, size) for x, y, size in inside]
+        a, b = was.stop, now.stop
+    joined = [(0, 0, 0)]
+    for run in (run for run in (*runs, (a, b, len(old) - a)) if run[2]):
+        a, b, size = joined[-1]
+        joined += [(a, b, joined.pop()[2] + run[2])] if run[:2] == (a + size, b + size) else [run]
+    return [*joined, (len(old), len(new), 0)]
+
+
 class _Edit:
     def __init__(self, old: SourceText, new: SourceText) -> None:
         self._text = old.text
-        self._old, self._new = _stripped(old.text), list(map(str.strip, new.lines))
+        self._old, self._new = _lines(old.text), new.lines
         self._moves: dict[range, list[tuple[str, int, int]]] = {}
-        ending = (len(self._old), len(self._new), 0)
-        self._runs = [(0, 0, 0), *common_runs(self._old, self._new), ending]
+        self._runs = _runs(old, new)
         self._starts = [run[0] for run in self._runs]
 
     def carry(self, first: int, end: int) -> Lines | None:
@@ -85,22 +101,25 @@ class _Edit:
 
     def _pasted(self, first: int, end: int) -> Lines | None:
         """The one place that has the same lines, and did not have them before."""
-        lines = self._old[first:end]
+        lines = _stripped(self._old, range(first, end))
         key = max(range(len(lines)), key=lambda at: len(lines[at]))
+        a, b, size = self._runs[self._run_before(first + key)]
+        kept = [first + key + b - a] if first + key < a + size else []
         starts = [
             at - key
-            for at in _indexes(self._new, lines[key])
-            if self._new[at - key : at - key + len(lines)] == lines
-            and self._sources[at] in (-1, first + key)
+            for at in (*kept, *self._added.get(lines[key], ())[:_MOST_COPIES])
+            if at >= key and _stripped(self._new, range(at - key, at - key + len(lines))) == lines
         ]
         return (starts[0], starts[0] + len(lines)) if len(starts) == 1 else None
 
     @cached_property
-    def _sources(self) -> list[int]:
-        sources = [-1] * len(self._new)
-        for a, b, size in self._runs:
-            sources[b : b + size] = range(a, a + size)
-        return sources
+    def _added(self) -> dict[str, list[int]]:
+        """Where each of the new lines is."""
+        added: dict[str, list[int]] = {}
+        for (_, b, size), (_, next_b, _) in pairwise(self._runs):
+            for at in range(b + size, next_b):
+                added.setdefault(self._new[at].strip(), []).append(at)
+        return added
 
     def _edited(self, first: int, end: int) -> Lines | None:
         """The lines that kept some of the pin's, if between them they kept enough of its words."""
@@ -117,7 +136,7 @@ class _Edit:
             moves = [move for move in self._word_moves(old, new) if move[1] in touched]
             lines += [to for _, _, to in moves]
             worth = self._worth(word for word, _, _ in moves)
-            if len(old) == len(new) == 1 and self._new[new[0]]:
+            if len(old) == len(new) == 1 and self._new[new[0]].strip():
                 # A line that is being typed on may pass through any state.
                 lines.append(new[0])
                 worth = max(worth, _ENOUGH * self._worth(_words(self._old, old)))
@@ -148,21 +167,23 @@ def _words(text: list[str], lines: range) -> list[str]:
     return _WORDS.findall(" ".join(text[lines.start : lines.stop]))
 
 
+def _stripped(text: list[str], lines: range) -> list[str]:
+    return list(map(str.strip, text[lines.start : lines.stop]))
+
+
 @lru_cache(maxsize=2)
-def _stripped(saved: str) -> list[str]:
-    return [line.strip() for line in SourceText("", saved).lines]
+def _lines(saved: str) -> list[str]:
+    return SourceText("", saved).lines
+
+
+@lru_cache(maxsize=2)
+def _distinct_lines(saved: str) -> frozenset[str]:
+    return frozenset(_lines(saved))
 
 
 @lru_cache(maxsize=2)
 def _word_counts(text: str) -> Counter[str]:
     return Counter(_WORDS.findall(text))
-
-
-def _indexes(lines: list[str], wanted: str, most: int = 50) -> Iterator[int]:
-    at = -1
-    with suppress(ValueError):
-        for _ in range(most):
-            yield (at := lines.index(wanted, at + 1))
 
 
 class _Sighting(NamedTuple):
@@ -179,7 +200,8 @@ class Unsaved:
         self._seen: dict[Pin, _Sighting] = {}
 
     def place(self, pins: Sequence[Pin], saved: SourceText, buffer: SourceText) -> list[Placement]:
-        new_words = word_hashes("\n".join(set(buffer.lines).difference(saved.lines)))
+        typed = (buffer.lines[at] for _, now in dirty_hunks(saved.text, buffer) for at in now)
+        new_words = word_hashes("\n".join(set(typed) - _distinct_lines(saved.text)))
         code = Code(buffer)
         self._seen = seen = {pin: self._sighting(pin, code, new_words) for pin in pins}
         return [follow([seen[pin].placement], seen[pin].text, buffer)[0] for pin in pins]

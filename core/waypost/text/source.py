@@ -15,6 +15,7 @@ from waypost.text.tokens import TokenLine, tokenize
 
 # Git calls a file binary if it has a NUL this near its start.
 _SNIFFED_CHARS = 8000
+_STEP_LINES = 256
 
 
 class NotText(InputError):
@@ -79,7 +80,12 @@ def _same_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
 
 def common_start(one: list[str], other: list[str]) -> int:
     """How many lines two texts start with that are the same."""
-    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+    most = min(len(one), len(other))
+    steps = range(0, most, _STEP_LINES)  # comparing slices is several times quicker
+    at = next((n for n in steps if one[n : n + _STEP_LINES] != other[n : n + _STEP_LINES]), most)
+    return next(
+        compress(count(at), map(ne, one[at : at + _STEP_LINES], other[at : at + _STEP_LINES])), most
+    )
 
 
 def unix_lines(text: str) -> str:
