@@ -62,7 +62,7 @@ def link_causes(record: Record, catalog: Catalog) -> list[tuple[str, Flag]]:
         if (other := catalog.get(id)) and other.present and other.record.status in WITHDRAWN:
             message = f"it depends on {id}, which was {other.record.status}"
             causes.append((id, Flag(FlagCode.DEPENDENCY_WITHDRAWN, message)))
-    for other in contradicting(record, catalog):
+    for other in (other for other in contradicting(record, catalog) if other.in_force):
         causes.append(
             (other.record.id, Flag(FlagCode.CONTRADICTION, f"it contradicts {other.record.id}"))
         )
