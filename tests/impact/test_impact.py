@@ -3,7 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from support.attempts import PASTED
+from support.attempts import PASTED, checker
 from waypost.operations.check import impact
 
 PAY = "src/pay.py"
@@ -169,3 +169,88 @@ def test_markdown_is_bounded_and_peoples_text_stays_text(branch):
 def test_bad_requests_are_refused(branch):
     assert branch.error("impact", "--since", "nowhere")["code"] == "unknown-revision"
     assert branch.error("impact", "--format", "markdown")["code"] == "usage"
+
+
+def test_what_leaves_nothing_to_decide_is_one_line_or_one_closed_section(branch):
+    branch.card("scoped", "kind: knowledge\ntitle: Scoped\nscope: ['src/**']")
+    start(branch)
+    branch.replace(PAY, "        for attempt", '        log("charging")\n        for attempt')
+    assert branch.run("impact").stdout == (
+        "Nothing to review; 1 record with a minor change, 1 in scope; 1 file changed. "
+        'Minor: "Keep the key". --all lists them.\n'
+    )
+    assert "It applies to src/pay.py." in branch.run("impact", "--all").stdout
+    branch.replace(PAY, "card.idempotency_key", "fresh_key()")
+    assert [record["folded"] for record in branch.json("impact")["records"]] == [False, True]
+    shown, closed = branch.run("impact", "--format", "markdown").stdout.split("<details>")
+    assert "is now `key = fresh_key()`" in shown and "Scoped" not in shown
+    assert closed.startswith("<summary>1 record in scope</summary>") and "Scoped" in closed
+
+
+def test_lines_that_were_replaced_before_are_not_this_changes_doing(repo):
+    def manifest(version, overrides):
+        tools = "".join(f'  "{name}": "^{len(name)}.2.0",\n' for name in ("lint", "mock", "watch"))
+        repo.write(
+            "package.json",
+            f'{{\n "version": "{version}",\n{tools} "overrides": {{\n{overrides}\n }}\n}}\n',
+        )
+
+    manifest("1.0.0", '  "glob@1": ">=1.1.12",\n  "glob@2": ">=2.0.2"')
+    repo.add("decision", "Glob is overridden", "--at", "package.json:6-9")
+    repo.commit()
+    manifest("1.0.0", '  "box": ">=0.3.3"')
+    assert len(impact(repo.open()).to_decide) == 1
+    start(repo)
+    manifest("1.0.1", '  "box": ">=0.3.3"')
+    assert touched(repo) == []
+
+
+def test_a_proposal_is_shown_whole_with_what_merging_does(branch):
+    branch.card("eval", "kind: deadend\ntitle: Evaluate input\npatterns: ['eval($A)']")
+    branch.commit()
+    clone = branch.clone("work")
+    body = "First paragraph.\n\n" + "A long reason. " * 60 + "\n\nAsk @last."
+    new = clone.json(
+        "add", "risk", "Refunds repeat", "--propose", "--body", body, "--when", "double refund",
+        "--at", f"{PAY}::Gateway.refund",
+    )["id"]  # fmt: skip
+    clone.run("retire", "eval", "--propose", "--reason", "Input is signed now")
+    clone.write("rules.py", "eval(text)\n")
+    clone.commit()
+    records = clone.json("impact", "--since", "origin/main")["records"]
+    assert [(r["id"], r["touched_as"]) for r in records] == [
+        ("eval", ["deadend-back", "proposed"]),
+        (new, ["proposed"]),
+    ]
+    for format in ("text", "markdown"):
+        said = clone.run("impact", "--since", "origin/main", "--format", format).stdout
+        for part in (
+            "Merging puts it in force. To decline, delete",
+            "Input is signed now. Merging retires it. To decline, revert",
+            "A long reason. " * 59,
+            "Ask @last.",
+            "When: double refund",
+        ):
+            assert part in " ".join(said.replace("`", "").split())
+    [finding] = checker(clone).changes(since="origin/main").findings
+    assert "`waypost retire eval` or writes an allow comment" in finding.message
+
+
+def test_an_unconfirmed_dead_end_warns_and_fails_no_check(repo):
+    front = (
+        "kind: deadend\ntitle: Eval\npatterns: ['eval($A)']\nstatus: candidate\non-merge: verified"
+    )
+    repo.card("eval", front)
+    repo.commit()
+    repo.write("rules.py", "eval(text)\n")
+    [finding] = repo.json("check", "--fail-on", "deadend")["findings"]
+    assert finding["unconfirmed"] and "no main line" in finding["message"]
+
+
+def test_a_formatters_pass_over_a_record_is_folded_and_a_new_wording_is_quoted(branch):
+    branch.card("list", "kind: decision\ntitle: Limits", "We set:\n* _three_ tries\n* 'no' delay\n")
+    start(branch)
+    branch.card("list", "kind: decision\ntitle: Limits", 'We set:\n\n- *three* tries\n- "no" delay')
+    assert impact(branch.open()).to_decide == []
+    branch.replace(".waypost/cards/list.md", '"no"', "a long")
+    assert "'no' delay\"." in branch.run("impact").stdout

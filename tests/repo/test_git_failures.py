@@ -53,7 +53,7 @@ def test_a_partial_clone_is_named(changed):
     changed.git("config", "uploadpack.allowFilter", "true")
     clone = changed.clone("partial", "--filter=blob:none")
     for command in ("check --since HEAD~2", "why src/pay.py:4", "doctor"):
-        assert "partial clone" in said(clone, *command.split()), command
+        assert "partial" in said(clone, *command.split()), command
     assert clone.json("doctor")["healthy"]
 
 

@@ -21,13 +21,14 @@ from waypost.repo.changeset import Change
 from waypost.store.cache import Cache
 from waypost.tripwires.coverage import Coverage
 from waypost.tripwires.guard import Guard
-from waypost.tripwires.noise import is_test_path
+from waypost.tripwires.noise import is_asset_path, is_test_path
 from waypost.values.history import RemovedFix
 from waypost.values.impact import Effect, How, Impact, Touched
 from waypost.values.record import Authority, Entry, View, importance
 
 _NAMED_FILES = 3
-_TRACED_CHARS = 2_000_000  # more than can be traced through history before its deadline
+# Of both sides together. More could not be traced through history before its deadline.
+_TRACED_CHARS, _TRACED_FILE_CHARS = 4_000_000, 1_000_000
 
 
 def assess(project: Project, since: str | None) -> Impact:
@@ -41,8 +42,8 @@ def assess(project: Project, since: str | None) -> Impact:
     found = _Assessment(project, change)
     effects = found.effects
     for other in change.others:
-        also = {effect[:2] for effect in _Assessment(project, other).effects}
-        effects = [effect for effect in effects if effect[:2] in also]
+        also = set(map(_essence, _Assessment(project, other).effects))
+        effects = [effect for effect in effects if _essence(effect) in also]
     fixes, note = found.removed_fixes()
     unexamined = tuple(found.coverage.unexamined)
     return Impact(_by_importance(effects, found.views), fixes, len(change.paths), note, unexamined)
@@ -76,9 +77,9 @@ class _Assessment:
     def removed_fixes(self) -> tuple[list[RemovedFix], str | None]:
         """And why some may be missing. What a merge drops of one side, the other had rewritten."""
         base = self._change.base
-        if base is None or self._change.others:
-            return [], None
-        fixes, note = self._project.historian.removed_fixes(base, self._traced)
+        fixes, note = list[RemovedFix](), None
+        if base and not self._change.others and any(edit.before.text for edit in self._traced):
+            fixes, note = self._project.historian.removed_fixes(base, self._traced)
         too_many = f"Past fixes were not looked for in {count(self._untraced, 'file')}."
         return fixes, note or (too_many if self._untraced else None)
 
@@ -100,10 +101,13 @@ class _Assessment:
                 for view in views.cited_in(edit.before):
                     was_cited[view.record.id].append(edit.path)
                     at_citations += citation_effects(self._pin_edits, view)
-            if not is_test_path(edit.path):
-                if (room := room - len(edit.before.text) - len(edit.after.text)) >= 0:
+            if not (is_test_path(edit.path) or is_asset_path(edit.path)):
+                if (size := len(edit.before.text) + len(edit.after.text)) <= min(
+                    room, _TRACED_FILE_CHARS
+                ):
+                    room -= size
                     self._traced.append(edit)
-                else:
+                elif edit.before.text:
                     self._untraced += 1
         yield from at_citations
         told = {effect.id for effect in at_citations if effect.id in cited}
@@ -125,6 +129,11 @@ class _Assessment:
         for entry in dict.fromkeys([*by_entry, *views.covering(paths)]):
             if files := _covered(by_entry.get(entry, View(entry)), paths):
                 yield Effect(entry.record.id, How.IN_SCOPE, f"it applies to {_named(files)}", True)
+
+
+def _essence(effect: Effect) -> tuple[str, How, str]:
+    """What is the same from each parent of a merge. Each may bring its own copy of a dead end."""
+    return effect.id, effect.how, effect.text if effect.how == How.DEADEND_BACK else ""
 
 
 def _code(change: Change) -> list[str]:

@@ -1,11 +1,14 @@
 """What a change did to a record itself: to its card, or to the document that it is read from."""
 
+import re
+from itertools import islice
+
 from waypost.present.records import summary
 from waypost.privacy.display import one_line
 from waypost.values.impact import Effect, How
 from waypost.values.record import Authority, Entry, Record, Status
 
-_QUOTED_CHARS = 200
+_QUOTED_CHARS, _COMPARED_LINES = 200, 1_000
 # The parts of a record that say something, by the names that people know them by.
 _PARTS = {
     "kind": "kind",
@@ -35,13 +38,20 @@ def card_effects(old: Entry | None, new: Entry | None, *, is_unreadable: bool) -
     if (proposed and old is None) or not any(side and side.active for side in (old, new)):
         return proposed
     if old is None:
-        return [Effect(id, How.ADDED, f"{what} was added")]
+        against = ", ".join(entry.record.targets("contradicts"))
+        return [
+            Effect(
+                id, How.ADDED, f"{what} was added", evidence=against and f"it contradicts {against}"
+            )
+        ]
     if new is None:
         fate = "can no longer be read" if is_unreadable else "was deleted"
         return [Effect(id, How.DELETED, f"{what} {fate}")]
     found = [*proposed, *_status(old.record, new.record), *_edit(old.record, new.record, what)]
-    is_settled = old.record._replace(on_merge=new.record.on_merge) == new.record
-    return found if found or is_settled else [Effect(id, How.EDITED, f"{what} was edited", True)]
+    if found or old.record._replace(on_merge=new.record.on_merge) == new.record:  # or just settled
+        return found
+    text = f"{what} was edited" if old.path == new.path else f"{what} moved to {new.path}"
+    return [Effect(id, How.EDITED, text, is_minor=True)]
 
 
 def _proposal(old: Entry | None, new: Entry) -> list[Effect]:
@@ -49,10 +59,10 @@ def _proposal(old: Entry | None, new: Entry) -> list[Effect]:
     if new.proposal is None or (old and old.record == record):
         return []
     if new.is_leaving:
-        by_whom = f"it is proposed that it be {new.proposal}{_cause(record)}"
-        return [Effect(record.id, How.PROPOSED, by_whom)]
-    by_whom = "an agent proposes it" if record.origin.type == "agent" else "it is proposed"
-    return [Effect(record.id, How.PROPOSED, by_whom)]
+        text = f"the change proposes that it be {new.proposal}{_cause(record)}"
+    else:
+        text = "an agent proposes it" if record.origin.type == "agent" else "it is proposed"
+    return [Effect(record.id, How.PROPOSED, text)]
 
 
 def _status(old: Record, new: Record) -> list[Effect]:
@@ -75,14 +85,28 @@ def _cause(record: Record) -> str:
 
 def _edit(old: Record, new: Record, what: str) -> list[Effect]:
     parts = [name for field, name in _PARTS.items() if getattr(old, field) != getattr(new, field)]
+    if "reason" in parts and _wording(old.body) == _wording(new.body):
+        parts.remove("reason")
     parts += ["pins"] if len(old.pins) != len(new.pins) else []
     if not parts:
         return []
     before = [old.title] if old.title != new.title else []
-    before += [summary(old.body)] if summary(old.body) not in ("", summary(new.body)) else []
+    before += _dropped(old.body, new.body)
     said = "".join(f'; it said "{one_line(text, _QUOTED_CHARS)}"' for text in before[:1])
     text = f"{what} was edited ({', '.join(parts)}){said}"
     return [Effect(new.id, How.EDITED, text, is_minor=_MINOR_PARTS.issuperset(parts))]
+
+
+def _wording(text: str) -> str:
+    """Without what a formatter changes: line breaks, bullets, emphasis and quotation marks."""
+    return " ".join(re.findall(r"[^\W_]+|[<=!%]|(?<=[^\n>] )>|[-+](?=\d)", text))
+
+
+def _dropped(old: str, new: str) -> list[str]:
+    """What the old text said and the new does not: its summary, or else its first such line."""
+    kept = _wording(new)
+    passages = (summary(old), *old.splitlines()[:_COMPARED_LINES])
+    return list(islice((text for text in passages if _wording(text) not in kept), 1))
 
 
 def _anchors(record: Record) -> set[str]:

@@ -6,7 +6,7 @@ from waypost.plural import count
 from waypost.present import proposals
 from waypost.present.records import place_text, warning
 from waypost.values.impact import How, Impact, Touched
-from waypost.values.record import Entry, Status, View
+from waypost.values.record import Entry, Kind, Status, View
 
 NOTHING_TO_COMPARE = "Nothing was examined: that revision already has everything that is here."
 _FOLDED_AS = {
@@ -19,7 +19,7 @@ _FOLDED_AS = {
 
 def caution(entry: Entry) -> str:
     """What a finding says of its record."""
-    guards = proposals.still_guards(entry) if entry.record.kind == "deadend" else None
+    guards = proposals.still_guards(entry) if entry.record.kind == Kind.DEADEND else None
     doubt = proposals.UNCONFIRMED if entry.unconfirmed else ""
     return " ".join(filter(None, (warning(entry.record), doubt, guards and guards.text)))
 
@@ -28,9 +28,11 @@ def tally(found: Impact) -> str:
     """The whole report in a line, in which what is folded is counted."""
     if found.is_void:
         return NOTHING_TO_COMPARE
-    parts = [count(len(found.to_decide), "record") + " to review" if found.to_decide else ""]
-    parts = [parts[0] or ("Nothing to review" if found.records else "No record touched")]
-    parts += [folded_tally(found), f"{count(found.files, 'file')} changed"]
+    if found.to_decide:
+        lead = f"{count(len(found.to_decide), 'record')} to review"
+    else:
+        lead = "Nothing to review" if found.records else "No record touched"
+    parts = [lead, folded_tally(found), f"{count(found.files, 'file')} changed"]
     parts += [f"{len(found.unexamined)} not examined"] if found.unexamined else []
     return "; ".join(filter(None, parts)) + "."
 

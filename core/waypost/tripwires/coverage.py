@@ -38,10 +38,9 @@ class Coverage:
 
     def _matters(self, path: str, cause: Unread) -> bool:
         if cause == Unread.SUBMODULE:
-            inside = f"{path}/"
-            scoped = self._catalog.having(*{schema.SCOPE + f for f in ("", path, inside)})
-            named = (glob for entry in scoped if entry.active for glob in entry.record.scope)
-            return any(at.startswith(inside) for at in (*self._catalog.pinned_paths(), *named))
+            with self._catalog.reading() as index:
+                places = [*index.terms(schema.PATH), *index.terms(schema.SCOPE)]
+            return any(f"{place}/".startswith(f"{path}/") for place in places)
         pins = (p for e in self._catalog.pinned_to([path]) if e.active for p in e.record.pins)
         if any(pin.place.path == path and not pin.place.is_whole_file for pin in pins):
             return True

@@ -68,7 +68,7 @@ class Guard:
             return self._tree.read(path) if error.code == INCOMPLETE else None
 
     def for_error(self, output: str) -> list[Entry]:
-        """The dead ends that caused an error which the output shows."""
+        """The records that hold an error which the output shows."""
         from waypost.tripwires.failures import shows, words_of
 
         words = words_of(output)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from waypost import limits
 from waypost.repo.blobs import FileEdit
 from waypost.text.line_diff import hunks
 from waypost.text.source import SourceText
@@ -38,7 +39,7 @@ def _most_changed(edit: FileEdit) -> str | None:
     """The innermost symbol that holds most of the change. None if it lay mostly between them."""
     old, new = edit.before.tokens, edit.after.tokens
     symbols = symbols_of(edit.before) if len(old) + len(new) < _LONGEST_COMPARED else []
-    if not symbols:
+    if not symbols or max(map(len, edit.before.lines)) > limits.PINNED_LINE_CHARS:
         return None
     names = Counter(symbol.name for symbol in symbols)
     changed: Counter[str] = Counter()

@@ -20,7 +20,6 @@ from waypost.values.pin import LOST, CodeChange, Pin, PinState, Placement
 # A pin that is not in the file that its card names is looked for in this many others.
 _MOST_OTHER_FILES = 50
 _REMEMBERED_FILES = 8
-_MOST_LINES, _MOST_CHARS = 3_000, 200_000  # longer code is not compared piece by piece
 
 
 class PinEdit(NamedTuple):
@@ -138,11 +137,8 @@ def _compared(pin: Pin, before: Code, was: Span, after: Code, now: Span) -> Code
     signature = anchored_signature(pin)
     if signature and signature.shape.is_prose:
         before, after = before.prose, after.prose
-    old, new = before.source.lines[was.cut], after.source.lines[now.cut]
-    if old == new:
+    if before.source.lines[was.cut] == after.source.lines[now.cut]:
         return None
-    if max(was.size, now.size) > _MOST_LINES or sum(map(len, old + new)) > _MOST_CHARS:
-        return CodeChange(is_rewritten=True)
     return change_between(
         Excerpt(before, before.trimmed(was) or was), Excerpt(after, after.trimmed(now) or now)
     )

@@ -10,16 +10,18 @@ from waypost.operations.publish import shared_check, shared_impact
 from waypost.plural import count
 from waypost.present.history import UNVERIFIED
 from waypost.present.impact import doings, tally, terms
-from waypost.present.records import reason
+from waypost.present.records import named, reason
 from waypost.privacy.display import one_line
 from waypost.values.finding import NEEDS_REVIEW_HIGH, RULES, Checked
-from waypost.values.impact import Impact, Touched
+from waypost.values.impact import How, Impact, Touched
 from waypost_server.cli import cards
-from waypost_server.cli.cards import explained
 from waypost_server.cli.command import Call, Reply, arg, command, flag
+from waypost_server.cli.commits import explained
 from waypost_server.cli.terminal import bold, dim, red, yellow
 from waypost_server.reports import pull_request
 from waypost_server.reports.findings import UPLOADED
+
+_NAMED = 3
 
 
 @command(
@@ -114,8 +116,15 @@ def _lines(found: Impact, *, unfolded: bool) -> Iterator[str]:
         yield dim(found.note)
     for file in found.unexamined:
         yield f"{bold(one_line(file.path))}: {yellow(file.message)}"
-    more = dim(" --all lists them.") if (found.folded or found.fixes) and not unfolded else ""
-    yield tally(found) + more
+    is_all = unfolded or not (found.folded or found.fixes)
+    yield tally(found) if is_all else f"{tally(found)}{_minor(found)} {dim('--all lists them.')}"
+
+
+def _minor(found: Impact) -> str:
+    """A few records whose own code changed, since about one such change in eight does matter."""
+    records = [t.view.record for t in found.folded if t.effects[0].how == How.CODE_CHANGED]
+    more = ", …" if records[_NAMED:] else "."
+    return f" Minor: {', '.join(map(named, records[:_NAMED]))}{more}" if records else ""
 
 
 def _entry(touched: Touched) -> Iterator[str]:
