@@ -1,12 +1,11 @@
-"""Records, diffs and commits as a person reads them in a terminal."""
+"""Records and diffs as a person reads them in a terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from waypost.present import proposals
-from waypost.present.history import commit_facts
 from waypost.present.records import outdated_citations, place_text
 from waypost.privacy.display import one_line
-from waypost.values.history import AttemptDiff, PastCommit
+from waypost.values.history import AttemptDiff
 from waypost.values.record import (
     Authority,
     Entry,
@@ -125,12 +124,3 @@ def in_brief(diff: AttemptDiff | None) -> Iterator[str]:
 def coloured(diff: str) -> Iterator[str]:
     for line in diff.rstrip("\n").split("\n"):
         yield "    " + {"+": green, "-": red}.get(line[:1], dim)(line)
-
-
-def explained(past: PastCommit, *notes: str) -> Iterator[str]:
-    revert = red(" [revert]") if past.revert else ""
-    yield f"{yellow(past.short_id)} {bold(past.subject)}{revert}"
-    yield "  " + dim(" · ".join([*commit_facts(past), *notes]))
-    if past.merge and past.reason:
-        yield "  " + dim(f"From the merge {past.merge[: len(past.short_id)]}:")
-    yield from (f"  {line}".rstrip() for line in past.reason.splitlines())
