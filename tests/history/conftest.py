@@ -1,6 +1,7 @@
 import pytest
 
 from support.repo import Repo
+from waypost.operations.search import SearchRequest, search
 from waypost.operations.why import WhyRequest, why
 from waypost.values.pin import parse_place
 
@@ -12,6 +13,18 @@ class Past(Repo):
 
     def history(self, place, buffer=None, cancel=None):
         return why(self.open(), WhyRequest(parse_place(place), buffer), cancel).history
+
+    def search(self, query, **options):
+        return search(self.open(), SearchRequest(query, **options)).history
+
+    def found(self, query):
+        return [past.commit for past in self.search(query).commits]
+
+    def set(self, key, value):
+        self.open().settings.write(key, value, personal=True)
+
+    def like(self, root):
+        return Past(root)
 
     def subjects(self, place, **options):
         return [past.subject for past in self.history(place, **options).commits]

@@ -24,6 +24,17 @@ def test_why_shows_history_after_the_records(shop):
     assert shop.json("why", LINE, "--no-history")["history"] == []
 
 
+def test_why_fits_a_screen_and_gives_a_line_to_what_only_names_the_file(shop):
+    long = "\n".join(f"Consequence {number}." for number in range(200))
+    whole = shop.add("decision", "Payments stay in one file", "--at", PAY, "--body", long)
+    shop.add("knowledge", "Seven outlasts a failover", "--at", LINE, "--body", long)
+    lines = shop.run("why", LINE).stdout.splitlines()
+    assert "Seven outlasts" in lines[0] and f"  {REASON}" in lines and len(lines) < 30
+    assert lines[-1] == f"Decision: Payments stay in one file · {whole}"
+    assert shop.run("why", LINE, "--full").stdout.count("Consequence 199.") == 2
+    assert "About the whole file" not in shop.run("why", PAY).stdout
+
+
 def test_every_adapter_gives_the_same_commits(shop):
     asked = shop.json("why", LINE)["history"]
     assert (asked[0]["commit"], asked[0]["reason"]) == (shop.fix, REASON)

@@ -84,6 +84,55 @@ def test_a_mass_change_comes_after_the_reason(shop):
     assert shop.subjects(f"{PAY}:4")[0] == FIX
 
 
+@pytest.mark.parametrize(
+    ("message", "position"),
+    [
+        ("chore: refresh the guide\n\nThe range is 9 because failovers got slower.", 0),
+        ("Add the guide", 2),
+        ("Reformat everything", None),
+    ],
+)
+def test_a_large_commit_that_changed_the_line_still_counts(shop, message, position):
+    for number in range(30):
+        shop.write(f"docs/{number}.txt", "A page\n")
+    large = shop.edit(PAY, "range(7)", "range(9)", message)
+    found = [past.commit for past in shop.history(f"{PAY}:4").commits]
+    assert (found.index(large) if large in found else None) == position
+
+
+def test_gits_own_settings_are_honoured_as_soon_as_they_change(shop, tmp_path):
+    noise = shop.edit(PAY, "for attempt in", "for _ in", "Tuesday")
+    listed = tmp_path / "revs"
+    listed.write_text("")
+    assert "Tuesday" in shop.subjects(f"{PAY}:4")
+    shop.git("config", "blame.ignoreRevsFile", str(listed))
+    assert "Tuesday" in shop.subjects(f"{PAY}:4")
+    listed.write_text(f"{noise}\n")
+    assert shop.subjects(f"{PAY}:4") == [FIX, FIRST]
+
+    shop.write("people", "Ada <tester@example.com>\n")
+    shop.git("config", "mailmap.file", "people")
+    assert shop.history(f"{PAY}:4").commits[0].author == "Ada"
+
+    shop.git("switch", "--quiet", "--orphan", "fresh")
+    shop.git("checkout", "main", "--", ".")
+    shop.commit("Import")
+    assert shop.fix not in shop.found("gateway drops")
+    assert shop.subjects(f"{PAY}:4") == ["Import"]
+    shop.git("replace", "--graft", "HEAD", "main")
+    assert (shop.subjects(f"{PAY}:4")[0], shop.found("gateway drops")[0]) == (FIX, shop.fix)
+
+
+def test_a_merge_speaks_without_its_list_of_commits(shop):
+    shop.git("switch", "--quiet", "--create", "topic")
+    shop.edit(PAY, "range(7)", "range(9)", "Go up to nine")
+    shop.commit("Mention nine in the guide for operators")
+    shop.git("switch", "--quiet", "main")
+    listed = "* Go up to nine\n* Mention nine in the guide for operators"
+    shop.git("merge", "--no-ff", "topic", "-m", f"Merged in topic\n\n{listed}\n\nIt got slower.")
+    assert shop.history(f"{PAY}:4").commits[0].reason == "It got slower."
+
+
 def test_commits_listed_for_blame_to_ignore_are_passed_over(shop):
     noise = shop.edit(PAY, "for attempt in", "for _ in", "Tuesday")
     assert "Tuesday" in shop.subjects(f"{PAY}:4")

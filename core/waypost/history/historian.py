@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from waypost.settings import Settings
 
 # Raise it when the search or the ranking changes, so that cached answers are dropped.
-_VERSION = 4
+_VERSION = 5
 _ANSWERS_PER_FILE = 12
 _MOST_PLACES = 4
 # The end of a request's time is kept for quoting what was found: this share, up to these seconds.

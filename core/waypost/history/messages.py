@@ -26,23 +26,28 @@ _REVERTS = (
     rf"(?:,\s+reversing\s+changes\s+made\s+to\s+{_COMMIT})?(?:[.,]|[ \t]*$)"
     rf"|^(?:this )?reverts {_REFERENCE}(?:\s*\((?:[^()]|\([^()]*\))*\))?(?:[.,]|[ \t]*$)"
 )
-# What git, forges and templates write into a message, in the order in which it is removed.
+# What git, forges and templates write into a message, in the order in which it is removed. Each
+# follows a text that it needs, since compiling them all would cost a search a tenth of its time.
 _BOILERPLATE = (
-    r"(?s:<!--.*?(?:-->|\Z)|<details>\s*<summary>(?:release notes|changelog|commits|dependabot).*)",
-    r"(?s:\A\s*….*?(?:\n\n|\Z))",  # the rest of a subject that GitHub cut short
-    r"(?s:^(?:original change's|---\nupdated-dependencies:).*)",
-    r"^#? *conflicts:\n*(?:^[#\t ].*\n?)*",
-    # A merge's list of commits, as `git merge --log` and maintainers' scripts write it.
-    r"^\* (?:\S+|(?:commit|tag) '.*'|'.*' of \S+):(?: \(\d+ commits\))?(?:\n  (?![ *-]).*)+$",
-    r"^(?:[*-] )?(?=[a-f]*\d)[0-9a-f]{7,64} (?:.* \([^()\n]*\)|(?-i:[A-Z]|\S+: ).*[^.\n])$",
-    r"^squashed commit of the following:$|^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+",
-    r"^(?:[*-] )?(?:\S+: )?revert \".*$",
-    rf"^ *{_TRAILER}:.*(?:\n[ \t]+\S.*)*$",
-    r"^(?:fixes|follow-?up to|regression (?:from|in)):? +[0-9a-f]{7,64}\b(?: *\([^\n]*)?\.?$",
-    r"\bcc:?(?: @[\w-]+,?)+ *$|^\(cherry picked from .*$|^ *[*-] \[[ x]\] .*$",
-    r"^see merge request .*$|^\W*generated with \[.*$",
-    r"^[(\[](?:explain|describe|please|replace|insert)\b[^)\]]*[)\]] *$",
-    r"^(?:reason(?: for revert)?|summary): *(?:<.*>)?",
+    ("<!--", r"(?s:<!--.*?(?:-->|\Z))"),
+    ("<details>", r"(?s:<details>\s*<summary>(?:release notes|changelog|commits|dependabot).*)"),
+    ("…", r"(?s:\A\s*….*?(?:\n\n|\Z))"),  # the rest of a subject that GitHub cut short
+    ("original change", r"(?s:^original change's.*)"),
+    ("updated-dependencies", r"(?s:^---\nupdated-dependencies:.*)"),
+    ("conflicts:", r"^#? *conflicts:\n*(?:^[#\t ].*\n?)*"),
+    # A merge's list of commits, as git and maintainers' scripts write it.
+    ("* ", r"^\* (?:\S+|\w+ '.*'|'.*' of \S+):(?: \(\d+ commits\))?(?:\n  (?![ *-]).*)+$"),
+    ("", r"^(?:[*-] )?(?=[a-f]*\d)[0-9a-f]{7,64} (?:.* \([^()\n]*\)|(?-i:[A-Z]|\S+: ).*[^.\n])$"),
+    ("squashed", r"^squashed commit of the following:$|^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+"),
+    ('revert "', r"^(?:[*-] )?(?:\S+: )?revert \".*$"),
+    (":", rf"^ *{_TRAILER}:.*(?:\n[ \t]+\S.*)*$"),
+    ("", r"^(?:fixes|follow-?up to|regression (?:from|in)):? +[0-9a-f]{7,64}\b(?: *\(.*)?\.?$"),
+    (" @", r"\bcc:?(?: @[\w-]+,?)+ *$"),
+    ("(cherry", r"^\(cherry picked from .*$"),
+    (" [", r"^ *[*-] \[[ x]\] .*$|^\W*generated with \[.*$"),
+    ("see merge", r"^see merge request .*$"),
+    ("", r"^[(\[](?:explain|describe|please|replace|insert)\b[^)\]]*[)\]] *$"),
+    (":", r"^(?:reason(?: for revert)?|summary): *(?:<.*>)?"),
 )
 _LINK_WORDS = (
     r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|also|refs?|updates?|re-?opens?|related"
@@ -86,9 +91,10 @@ def explanation_of(body: str, most_chars: int | None = EXPLANATION_CHARS) -> Exp
     If they are too many, those under a heading that asks for the reason come first.
     """
     text = body.replace("\r", "")
-    for pattern in _BOILERPLATE:
+    lowered = text.lower()
+    for pattern in (pattern for needed, pattern in _BOILERPLATE if needed in lowered):
         text = re.sub(pattern, "", text, flags=re.IGNORECASE | re.MULTILINE)
-    if "everts" in text:
+    if "reverts" in lowered:
         text = re.sub(_REVERTS, _start_of_sentence, text, flags=re.IGNORECASE | re.MULTILINE)
         text = re.sub(r"(?m)^(Reverted)\s+", r"\1 ", text)
     references: list[str] = []

@@ -33,7 +33,7 @@ _VERSION = 2
 # Saving and quoting what is indexed always get this long.
 _LEAST_SECONDS = 0.3
 _MOST_NAMESAKES, _SHOWN_PATHS = 50, 3
-_TOO_SLOW = "Time ran out, and the next search goes on from there. Or raise `history.seconds`."
+_TOO_SLOW = "Indexing ran out of time (`history.seconds`), and goes on with the next search."
 
 
 class PrecedentSearch:
@@ -71,7 +71,8 @@ class PrecedentSearch:
             found += self._quoted(index, reach.marks, question)
         if reach.frontier:
             newest = count(reach.marks.count(1), "commit")
-            self._trouble = f"Only the newest {newest} could be searched. {self._trouble}"
+            cause = self._trouble or _TOO_SLOW
+            self._trouble = f"Only the newest {newest} could be searched. {cause}"
         trouble = self._trouble or (SHALLOW if reach.cut else None)
         return History(tuple(found), trouble, is_complete=trouble is None)
 

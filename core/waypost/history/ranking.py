@@ -59,7 +59,7 @@ def ranked(
         causes = [cause for cause in causes if cause.id in ids or _may_have_meant_it(cause)]
     latest: dict[int, int] = {}
     for cause in earnest:
-        for traced, _, _ in () if is_chore(cause.subject) else changes_to_asked(cause):
+        for traced, _, _ in () if _is_mere_chore(cause, text) else changes_to_asked(cause):
             latest[traced.line] = min(traced.changes, latest.get(traced.line, traced.changes))
     newest = max((cause.logged.commit.time for cause in causes), default=0)
     asked = {touch.traced.line for cause in causes for touch in changes_to_asked(cause)}
@@ -90,12 +90,21 @@ def _is_mass_edit(cause: Cause, sizes: Mapping[str, int], text: TracedText) -> b
     """Such as a rename across the project: it wrote no line here, and explains none."""
     if sizes.get(cause.id, 0) <= MASS_FILES or any(t.act == Act.WROTE for t in cause.touches):
         return False
-    reason = explanation_of(cause.logged.commit.body, most_chars=None).text
-    is_sweep = is_chore(cause.subject) or re.search(_SWEEP, cause.subject)
-    if is_sweep and not re.search(BECAUSE, reason):
-        return True
+    is_sweep = is_chore(cause.subject) or bool(re.search(_SWEEP, cause.subject))
+    return not _explains_the_lines(cause, text, with_a_cause=is_sweep)
+
+
+def _is_mere_chore(cause: Cause, text: TracedText) -> bool:
+    return is_chore(cause.subject) and not _explains_the_lines(cause, text, with_a_cause=True)
+
+
+def _explains_the_lines(cause: Cause, text: TracedText, *, with_a_cause: bool) -> bool:
+    """Whether a paragraph of its message has a word of the lines that it changed."""
     lines = (text.lines[touch.traced.line] for touch in changes_to_asked(cause))
-    return set(words(" ".join(lines))).isdisjoint(words(reason))
+    changed = set(words(" ".join(lines)))
+    reason = explanation_of(cause.logged.commit.body, most_chars=None).text if changed else ""
+    said = (part for part in reason.split("\n\n") if not with_a_cause or re.search(BECAUSE, part))
+    return not changed.isdisjoint(words(" ".join(said)))
 
 
 def _may_have_meant_it(cause: Cause) -> bool:
@@ -133,7 +142,7 @@ def _evidence(cause: Cause, text: TracedText, latest: Mapping[int, int], lines: 
         stated=explanation_of(cause.logged.commit.body).is_stated,
         age=0,
         files=0,
-        chore=is_chore(cause.subject),
+        chore=_is_mere_chore(cause, text),
     )
 
 

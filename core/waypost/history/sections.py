@@ -42,9 +42,9 @@ def sections_of(message: str) -> Iterator[Section]:
 
 def _section(heading: str, text: str) -> Iterator[Section]:
     name = re.sub(r"^\W+", "", heading).strip()
-    if re.fullmatch(_PROCEDURE, name.rstrip("?:#* "), re.IGNORECASE):
+    if name and re.fullmatch(_PROCEDURE, name.rstrip("?:#* "), re.IGNORECASE):
         return
     text = dedent(text)
     if len(name.split()) > _LABEL_WORDS and not re.search(_QUESTION, name):
         text = f"{name}\n{text}"
-    yield Section(text, bool(re.search(_REASON, name)))
+    yield Section(text, bool(name and re.search(_REASON, name)))

@@ -29,14 +29,17 @@ class Stories:
     def _before(self, commit: Commit) -> Commit | None:
         if reverts.undone_by(commit):
             return self._attempt(commit)
-        undoing = self._named([UNDOES + reverts.gist(commit.subject)])
-        revert = self._nearest(commit, undoing, later=False)
+        first_try = self._nearest(commit, self._namesakes(commit), later=False)
+        revert = first_try and self._revert(first_try)
         return revert if revert and self._return(revert) == commit else None
 
     def _after(self, commit: Commit) -> Commit | None:
+        return self._revert(commit) or self._return(commit)
+
+    def _revert(self, commit: Commit) -> Commit | None:
         undoing = self._named([UNDOES + name for name in reverts.names_of(commit)])
         own = (revert for revert in undoing if self._attempt(revert) == commit)
-        return self._nearest(commit, own, later=True) or self._return(commit)
+        return self._nearest(commit, own, later=True)
 
     def _attempt(self, revert: Commit) -> Commit | None:
         """The commit that the trailer names wins. After a rebase, a namesake stands in."""
@@ -53,13 +56,15 @@ class Stories:
             reverts.undone_by(attempt) and not reverts.AGAIN.match(attempt.subject)
         ):
             return None
-        gist = reverts.gist(attempt.subject)
-        namesakes = (
-            commit
-            for commit in self._named([IS + gist])
-            if reverts.is_distinctive(gist) or reverts.AGAIN.match(commit.subject)
-        )
-        return self._nearest(revert, namesakes, later=True)
+        return self._nearest(revert, self._namesakes(attempt), later=True)
+
+    def _namesakes(self, commit: Commit) -> list[Commit]:
+        """A short subject recurs by chance, unless one of the two says that it lands again."""
+        gist = reverts.gist(commit.subject)
+        found = self._named([IS + gist])
+        if reverts.is_distinctive(gist) or reverts.AGAIN.match(commit.subject):
+            return found
+        return [other for other in found if reverts.AGAIN.match(other.subject)]
 
     def _nearest(self, commit: Commit, others: Iterable[Commit], *, later: bool) -> Commit | None:
         def precedes(one: Commit, other: Commit) -> bool:

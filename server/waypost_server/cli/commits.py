@@ -35,7 +35,7 @@ def explained(past: PastCommit, *notes: str) -> Iterator[str]:
 def discussion(pull: Pull, most_lines: int | None) -> Iterator[str]:
     """Each text has its address, which `add --from` takes."""
     texts = [(f"pull request #{pull.number}", pull.url, pull.description)]
-    texts += [(f"{author}, in its review", url, text) for url, author, text in pull.passages]
+    texts += [(f"the review, by {author}", url, text) for url, author, text in pull.passages]
     for source, url, text in texts:
         if text:
             named = link(source, url) if shows_links() and most_lines else f"{source} ({url})"

@@ -40,6 +40,7 @@ class _Response(NamedTuple):
 
 class Client:
     def __init__(self, api: Api, cache: Cache, deadline: float, cancel: Event | None) -> None:
+        self.has_answered = False
         self._api = api
         self._cache = cache
         self._deadline = deadline
@@ -60,6 +61,7 @@ class Client:
         for _ in range(_MOST_REDIRECTS + 1):
             response = self._get(url)
             if response.status == 200:
+                self.has_answered = True
                 return response
             if not (300 <= response.status < 400 and "Location" in response.headers):
                 break

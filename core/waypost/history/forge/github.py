@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -70,10 +71,11 @@ class GitHub:
         found = self._remembered(key, lambda: self._find(commit, named))
         return Described(*found) if found else None
 
-    def comments(self, pull: Described) -> list[Comment]:
-        rows = (row for path in pull.lists for row in self._comments(path, pull))
-        comments = (Comment(*row) for row in rows)
-        return [each for each in comments if not (each.path and self._ignore.ignores(each.path))]
+    def comments(self, pull: Described) -> Iterator[Comment]:
+        for path in pull.lists:
+            with suppress(Missing):
+                comments = map(Comment._make, self._comments(path, pull))
+                yield from (each for each in comments if not self._is_hidden(each.path))
 
     def _find(self, commit: str, named: Pull | None) -> Described | None:
         """A fork has its parent's commits, but not its pull requests."""
@@ -90,12 +92,19 @@ class GitHub:
             return self._described(home, found)
         pulls = self._first(f"repos/{repository}/commits/{commit}/pulls") or []
         merged = [pull for pull in pulls if pull.get("merged_at")] or pulls
-        return self._described(repository, merged[0]) if merged else None
+        if not merged:
+            return None
+        base = _name_of((merged[0].get("base") or {}).get("repo"))
+        return self._described(base or repository, merged[0])
 
     def _parent(self, repository: str) -> str:
-        parent = next(self._client.pages(f"repos/{repository}")).get("parent") or {}
-        name = parent.get("full_name", "")
-        return name if re.fullmatch(_REPOSITORY, name, re.ASCII) else ""
+        """Also tells a repository that is private from a pull request that is not there."""
+        try:
+            return _name_of(next(self._client.pages(f"repos/{repository}")).get("parent"))
+        except Missing:
+            if self._client.has_answered:
+                return ""
+            raise
 
     def _first(self, path: str) -> Any:
         try:
@@ -127,9 +136,11 @@ class GitHub:
         return list(self._remembered(path, fetch)[0])
 
     def _is_quotable(self, item: Any) -> bool:
-        is_hidden = item.get("path") and self._ignore.ignores(item["path"])
         is_bot = (item.get("user") or {}).get("type") == "Bot"
-        return bool(item.get("body")) and not (is_hidden or is_bot)
+        return bool(item.get("body")) and not (is_bot or self._is_hidden(item.get("path")))
+
+    def _is_hidden(self, path: str | None) -> bool:
+        return bool(path and self._ignore.ignores(path))
 
     def _remembered(self, what: str, fetch: Callable[[], Any]) -> Any:
         """An old answer stands in where the forge gives none."""
@@ -172,6 +183,11 @@ def _comment(item: Any, pull: Described) -> Comment:
         line[:_TEXT_CHARS],
         above[:_TEXT_CHARS],
     )
+
+
+def _name_of(repository: Any) -> str:
+    name: str = (repository or {}).get("full_name", "")
+    return name if re.fullmatch(_REPOSITORY, name, re.ASCII) else ""
 
 
 def _new_side(hunk: list[str]) -> list[str]:

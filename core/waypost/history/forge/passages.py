@@ -14,14 +14,18 @@ from waypost.values.history import Passage
 
 # Of shorter threads 31% were useful, and of these 60%. The useful ones had up to 1,560 characters.
 _LEAST_PROSE, _PASSAGE_CHARS = 250, 1_600
-# A thread on one of the very lines beats any other. Another needs about three of their rare words.
-_ON_THE_LINES, _IN_THE_FILE, _LEAST_SCORE = 100, 1.3, 2.0
+# A thread on one of the very lines beats any other. Another needs about two of their rare words.
+_ON_THE_LINES, _IN_THE_FILE, _LEAST_SCORE = 100, 1.3, 1.5
 _QUOTES = r"(?ms)<!--.*?-->|^>[^\n]*\n?"
 
 
 class Scored(NamedTuple):
     score: float
     passage: Passage
+
+    @property
+    def is_on_the_lines(self) -> bool:
+        return self.score >= _ON_THE_LINES
 
 
 def passages_on(subject: Subject, comments: Iterable[Comment]) -> Iterator[Scored]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from waypost.history.forge.access import ForgeError
-from waypost.history.forge.github import Described, GitHub
-from waypost.history.forge.passages import Scored, passages_on
+from waypost.history.forge.github import Comment, Described, GitHub
+from waypost.history.forge.passages import passages_on
 from waypost.history.quoting import quotes_from
 from waypost.history.subject import Subject
 from waypost.values.history import History, PastCommit, Pull, Quotation
@@ -18,15 +18,23 @@ _KNOWN_SHARE = 0.9
 def with_pulls(history: History, subject: Subject, github: GitHub) -> History:
     """Descriptions are read first. Of several commits of one pull request, the best quotes it."""
     pulls: dict[str, Described] = {}
-    found: list[tuple[Scored, str]] = []
+    comments: dict[str, list[Comment]] = {}
     try:
         for past in history.commits:
             if pull := github.pull_of(past.commit, past.pull):
                 pulls[past.commit] = pull
         for url, pull in {pull.url: pull for pull in pulls.values()}.items():
-            found += ((scored, url) for scored in passages_on(subject, github.comments(pull)))
+            comments.setdefault(url, []).extend(github.comments(pull))
     except ForgeError as error:
         history = unread(history, error)
+    # A pull request that changed only the lines around shares their words by chance.
+    own = {pulls[p.commit].url for p in history.commits if p.commit in pulls and not p.nearby}
+    found = (
+        (scored, url)
+        for url, said in comments.items()
+        for scored in passages_on(subject, said)
+        if url in own or scored.is_on_the_lines
+    )
     best = sorted(found, key=lambda pair: -pair[0].score)[:_MOST_PASSAGES]
     commits, quoted = [], set()
     for past in history.commits:
@@ -44,7 +52,9 @@ def with_pulls(history: History, subject: Subject, github: GitHub) -> History:
 
 
 def unread(history: History, error: ForgeError) -> History:
-    return history._replace(forge_note=f"Pull requests were not read. {error}", is_complete=False)
+    return history._replace(
+        forge_note=f"Not every pull request could be read. {error}", is_complete=False
+    )
 
 
 def quotations(history: History) -> Iterator[tuple[str, Quotation]]:

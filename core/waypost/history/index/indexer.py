@@ -24,7 +24,7 @@ from waypost.repo.worktree import Worktree
 from waypost.store.table import Table
 
 # Batches start small, so that the shortest deadline still sees one to its end.
-_FIRST_BATCH, _LARGEST_BATCH = 16, 256
+_FIRST_BATCH, _LARGEST_BATCH = 16, 512
 # How many fit on a command line, on any system.
 _MOST_TIPS = 200
 _DOING = "Indexing history"
@@ -108,7 +108,7 @@ class Indexer:
         self._reached.update(ids)
         self._unmarked += map(self._name, ids)
         self._frontier = self._frontier.union(*batch) - self._reached
-        if self._unsaved and len(batch) == _LARGEST_BATCH:
+        if self._unsaved and len(batch) >= _LARGEST_BATCH // 4:
             self._progress(_DOING, len(self._reached), self._total)
         if len(self._numbers) % BLOCK + len(self._unsaved) >= BLOCK:
             self._save()
@@ -126,7 +126,7 @@ class Indexer:
             self._git.check()
             paths = [file.path for file in files.get(commit.id, ())]
             terms = terms_of(commit, paths, hunks.get(commit.id, ()))
-            documents.append(Document(self._name(commit.id), commit.time, terms))
+            documents.append(Document(self._name(commit.id), min(commit.time, 1 << 40), terms))
         return documents
 
     def _save(self) -> None:

@@ -1,6 +1,6 @@
 """`why`: why the code at a place is as it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from waypost.operations.why import Why, WhyRequest, why
 from waypost.plural import count
@@ -41,10 +41,8 @@ def _lines(found: Why, *, full: bool) -> Iterator[str]:
         if others := found.elsewhere:
             yield dim(f"Elsewhere in the file: {count(len(others), 'record')}.")
         yield from [""] if history.commits else []
-    yield from commits.section(
-        history,
-        (_commit(past, is_best=past is history.commits[0], full=full) for past in history.commits),
-    )
+    shown = history.commits if full else _in_short(history.commits)
+    yield from commits.section(history, (_commit(past, full=full) for past in shown))
     if found.wider:
         yield from [""] if history.notes else []
         yield from _wider(found.wider, full=full)
@@ -58,9 +56,20 @@ def _record(view: View) -> Iterator[str]:
     return cards.brief(view, *body.splitlines())
 
 
-def _commit(past: PastCommit, *, is_best: bool, full: bool) -> Iterator[str]:
-    if not (full or is_best) and past.passage != past.reason:
-        past = past._replace(reason=f"{past.passage} {dim('…')}")
+def _in_short(ranked: Sequence[PastCommit]) -> Iterator[PastCommit]:
+    """After the best, each commit says a few sentences, and none that were said above."""
+    yield from ranked[:1]
+    for at, past in enumerate(ranked[1:], 1):
+        if past.pull and (past.reason or past.nearby):
+            past = past._replace(pull=past.pull._replace(description=""))
+        if any(past.reason == above.reason for above in ranked[:at]):
+            past = past._replace(reason="")
+        elif past.passage != past.reason:
+            past = past._replace(reason=f"{past.passage} {dim('…')}")
+        yield past
+
+
+def _commit(past: PastCommit, *, full: bool) -> Iterator[str]:
     yield from commits.explained(past)
     if past.pull:
         yield from commits.discussion(past.pull, None if full else _FORGE_LINES)
