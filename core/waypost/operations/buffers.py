@@ -1,13 +1,13 @@
 """What an editor shows in an open file: pinned records, and dead ends that are back."""
 
 from collections.abc import Iterable, Mapping
-from itertools import filterfalse
 from typing import NamedTuple
 
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.index import schema
 from waypost.records.views import cited_pins, distinct, pins_in
+from waypost.text.dirty import dirty_hunks, shifted
 from waypost.text.source import SourceText
 from waypost.values.finding import Finding
 from waypost.values.pin import PinState, Placement
@@ -27,7 +27,7 @@ class SavedState(NamedTuple):
     held: tuple[View, ...]  # the records that are read from it, if it is an ADR
     cited: tuple[View, ...] = ()  # the records that its comments cite
     citing: Mapping[int, str] = {}  # the lines that name a record
-    lines: frozenset[str] = frozenset()
+    text: str = ""
 
 
 @operation
@@ -42,7 +42,7 @@ def read_saved(project: Project, path: str) -> SavedState:
     cited, citing = tuple(project.views.cited_in(source)), project.views.citing_lines(source)
     held = _read_from(project, path)
     return SavedState(
-        path, views, baseline, severities, takes_pins, held, cited, citing, frozenset(source.lines)
+        path, views, baseline, severities, takes_pins, held, cited, citing, source.text
     )
 
 
@@ -66,10 +66,13 @@ def pins_of(
 
 
 def _citing_lines(project: Project, saved: SavedState, buffer: SourceText) -> dict[int, str]:
-    """The buffer's lines that name a record. Only those that the saved file lacks are looked up."""
-    new = SourceText(saved.path, "\n".join(filterfalse(saved.lines.__contains__, buffer.lines)))
-    citing = {*saved.citing.values(), *project.views.citing_lines(new).values()}
-    return {at: line for at, line in enumerate(buffer.lines) if line in citing} if citing else {}
+    """The buffer's lines that name a record. Only those near an edit are looked up."""
+    hunks = dirty_hunks(saved.text, buffer)
+    dirty = [at for hunk in hunks for at in hunk.new]
+    typed = SourceText(saved.path, "\n".join(buffer.lines[at] for at in dirty))
+    found = [dirty[at] for at in project.views.citing_lines(typed)]
+    found += [now for at in saved.citing if (now := shifted(at, hunks)) is not None]
+    return {at: buffer.lines[at] for at in sorted(found)}
 
 
 def _with_lines(view: View, moves: Mapping[int, int]) -> View:

@@ -55,10 +55,9 @@ class Text(NamedTuple):
 
         None for what the core would not read from disk either: binary, or too large.
         """
-        if sum(map(len, self.lines)) + len(self.lines) > limits.SOURCE_BYTES:
-            return None
         source = TypedText(path, self.lines, last)
-        return None if "\0" in source.text[:8000] else source
+        is_text = len(source.text) <= limits.SOURCE_BYTES and "\0" not in source.text[:8000]
+        return source if is_text else None
 
     def locate(self, position: types.Position) -> tuple[int, int]:
         """The line and the code point that a position means. One past an end means that end."""
