@@ -50,13 +50,15 @@ test("the tour leads from no server to an agent whose hook answers, with no term
   const ticked = code.page.locator(".getting-started-step:has(.codicon.complete)");
   await code.visit("folder", repo.root);
 
-  const initialize = code.page.locator(".getting-started-step .monaco-button", {
-    hasText: "Initialize",
-  });
-  await expect(async () => {
-    await code.run("Waypost: Get Started"); // VS Code registers walkthroughs a while after it starts
-    await initialize.click({ timeout: 10_000 });
-  }).toPass();
+  const pressInTour = (title: string, button: string) =>
+    expect(async () => {
+      const step = code.page.locator(".getting-started-step", { hasText: title });
+      await code.run("Waypost: Get Started"); // VS Code registers walkthroughs a while after it starts
+      await step.locator(".step-title").click({ timeout: 10_000 });
+      await step.locator(".monaco-button", { hasText: button }).click({ timeout: 10_000 });
+    }).toPass();
+
+  await pressInTour("Set up the repository", "Initialize");
   await code.notification("Waypost needs its server");
   await expect(ticked).toHaveCount(0);
   await code.reply("Waypost needs its server", "Install");
@@ -65,10 +67,10 @@ test("the tour leads from no server to an agent whose hook answers, with no term
   await expect(code.shown.locator("main")).toContainText("Bill monthly");
   await code.closeEditors();
 
-  await code.run("Waypost: Why Is This Here");
+  await pressInTour("Ask why", "Why Is This Here");
   await code.reply("Open a file of this workspace", "Open a File");
   await code.open("bill.py");
-  await code.run("Waypost: Why Is This Here");
+  await pressInTour("Ask why", "Why Is This Here");
   await expect(code.shown.locator("main")).toContainText("Why bill.py:1");
   await code.run("Waypost: Record a One-Liner");
   await code.choice("Decision").click();
@@ -78,6 +80,7 @@ test("the tour leads from no server to an agent whose hook answers, with no term
   await code.choice("Decision").click();
   await code.answer("What was decided?", "Round half to even");
   await code.answer("Why?", "The tax office does.");
+  await code.open("bill.py");
   await expect(code.lens("Round half to even")).toBeVisible();
 
   // A teammate's settings, which name a `waypost` that this person does not have on PATH.
