@@ -65,6 +65,17 @@ class Cache:
             for key, value in _encoded(compute()):
                 self._unsaved.put(key, value)
 
+    @property
+    def signal_file(self) -> str | None:
+        return self.database and f"{self.database.folder}.signal"
+
+    def signal(self) -> None:
+        """Tell a reader that opens no store of a change. Call it inside `rewrite`."""
+        with suppress(OSError):
+            if file := self.signal_file:
+                with open(file, "wb") as signal:
+                    signal.write(b"\n")
+
     def _value(self, table: Table, key: bytes) -> Any:
         try:
             return json.loads(self._unsaved.get(key) or table.get(key) or b"null")
