@@ -9,7 +9,7 @@ import pytest
 
 from waypost.values.graph import Edge
 from waypost.values.record import RELATIONS
-from waypost_server.site.picture import BOX_HEIGHT, BOX_WIDTH, lay_out
+from waypost_server.site.picture import BOX_HEIGHT, BOX_WIDTH, lay_out, stack
 
 PAY = "src/pay.py"
 
@@ -18,7 +18,7 @@ def built(repo, name="../site"):
     repo.run("site", name)
     folder = repo.root / name
     files = (file for file in folder.rglob("*") if file.is_file())
-    return {f.relative_to(folder).as_posix(): f.read_text(encoding="utf-8") for f in files}
+    return {f.relative_to(folder).as_posix(): f.read_text("utf-8", "replace") for f in files}
 
 
 def elements(html):
@@ -155,12 +155,79 @@ def test_history_follows_a_folder_that_moved(shop):
     assert re.search(r"Move them \w+Changed by Tester.* Write them down \w+Added by Tester", page)
 
 
+def test_only_what_the_team_may_see_of_a_document_is_published(shop):
+    private = shop.add("risk", "Zanzibar merger", "--private")
+    png = b"\x89PNG\r\n\x1a\n"
+    for name, data in {"a b": b"shown", "mine": b"Zanzibar", "unused": b"Zanzibar"}.items():
+        shop.write(f"docs/adr/{name}.png", png + data)
+    shop.write("../outside.png", png + b"Zanzibar")
+    shop.write("notes.txt", "Zanzibar")
+    (shop.root / "docs/adr/link.png").symlink_to("../../notes.txt")
+    shop.write(".gitignore", "mine.png\n")
+    images = " ".join(f"![](<{n}.png>)" for n in ("a b", "mine", "link", "../../../outside"))
+    text = f"See [the plan](0002-zanzibar.md), {private} and `unused.png`.\n\n{images}"
+    shop.write(
+        "docs/adr/0001-queue.md",
+        f"# 1. Queue\n\n<!-- Zanzibar -->\n\n## Status\n\nAccepted\n\n{text}",
+    )
+    shop.write("docs/adr/0002-zanzibar.md", "# 2. Zanzibar\n\nStatus: proposed\n")
+    log = "## D-1: Ack late\n\nAs [agreed].\n\n## D-2: Zanzibar\n\nStatus: draft\n\n"
+    shop.write(
+        "DECISIONS.md", f"{log}[agreed]: https://example.com/a\n[z]: https://zanzibar.example"
+    )
+    shop.card("no", "kind: risk\ntitle: Zanzibar was turned down\nstatus: rejected")
+    shop.run("init", "--no-mine")
+
+    site = built(shop)
+
+    assert [name for name, text in site.items() if "zanzibar" in (name + text).lower()] == []
+    [image] = (name for name in site if name.endswith(".png"))
+    pages = "".join(text for name, text in site.items() if name.startswith("records/"))
+    assert site[image].endswith("shown") and f'src="../{image}"' in pages
+    assert 'href="https://example.com/a"' in pages
+
+
+def test_a_page_has_its_phrases_its_proposal_true_line_numbers_and_links_to_the_forge(shop):
+    key = "-----BEGIN RSA PRIVATE KEY-----\n" + "MIIEowIBAAKCAQEA7bq9\n" * 3
+    shop.write(
+        "keys.py", f"KEY = '''\n{key}-----END RSA PRIVATE KEY-----\n'''\nlast = 1\n".encode()
+    )
+    card = "kind: risk\ntitle: Keys\nat: [keys.py:1-8]\nwhen: [a key is rotated]"
+    shop.card("keys", card)
+    shop.commit("Keep <keys>, for #3 (#12)")
+    shop.git("remote", "add", "origin", "https://kim:secret@github.com/acme/shop.git")
+    shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    shop.card("keys", f"{card}\non-merge: retired")
+    shop.write(".mailmap", f"Present Name <{shop.git('log', '-1', '--format=%ae')}>")
+
+    page = built(shop)["records/keys.html"]
+
+    for said in ("a key is rotated", "Merging retires it.", "by Present Name", "Keep <keys>"):
+        assert said in text_of(page)
+    assert re.search(r'data-line="8"></span><span class="n">last<', page)
+    links = [given["href"] for _, given in elements(page) if "github" in given.get("href", "")]
+    ends = ("issues/3", "pull/12", f"commit/{shop.git('rev-parse', 'HEAD')}")
+    assert links == [f"https://github.com/acme/shop/{end}" for end in ends]
+
+
+def test_the_columns_of_a_picture_have_no_needless_crossing():
+    picture = lay_out(
+        [Edge("a", "related", "x"), Edge("b", "related", "x"), Edge("a", "related", "y")]
+    )
+    to_x, _, to_y = (arrow.label_at[1] for arrow in picture.arrows)
+    a, b, x, y = (picture.boxes[id][1] for id in "abxy")
+    assert (to_x < to_y) == (x < y) == (b < a)
+
+
 @pytest.mark.parametrize("seed", range(40))
-def test_no_box_or_label_of_a_picture_covers_another(seed):
+@pytest.mark.parametrize("arranged", [lay_out, stack])
+def test_no_box_or_label_of_a_picture_covers_another(arranged, seed):
     chance = random.Random(seed)
     pairs = (chance.sample("abcdefg", 2) for _ in range(chance.randint(1, 12)))
     edges = [Edge(source, chance.choice(RELATIONS), target) for source, target in pairs]
-    picture = lay_out(edges)
+    picture = arranged(edges)
+    assert len(picture.boxes) == len({id for edge in edges for id in (edge.source, edge.target)})
+    assert arranged is lay_out or picture.width <= 300
     areas = [(x, y, x + BOX_WIDTH, y + BOX_HEIGHT) for x, y in picture.boxes.values()]
     areas += [(x - 25, y - 8, x + 25, y + 8) for x, y in (a.label_at for a in picture.arrows)]
     for one, other in itertools.combinations(areas, 2):

@@ -89,4 +89,58 @@ def test_it_fits_a_phone_and_follows_dark_mode(browser, folder):
     for name in ("index", "timeline", "records", "records/retry"):
         page.goto((folder / f"{name}.html").as_uri())
         assert page.locator("html").evaluate("html => html.scrollWidth") == 340
+    picture = page.locator("svg:visible").bounding_box()
+    assert picture["x"] + picture["width"] <= 340
+    assert page.locator(".box:visible").first.bounding_box()["width"] == 200, "it has not shrunk"
     expect(page.locator("body")).to_have_css("background-color", "rgb(19, 23, 21)")
+
+
+def test_back_returns_to_where_the_reader_was(browser, url):
+    page = browser.new_page()
+    page.goto(f"{url}/records.html")
+    page.get_by_role("button", name="Show more").click()
+    row = page.locator("#rows a").nth(125)
+    row.scroll_into_view_if_needed()
+    place = row.bounding_box()
+    with page.expect_navigation():
+        row.click()
+    page.go_back()
+    expect(page.locator("#rows > li")).to_have_count(132)
+    assert row.bounding_box() == place
+
+
+def test_a_number_an_id_a_path_and_an_area_find_their_records(browser, shop):
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9" onload="alert(1)"/>'
+    shop.write("docs/adr/wide.svg", drawing)
+    for number in (8, 18, 80):
+        text = f"# {number}. Choice {number}\n\n## Filters\n\nADR-8, src and pay. ![](wide.svg)\n"
+        shop.write(f"docs/adr/{number:04}-choice.md", text)
+    for number in range(14):
+        shop.write(path := f"src/{'web' if number % 2 else 'api'}/m{number}.py", "a = 1\n")
+        shop.card(f"m{number}", f"kind: risk\ntitle: Module {number} of m1\nat: [{path}]")
+    shop.card("pay", f"kind: risk\ntitle: Pinned\nat: [{PAY}]")
+    shop.run("init", "--no-mine")
+    shop.run("site", "../site")
+    site, complaints = shop.root.parent / "site", []
+    page = browser.new_page(viewport={"width": 340, "height": 700})
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda complaint: complaints.append(complaint))
+
+    def found(query):
+        page.goto(f"{(site / 'records.html').as_uri()}?{query}")
+        return page.locator("#rows a").all_inner_texts()
+
+    assert found("q=ADR-8")[0] == found("q=8")[0] == found("q=adr-0008")[0] == "Choice 8"
+    assert found("q=m1")[0] == "Module 1 of m1"
+    assert found("q=src/pay.py:3") == found("q=pay.py") == ["Pinned"]
+    assert (len(found("area=src")), len(found("area=src/web")), len(found("q=src/web/"))) == (
+        15,
+        7,
+        7,
+    )
+    found("q=8")
+    page.locator("#rows a").first.click()
+    expect(page.locator(".prose img")).to_have_js_property("naturalWidth", 900)
+    assert page.locator("html").evaluate("html => html.scrollWidth") == 340
+    page.goto(page.locator(".prose img").evaluate("image => image.src"))
+    assert complaints == []

@@ -6,9 +6,11 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from waypost.context.search import Query
+from waypost.context.terms import heading, is_searchable
 from waypost.operations.base import operation
 from waypost.project import Project
 from waypost.records.index import schema
+from waypost.text.words import words as stems_of
 from waypost.values.record import KINDS, Authority, Entry, Status, View, importance
 
 NONE = "(none)"  # the group of the records that have no tag, or no folder
@@ -90,6 +92,7 @@ def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]
     places = {hit.view.record.id: (not hit.view.entry.active, n) for n, hit in enumerate(hits)}
     # `search` knows nothing of a word that is still being typed, so it cannot rank by it.
     is_unfinished = not project.search.hits(Query(words[-1]), 1, lambda _: True, search=False)
+    stems = set(stems_of(typed))
     starts = [re.compile(rf"(?<![^\W_]){re.escape(word)}") for word in words]
 
     def by_parts(entry: Entry) -> int | None:
@@ -101,6 +104,8 @@ def _matching(project: Project, entries: list[Entry], typed: str) -> list[Entry]
             return 1
         text = f"{names} {record.body}".casefold()
         has_all = all(word in text for word in words) and all(s.search(text) for s in starts)
+        if not (has_all or is_searchable(entry)):  # the index has no words of a candidate
+            has_all = bool(stems) and stems.issubset(stems_of(f"{heading(record)} {record.body}"))
         return 2 if has_all else None
 
     def rank(entry: Entry) -> tuple[int, ...] | None:

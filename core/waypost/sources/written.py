@@ -72,7 +72,7 @@ class WrittenTexts:
     @cached_property
     def _labels(self) -> dict[str, str]:
         files = (self._tree.read(path) for path in self.adrs if syntax_of(path) == Syntax.RST)
-        return {
+        return {f"/{path.rpartition('.')[0]}": path for path in self.adrs} | {
             label.lower(): file.path
             for file in filter(None, files)
             for label in re.findall(r"(?m)^\.\. _`?(.+?)`?: *$", file.text)

@@ -25,7 +25,7 @@ class WrittenText(NamedTuple):
     is_document: bool = False  # an ADR, which has a title of its own and may hide comments
     fields: tuple[tuple[str, str], ...] = ()  # an ADR's frontmatter
     images: Mapping[str, Image] = {}  # those that it may show, by their paths
-    labels: Mapping[str, str] = {}  # the ADR that has each label that Sphinx's `:ref:` can name
+    labels: Mapping[str, str] = {}  # ADRs' files, by what Sphinx calls them: a label, or `/path`
 
 
 def syntax_of(path: str) -> Syntax:

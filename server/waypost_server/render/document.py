@@ -120,16 +120,7 @@ def _contents(headings: list[tuple[Token, str]]) -> list[Token]:
 def _html(found: list[Token], written: WrittenText, targets: Targets) -> str:
     if RIGHT_TO_LEFT.search(written.text):
         _mark_directions(found)
-    for at, token in enumerate(found):
-        if token.type in ("fence", "code_block"):
-            language = "".join(re.findall(r"^[\w+#.-]+", token.info.strip()))
-            code = highlight.sample(token.content, language)
-            found[at] = _ready(f'<pre tabindex="0"><code>{code}</code></pre>\n')
-        elif token.type == "table_open":
-            token.attrSet("tabindex", "0")  # so that a wide one can be scrolled by keyboard
-        elif token.type == "inline":
-            token.children = list(_resolved(token.children or [], written, targets))
-    parser = gfm.parser()
+    found, parser = list(_resolved(found, written, targets)), gfm.parser()
     return printable(parser.renderer.render(found, parser.options, {}))  # entities spell anything
 
 
@@ -143,10 +134,19 @@ def _mark_directions(found: list[Token]) -> None:
             found[start].attrSet("dir", "rtl" if is_right_to_left(words) else "ltr")
 
 
-def _resolved(children: list[Token], written: WrittenText, targets: Targets) -> Iterator[Token]:
+def _resolved(found: list[Token], written: WrittenText, targets: Targets) -> Iterator[Token]:
+    """With its code coloured, and each link and image either made safe or made text."""
     closings = []
-    for token in children:
-        if token.type == "link_open":
+    for token in found:
+        if token.type == "inline":
+            yield token.copy(children=list(_resolved(token.children or [], written, targets)))
+        elif token.type in ("fence", "code_block"):
+            language = "".join(re.findall(r"^[\w+#.-]+", token.info.strip()))
+            code = highlight.sample(token.content, language)
+            yield _ready(f'<pre tabindex="0"><code>{code}</code></pre>\n')
+        elif token.type == "table_open":  # a wide one can be scrolled by keyboard
+            yield token.copy(attrs=token.attrs | {"tabindex": "0"})
+        elif token.type == "link_open":
             opening, closing = _link(str(token.attrs["href"]), written.path, targets)
             closings.append(closing)
             yield _ready(opening)

@@ -7,7 +7,7 @@ from docutils import nodes
 from docutils.core import publish_doctree
 from markdown_it.token import Token
 
-from waypost.values.document import WrittenText
+from waypost.values.document import WrittenText, target_path
 from waypost_server.render import tokens
 
 _LINE_CHARS = 10_000  # docutils refuses a document with a longer line
@@ -74,6 +74,7 @@ def parse(written: WrittenText) -> list[Token]:
 class _Reader:
     def __init__(self, written: WrittenText) -> None:
         self._labels = written.labels
+        self._path = written.path
         self._depth = 0
 
     def node(self, node: nodes.Node) -> Iterator[Token]:
@@ -172,7 +173,10 @@ class _Reader:
             return [tokens.text(written)]
         role, label, target = found[1], found[2] or found[4] or found[3], found[3] or found[4]
         if role == "doc":
-            return tokens.link(f"{target}.rst", [tokens.text(label)])
+            # `/a/b` starts from Sphinx's own folder, wherever that is.
+            end = target if target[:1] == "/" else f"/{target_path(target, self._path)}"
+            paths = [f"/{path}" for name, path in self._labels.items() if name.endswith(end)]
+            return tokens.link(min(paths, key=len, default=""), [tokens.text(label)])
         if role == "ref":
             name = " ".join(target.lower().split())
             href = f"/{self._labels[name]}#{nodes.make_id(name)}" if name in self._labels else ""

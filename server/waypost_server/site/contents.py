@@ -58,6 +58,12 @@ class RecordPage:
         is_numbered = self.number and re.match(_NUMBERED, self.record.id)
         return f"ADR {self.number}" if is_numbered else self.record.label
 
+    def labels(self, written: str) -> list[str]:
+        """With what its own heading has beside the title, which may be its number again."""
+        if re.fullmatch(rf"(?i)(?:adr)?\W*0*{self.number}", written) and written:
+            return [f"ADR {written}" if written.isdecimal() else written]
+        return list(filter(None, (self.label, written)))
+
     @property
     def needs_review(self) -> bool:
         return self.view.priority == Priority.HIGH
@@ -128,7 +134,7 @@ class Contents:
     def pictured(self, page: RecordPage) -> list[Edge]:
         """A record's links, and while there is room, the successions that they belong to."""
         edges = dict.fromkeys(page.edges)
-        for edge in page.edges:
+        for edge in (edge for edge in page.edges if edge.relation == "supersedes"):
             further = (*self.pages[edge.source].edges, *self.pages[edge.target].edges)
             edges |= dict.fromkeys(other for other in further if other.relation == "supersedes")
         return [edge for edge in edges if edge.source != edge.target][:_PICTURED_LINKS]

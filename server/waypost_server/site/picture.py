@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from waypost.values.graph import Edge
 
-BOX_WIDTH, BOX_HEIGHT = 216, 64
-_LABEL_HEIGHT, _LABEL_LETTER_WIDTH = 20, 6.6
-_MARGIN, _ROW_GAP, _COLUMN_GAP = 4.0, 14, 36
+BOX_WIDTH, BOX_HEIGHT = 200, 64
+_LABEL_HEIGHT, _LABEL_LETTER_WIDTH = 20, 6.8
+_MARGIN, _ROW_GAP, _COLUMN_GAP = 4.0, 14, 30
 _SWEEPS = 4
 _LANE_GAP, _LANES_WIDTH, _PORT_GAP = 12, 72, 16
 # Columns that are wider would shrink until their text could not be read.
@@ -42,8 +42,7 @@ def pictures(edges: Sequence[Edge]) -> dict[str, Picture]:
 
 def stack(edges: Sequence[Edge]) -> Picture:
     """One box under another. Lines run down the left, and each has its label over its lower box."""
-    depths = _depths(edges)
-    order = sorted(depths, key=depths.__getitem__)
+    order = _from_the_top(edges)
     ends = ([order.index(edge.source), order.index(edge.target)] for edge in edges)
     spans = [(min(rows), max(rows)) for rows in ends]
     lanes = _lanes(spans)
@@ -68,6 +67,23 @@ def stack(edges: Sequence[Edge]) -> Picture:
         arrows.append(Arrow(edge.relation, (left + _label_width(edge) / 2, level), *paths))
     boxes = {id: (left, top) for id, top in zip(order, tops, strict=True)}
     return Picture(left + BOX_WIDTH + _MARGIN, tops[-1] + BOX_HEIGHT + _MARGIN, boxes, arrows)
+
+
+def _from_the_top(edges: Sequence[Edge]) -> list[str]:
+    """Each record comes as soon as all that lead to it have, so that a chain stays together."""
+    depths = _depths(edges)
+    pairs = [sorted((edge.source, edge.target), key=depths.__getitem__) for edge in edges]
+    order: list[str] = []
+
+    def place(id: str) -> None:
+        if id not in order and all(upper in order for upper, lower in pairs if lower == id):
+            order.append(id)
+            for lower in (lower for upper, lower in pairs if upper == id):
+                place(lower)
+
+    for id in depths:
+        place(id)
+    return order
 
 
 def _lanes(spans: list[tuple[int, int]]) -> dict[int, int]:
@@ -145,17 +161,18 @@ def _heights(column: dict[Spot, int], routes: list[list[Spot]]) -> dict[Spot, fl
         neighbours[one].append(other)
         neighbours[other].append(one)
     ys = dict.fromkeys(column, 0.0)
+
+    def beside(spot: Spot, side: int) -> float:
+        near = [ys[other] for other in neighbours[spot] if column[other] == column[spot] + side]
+        return fmean(near or [ys[spot]])
+
     for sweep in range(_SWEEPS + 1):
         side = 1 if sweep % 2 else -1
         for at in sorted(set(column.values()), reverse=side == 1):
-            wanted = {
-                spot: fmean(
-                    [ys[n] for n in neighbours[spot] if column[n] == at + side] or [ys[spot]]
-                )
-                for spot in column
-                if column[spot] == at
-            }
-            ys |= _stacked(wanted)
+            spots = [spot for spot in column if column[spot] == at]
+            # Those that want the same place are ordered by the column on their other side.
+            spots.sort(key=lambda spot: beside(spot, -side))
+            ys |= _stacked({spot: beside(spot, side) for spot in spots})
     top = min(y - _size(spot) / 2 for spot, y in ys.items())
     return {spot: round(y - top + _MARGIN, 1) for spot, y in ys.items()}
 

@@ -4,15 +4,12 @@ from attrs import asdict, frozen
 
 from waypost.errors import InputError
 from waypost.operations.browse import Browsed, Facet, Wanted, browse, groups
-from waypost.operations.search import SearchRequest, search
-from waypost.present.history import commit_facts
-from waypost.values.history import PastCommit
 from waypost.values.record import kind_label
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call
 from waypost_server.lsp.page import Aside, Block, Page, Row, Section
 from waypost_server.lsp.pages import record
-from waypost_server.markdown import literal, safe
+from waypost_server.markdown import literal
 
 # On one page. A group that does not fit has a page of its own.
 _ROWS = 400
@@ -36,11 +33,6 @@ class Arguments:
         if self.group_by is not None and self.group_by not in tuple(Facet):
             raise InputError("usage", f"Records are grouped by one of {', '.join(Facet)}.")
         return Facet(self.group_by) if self.group_by else None
-
-
-@frozen
-class _History:
-    history: bool = True  # whether commits follow the records that match a query
 
 
 def group_label(facet: Facet | None, value: str) -> str:
@@ -67,30 +59,7 @@ async def page(call: Call) -> Page:
         rest = offers.page(f"Only {value}", "browse", **narrowed | {str(facet): value})
         heading = f"## {literal(group_label(facet, value))} ({group.total})"
         sections.append(Section(heading, _rows(group, rest)))
-    if given.query.strip() and len(narrowed) == 1 and call.arguments(_History).history:
-        sections += await _history(call, given.query)
     return Page("Records", sections)
-
-
-async def _history(call: Call, query: str) -> list[Section]:
-    request = SearchRequest(query, limit=1)
-    found = await call.session.search(lambda project, stop: search(project, request, stop))
-    past = found.history
-    about: list[Block] = [
-        Aside("Quoted from git. Nobody has verified it."),
-        *map(literal, past.notes),
-    ]
-    return [Section("## History", about), *map(_commit, past.commits)] if past.commits else []
-
-
-def _commit(past: PastCommit) -> Section:
-    def fact(text: str, url: str | None) -> str:
-        return safe(f"[{literal(text)}](<{url}>)") if url else literal(text)
-
-    facts = [*commit_facts(past, fact), fact(past.short_id, past.url)]
-    return Section(
-        f"### {literal(past.subject)}", [Aside(" · ".join(facts)), safe(past.passage, 3)]
-    )
 
 
 def _rows(found: Browsed, rest: offers.Offer | None = None) -> list[Row]:

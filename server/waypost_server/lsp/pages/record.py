@@ -41,10 +41,16 @@ async def one(call: Call) -> Page:
     details = await call.run(show.details, show.ShowRequest(call.arguments(One).id, history=True))
     whole = await call.run(document, details.view.entry)
     text, label = await asyncio.to_thread(prose_of, whole, details.view.record.title)
-    return page_of(call, details, text if text.text else "", label)
+    return page_of(call, details, text if text.text else "", label, whole.recognises)
 
 
-def page_of(call: Call, details: show.Details, text: Block | None = None, label: str = "") -> Page:
+def page_of(
+    call: Call,
+    details: show.Details,
+    text: Block | None = None,
+    label: str = "",
+    recognises: str = "",
+) -> Page:
     """Without a `text` it has the record's body, as the JSON does."""
     view, record = details.view, details.view.record
     changes, tried = details.changes, details.attempt
@@ -61,7 +67,7 @@ def page_of(call: Call, details: show.Details, text: Block | None = None, label:
         *(_under(literal(tried.caption), diffs([tried.whole])) if tried else ()),
         *_under("Code", _places(view)),
         *_under("Links", _links(view, details.linked_from, details.linked)),
-        *_under("Evidence", _evidence(view)),
+        *_under("Evidence", _evidence(view, recognises)),
         *_under("History", map(_step, reversed(details.history or ()))),
         Aside(f"Id: {code(record.id)}"),
     ]
@@ -171,7 +177,7 @@ def _source(view: View) -> Iterator[Row]:
         yield Row("Proposed from the project's folders")
 
 
-def _evidence(view: View) -> Iterator[Row]:
+def _evidence(view: View, recognises: str) -> Iterator[Row]:
     record, origin = view.record, view.record.origin
     yield from _source(view)
     if origin.type == "agent":
@@ -182,7 +188,7 @@ def _evidence(view: View) -> Iterator[Row]:
         lead = "Reverted in commit " if origin.type == "revert" else "Explained in commit "
         yield Row(code(origin.commit[:10]), lead=lead)
     if record.fingerprint:
-        yield Row("It warns when the code that failed comes back")
+        yield Row(literal(recognises or "the code that failed"), lead="It recognises ")
     yield from (Row(code(pattern), lead="It warns about ") for pattern in record.patterns)
     yield from (Row(code(error), lead="It answers the error ") for error in record.errors)
 
