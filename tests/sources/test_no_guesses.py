@@ -42,6 +42,7 @@ ADVICE = "## 1. Keep each one short\n\nA page is enough.\n\n## 2. Number them\n\
             "docs/architecture-decision-records.md",
             "# Records\n\nThis page explains how we write them.",
         ),
+        ("DECISIONS.md", "# How we make decisions"),
         ("docs/ADR.md", "# ADRs\n\n## What is an ADR?\n\nA short document."),
         ("DECISIONS.md", "# Decisions\n\n## Why we write ADRs\n\nTo remember."),
         (
@@ -106,6 +107,14 @@ def test_a_template_that_only_got_a_title_does_not_bind(read, decision):
             "related",
         ),
         ("accepted; the sandbox is superseded by ADR-0002", "Supersedes: ADR-0001", "related"),
+        ("accepted", "Supersedes: point 3 of ADR-0001", "related"),
+        ("accepted", "Supersedes: ADR-0001, decision 3", "related"),
+        ("accepted", "This replaces one part of ADR-1: its sandbox.", "related"),
+        ("accepted", "Supersedes ADR-1.\nThe rest of ADR-1 remains in force.", "related"),
+        ("Accepted (sandbox superseded by ADR-2)", "", "related"),
+        ("Superseded in part by ADR-2", "Supersedes ADR-1", "related"),
+        ("Accepted. It may be superseded by ADR-2", "Supersedes: all of ADR-1", "supersedes"),
+        ("Superseded by ADR-2. Other teams still use it.", "", "supersedes"),
         ("Partially superseded by ADR-0002", "", "related"),
         ("Superseded by ADR-0002 for the sandbox; the rest stands", "", "related"),
         ("accepted", "Supersedes: the decision in ADR-0001", "supersedes"),
@@ -207,11 +216,19 @@ def twice(entry, **values):
     [
         EMPTY + twice(REPEATED, details="Implementation Details"),
         twice(REPEATED, details="Work done"),
+        twice(REPEATED.replace("Decision\n\n    * [", "Decision\n    ["), details="Details"),
         twice(BY_LINES),
         EMPTY + twice(BY_LINES),
         SHARED,
     ],
-    ids=["sections", "own sections", "lines", "lines under the template", "shared sections"],
+    ids=[
+        "sections",
+        "own sections",
+        "no bullet",
+        "lines",
+        "lines under the template",
+        "shared sections",
+    ],
 )
 def test_an_entry_in_a_memory_bank_is_one_record_with_its_details(repo, tree, log):
     file = repo.write("memory-bank/decisionLog.md", f"# Decision Log\n\n{log}")

@@ -66,7 +66,10 @@ def _parse(written: WrittenText) -> list[Token]:
 
 
 def _take_title(found: list[Token], title: str) -> str:
-    """Remove the first heading if the page has it already, and return the rest of its words."""
+    """Leave only the anchors of a first heading that the page has already.
+
+    The result is what it says beside the title.
+    """
     at = next((at for at, token in enumerate(found) if token.type == "heading_open"), None)
     text = "" if at is None else " ".join(tokens.words_of([found[at + 1]]).split())
     if at is None or title not in text:
@@ -74,7 +77,8 @@ def _take_title(found: list[Token], title: str) -> str:
     children = found[at + 1].children or []
     if any(child.type in ("link_open", "image") for child in children):
         return ""
-    del found[at : at + 3]
+    ids = [found[at].attrGet("id") or slugify(text), *(child.attrGet("id") for child in children)]
+    found[at : at + 3] = [t for id in ids if id for t in tokens.element("span", (), id=str(id))]
     return " ".join(text.replace(title, " ", 1).split()).strip(" .:-|\u2013\u2014")
 
 

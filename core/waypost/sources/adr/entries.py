@@ -11,7 +11,7 @@ from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.dates import DATE
 from waypost.sources.adr.document import Document
 from waypost.sources.adr.fields import BODY_CHARS
-from waypost.sources.adr.headings import Heading, heading_of, is_group
+from waypost.sources.adr.headings import Heading, heading_of, is_group, names_a_log
 from waypost.sources.adr.markup import LINE_CHARS, Line, plain
 from waypost.sources.adr.status import has_status
 from waypost.sources.parsing.prose import title_and_body
@@ -100,6 +100,8 @@ def _entries(section: _Section, above: tuple[Heading, ...], path: str) -> Iterat
         yield from by_date
         return
     if (heading.names_one or has_parts) and not holds_entries:
+        if parts and not heading.is_marked and names_a_log(heading.title):  # with one entry so far
+            heading, above = Heading(""), under
         yield RawEntry(heading, number, section.all_lines(), above, has_parts)
         return
     intro = takewhile(lambda line: not listed or line.number < listed[0].line, section.lines)
@@ -175,7 +177,8 @@ def _regrouped(children: list[_Section]) -> list[_Section]:
 
 def _has_prose(section: _Section) -> bool:
     """Whether an entry is complete without the sections that follow it."""
-    return not section.heading.names_one and any(line.text for line in section.lines)
+    is_titled = section.heading.names_one or re.match(r"(?i)decision: *\S", section.heading.title)
+    return not is_titled and any(line.text for line in section.lines)
 
 
 def _is_the_decision(section: _Section) -> bool:

@@ -21,6 +21,7 @@ _Y_DECISION = (
     r"(?i)\bwe (?:have )?((?:decided?|chose|opted)\b.{3,400}?)"
     r"(?:\b(?:and (?:neglect\w*|against|not|discarded)|neglecting|to achieve|accepting)\b|\. |$)"
 )
+_SENTENCE = r"(?:[-*+] +)?(?![^:]{0,30}:)[^\W\d]\S*(?: \S+){3}"  # and no labelled value
 _PAPERWORK = ",".join(
     (words.STATUS_LABELS, words.DATE_LABELS, words.TITLE_LABELS, words.HOUSEKEEPING_HEADINGS)
 )
@@ -83,11 +84,10 @@ def body_of(document: Document, most_chars: int = BODY_CHARS) -> str:
 def _is_paperwork(section: DocumentSection) -> bool:
     """`Details` or `Status` may as well head a part of the design, which then has code or prose."""
     name = section.heading.text.partition(":")[0]
-    prose = (line.text for line in section.lines if re.match(r"[^\W\d]", line.text))
-    has_substance = any(line.code for line in section.lines) or (
-        words.is_one_of("details, history", name) and len(" ".join(prose)) > _PAPERWORK_CHARS
-    )
-    return words.is_one_of(_PAPERWORK, name) and not has_substance
+    if not words.is_one_of(_PAPERWORK, name) or any(line.code for line in section.lines):
+        return False
+    has_prose = any(re.match(_SENTENCE, line.text) for line in section.lines)
+    return not (has_prose and words.is_one_of("details, history", name))
 
 
 def _what_was_decided(text: str) -> str:

@@ -18,6 +18,7 @@ _TEACHING_OPENING = (
     r"\b(?:page|guide|document|section) (?:explains|describes|shows|covers|outlines)"
     r" (?:how|when|what|the process|our process)\b"
     r".{0,60}\b(?:write|create|record|document|propose|adrs?)\b"
+    r"|^how (?:we|to) (?:make|record|write|document) (?:\w+ )?decisions\b"
 )
 # What the common templates say under `Decision`.
 _TEMPLATES_DECISION = (
@@ -30,10 +31,14 @@ _TEMPLATES_DECISION = (
 def teaches(document: Document) -> bool:
     """Whether a heading or its opening says that it is about writing records."""
     headings = (words.folded(plain(line.text)) for line in document.lines if line.level)
-    opening = " ".join(line.text for line in document.sections[0].lines[:6] if not line.code)
+    title = document.title_line.text if document.title_line else ""
     return any(re.fullmatch(_TEACHING_HEADING, heading) for heading in headings) or bool(
-        re.search(_TEACHING_OPENING, words.folded(plain(opening)))
+        re.search(_TEACHING_OPENING, words.folded(plain(f"{title} {opening_of(document)}")))
     )
+
+
+def opening_of(document: Document) -> str:
+    return " ".join(line.text for line in document.sections[0].lines[:6] if not line.code)
 
 
 def is_left_blank(document: Document) -> bool:

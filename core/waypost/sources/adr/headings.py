@@ -70,7 +70,11 @@ def is_group(title: str) -> bool:
     """Whether a heading only says what kind of entries follow, as `Rejected ideas` does."""
     status, rest = words.status_and_rest(title.partition("(")[0])
     kinds = (words.is_one_of(_KINDS, word) or words.status_at_start(word) for word in rest.split())
-    return bool((status and all(kinds)) or re.fullmatch(_LISTS, words.folded(title)))
+    return bool((status and all(kinds)) or names_a_log(title))
+
+
+def names_a_log(title: str) -> bool:
+    return bool(re.fullmatch(_LISTS, words.folded(title)))
 
 
 def status_of_group(title: str, *, loosely: bool = False) -> Status | None:

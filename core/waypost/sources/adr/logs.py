@@ -9,7 +9,7 @@ from waypost.sources.adr import fields, names
 from waypost.sources.adr import vocabulary as words
 from waypost.sources.adr.document import Document, LabelledValue
 from waypost.sources.adr.entries import RawEntry, entries_of, first_sentence, is_a_part
-from waypost.sources.adr.guides import RECORDS, teaches
+from waypost.sources.adr.guides import RECORDS, opening_of, teaches
 from waypost.sources.adr.headings import Heading, is_group, status_of_group
 from waypost.sources.adr.lookalikes import is_meeting
 from waypost.sources.adr.markup import Line, plain
@@ -88,12 +88,15 @@ def entries_in(log: Document, others: Sequence[Document] = ()) -> list[LogEntry]
 
 
 def _may_be_a_guide(log: Document, entries: list[LogEntry]) -> bool:
-    """A page called `decision-records` is as often about them, unless its sections decide."""
+    """A page that is named for records, or opens with them, is about them unless it decides."""
     texts = [" ".join(line.text for line in entry.lines) for entry in entries]
     about = sum(bool(re.search(rf"(?i)\b{RECORDS}\b(?!\W*\d)", text)) for text in texts)
     deciding = sum(bool(re.search(_DECIDES, text)) for text in texts)
-    is_named_so = "record" in names.name_of(log.path).lower()
-    return teaches(log) or 2 * about > len(texts) > 1 or (is_named_so and 2 * deciding < len(texts))
+    subject = words.folded(f"{names.name_of(log.path)} {opening_of(log)}")
+    is_about_them = bool(re.search(rf"\b{RECORDS}\b", subject))
+    return (
+        teaches(log) or 2 * about > len(texts) > 1 or (is_about_them and 2 * deciding < len(texts))
+    )
 
 
 def _only_lists(entry: LogEntry, numbers: dict[str, str | None]) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import NamedTuple
 
 from waypost.sources.adr import names
@@ -18,11 +19,20 @@ _IN_PROSE = (
     r"(?i)^\W*(?:this (?:adr|decision|record|entry) )?(?:supersedes|replaces)\W+(?=adr|\w{0,4}-?\d)"
 )
 _PARTLY_IN_PROSE = (
-    r"(?i)\W*(?:this (?:adr|decision|record|entry) )?"
+    r"(?i)\W*(?:this (?:adr |decision |record |entry )?)?"
     r"(?:(?:partly|partially) (?:supersedes|replaces)|(?:supersedes|replaces)\b.*\b(?:adr|d)\W?\d)"
 )
-# What limits a claim when it follows the record's name, as in `Supersedes ADR-3 for mobile`.
-_LIMITED = r"(?i)\d[\])*`]* (?:for(?!.* reasons?\b)|regarding|where|when) \w"
+_WHOLE = (
+    r"(?:the |all )?(?:whole |entire |previous |earlier |original |old |former )?"
+    r"(?:all|decisions?|adrs?|records?|documents?|proposals?|entry|approach|design|whole|entirety)"
+)
+# On folded text: `supersedes the sandbox in ADR 3`, `ADR 3 for mobile` and `ADR 3, point 2`.
+_LIMITED = (
+    rf"\b(?:supersedes|replaces) (?!adr ?\d|{_WHOLE} (?:[a-z]+ )?(?:in|of|from) )"
+    r"(?:\w+ ){1,9}?(?:in|of|from) (?:the )?(?:adr|d|dec|decision) ?\d"
+    r"|\d (?:(?:for(?!.* reasons?\b)|regarding|where|when) \w|(?:decision|point|item|step|rule) \d)"
+)
+_IS_ONLY_FORESEEN = r"(?i)\b(?:may|might|will|could|would|to be|if|once|until)\b"
 _SUCCEEDED_IN_PROSE = r"(?i)\W{0,6}superseded by\W{1,6}(?:adr|\d)"
 
 
@@ -95,10 +105,14 @@ class _Succession:
     def successors_in_part(self, document: Document) -> list[str]:
         """Those that a record in force names as replacing a part of it."""
         status = self._statuses[document.key]
-        lines = [*_after(words.SUCCESSOR_LABELS, status.written), *_successor_fields(document)]
+        if status.value != Status.VERIFIED:
+            return []
+        # Its status has a successor in it, and yet does not withdraw it.
+        said = _after(words.STATUSES[Status.SUPERSEDED], status.written)
+        lines = [line for line in said if _is_in_passing(plain(line))]
+        lines += [line for line in _successor_fields(document) if words.is_in_part(plain(line))]
         lines += [f"{f.label} {f.values[0]}" for f in document.fields if _is_partly_by(f)]
-        in_part = [line for line in lines if words.is_in_part(plain(line))]
-        return self._all_named(in_part, document) if status.value == Status.VERIFIED else []
+        return self._all_named(lines, document)
 
     def has_left(self, document: Document) -> bool:
         """Whether it names a successor that is not among the records."""
@@ -145,17 +159,26 @@ def _claims(document: Document) -> Iterator[tuple[str, bool]]:
         for text in field.values[:5]:
             yield text, stands or _is_limited(f"{field.label} {_until_others(text)}")
     for field in document.labelled(f"{words.STATUS_LABELS}, links"):
+        stands = words.says_the_rest_stands(plain(" ".join(field.values[:12])))
         for text in _after(words.PREDECESSOR_LABELS, field.values[:12]):
             if not words.names_a_successor(text):
-                yield (
-                    text[len(words.before_any(words.PREDECESSOR_LABELS, text)) :],
-                    _is_limited(text),
-                )
-    for text in _prose(document):
+                claim = text[len(words.before_any(words.PREDECESSOR_LABELS, text)) :]
+                yield claim, stands or _is_limited(text)
+    for text, following in pairwise([*_prose(document), ""]):
         if re.match(_IN_PROSE, text[:100]):
-            yield text, words.says_the_rest_stands(plain(text)) or _is_limited(_until_others(text))
-        elif re.match(_PARTLY_IN_PROSE, text[:200]) and words.is_in_part(plain(text)):
+            stands = words.says_the_rest_stands(plain(f"{text} {following}"))
+            yield text, stands or _is_limited(_until_others(text))
+        elif re.match(_PARTLY_IN_PROSE, text[:200]) and _is_limited(text):
             yield text, True
+
+
+def _is_in_passing(line: str) -> bool:
+    """As in `Accepted (the sandbox is superseded by 9)` and `Superseded in part by 9`."""
+    is_by_another = words.names_a_successor(line) or words.status_at_start(line)
+    is_a_claim = words.mentions(words.PREDECESSOR_LABELS, line) and not words.names_a_successor(
+        line
+    )
+    return bool(is_by_another) and not (is_a_claim or re.search(_IS_ONLY_FORESEEN, line))
 
 
 def _is_partly_by(field: LabelledValue) -> bool:
@@ -166,7 +189,7 @@ def _is_partly_by(field: LabelledValue) -> bool:
 def _is_limited(claim: str) -> bool:
     """A linked title's own words do not count."""
     text = plain(re.sub(r"\[[^\[\]]*\]\([^()]*\)", "ADR-0", claim[:LINE_CHARS]))
-    return words.is_in_part(text) or bool(re.search(_LIMITED, text))
+    return words.is_in_part(text) or bool(re.search(_LIMITED, words.folded(text)))
 
 
 def _successor_fields(document: Document) -> list[str]:

@@ -51,23 +51,17 @@ _PARTS = """
     part of, parts of, section*, portion*, aspect*, clause*, paragraph*, only, except, abschnitt*,
     sección, seção, sezione, раздел*, розділ*
 """
-_WHOLE = (
-    r"(?:whole |entire |previous |earlier |original |old |former )?"
-    r"(?:decisions?|adrs?|records?|documents?|proposals?|entry|approach|design|one|whole|entirety)"
-)
+# These two are matched on folded text.
 _STANDS = (
-    r"\b(?:rest|remainder|remaining|other \w+|everything else|otherwise)\b(?: \w+){0,6}?"
-    r" (?:stands?|remains?|still|holds?|appl(?:y|ies)|unchanged|unaffected|stays?|valid|in force)\b"
+    r"\b(?:rest|remainder|remaining|everything else|otherwise|other (?:part|decision|point)s)\b"
+    r"(?: \w+){0,6}? (?:stands?|remains?|holds?|appl(?:y|ies)|unchanged|unaffected|stays?|valid)\b"
     r"|\b(?:and|but) (?:the|its)(?: \w+){1,4}? (?:stands?|still (?:holds|applies))\b"
 )
-# On folded text: "the sandbox in ADR 1", "the sandbox is superseded", and "as far as".
 _NAMES_A_PART = (
     rf"{_STANDS}|\b(?:with respect to|as far as|insofar|as regards)\b"
-    rf"|(?:^|\b(?:supersedes|replaces) )(?:the|one|a|its) (?!{_WHOLE} (?:\w+ )?(?:in|of|from) )"
-    r"(?:\w+ ){1,8}?(?:in|of|from) (?:the )?(?:adr|d|dec|decision)? ?\d"
-    rf"|\b(?:the|its) (?!{_WHOLE} (?:is|was|has) )(?:\w+ ){{1,5}}?"
-    r"(?:is|are|was|were|has been|have been) (?:now )?(?:superseded|replaced) (?:by|in) "
-    r"(?:adr|d|dec|decision)? ?\d"
+    r"|\b(?:the|its) (?!(?:\w+ )?(?:decision|adr|record|document|proposal|entry) (?:is|was|has) )"
+    r"(?:\w+ ){1,5}?(?:is|are|was|were|has been|have been) (?:now )?(?:superseded|replaced)"
+    r" (?:by|in) (?:adr|d|dec|decision)? ?\d"
 )
 # Words that end what is said of a succession, and start on other records.
 OTHER_RELATIONS = """
