@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+# A name from its first hyphen on. A pattern that starts with a fixed character is found fastest.
+TAIL = r"-(?<=\w-)\w[\w-]*"
 _BETWEEN_NAMES = str.maketrans("()[]{}<>`'\"*,;:#|=!?@\\\u2011", f"{' ' * 21}/-")
 
 
@@ -25,6 +27,19 @@ def cited_names(text: str) -> frozenset[str]:
     if "adr" in text.lower():
         names.update(map(adr_name, _adr_numbers(" ".join(prose))))
     return frozenset(names)
+
+
+def lines_with(text: str, parts: list[str]) -> list[int]:
+    """The lines, from 0, that have one of these lower-case parts of a name.
+
+    It runs for every hook and keystroke, so Python looks at no line that has none.
+    """
+    text, found = text.lower() if parts else "", set()
+    for part in parts:
+        line = 0
+        for before in text.split(part)[:-1]:
+            found.add(line := line + before.count("\n"))
+    return sorted(found)
 
 
 def adr_name(number: str) -> str:

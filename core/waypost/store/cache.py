@@ -67,7 +67,7 @@ class Cache:
 
     @property
     def signal_file(self) -> str | None:
-        return self.database and f"{self.database.folder}.signal"
+        return f"{self.database.folder}-signal" if self.database else None
 
     def signal(self) -> None:
         """Tell a reader that opens no store of a change. Call it inside `rewrite`."""
