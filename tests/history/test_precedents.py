@@ -69,6 +69,8 @@ def test_the_passage_is_what_matched_and_is_redacted(shop):
     [past] = shop.search("ledger").commits
     assert past.passage.count("The ledger refuses [REDACTED] on Sundays.") == 1
     assert len(past.passage) < 400
+    shop.commit("Thursday\n\nIt is time.\n\n## Test plan\n\nFed the quokka.")
+    assert shop.search("quokka").commits[0].passage.endswith("Fed the quokka.")
     assert shop.search("round_cents").commits[0].passage == f"In its changes to {PAY}: round_cents"
 
 

@@ -139,6 +139,7 @@ def test_the_reason_may_be_in_the_merge_of_the_reverts_own_branch(
         ("Reverts the cache because tenants share threads.", True),
         ("会导致死锁", True),
         ("Undo the token cache", False),
+        ("* test(auth): cover the token cache", False),
         ("This reverts the main part, but keeping the formatting fix.", False),
         ("I need to revisit this. See https://example.com/thread", False),
     ],

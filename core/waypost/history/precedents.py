@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 
 from waypost.errors import StoreError
+from waypost.history.excerpts import excerpt
 from waypost.history.index.scoring import Match, best_matches
 from waypost.history.index.tables import BLOCK, CommitIndex, Reach, term
 from waypost.history.quoting import quoted
@@ -14,7 +15,7 @@ from waypost.history.setup import Setup, history_state
 from waypost.history.stories import Stories
 from waypost.layout import Layout
 from waypost.plural import count
-from waypost.privacy.display import one_line
+from waypost.privacy.display import one_line, printable
 from waypost.privacy.secrets import redact
 from waypost.progress import Progress
 from waypost.repo.git.command import GitError
@@ -121,7 +122,11 @@ class PrecedentSearch:
         past = quoted(self._git, self._logged[id], None, self._setup.remote, wanted)
         if not match or wanted.keys() & words(f"{past.subject}\n{past.passage}"):
             return past._replace(passage=past.passage or past.subject)
-        return past._replace(passage=self._in_changes(id, match, question) or past.subject)
+        # The words may be in what no explanation quotes, such as a test plan.
+        passage = excerpt(printable(redact(self._logged[id].commit.body)).strip(), wanted)
+        if wanted.keys().isdisjoint(words(passage)):
+            passage = self._in_changes(id, match, question) or past.subject
+        return past._replace(passage=passage)
 
     def _in_changes(self, id: str, match: Match, question: Question) -> str:
         """For a match outside the message: the files, and the question's words. No code."""

@@ -30,6 +30,8 @@ _CLAUSE_END = (
     r"[.,;:!?)](?:\s|$)|\n\n|\n(?=[-+*] )| - "
     r"|\b(?:because|since|due to|as|after|for|which|so|to (?:fix|avoid))\b"
 )
+# One of a squashed branch's other commits, known by the component before its subject.
+_SQUASHED = r"(?m)^\* \S+(?: \w+)?: .*(?:\n.+)*"
 # A clause that says what the revert does, and not why.
 _AN_ACTION = (
     r"\brevert|\b(?:but|only) keep|\(leaving"
@@ -59,6 +61,7 @@ def reason_of(revert: Revert, git: Git) -> Reason:
 
 def says_why(text: str) -> bool:
     """Whether a revert's message tells anything of what went wrong."""
+    text = re.sub(_SQUASHED, lambda item: item[0] if re.search(BECAUSE, item[0]) else "", text)
     clauses = re.split(_CLAUSE_END, re.sub(_NO_WORDS, " ", text.lower()))
     why = " ".join(clause for clause in clauses if not re.search(_AN_ACTION, clause))
     words = re.findall(r"[^\W\d_]+", why)
