@@ -61,7 +61,7 @@ def tags_of(document: Document) -> tuple[str, ...]:
     ]
 
 
-def body_of(document: Document, most_chars: int = BODY_CHARS) -> str:
+def body_of(document: Document) -> str:
     """Markdown without the paperwork. The decision leads, since a budget cuts from the end."""
     preamble, *sections = document.sections
     leading, rest, depth = [], [_introduction(document, preamble)], 0
@@ -78,7 +78,7 @@ def body_of(document: Document, most_chars: int = BODY_CHARS) -> str:
         top, _, text = leading.pop(0).partition("\n") if leading else ("", "", "")
         leading = [top, decided, text, *leading]
     body = re.sub(r"\n{3,}", "\n\n", "\n\n".join(filter(None, leading + rest)))
-    return _bounded(validate.text(body[: 2 * most_chars]).strip(), document.path, most_chars)
+    return _bounded(validate.text(body[: 2 * BODY_CHARS]).strip(), document.path)
 
 
 def _is_paperwork(section: DocumentSection) -> bool:
@@ -144,9 +144,9 @@ def _markdown(section: DocumentSection, syntax: Syntax) -> str:
     return f"{heading}\n\n{as_markdown(section.lines, syntax)}".rstrip()
 
 
-def _bounded(body: str, path: str, most_chars: int) -> str:
-    if len(body) <= most_chars:
+def _bounded(body: str, path: str) -> str:
+    if len(body) <= BODY_CHARS:
         return body
-    kept = body[:most_chars].rpartition("\n\n")[0] or body[:most_chars]
+    kept = body[:BODY_CHARS].rpartition("\n\n")[0] or body[:BODY_CHARS]
     fence = "\n```" if len(re.findall(r"(?m)^ *```", kept)) % 2 else ""
     return f"{kept}{fence}\n\nThe rest is in {one_line(validate.text(path))}."
