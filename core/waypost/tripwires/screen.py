@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from waypost.text.dirty import dirty_hunks
 from waypost.text.languages import language_of
-from waypost.text.source import SourceText, common_start
+from waypost.text.source import SourceText
 from waypost.text.tokens import TokenLine, tokenize
 from waypost.tripwires.grams import Grams
 
@@ -35,17 +36,19 @@ def changed_spans(after: SourceText, before: SourceText | None) -> list[Span]:
     new = after.lines
     if before is None or not before.lines:
         return [(0, len(new))]
-    old = before.lines
-    head = common_start(new, old)
-    if head == len(new) == len(old):
+    hunks = [hunk.new for hunk in dirty_hunks(before.text, after)]
+    if not hunks:
         return []
-    end = len(new) - min(common_start(new[::-1], old[::-1]), min(len(new), len(old)) - head)
-    changed = range(head, end)
-    if len(changed) <= _REACH or _uncomments(after, before):
+    head, end = hunks[0].start, hunks[-1].stop
+    if end - head <= _REACH or _uncomments(after, before):
         return _with_context(new, [(head, end)])
     known = _triples(before)
-    triples = zip(new[head:end], new[head + 1 : end], new[head + 2 : end], strict=False)
-    novel = [(at, at + 1) for at, triple in enumerate(triples, head + 1) if triple not in known]
+    novel = [
+        (at, at + 1)
+        for hunk in hunks
+        for at in range(max(hunk.start - 1, head + 1), min(hunk.stop + 1, end - 1))
+        if (new[at - 1], new[at], new[at + 1]) not in known
+    ]
     return _with_context(new, _joined([(head, head + 1), *novel, (end - 1, end)]))
 
 
