@@ -254,3 +254,13 @@ def test_a_formatters_pass_over_a_record_is_folded_and_a_new_wording_is_quoted(b
     assert impact(branch.open()).to_decide == []
     branch.replace(".waypost/cards/list.md", '"no"', "a long")
     assert "'no' delay\"." in branch.run("impact").stdout
+
+
+def test_deleting_a_pinned_file_or_folder_is_for_the_reviewer_to_decide(shop):
+    shop.write("jobs/nightly.py", "def reconcile(ledger):\n    return ledger.balance()\n")
+    shop.add("risk", "Jobs overlap", "--at", "jobs")
+    shop.add("risk", "One job is slow", "--at", "jobs/nightly.py")
+    start(shop)
+    shop.git("rm", "--quiet", "-r", "jobs")
+    assert [t.effects[0].how for t in impact(shop.open()).to_decide] == ["code-removed"] * 2
+    assert len(checker(shop).changes().findings) == 2

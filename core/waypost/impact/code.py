@@ -15,7 +15,6 @@ def pin_effects(edits: PinEdits, views: Iterable[View]) -> Iterator[Effect]:
         (view.record, pin, saved)
         for view in views
         for pin, saved in zip(view.record.pins, view.placements, strict=True)
-        if not pin.place.is_whole_file
     )
     for record, pin, saved in sorted(pins, key=lambda each: each[1].place.path):
         edit = edits.of(pin, saved)
@@ -26,7 +25,7 @@ def pin_effects(edits: PinEdits, views: Iterable[View]) -> Iterator[Effect]:
 def citation_effects(edits: PinEdits, view: View) -> Iterator[Effect]:
     """The view is from a file at the base. A comment pins it to the code that it belongs to."""
     for pin in dict.fromkeys(Pin(citation.place) for citation in view.citations):
-        edit = None if pin.place.is_whole_file else edits.of(pin, UNAVAILABLE)
+        edit = edits.of(pin, UNAVAILABLE)
         if edit and edit.change:
             text = f"the code that cites it changed at {place_text(pin, edit.now)}"
             yield _effect(view.record, pin, edit)._replace(how=How.CITED, text=text)

@@ -16,10 +16,9 @@ def near(paths: Collection[str], catalog: Catalog, views: Views) -> list[View]:
     """The active records that are pinned to the files, kept in them, or linked to those."""
     ids = _kept_in(paths, catalog)
     entries = catalog.having(*(k + id for id in ids for k in (schema.ID, schema.LINK_TO)))
-    entries += catalog.pinned_to(paths)
-    entries += catalog.scoped_to(
-        *(path for path in paths if not (catalog.inputs.root / path).exists())
-    )
+    gone = [path for path in paths if not (catalog.inputs.root / path).exists()]
+    entries += catalog.pinned_to({*paths, *(f for path in gone for f in schema.folders_of(path))})
+    entries += catalog.scoped_to(*gone)
     entries += [view.entry for path in sorted(paths) for view in views.in_file(path)]
     return views.of(entry for entry in dict.fromkeys(entries) if entry.active)
 
@@ -38,8 +37,6 @@ def flagged_by(change: Change, catalog: Catalog, views: Views) -> list[View]:
 
     def as_left(pin: Pin, saved: Placement) -> Placement | None:
         """The pin as the change leaves it, if that is why it is in doubt."""
-        if pin.place.is_whole_file:
-            return saved if pin.place.path in paths else None
         if saved.state == PinState.INTACT and change.is_saved:
             return None
         edit = edits.of(pin, saved)

@@ -18,7 +18,7 @@ from waypost.text.line_diff import Hunk, hunks
 from waypost.values.pin import LOST, CodeChange, Pin, PinState, Placement
 
 # A pin that is not in the file that its card names is looked for in this many others.
-_MOST_OTHER_FILES = 50
+_MOST_OTHER_FILES, _MOST_OTHER_CHARS = 50, 2_000_000
 _REMEMBERED_FILES = 8
 
 
@@ -59,9 +59,16 @@ class PinEdits:
         self._change = change
         self._paths = set(change.paths)
         self._file = lru_cache(_REMEMBERED_FILES)(self._read)
+        self._ending_in = lru_cache(2)(self._read_ending_in)
 
     def of(self, pin: Pin, saved: Placement) -> PinEdit | None:
         """`saved` is the pin's place on disk. None if the change left its code alone."""
+        if pin.place.is_whole_file:
+            inside = f"{pin.place.path}/"
+            is_gone = saved.state == PinState.LOST and any(
+                f"{path}/".startswith(inside) for path in self._paths
+            )
+            return PinEdit(Placement(PinState.INTACT, pin.place.path), saved) if is_gone else None
         was = self._at_base(pin, saved)
         if was.path is None or not (file := self._file(was.path)).is_read:
             return None
@@ -84,7 +91,7 @@ class PinEdits:
                 return found
         if saved.state != PinState.LOST:
             return LOST
-        return _unchanged_in(pin, (self._file(path).before for path in self._kin(pin)))
+        return _unchanged_in(pin, (file.before for file in self._kin(pin)))
 
     def _left_at(self, pin: Pin, was: Placement, saved: Placement, file: _File) -> Placement | None:
         """Where the change leaves the code. None if `was` only looked like it."""
@@ -94,7 +101,7 @@ class PinEdits:
         if not file.is_on_disk or saved.state == PinState.UNAVAILABLE:
             saved = _find(pin, file.after)
             if not saved.path:
-                saved = _unchanged_in(pin, (self._file(path).after for path in self._kin(pin)))
+                saved = _unchanged_in(pin, (other.after for other in self._kin(pin)))
         elif not (is_exact or saved.path in self._paths) and (
             saved.path or _find(pin, file.after).path
         ):
@@ -104,9 +111,17 @@ class PinEdits:
         carried = file.carried(was)
         return carried._replace(state=saved.state) if carried.path else LOST
 
-    def _kin(self, pin: Pin) -> list[str]:
-        suffix = pin.place.path.rpartition(".")[2]
-        return [path for path in self._change.paths if path.endswith(suffix)][:_MOST_OTHER_FILES]
+    def _kin(self, pin: Pin) -> list[_File]:
+        return self._ending_in(pin.place.path.rpartition(".")[2])
+
+    def _read_ending_in(self, suffix: str) -> list[_File]:
+        paths = [path for path in self._change.paths if path.endswith(suffix)]
+        files, room = [], _MOST_OTHER_CHARS
+        for file in self._change.files(paths[:_MOST_OTHER_FILES]):
+            if (size := sum(len(side.text) for side in file.edit)) <= room:
+                room -= size
+                files.append(_File(file, self._change.is_on_disk(file)))
+        return files
 
     def _read(self, path: str) -> _File:
         [file] = self._change.files([path])
