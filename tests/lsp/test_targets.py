@@ -52,12 +52,14 @@ def test_a_why_page_stays_on_its_code_while_lines_are_typed_above(editor, shop):
 
 def test_every_line_is_found_again_after_an_edit_above_it(editor, shop):
     lines = [n for n, line in enumerate(shop.read(PAY).split("\n"), 1) if line.strip()]
+    past_the_end = editor.page("why", PAY, range=span(lines[-1] + 1))["address"]
     addresses = [editor.page("why", PAY, range=span(line))["address"] for line in lines]
 
     editor.edit(PAY, ABOVE, at(1))
 
     titles = [editor.command("internal.page", **address)["title"] for address in addresses]
     assert titles == [f"Why pay.py:{line + 6}" for line in lines]
+    assert editor.command("internal.page", **past_the_end)["title"] == titles[-1]
 
 
 def test_a_draft_follows_its_code_through_edits_and_a_restart(start, editor, shop):

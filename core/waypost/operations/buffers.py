@@ -111,6 +111,13 @@ def with_lost_pins(project: Project) -> list[View]:
     return [view for view in flagged if any(flag.code in lost for flag in view.flags)]
 
 
+@operation
+def proposed_in(project: Project, path: str) -> list[View]:
+    """What this branch proposes about a file. It is not in force, so it is shown only if asked."""
+    entries = project.catalog.pinned_to([path])
+    return project.views.of(entry for entry in entries if entry.is_proposed and not entry.active)
+
+
 def _read_from(project: Project, path: str) -> tuple[View, ...]:
     from waypost.sources.adr.markup import SUFFIXES
 

@@ -7,6 +7,7 @@ from waypost.errors import InputError
 from waypost.layout import Layout
 from waypost.operations.places import text_of
 from waypost.pins.again import find_again
+from waypost.pins.capture import trimmed
 from waypost.project import Project
 from waypost.repo.git.command import Git
 from waypost.text.source import SourceText
@@ -49,10 +50,11 @@ def task_of(project: Project, target: Target) -> Task | None:
     return next((task for task in project.tasks.open_tasks() if here.on(task) == target), None)
 
 
-def anchor_of(project: Project, lines: Place, buffer: SourceText | None) -> str | None:
+def anchored(project: Project, lines: Place, buffer: SourceText | None) -> Pin | None:
     """What `place_today` finds these lines by. None for what takes no pin."""
-    with suppress(InputError):
-        return project.editor.capture(lines, text_of(project, lines.path, buffer)).anchor
+    if text := text_of(project, lines.path, buffer):
+        with suppress(InputError):
+            return project.editor.capture(Place(lines.path, None, *trimmed(text, lines)), text)
     return None
 
 

@@ -105,8 +105,11 @@ class Call:
         """The same call with the code of its `range` remembered, to be made again later."""
         if self._where.anchor or not (self.selection and self.selection.start):
             return self
-        anchor = await self.run(targets.anchor_of, self.selection, self.buffer)
-        return self.with_arguments(anchor=anchor)
+        pin = await self.run(targets.anchored, self.selection, self.buffer)
+        if not (pin and pin.place.start):
+            return self
+        start, end = ({"line": n, "character": 0} for n in (pin.place.start - 1, pin.place.end))
+        return self.with_arguments(anchor=pin.anchor, range={"start": start, "end": end})
 
     async def follow_anchor(self) -> None:
         """Put the selection where its code is now."""

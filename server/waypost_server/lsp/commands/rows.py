@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from waypost.operations.browse import Facet, browse, groups
+from waypost.operations.buffers import proposed_in
 from waypost.operations.drafts import broken_cards
 from waypost.operations.review import inbox
 from waypost.operations.why import WhyRequest, why
@@ -50,7 +51,8 @@ async def in_file(call: Call, _: NoArguments) -> Json:
         buffer for buffer in list(call.session.buffers.values()) if buffer.path == place.path
     )
     held = [view for buffer in open_here for view in (await call.session.marks_of(buffer)).held]
-    return {"rows": [_row(call, v) for v in found.records], "held": [_row(call, v) for v in held]}
+    views = [*found.records, *await call.run(proposed_in, place.path)]
+    return {"rows": [_row(call, v) for v in views], "held": [_row(call, v) for v in held]}
 
 
 @command("internal.inbox", NoArguments)

@@ -2,6 +2,7 @@
 
 from textwrap import dedent
 
+from waypost.operations.buffers import proposed_in
 from waypost.operations.why import Why, WhyRequest, why
 from waypost.present.records import BACK_HERE
 from waypost.text.source import SourceText
@@ -37,6 +38,7 @@ async def page(call: Call) -> Page:
         sections.append(record.in_brief(call, view, notes))
     where = {name: call.address.get(name) for name in ("uri", "range", "anchor")}
     sections += history.sections(found.history, [view.record for view in found.records], where)
+    sections += [record.in_brief(call, view) for view in await call.run(proposed_in, place.path)]
     others = {"About the whole file": found.wider, "Elsewhere in this file": found.elsewhere}
     sections += [
         Section(f"## {heading}", list(map(record.row, views)))
