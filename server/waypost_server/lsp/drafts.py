@@ -85,13 +85,19 @@ class Drafts:
     async def store(self, draft: Draft, despite: str | None = None) -> bool:
         """Store a draft, and tell the person how that went."""
         session, unsaved = draft.session, draft.session.unsaved()
+
+        def store(project: Project) -> str | None:
+            """The first of two clicks may have stored it while the second waited."""
+            return draft.store(project, unsaved, despite) if draft.is_unfinished else None
+
         try:
-            self._client.tell(await session.run(lambda p: draft.store(p, unsaved, despite)))
+            if said := await session.run(store):
+                self._client.tell(said)
         except WaypostError as error:
             refusal = error.notice.without_flags
-            said = Notice(f"Not stored yet, but your draft is kept. {refusal.cause}", refusal.hints)
+            kept = Notice(f"Not stored yet, but your draft is kept. {refusal.cause}", refusal.hints)
             ways = [draft.way_out] if draft.way_out else []
-            self._client.report(session.root, said, types.MessageType.Error, ways)
+            self._client.report(session.root, kept, types.MessageType.Error, ways)
         await session.catch_up()
         session.note_change()
         return not draft.is_unfinished

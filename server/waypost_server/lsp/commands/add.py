@@ -171,7 +171,7 @@ async def store_draft(call: Call, given: Saved) -> Json:
     if (draft := drafts.at(real_path(given.uri), [call.session])) is None:
         raise InputError("usage", "This file is not one of Waypost's drafts.")
     await call.run(targets.require, call.target)
-    return {"stored": not draft.is_unfinished or await drafts.store(draft, given.despite)}
+    return {"stored": await drafts.store(draft, given.despite)}
 
 
 def _existing(call: Call, name: str) -> Draft:
