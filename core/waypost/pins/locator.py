@@ -91,6 +91,10 @@ class Locator:
             if path in moves.paths
         }
 
+    def destinations(self) -> set[str]:
+        """The files that pins have moved to."""
+        return {path for moves in self._resolutions.moves().values() for path in moves.paths}
+
     def new_names(self) -> dict[str, list[str]]:
         """Each name or path that pinned code has taken since, and the paths that its cards name."""
         pinned_paths: dict[str, list[str]] = {}

@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import compress, count
 from json import detect_encoding
 from operator import ne
+from typing import TYPE_CHECKING
 
 from waypost.errors import InputError
-from waypost.privacy.display import printable
-from waypost.privacy.secrets import redact_file
 from waypost.text.digests import digest
-from waypost.text.tokens import TokenLine, tokenize
+
+if TYPE_CHECKING:
+    from waypost.text.tokens import TokenLine
 
 # Git calls a file binary if it has a NUL this near its start.
 _SNIFFED_CHARS = 8000
@@ -106,13 +107,18 @@ class SourceText:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
     @cached_property
-    def tokens(self) -> list[TokenLine]:
+    def tokens(self) -> "list[TokenLine]":
         """The tokens of each line, without comments and white space."""
+        from waypost.text.tokens import tokenize
+
         return tokenize(self.path, self.lines)
 
     @cached_property
     def safe_lines(self) -> list[str]:
         """The same lines without their secrets. Whatever is quoted from a file comes from these."""
+        from waypost.privacy.display import printable
+        from waypost.privacy.secrets import redact_file
+
         return printable(redact_file(self.path, self.text)).split("\n")[: len(self.lines)]
 
     @cached_property

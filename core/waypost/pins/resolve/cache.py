@@ -110,7 +110,10 @@ class ResolutionCache:
             for pinned_path, table in tables.items()
         }
         moves = {pinned_path: summary for pinned_path, summary in moves.items() if any(summary)}
-        return values if moves == before else values | {_MOVES: moves}
+        if moves == before:
+            return values
+        self._cache.signal()  # a hook's summary lists the files that pins have moved to
+        return values | {_MOVES: moves}
 
 
 def _resolution_from(placement: list[Any], *others: Any) -> Resolution:

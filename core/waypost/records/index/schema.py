@@ -2,6 +2,7 @@
 
 import re
 
+from waypost.records.cited_names import TAIL, lines_with
 from waypost.records.index.codec import decoder, shape_of
 from waypost.store.index import Reader
 from waypost.text.digests import digest
@@ -10,15 +11,13 @@ from waypost.values.record import Entry, Record
 # The prefix of each kind of term. Search and tripwires add their own.
 ID, ALIAS, KIND, STATUS, AUTHORITY = "i:", "a:", "k:", "s:", "h:"
 PATH, SCOPE, LINK_TO, TITLE_WORD = "p:", "g:", "l:", "t:"
-CITED_AS, _NAME_TAIL, _NAME_SIGN = "c:", "ct:", "cs:"
+CITED_AS, NAME_TAIL, NAME_SIGN = "c:", "ct:", "cs:"
 ACTIVE = "active"
 
 # Raise this when the terms made from an entry change. A change of fields needs nothing.
 _TERMS_VERSION = 8
 FORMAT = f"{_TERMS_VERSION}-{digest(shape_of(Entry), 4).hex()}"
 
-# A name from its first hyphen on. A pattern that starts with a fixed character is found fastest.
-_TAIL = r"-(?<=\w-)\w[\w-]*"
 
 entry_from = decoder(Entry)
 record_from = decoder(Record)
@@ -48,29 +47,21 @@ def plain_words(text: str) -> list[str]:
 
 def trace_of(name: str) -> str:
     """The term by which `lines_that_may_cite` notices a name in a text, at little cost."""
-    if tail := re.search(_TAIL, name):
-        return _NAME_TAIL + tail[0]
+    if tail := re.search(TAIL, name):
+        return NAME_TAIL + tail[0]
     if name.startswith("adr "):
-        return _NAME_SIGN + "adr"
+        return NAME_SIGN + "adr"
     if "/" in name:  # an ADR's file
-        return f"{_NAME_SIGN}.{name.rpartition('.')[2]}"
+        return f"{NAME_SIGN}.{name.rpartition('.')[2]}"
     # Another tool's ids look like `decision.two_regions`. A plain word is cited by its card.
-    return _NAME_SIGN + (f"{name.partition('.')[0]}." if "." in name else "cards/")
+    return NAME_SIGN + (f"{name.partition('.')[0]}." if "." in name else "cards/")
 
 
 def lines_that_may_cite(text: str, index: Reader) -> list[int]:
-    """The lines, from 0, that have a part of some record's name.
-
-    It runs for every hook and keystroke, so Python looks at no line that has none.
-    """
-    tails = index.present(_NAME_TAIL + tail.lower() for tail in set(re.findall(_TAIL, text)))
-    parts = [*index.terms(_NAME_SIGN), *(term.removeprefix(_NAME_TAIL) for term in tails)]
-    text, found = text.lower() if parts else "", set()
-    for part in parts:
-        line = 0
-        for before in text.split(part)[:-1]:
-            found.add(line := line + before.count("\n"))
-    return sorted(found)
+    """The lines, from 0, that have a part of some record's name."""
+    tails = index.present(NAME_TAIL + tail.lower() for tail in set(re.findall(TAIL, text)))
+    parts = [*index.terms(NAME_SIGN), *(term.removeprefix(NAME_TAIL) for term in tails)]
+    return lines_with(text, parts)
 
 
 def folders_of(path: str) -> list[str]:
