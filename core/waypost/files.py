@@ -1,18 +1,24 @@
 """Reading and writing single files safely."""
 
+from __future__ import annotations
+
 import os
 import stat
 import time
 from contextlib import suppress
 from operator import attrgetter
-from pathlib import Path
+from typing import TYPE_CHECKING
+from zlib import crc32
 
 from waypost import limits
 from waypost.errors import InputError
 from waypost.text.source import decode
 
+if TYPE_CHECKING:  # a hook with nothing to say would spend a sixth of its time importing it
+    from pathlib import Path
+
 # A file can change again within one tick of the filesystem's clock and keep its stamp.
-_FINE_TICK_NS = 20_000_000
+FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 MISSING = 0
@@ -36,7 +42,7 @@ def stamp(path: str | Path) -> int:
         return MISSING
 
 
-def stamps_in(folder: Path, names: list[str] | list[bytes]) -> list[int]:
+def stamps_in(folder: str | Path, names: list[str] | list[bytes]) -> list[int]:
     """The stamps of many files in one folder. Naming them from the open folder halves the time."""
     if names and os.stat in os.supports_dir_fd:
         with suppress(OSError):
@@ -48,15 +54,15 @@ def stamps_in(folder: Path, names: list[str] | list[bytes]) -> list[int]:
     return [stamp(os.path.join(folder, os.fsdecode(name))) for name in names]
 
 
-def stable_stamp(path: str | Path) -> int:
-    """The stamp to store before reading a file. A file just written gets one that never matches."""
+def stable_stamp(path: str | Path, read_ns_ago: int = 0) -> int:
+    """The stamp to store with what is read of a file. One just written never matches."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
         return MISSING
-    tick = _FINE_TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    tick = FINE_TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
     age = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)
-    return UNSTABLE if -tick < age < tick else stamp_of(status)
+    return UNSTABLE if -tick < age < tick + read_ns_ago else stamp_of(status)
 
 
 def read_regular(path: str | Path, limit: int) -> bytes | None:
@@ -77,6 +83,16 @@ def read_regular(path: str | Path, limit: int) -> bytes | None:
         return None
     finally:
         os.close(descriptor)
+
+
+def checksummed(data: bytes) -> bytes:
+    return crc32(data).to_bytes(4) + data
+
+
+def read_checksummed(path: str | Path, limit: int) -> memoryview | None:
+    """What `checksummed` wrote. None if the file is missing or damaged."""
+    data = memoryview(read_regular(path, limit) or b"")
+    return data[4:] if len(data) > 4 and crc32(data[4:]).to_bytes(4) == data[:4] else None
 
 
 def write_atomically(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o666) -> None:
@@ -113,7 +129,7 @@ def replace_file(source: Path, target: Path) -> None:
 def inside(root: Path, path: str) -> Path | None:
     """Where a path from the root really is, unless `..` or a link leads out of the root."""
     try:
-        real = Path(os.path.realpath(root / path))
+        real = root / os.path.realpath(root / path)
     except (OSError, ValueError):
         return None
     return real if real.is_relative_to(root) else None

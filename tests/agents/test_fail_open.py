@@ -130,7 +130,8 @@ def test_a_lock_that_never_frees(memory, patient_hooks):
 
 
 def test_a_denial_that_cannot_be_remembered_is_advice(memory, patient_hooks):
-    with memory.open().activity.log.writing():
+    memory.run("status")
+    with FileLock(memory.open().layout.local / "conversations.lock").held(True, 1):
         heard = Claude(memory).propose(*PICKLE)
     assert not heard.denial and "[no-pickle]" in heard.context
 

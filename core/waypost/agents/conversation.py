@@ -1,17 +1,25 @@
 """What one agent has been told in one conversation. It holds ids and digests, and no text."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from waypost.store.log import DAY, Log
+from waypost.files import read_checksummed
 from waypost.text import digests
-from waypost.values.record import Record, View
+
+if TYPE_CHECKING:
+    from waypost.values.event import HookEvent
+    from waypost.values.record import Record, View
+
+FOLDER = "conversations"  # among the local stores, with a file for each
 
 # A conversation that is resumed after this long is told things afresh.
-KEPT_SECONDS = 14 * DAY
+KEPT_SECONDS = 14 * 86_400
 # Far more than an agent's context holds. Past it the oldest are forgotten.
 _MAX_ITEMS = 300
+_MAX_BYTES = 4 << 20
 
 
 def digest(*parts: object) -> str:
@@ -23,11 +31,19 @@ def content_digest(record: Record) -> str:
     return digest(record.kind, record.title, record.body)
 
 
+def name_of(worktree_name: str, event: HookEvent) -> str:
+    return digest(worktree_name, event.conversation, event.subagent)
+
+
+def stored_in(file: str) -> bytes:
+    """Empty for a new conversation, and for one whose file is damaged."""
+    return bytes(read_checksummed(file, _MAX_BYTES) or b"")
+
+
 class Conversation:
-    def __init__(self, name: str, stored: dict[str, Any] | None) -> None:
-        self.name = name
-        self._stored = stored
-        state = stored or {}
+    def __init__(self, stored: bytes = b"") -> None:
+        self.stored = stored
+        state = json.loads(stored) if stored else {}
         # Each record's gist when it was delivered, and whether it needed review.
         self.delivered: dict[str, list[Any]] = dict(state.get("heard", {}))
         # Records for the next moment at which the agent can hear, each with its occasion.
@@ -38,9 +54,11 @@ class Conversation:
         # Owed from the outset, since the hook for its start may never have finished.
         self.owes_briefing: bool = state.get("owes_briefing", True)
         self.restarted: float = state.get("restarted", 0)  # when, if nothing has happened since
-        self.version: str = state.get(
-            "version", ""
-        )  # of the records, when `delivered` was compared
+        # Of the records, when `delivered` was last compared with them.
+        self.version: str = state.get("version", "")
+        # Files whose records have all been delivered: the records' version then, and the stamps
+        # of the files that they are pinned to.
+        self.exhausted: dict[str, list[Any]] = dict(state.get("exhausted", {}))
         self._initial = self._state()
 
     @property
@@ -63,24 +81,19 @@ class Conversation:
 
     def forget_context(self) -> None:
         """The agent has lost what it was told. An edit that was denied is not denied again."""
-        self.delivered, self.briefing = {}, ""
+        self.delivered, self.exhausted, self.briefing = {}, {}, ""
 
-    def save(self, log: Log) -> bool:
-        """Store the conversation.
-
-        False if a parallel hook has saved since this one was read; then start again.
-        """
-        with log.writing():
-            if log.get(self.name) != self._stored:
-                return False
-            log.set(self.name, self._state(), KEPT_SECONDS)
-            return True
+    def encode(self) -> bytes:
+        return json.dumps(self._state(), separators=(",", ":")).encode()
 
     def _state(self) -> dict[str, Any]:
         return {
             "heard": dict(list(self.delivered.items())[-_MAX_ITEMS:]),
             "owed": dict(list(self.owed.items())[-_MAX_ITEMS:]),
             "done": self._done[-_MAX_ITEMS:],
+            "exhausted": dict(list(self.exhausted.items())[-_MAX_ITEMS:])
+            if len(self.delivered) <= _MAX_ITEMS
+            else {},
             "briefing": self.briefing,
             "owes_briefing": self.owes_briefing,
             "restarted": self.restarted,

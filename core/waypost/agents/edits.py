@@ -1,16 +1,20 @@
 """An agent's edits: the files that they are about, the text that results, and the lines touched."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from waypost.errors import InputError
-from waypost.repo.worktree import Worktree
 from waypost.text.source import SourceText, unix_lines
 from waypost.values.event import Edit, HookEvent
 from waypost.values.pin import Place
+
+if TYPE_CHECKING:
+    from waypost.repo.worktree import Worktree
 
 Span = tuple[int, int]  # offsets in a text
 

@@ -6,12 +6,14 @@ from functools import cached_property
 
 from waypost import limits
 from waypost.agents import doubts
-from waypost.agents.conversation import Conversation, digest
+from waypost.agents.conversation import Conversation, digest, name_of
+from waypost.agents.conversations import Conversations
 from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Delivery
 from waypost.agents.edits import EditedFile, edited_files, read_places
 from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
-from waypost.layout import find_layout
+from waypost.files import UNSTABLE, stable_stamp
+from waypost.layout import IGNORE, find_layout
 from waypost.present.excerpts import Occasion
 from waypost.project import Project
 from waypost.text.source import SourceText
@@ -36,12 +38,20 @@ class HookHandler:
         self._project = project
         self._event = event
         self._deadline = deadline
-        self._conversation = Conversation("", None)
+        self._conversations = Conversations(project.layout, project.lock_timeout)
+        self._name = name_of(project.layout.worktree_name, event)
+        self._conversation = Conversation()
+        self._started = time.time_ns()
         self._can_remember = True
         self._occasion = Occasion()
         self.troubles: list[str] = []  # what went wrong, though an answer was still found
 
     def answer(self) -> Answer:
+        # A look at every card of a large store would cost a tool's hook more than all the rest.
+        if self._event.moment in ("before-edit", "after-tool"):
+            self._project.catalog.sweep_dead_ends()
+        elif self._event.moment in ("start", "restart", "prompt"):
+            self._project.catalog.refresh()
         if self._event.moment != "before-edit":
             self._record_activity()
         while True:
@@ -62,6 +72,7 @@ class HookHandler:
             self._project.views.in_file(file.path, search=False)
         if not self._large_files:
             self._project.views.refresh_moved_pins()
+            self._conversations.expire()
 
     def _too_late(self) -> Answer:
         """Nobody hears this answer. What a start or restart would have said is owed."""
@@ -146,8 +157,6 @@ class HookHandler:
         """
         conversation, project = self._conversation, self._project
         findings = []
-        if self._files:
-            project.catalog.sweep_dead_ends()
         for file in self._files:
             found = [f._replace(path=file.path) for f in project.guard.scan(*file.change())]
             edits = [(edit.old, edit.new) for edit in file.edits]
@@ -171,7 +180,7 @@ class HookHandler:
         return Answer(denial=text + _GOES_THROUGH) if denies else Answer(context=text)
 
     def _after_tool(self) -> Answer:
-        project, event = self._project, self._event
+        project, event, version = self._project, self._event, self._project.catalog.version
         for entry in project.guard.for_error(event.text) if event.text else ():
             if entry.record.id not in self._conversation.delivered:
                 self._conversation.owed[entry.record.id] = ERROR
@@ -192,7 +201,23 @@ class HookHandler:
             doubts.notice(project, self._conversation, views, texts),
             self._fix_hint() if event.commits else "",
         )
-        return self._deliver(views, "\n".join(filter(None, said)))
+        answer = self._deliver(views, "\n".join(filter(None, said)))
+        if len(places) == 1 and places[0].is_whole_file and not event.edits:
+            self._note_if_exhausted(places[0].path, views, version)
+        return answer
+
+    def _note_if_exhausted(self, path: str, views: list[View], version: str) -> None:
+        """Once all of a file's records are delivered, it has no news until something changes."""
+        root, conversation = self._project.root, self._conversation
+        placed = [at.path for view in views for at in view.placements]
+        is_told = all(view.record.id in conversation.delivered and not view.flags for view in views)
+        if views and is_told and all(placed) and os.path.getsize(root / path) <= _LARGE_FILE_CHARS:
+            named = (pin.place.path for view in views for pin in view.record.pins)
+            files = sorted({path, IGNORE, *named, *filter(None, placed)})
+            age = time.time_ns() - self._started
+            stamps = [[file, stable_stamp(root / file, age)] for file in files]
+            if all(known != UNSTABLE for _, known in stamps):
+                conversation.exhausted[path] = [version, stamps]
 
     def _fix_hint(self) -> str:
         from waypost.agents.fixes import HINT, has_just_fixed
@@ -234,22 +259,14 @@ class HookHandler:
         return [file for file in edited if file.size > _LARGE_FILE_CHARS]
 
     def _recall(self) -> Conversation:
-        event = self._event
-        who = digest(self._project.layout.worktree_name, event.conversation, event.subagent)
-        name = f"conversation:{who}"
-        if self._can_remember:
-            try:
-                return Conversation(name, self._project.log.get(name))
-            except StoreError as error:
-                self._cannot_remember(error)
-        return Conversation(name, None)
+        return self._conversations.recall(self._name) if self._can_remember else Conversation()
 
     def _remembered(self) -> bool:
         """Save the conversation. False if the answer must be worked out again."""
         if not (self._can_remember and self._conversation.changed):
             return True
         try:
-            return self._conversation.save(self._project.log)
+            return self._conversations.save(self._name, self._conversation)
         except StoreError as error:
             self._cannot_remember(error)
             return False

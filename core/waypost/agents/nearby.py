@@ -31,7 +31,7 @@ def records_at(project: Project, places: Iterable[Place]) -> list[View]:
                 ranked.append((all(placed.start is None for placed in view.placements), view))
         ranked += [(2, view) for view in project.views.around(path, search=False)]
     ranked.sort(key=lambda pair: (pair[0], importance(pair[1].record)))
-    return distinct(view for _, view in ranked if not _is_label(view.record))
+    return distinct(view for _, view in ranked if not is_label(view.record))
 
 
 def _is_vague_dead_end(project: Project, view: View, path: str) -> bool:
@@ -44,7 +44,7 @@ def _is_vague_dead_end(project: Project, view: View, path: str) -> bool:
     return os.path.isfile(file) and os.path.getsize(file) > _LARGE_FILE_BYTES
 
 
-def _is_label(record: Record) -> bool:
+def is_label(record: Record) -> bool:
     """A module with no text, whose title says little more than its path does."""
     if record.kind != Kind.MODULE or record.body:
         return False

@@ -92,8 +92,11 @@ def mend_journal(project: Project) -> list[str]:
 def discard_derived(project: Project, *, every_worktree: bool = False) -> None:
     own = project.layout.worktree_name
     for folder in project.layout.derived.glob("*"):
-        if folder.is_dir() and (every_worktree or _worktree_of(folder) in (own, "shared")):
-            Database(folder, project.lock_timeout).discard()
+        if every_worktree or _worktree_of(folder) in (own, "shared"):
+            if folder.is_dir():
+                Database(folder, project.lock_timeout).discard()
+            elif folder.suffix == ".summary":
+                folder.unlink(missing_ok=True)
 
 
 def spare_path(project: Project, name: str, suffix: str) -> Path:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from waypost.agents.conversations import Conversations
 from waypost.errors import InputError, WaypostError
 from waypost.files import read_text, writable_path, write_atomically
 from waypost.layout import CARDS, FOLDER, card_id
@@ -56,7 +57,8 @@ def forget(project: Project, entry: Entry) -> Erased:
     erased = project.journal.rewrite(traces.cleaned)
     Forgotten(project.layout).add([], erased)
     _delete_card(project, entry)
-    project.log.erase(partial(_happening_has, traces), partial(_conversation_holds, id))
+    project.log.erase(partial(_happening_has, traces), partial(_names_its_card, id))
+    Conversations(project.layout, project.lock_timeout).erase(id)
     erase_copies(project, traces)
     discard_derived(project, every_worktree=True)
     project.refresh(sweep=True)
@@ -121,8 +123,8 @@ def _happening_has(traces: Traces, entry: Any) -> bool:
     return traces.are_in("\n".join([*prose, *data.get("paths", ())]))
 
 
-def _conversation_holds(id: str, value: Any) -> bool:
-    """A conversation keeps tables by id. What was last edited is kept by path."""
+def _names_its_card(id: str, value: Any) -> bool:
+    """What was last edited is kept by path, and earlier releases kept conversations by id."""
     if not isinstance(value, dict):
         return False
     in_a_table = any(isinstance(part, dict) and id in part for part in value.values())

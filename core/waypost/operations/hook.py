@@ -20,11 +20,25 @@ class Handled(NamedTuple):
 
 
 @operation
-def handle(project: Project, event: HookEvent, deadline: float) -> Handled:
-    """The answer to an event. Nothing is remembered after `deadline`, on the monotonic clock."""
+def handle(
+    project: Project, event: HookEvent, deadline: float, *, is_stale: bool = False
+) -> Handled:
+    """The answer to an event. Nothing is remembered after `deadline`, on the monotonic clock.
+
+    `is_stale` says that the summary, by which later hooks keep silent, is to be made again.
+    """
     handler = HookHandler(project, event, deadline)
     answer = handler.answer()
-    work = handler.do_background_work if handler.has_background_work else None
+
+    def afterwards() -> None:
+        if handler.has_background_work:
+            handler.do_background_work()
+        if is_stale:
+            from waypost.agents.summarising import summarise
+
+            summarise(project)
+
+    work = afterwards if handler.has_background_work or is_stale else None
     return Handled(answer, handler.troubles, work)
 
 

@@ -222,7 +222,7 @@ class Database:
                 self.seal.announce_damage()
             raise self.damaged(f"is damaged: {_cause(error)}") from error
         except (lmdb.Error, OSError) as error:
-            raise _explain(self.folder, error) from error
+            raise explained(self.folder, error) from error
 
 
 def _free_bytes(folder: Path) -> int:
@@ -235,7 +235,7 @@ def _cause(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or getattr(error, "reason", None) or error)
 
 
-def _explain(folder: Path, error: Exception) -> StoreError:
+def explained(folder: Path, error: Exception) -> StoreError:
     cause = _cause(error)
     if getattr(error, "winerror", None) in IN_USE and os.access(folder, os.W_OK):
         advice = "Close the program that has it open, and try again."

@@ -66,6 +66,12 @@ class Reader:
         start = _term_key(prefix)
         return [key[len(start) :].decode(errors="replace") for key, _ in self._table.scan(start)]
 
+    def postings_under(self, prefix: str) -> Iterator[tuple[str, Postings]]:
+        """The same, each with its postings."""
+        start = _term_key(prefix)
+        for key, packed in self._table.scan(start):
+            yield key[len(start) :].decode(errors="replace"), _unpack(packed)
+
     def content(self) -> Iterator[tuple[bytes, bytes]]:
         """Documents and postings: equal in any two indexes built from the same records."""
         yield from self._table.scan(_DOCUMENTS)

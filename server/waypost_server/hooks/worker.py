@@ -1,19 +1,24 @@
 """The process that answers one event. `entry` starts it, and reads its standard output."""
 
+from __future__ import annotations
+
 import faulthandler
 import os
 import sys
 import time
 from contextlib import ExitStack, suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from waypost.errors import InputError, StoreError, WaypostError, command_hint
-from waypost.layout import find_layout
-from waypost.operations import hook
-from waypost.project import Project, is_set_up
+from waypost.operations.glance import Glance, glance
 from waypost.values.event import HookEvent
 from waypost_server.hooks import END
 from waypost_server.hooks.translation import MAX_PAYLOAD_BYTES, answer_json, event_of, payload_of
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from waypost.project import Project
 
 # Other writers hold a store for milliseconds. Two such waits still fit the deadline.
 _LOCK_TIMEOUT_SECONDS = 0.25
@@ -48,16 +53,12 @@ class _Worker:
     def run(self) -> None:
         # Later than the deadline, so that running late is not taken for a crash.
         _end_after(self._deadline - time.monotonic() + 1)
-        event = self._event()
+        event, seen = self._glance()
         os.write(self._pipe, os.fsencode(self._folder) + END)
         answer, background_work = b"", None
         try:
-            if event and (project := self._open()):
-                handled = hook.handle(project, event, self._deadline - _MARGIN_SECONDS)
-                answer = answer_json(self._host, self._payload, handled.answer)
-                for trouble in handled.troubles[:1]:
-                    self._note(trouble)
-                background_work = handled.background_work if self._may_stay else None
+            if event:
+                answer, background_work = self._answer(event, seen)
         except Exception as error:
             self._note(error)
         with suppress(BrokenPipeError), open(self._pipe, "wb") as pipe:
@@ -65,21 +66,40 @@ class _Worker:
         if background_work:
             background_work()
 
-    def _event(self) -> HookEvent | None:
+    def _glance(self) -> tuple[HookEvent | None, Glance]:
+        """The event, unless it is sure to get no answer."""
         try:
             with open(0, "rb", closefd=False) as input:
                 data = input.read(MAX_PAYLOAD_BYTES + 1)
             os.dup2(self._nowhere, 0)
             self._payload = payload_of(data)
             event = event_of(self._host, self._payload)
-            if event and self._folder == ".":
-                self._folder = _folder_of(event)
-            return event
+            if event is None:
+                return None, Glance.SILENT
+            folders = _folders_of(event) if self._folder == "." else [self._folder]
+            if (seen := glance(event, folders[0])) == Glance.SILENT:
+                return None, seen
+            self._folder = _first_project(folders)
+            return event, seen if self._folder == folders[0] else glance(event, self._folder)
         except Exception as error:
             self._note(error)
-            return None
+            return None, Glance.SILENT
+
+    def _answer(self, event: HookEvent, seen: Glance) -> tuple[bytes, Callable[[], None] | None]:
+        if (project := self._open()) is None:
+            return b"", None
+        from waypost.operations.hook import handle
+
+        deadline = self._deadline - _MARGIN_SECONDS
+        handled = handle(project, event, deadline, is_stale=seen == Glance.STALE)
+        answer = answer_json(self._host, self._payload, handled.answer)
+        for trouble in handled.troubles[:1]:
+            self._note(trouble)
+        return answer, handled.background_work if self._may_stay else None
 
     def _open(self) -> Project | None:
+        from waypost.project import Project
+
         try:
             project = Project.open(
                 self._folder,
@@ -95,7 +115,9 @@ class _Worker:
         return project
 
     def _ask_to_stay(self, project: Project) -> None:
-        self._may_stay = hook.claim_background_work(project, self._held)
+        from waypost.operations.hook import claim_background_work
+
+        self._may_stay = claim_background_work(project, self._held)
         if self._may_stay:
             _end_after(_STAY_SECONDS)
             if sys.platform != "win32":
@@ -110,6 +132,7 @@ class _Worker:
             )
 
     def _note(self, trouble: Exception | str) -> None:
+        from waypost.layout import find_layout
         from waypost.operations.hook_errors import note_failure
 
         if isinstance(trouble, Exception) and not isinstance(trouble, WaypostError):
@@ -118,16 +141,23 @@ class _Worker:
             note_failure(find_layout(self._folder), self._host, str(trouble))
 
 
-def _folder_of(event: HookEvent) -> str:
-    """Where the file is, if a project is there: an agent works across worktrees and submodules."""
+def _folders_of(event: HookEvent) -> list[str]:
+    """Where the file is, and then the agent: it works across worktrees and submodules."""
     cwd = event.cwd if os.path.isdir(event.cwd) else "."
     for file in [*(edit.path for edit in event.edits), *(read.path for read in event.reads)][:1]:
         folder = os.path.dirname(os.path.join(cwd, file.replace("\\", "/")))
         while not os.path.isdir(folder) and folder != os.path.dirname(folder):
             folder = os.path.dirname(folder)
-        if os.path.isdir(folder) and is_set_up(find_layout(folder)):
-            return folder
-    return cwd
+        if os.path.isdir(folder):
+            return [folder, cwd]
+    return [cwd]
+
+
+def _first_project(folders: list[str]) -> str:
+    from waypost.layout import find_layout
+    from waypost.project import is_set_up
+
+    return next((folder for folder in folders[:-1] if is_set_up(find_layout(folder))), folders[-1])
 
 
 def _end_after(seconds: float) -> None:
