@@ -8,7 +8,6 @@ from waypost.notices import warn
 from waypost.operations.base import operation
 from waypost.operations.govern import why_no_merge
 from waypost.operations.places import of_selection, text_of
-from waypost.pins.capture import trimmed
 from waypost.present.agent import proposal_reply
 from waypost.present.records import next_step
 from waypost.project import Project
@@ -66,8 +65,6 @@ class Attempt(NamedTuple):
     patterns: Sequence[str] = ()
     errors: Sequence[str] = ()
     verified: bool = False
-    selection: Place | None = None  # an editor's lines or file, in place of `at`
-    buffer: SourceText | None = None  # the unsaved text of the selection's file
     when: Sequence[str] = ()
     propose: bool = False
 
@@ -161,15 +158,9 @@ def proposal(
 def abandon(project: Project, attempt: Attempt) -> Created:
     """Record an attempt as a dead end. The code is left as it is."""
     given = attempt._asdict()
-    selection, buffer, source = given.pop("selection"), given.pop("buffer"), None
     del given["propose"]
     given["on_merge"] = _on_merge(project, attempt, is_kept=attempt.verified)
-    if selection:
-        source = text_of(project, selection.path, buffer)
-        if source and selection.start:
-            selection = Place(source.path, None, *trimmed(source, selection))
-        given["at"] = [selection]
-    added, note = project.abandoner.abandon(**given, text=source)
+    added, note = project.abandoner.abandon(**given)
     return created(project, added)._replace(note=note)
 
 

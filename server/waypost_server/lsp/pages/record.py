@@ -134,7 +134,8 @@ def _proposal(view: View) -> str:
     if entry.unconfirmed:
         return proposals.UNCONFIRMED
     reason = view.record.status_reason if entry.is_leaving else ""
-    sentences = (proposals.what_merging_does(entry), reason, proposals.how_to_decline(entry))
+    why = reason and f'The reason: "{reason}".'
+    sentences = (proposals.what_merging_does(entry), why, proposals.how_to_decline(entry))
     return literal(" ".join(sentences))
 
 
