@@ -16,11 +16,12 @@ import bad_days
 import corpus
 from measure import McpServer, beside_python, footprint, interleaved, run, spread, timed
 from peers import Peers
-from stores import WAYPOST, edit_event, flask, waypost_store
+from stores import WAYPOST, edit_event, flask, tool_event, waypost_store
 
 import waypost
 from waypost.project import Project
 
+UNRECORDED = "src/unrecorded.py"
 PEER_SIZES = (1_000, 10_000)
 FTS5_QUERY = "SELECT title, body FROM note WHERE note MATCH ? ORDER BY bm25(note, 2, 1) LIMIT 10"
 
@@ -47,6 +48,40 @@ class Bench:
         for size in self.peer_sizes:
             jobs |= self._peer_commands(size)
         return beside_python(jobs)
+
+    def moments(self) -> Any:
+        """With 50 dead ends, which is many for a real project."""
+        jobs: dict[str, Job] = {}
+        for size in (size for size in self.roots if size >= 10_000):
+            root = waypost_store(self.work, size, dead_ends=50)
+            shutil.copy(Path(shutil.__file__).with_name("glob.py"), root / UNRECORDED)
+            run([WAYPOST, "status"], root)
+            jobs |= {f"{size}: {name}": job for name, job in self._moments(root).items()}
+        return beside_python(jobs)
+
+    def _moments(self, root: Path) -> dict[str, Job]:
+        hook = [WAYPOST, "hook", "claude"]
+
+        def silent(event: Callable[[Path, str], str], number: int) -> float:
+            cost = footprint(hook, root, event(root, os.urandom(8).hex()))
+            if cost.output.strip():
+                raise SystemExit(f"The hook spoke: {cost.output[:300]}")
+            return cost.ms
+
+        def compile_at(number: int) -> float:
+            words = ["compile", self.word(number), "--at", f"{corpus.HOT_FILE}:100"]
+            return run([WAYPOST, *words, "--limit", "history=0"], root).ms
+
+        read = partial(tool_event, tool="Read", file_path=str(root / UNRECORDED))
+        command = partial(tool_event, tool="Bash", command="pytest -q | tail")
+        edit = partial(edit_event, path=UNRECORDED, old="def escape(", new="def quote(")
+        return {
+            "silent read": partial(silent, read),
+            "silent command": partial(silent, command),
+            "silent edit": partial(silent, edit),
+            "hook that speaks": partial(_hook, hook, root),
+            "compile at a place": compile_at,
+        }
 
     def large_repository(self) -> Any:
         root = waypost_store(self.work, 10_000, other_files=50_000)
@@ -159,7 +194,7 @@ def _hook(command: list[object], root: Path, number: int, **env: str) -> float:
 
 
 def main() -> None:
-    parts = ("one_shot", "mcp", "in_process", "rebuild", "editing", "large_repository")
+    parts = ("moments", "one_shot", "mcp", "in_process", "rebuild", "editing", "large_repository")
     parts += tuple(bad_days.CASES)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -58,7 +58,11 @@ def check_out_flask(work: Path, folder: Path) -> None:
     commit(folder)
 
 
-def waypost_store(work: Path, size: int, other_files: int = 0) -> Path:
+def waypost_store(
+    work: Path, size: int, other_files: int = 0, dead_ends: int | None = None
+) -> Path:
+    """One record in ten is a dead end, up to `dead_ends`."""
+
     def build(folder: Path) -> None:
         for number in range(other_files):
             file = folder / f"lib/p{number % 50}/m{number % 2500}/f{number}.py"
@@ -67,12 +71,15 @@ def waypost_store(work: Path, size: int, other_files: int = 0) -> Path:
         check_out_flask(work, folder)
         run([WAYPOST, "init", "--no-mine"], folder)
         project = Project.open(folder)
-        by_file = sorted(corpus.notes(flask(work), size), key=lambda note: note.path)
+        notes = corpus.notes(flask(work), size)
+        surplus = set([note.id for note in notes if note.kind == "deadend"][dead_ends or size :])
+        notes = [note._replace(kind="risk") if note.id in surplus else note for note in notes]
+        by_file = sorted(notes, key=lambda note: note.path)
         records = [_record(note, project) for note in by_file]  # capturing is quickest that way
         project.editor.add_many(records, "added", project.progress)
         commit(folder)
 
-    return once(work / f"waypost-{size}-{other_files}", build)
+    return once(work / f"waypost-{size}-{other_files}-{dead_ends}", build)
 
 
 def _record(note: corpus.Note, project: Project) -> Record:
@@ -93,3 +100,11 @@ def edit_event(
     edit = {"file_path": str(root / path), "old_string": old, "new_string": new}
     event = {"session_id": conversation, "hook_event_name": "PreToolUse", "cwd": str(root)}
     return json.dumps({**event, "tool_name": "Edit", "tool_input": edit, "tool_use_id": "t1"})
+
+
+def tool_event(root: Path, conversation: str, tool: str, **given: str) -> str:
+    """Claude Code's payload after a tool has run."""
+    event = {"session_id": conversation, "hook_event_name": "PostToolUse", "cwd": str(root)}
+    result = {"stdout": "12 passed in 0.4s", "stderr": "", "interrupted": False}
+    call = {"tool_name": tool, "tool_input": given, "tool_response": result, "tool_use_id": "t1"}
+    return json.dumps(event | call)
