@@ -1,7 +1,5 @@
 """An agent's edits: the files that they are about, the text that results, and the lines touched."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -139,7 +137,7 @@ class EditedFile(NamedTuple):
         return [place._replace(path=self.path) for place in found]
 
 
-def edited_files(tree: Worktree, event: HookEvent) -> list[EditedFile]:
+def edited_files(tree: "Worktree", event: HookEvent) -> list[EditedFile]:
     """The files that an event edits, if they are inside the project and not ignored."""
     edits: dict[str, list[Edit]] = {}
     for edit in event.edits:
@@ -149,12 +147,12 @@ def edited_files(tree: Worktree, event: HookEvent) -> list[EditedFile]:
     return [EditedFile(p, edits[given], tree.read(p)) for given, p in paths.items() if p]
 
 
-def read_places(tree: Worktree, event: HookEvent) -> list[Place]:
+def read_places(tree: "Worktree", event: HookEvent) -> list[Place]:
     places = [p._replace(path=_path_of(tree, event, p.path)) for p in event.reads[:_MAX_FILES]]
     return [place for place in places if place.path and os.path.isfile(tree.root / place.path)]
 
 
-def _path_of(tree: Worktree, event: HookEvent, given: str) -> str:
+def _path_of(tree: "Worktree", event: HookEvent, given: str) -> str:
     """The path from the root. Empty for a path that Waypost may not look at."""
     with suppress(InputError):
         path = tree.relative(os.path.join(event.cwd or tree.root, given.replace("\\", "/")))

@@ -1,9 +1,9 @@
 """Results that are costly to compute and safe to lose, shared by one worktree's processes."""
 
 import json
+from _thread import RLock
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from threading import RLock
 from typing import Any, TypeVar, cast
 
 from waypost.errors import StoreError

@@ -6,9 +6,9 @@ from its twin; a changed or hidden key has none, or leaves one behind. That make
 sure as a value is. The values themselves stay as they were, so that the journal keeps its format.
 """
 
-from binascii import crc32
 from collections.abc import Iterator
 from itertools import takewhile, zip_longest
+from zlib import crc32
 
 import lmdb
 

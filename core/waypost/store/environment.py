@@ -1,10 +1,10 @@
 """What one process holds open of a store's file, and for how long."""
 
 import os
+from _thread import RLock
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import RLock
 from typing import ClassVar
 
 import lmdb

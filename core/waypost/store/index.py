@@ -6,12 +6,12 @@ the same bytes whatever the order in which it was built, and a key stays good ac
 
 import json
 import os
+from _thread import RLock
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from threading import RLock
 from typing import Any, NamedTuple
 
 import lmdb

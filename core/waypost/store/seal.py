@@ -5,9 +5,9 @@ a new store, and a bad header does either. The seal notices each of these before
 """
 
 import os
-from binascii import crc32
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 MISSING = "missing"
 TRUNCATED = "truncated"

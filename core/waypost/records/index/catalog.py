@@ -3,9 +3,9 @@
 import json
 import os
 import re
+from _thread import RLock
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from threading import RLock
 
 from waypost.errors import InputError, StoreError, command_hint, did_you_mean
 from waypost.files import UNSTABLE, stamp
