@@ -33,7 +33,7 @@ _VAGUE = token_set("error use get set add make new run")
 # Code is rewritten once this share of a body of the usual number of pieces is gone. A long body
 # must lose more, since a record is about less of it. On the staleness cases a point less catches
 # about 2% more of the outdated records, and of those that hold.
-_REWRITTEN, _USUAL_BODY, _SHORT_BODY, _GROWTH = 0.125, 100, 40, 0.25
+_REWRITTEN, _USUAL_BODY, _SHORT_BODY, _GROWTH = 0.126, 100, 40, 0.25
 # A line that has lost this share of its pieces is another line.
 _LINE_REPLACED = 0.6
 # A word is altered once this share of its uses are. Most words of a function are all over it.
