@@ -22,7 +22,7 @@ MENU: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Read": {
         "why": ("why", "Show why the code at a place is as it is"),
-        "search": ("search", "Find verified records"),
+        "search": ("search", "Find verified records, and the commits that bear on a question"),
         "show": ("show", "Show one record"),
         "list": ("show", "List records in every status"),
         "graph": ("show", "Show how records are linked"),
