@@ -7,6 +7,7 @@ import time
 import pytest
 
 from support.forge import serving
+from support.lsp import PAGES, Editor, span
 from waypost.history.forge.access import ForgeError, api_of
 from waypost.history.forge.tokens import token_for
 from waypost.repo.git.remotes import parse_remote
@@ -189,3 +190,19 @@ def test_each_host_gets_only_its_own_token(shop, monkeypatch, tmp_path):
     hosts = ("api.github.com", "cli.example.org", "git.example.org", "example.org")
     assert [token(f"https://{host}") for host in hosts] == ["public", "from-gh", "from-git", None]
     assert token("http://api.github.com") is None
+
+
+def test_a_passage_is_kept_on_its_line_from_an_editors_why_page(shop, forge):
+    editor = Editor(shop.root, options=PAGES)
+    try:
+        page = editor.page("why", PAY, range=span(4))
+        keeping = [offer for offer in page["offers"] if offer["label"] == "Keep as a record"]
+        record = editor.run(keeping[1])
+        again = editor.command("internal.page", **page["address"])
+    finally:
+        editor.quit()
+
+    assert DESCRIPTION in page["markdown"]
+    assert record["body"].startswith("Why seven?")
+    assert [pin["place"] for pin in record["pins"]] == [f"{PAY}:4"]
+    assert [offer["label"] for offer in again["offers"]].count("Keep as a record") == 1
