@@ -96,7 +96,7 @@ class Draft:
         self._stamp, data, self.way_out = stamp(self.file), self._read(), None
         subject, seen = self._recalled()
         if despite:
-            subject.let_go(project, despite, unsaved)
+            subject.let_go(project, despite, self._here(), unsaved)
         try:
             targets.require(project, subject.target)
             said = self._save(project, subject, seen, decode_exactly(data, "The draft"), unsaved)
@@ -122,7 +122,7 @@ class Draft:
             self._remember(subject, subject.text(project))
 
     def _way_out(self, subject: Subject, code: str) -> Offer | None:
-        branch = targets.current_branch(self.session.layout)
+        branch = self._here().branch
         if isinstance(subject, TaskSubject):
             label = f"Start it as a new task on {branch}"
         else:
@@ -132,6 +132,9 @@ class Draft:
         given = {"uri": self.file.as_uri(), "despite": code, "branch": branch}
         has_gone = code in (targets.OTHER_BRANCH, targets.TASK_GONE, targets.CODE_GONE)
         return Offer(label, "internal.storeDraft", given) if has_gone else None
+
+    def _here(self) -> targets.Target:
+        return targets.Target(targets.current_branch(self.session.layout))
 
     def _remember(self, subject: Subject, stored: str | None) -> None:
         if isinstance(subject, TaskSubject):
@@ -146,7 +149,7 @@ class Draft:
             found = _json.loads(read_regular(self._target, limits.SOURCE_BYTES) or b"", _Remembered)
             if subject := found.record or found.task:
                 return subject, found.seen
-        here = targets.Target(targets.current_branch(self.session.layout))
+        here = self._here()
         if re.match("task-|new-checklist-", self.file.stem):
             return TaskSubject(here), None
         what, _, id = unquote(self.file.stem).partition("-")

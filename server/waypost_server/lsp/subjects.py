@@ -39,10 +39,10 @@ class RecordSubject:
         self.pins = named
         return f"{verb} {called(view.record)}. {note}".strip()
 
-    def let_go(self, project: Project, of: str, unsaved: Unsaved) -> None:
+    def let_go(self, project: Project, of: str, here: Target, unsaved: Unsaved) -> None:
         """Do without the part of the target that a refusal with this code was about."""
         if of == targets.OTHER_BRANCH:
-            self.target = Target(targets.current_branch(project.layout))
+            self.target = here
         else:
             pins = self.pins.items()
             self.pins = {at: recording.code_or_file(project, pin, unsaved) for at, pin in pins}
@@ -66,9 +66,9 @@ class TaskSubject:
         self.target = self.target.on(task)
         return f'{"Updated" if key else "Started"} the task "{task.title}".'
 
-    def let_go(self, project: Project, of: str, unsaved: Unsaved) -> None:
+    def let_go(self, project: Project, of: str, here: Target, unsaved: Unsaved) -> None:
         """It becomes a new task, so that it overwrites none."""
-        self.target = Target(targets.current_branch(project.layout))
+        self.target = here
 
 
 Subject = RecordSubject | TaskSubject
