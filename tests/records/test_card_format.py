@@ -3,7 +3,7 @@ import random
 import pytest
 
 from waypost.errors import InputError
-from waypost.records.card import reader, validate
+from waypost.records.card import frontmatter, reader, validate
 from waypost.records.card.frontmatter import Malformed
 from waypost.records.card.writer import render
 from waypost.values.pin import Pin, Place, parse_place
@@ -166,3 +166,38 @@ def test_a_place_is_refused_or_reads_back_from_its_own_text(rounds):
             assert error.code == "bad-place"
     assert places
     assert [place for place in places if parse_place(str(place)) != place] == []
+
+
+def test_simple_fields_are_read_just_as_yaml_reads_them(rounds):
+    chance = random.Random(5)
+    signs = [*" :#-,[]{}'\"\\&*!|>%@`?.~=\t\r\n\0\x7f\x85\xa0\u2028\ufeff\ud800é😀", ": ", "\n  - "]
+
+    def word():
+        return chance.choice(["a", "no", "1", "é", "src/a.py", "x_y-z"])
+
+    def text():
+        return chance.choice(
+            [word(), f"{word()} {word()}", "a.py::B.c", ".ci/run:1-2", "f(a, [b])"]
+        )
+
+    def field(key):
+        shapes = [f" {text()}", f"\n  - {text()}" * 2, f" [{word()}, {word()}]", " {type: agent}"]
+        return f"{key}:{chance.choice(shapes)}\n"
+
+    simple = 0
+    for _ in range(rounds(20_000)):
+        keys = chance.choices(["title", "at", "tags", "on-merge", "origin", "when", "x"], k=3)
+        head = "\n" * chance.randrange(3) + "".join(map(field, keys))
+        for _ in range(chance.randrange(3)):
+            at = chance.randrange(len(head))
+            head = head[:at] + chance.choice(signs) + head[at + chance.randrange(2) :]
+        if found := frontmatter.simple_fields(head):
+            simple += 1
+            assert found == frontmatter.parsed_fields(head, reader.PROSE), head
+    assert simple > rounds(20_000) / 5
+
+
+def test_a_usual_card_is_written_in_simple_fields():
+    pins = (Pin(Place("src/pay.py", "Gateway.charge"), "p1 0e96f15b74a4ca 1-9.abc AgA/+"),)
+    record = Record("a", "risk", "It's slow", tags=("a", "b"), pins=pins, origin=Origin("agent"))
+    assert frontmatter.simple_fields(frontmatter.split(render(record))[0])

@@ -23,6 +23,16 @@ _QUOTE = "Quote a value that holds `: ` or starts with punctuation."
 _NOT_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 
 
+# A field in the shapes that Waypost writes, with nothing in it that YAML gives a meaning to.
+_TEXT = r"\.?\w[^\n:]*+(?::++[^\n :][^\n:]*+)*+(?<! )"
+_WORD = r"\w[\w./-]{0,99}+"
+_SIMPLE_FIELD = re.compile(
+    rf"^(([a-z][a-z-]{{0,39}}+):(?: ({_TEXT})|(?:\n  - {_TEXT})++"
+    rf"| \[{_WORD}(?:, {_WORD})*+\]| \{{[a-z]{{1,40}}: {_WORD}\}}))\n",
+    re.M,
+)
+
+
 class Malformed(Exception):
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
@@ -70,10 +80,40 @@ def split(text: str) -> tuple[str, str]:
 
 def fields(head: str, prose: Container[str] = ()) -> list[Field]:
     """Under the keys in `prose`, `Fix #12` is whole. YAML would read `Fix` and a comment."""
+    return simple_fields(head) or parsed_fields(head, prose)
+
+
+def parsed_fields(head: str, prose: Container[str] = ()) -> list[Field]:
     try:
         return list(_Parser(head, prose).fields())
     except yaml.YAMLError as error:
         raise _explained(error, head) from None
+
+
+def simple_fields(head: str) -> list[Field] | None:
+    """What `parsed_fields` gives, in a third of the time. None unless every field is simple."""
+    if "#" in head or not head.replace("\n", "").isprintable():
+        return None
+    found: dict[str, Field] = {}
+    line = len(head) - len(head.lstrip("\n")) + 1
+    for written, key, text in _SIMPLE_FIELD.findall(head):
+        node = Node(text, line, line) if text else _simple_collection(written, line)
+        found.setdefault(key, Field(key, node.value, line, written, node))
+        line = node.last_line + 1
+    is_whole = head.lstrip("\n") == "\n".join([field.written for field in found.values()]) + "\n"
+    return list(found.values()) if is_whole else None
+
+
+def _simple_collection(written: str, line: int) -> Node:
+    if texts := written.split("\n  - ")[1:]:
+        items = tuple([Node(text, at, at) for at, text in enumerate(texts, line + 1)])
+        return Node(texts, line + 1, line + len(texts), "", "-", items)
+    inside = written.partition(" ")[2][1:-1]
+    if written.endswith("}"):
+        key, _, word = inside.partition(": ")
+        return Node({key: word}, line, line, "", "{")
+    words = inside.split(", ")
+    return Node(words, line, line, "", "[", tuple([Node(word, line, line) for word in words]))
 
 
 def scalar(text: str, *, in_brackets: bool = False) -> str:

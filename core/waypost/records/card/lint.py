@@ -57,7 +57,8 @@ def about_fields(
             cause = f'No status "{field.value}", so merging does nothing.'
             yield LintWarning(field.line, f'{cause} Did you mean "{meant}"?')
         for node in field.node.items or [field.node]:
-            if message := _misread(key, node, field.node.style, is_prose=key in prose):
+            may_mislead = node.comment or node.style or field.node.style == "["
+            if may_mislead and (message := _misread(key, node, field.node.style, key in prose)):
                 yield LintWarning(node.line, message)
 
 
@@ -79,7 +80,7 @@ def nearest(word: str, names: tuple[str, ...]) -> str | None:
     return name if slips <= allowed else None
 
 
-def _misread(key: str, node: Node, within: str, *, is_prose: bool) -> str | None:
+def _misread(key: str, node: Node, within: str, is_prose: bool) -> str | None:
     if not isinstance(node.value, str):
         return None
     comment = node.comment.strip()
