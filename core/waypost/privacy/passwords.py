@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from waypost.privacy.token_formats import LONG_VALUE, NAME_PART, Found, is_opaque, without_terms
 
@@ -109,6 +110,7 @@ def assigned(text: str, words_are_text: bool) -> Iterator[Found]:
                 at = found.end()
 
 
+@lru_cache(maxsize=1024)
 def _named(name: str) -> str | None:
     """What a variable of this name holds, if that is a secret."""
     words = [word.lower() for word in re.findall(NAME_PART, name) if word.isalpha()]

@@ -1,6 +1,7 @@
 """Redacting secrets: from new input before it is stored, and from everything that is shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 REDACTED = "[REDACTED]"
@@ -21,7 +22,7 @@ class Secret(NamedTuple):
 
 def redact(text: str) -> str:
     """Replace each token, private key and password with a marker. Idempotent."""
-    return _replaced(text, secrets_in(text), lambda _: REDACTED)
+    return _replaced(text, found, lambda _: REDACTED) if (found := secrets_in(text)) else text
 
 
 def redact_file(path: str, text: str) -> str:
@@ -44,7 +45,7 @@ def _replaced(text: str, secrets: list[Secret], marker: Callable[[str], str]) ->
 def secrets_in(text: str, *, words_are_text: bool = False) -> list[Secret]:
     """In order. Of those that overlap, the first to start names them all."""
     merged: list[Secret] = []
-    for secret in sorted(_found(text, words_are_text), key=lambda secret: secret.start):
+    for secret in map(Secret._make, sorted(_found(text, words_are_text), key=itemgetter(0))):
         if merged and secret.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(secret.end, merged[-1].end))
         else:
@@ -52,17 +53,26 @@ def secrets_in(text: str, *, words_are_text: bool = False) -> list[Secret]:
     return merged
 
 
-def _found(text: str, words_are_text: bool) -> Iterator[Secret]:
+def _found(text: str, words_are_text: bool) -> list[tuple[int, int, str]]:
+    found: list[tuple[int, int, str]] = []
     lowered = text.lower()
     if max(map(len, text.split()), default=0) >= _SHORTEST_TOKEN:
         from waypost.privacy.token_formats import tokens_in
 
-        yield from map(Secret._make, tokens_in(text))
-    if any(hint in lowered for hint in _SYNTAX_HINTS):
+        found += tokens_in(text)
+    if _has_any(lowered, _SYNTAX_HINTS):
         from waypost.privacy.passwords import in_known_syntax
 
-        yield from map(Secret._make, in_known_syntax(text, lowered))
-    if any(hint in lowered for hint in _NAME_HINTS):
+        found += in_known_syntax(text, lowered)
+    if _has_any(lowered, _NAME_HINTS):
         from waypost.privacy.passwords import assigned
 
-        yield from map(Secret._make, assigned(text, words_are_text))
+        found += assigned(text, words_are_text)
+    return found
+
+
+def _has_any(text: str, hints: tuple[str, ...]) -> bool:
+    for hint in hints:  # noqa: SIM110 (`any` takes twice as long)
+        if hint in text:
+            return True
+    return False

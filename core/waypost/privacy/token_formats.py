@@ -65,8 +65,8 @@ _LONGEST_WORD = 20
 
 
 def tokens_in(text: str) -> Iterator[Found]:
-    for prefix, what in _KINDS.items():
-        end = 0
+    for prefix in [p for p in _KINDS if p[0] in text and p in text]:  # a letter is found faster
+        what, end = _KINDS[prefix], 0
         while (start := text.find(prefix, end)) >= 0:
             end = start + len(prefix)
             before = text[start - 1 : start]
