@@ -28,6 +28,9 @@ IN_USE = (5, 32)  # Windows' errors for a file that is open: access denied, and 
 _IN_USE_SECONDS = 2.0
 
 _SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
+_READ_FLAGS = os.O_RDONLY | sum(
+    getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY")
+)
 
 
 def stamp_of(status: os.stat_result) -> int:
@@ -67,11 +70,8 @@ def stable_stamp(path: str | Path, read_ns_ago: int = 0) -> int:
 
 def read_regular(path: str | Path, limit: int) -> bytes | None:
     """Up to `limit + 1` bytes of an ordinary file. None for a link, a pipe or no file at all."""
-    flags = os.O_RDONLY
-    for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
-        flags |= getattr(os, name, 0)
     try:
-        descriptor = os.open(path, flags)
+        descriptor = os.open(path, _READ_FLAGS)
     except (OSError, ValueError):
         return None
     try:

@@ -36,7 +36,8 @@ def search_terms(entry: Entry) -> dict[str, int]:
     weights = word_weights(heading(record), text, names)
     for word in words(" ".join(record.when)):
         weights[word] = max(weights.get(word, 0), _IN_PHRASE)
-    terms = {WORD + word: weight for word, weight in weights.items()} | {BORN: _age(record.created)}
+    terms = {WORD + word: weight for word, weight in weights.items()}
+    terms[BORN] = _age(record.created)
     return terms | {PROPOSED: 1} if entry.is_proposed else terms
 
 

@@ -66,6 +66,10 @@ class Locator:
             followed |= {pin: placed for pin, placed in found if placed.path}
         return [followed[pin] for pin in pins]
 
+    def saved_blob(self, path: str) -> str:
+        """What the anchor of a pin made on the file as it is now would have."""
+        return self._files[path].blob
+
     def refresh_moved_pins(
         self,
         paths: Iterable[str],

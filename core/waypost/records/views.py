@@ -220,7 +220,14 @@ class Views:
         return shown
 
     def _pins_at(self, path: str) -> list[Pin]:
-        entries = self._catalog.pinned_to([path])
+        """Those that may have moved. One that was made on the file as it is now has not."""
+        with self._catalog.reading() as index:
+            keys = set(index.postings(schema.PATH + path).keys)
+            by_blob = dict(index.postings_under(schema.blobs_of(path)))
+        if by_blob and not self._tree.ignore.ignores(path):
+            blob = self._locator.saved_blob(path)
+            keys.difference_update(by_blob[blob].keys if blob and blob in by_blob else ())
+        entries = sorted(self._catalog.entries(keys), key=lambda entry: entry.record.id)
         entries = self._worth_placing(entries, search=not self._tree.exists(path))
         return [pin for entry in entries for pin in entry.record.pins if pin.place.path == path]
 

@@ -28,6 +28,7 @@ _DOCUMENTS, _POSTINGS, _NOTES = b"d", b"t", b"n"
 _REVISION = b"r"
 _TERM_BYTES = 500
 _KEY_BYTES = 8
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class Postings(NamedTuple):
@@ -51,7 +52,8 @@ class Reader:
         self._table = table
 
     def document(self, key: int) -> Any:
-        return json.loads(self._table.get(_DOCUMENTS + key.to_bytes(_KEY_BYTES)) or b"null")
+        stored = self._table.get(_DOCUMENTS + key.to_bytes(_KEY_BYTES))
+        return json.loads(stored.decode()) if stored else None
 
     def postings(self, term: str) -> Postings:
         return _unpack(self._table.get(_term_key(term)) or b"")
@@ -92,20 +94,19 @@ class IndexUpdate:
         self.notes: dict[str, bytes] = {}
         self._documents: dict[int, bytes | None] = {}
         self._removed: dict[str, list[int]] = defaultdict(list)
-        self._added: dict[str, bytearray] = defaultdict(bytearray)  # a key, a weight, a key, …
+        self._added: dict[str, list[int]] = defaultdict(list)  # a key, a weight, a key, …
 
     def replace(self, key: int, document: object, old: Terms, new: Terms) -> None:
         """A document of None removes the old one."""
-        encoded = None if document is None else json.dumps(document, separators=(",", ":")).encode()
-        self._documents[key] = encoded
+        self._documents[key] = None if document is None else _ENCODER.encode(document).encode()
         for term, weight in old.items():
             if new.get(term) != weight:
                 self._removed[term].append(key)
         changed = {t: weight for t, weight in new.items() if old.get(t) != weight} if old else new
-        added, packed = self._added, array("Q", [key]).tobytes()
+        added = self._added
         for term, weight in changed.items():
             postings = added[term]
-            postings += packed
+            postings.append(key)
             postings.append(weight)
 
     def write(self, table: Table) -> None:
@@ -119,12 +120,10 @@ class IndexUpdate:
             table.put(key, packed) if packed else table.delete(key)
 
     def _merged(self, term: str, stored: bytes | None) -> bytes:
-        packed = bytearray(self._added.get(term, b""))
-        added_weights = packed[_KEY_BYTES :: _KEY_BYTES + 1]
-        del packed[_KEY_BYTES :: _KEY_BYTES + 1]
+        added = self._added.get(term, [])
+        added_keys, added_weights = array("Q", added[::2]), bytes(added[1::2])
         if not stored:
-            return bytes(packed + added_weights)
-        added_keys = array("Q", packed)
+            return added_keys.tobytes() + added_weights
         known = _unpack(stored)
         keys, weights = array("Q", known.keys), bytearray(known.weights)
         for key in (*self._removed.get(term, ()), *added_keys):

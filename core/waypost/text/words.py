@@ -1,8 +1,7 @@
 """Text as the words that search matches: split, folded and stemmed. Records and queries alike."""
 
 import re
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache
 from typing import Any
 
 from waypost.privacy.token_formats import NAME_PART
@@ -20,6 +19,7 @@ _UNSTROKED = str.maketrans("łŁøØđĐðÐħĦŧŦ\u0131", "lLoOdDdDhHtTi") | 
 # The vowel signs of India's scripts are part of a word, though `\w` leaves them out.
 _NAME = r"\w[\w\u0900-\u0963\u0970-\u0dff]*(?:\+\+|#(?!\w)|(?:\.\w+)*)"
 _LONGEST_WORD = 60
+_REMEMBERED_CHUNKS = 30_000
 
 _STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by can
@@ -28,6 +28,18 @@ _STOP_WORDS = frozenset(
     them then there these they this those to too up us ve very was we were what when where which
     while who why will with would you your""".split()  # noqa: SIM905
 )
+
+
+class _Chunks(dict[str, tuple[str, ...]]):
+    """The words in what stands between two spaces. `lru_cache` takes half as long again."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(self) >= _REMEMBERED_CHUNKS:
+            self.clear()
+        return self.setdefault(chunk, _words_in(chunk))
+
+
+_chunks = _Chunks()
 
 
 def words(text: str) -> list[str]:
@@ -42,7 +54,8 @@ def words(text: str) -> list[str]:
                 found += [run[at : at + size] for at in range(max(len(run) - size + 1, 1))]
         apart = unicodedata.normalize("NFD", re.sub(f"[{UNSPACED}]+", " ", text))
         text = unicodedata.normalize("NFC", re.sub(_MARKS, "", apart)).translate(_UNSTROKED)
-    found += chain.from_iterable(map(_words_in, text.split()))
+    for chunk in text.split():
+        found += _chunks[chunk]
     return found
 
 
@@ -62,7 +75,6 @@ def spellings(text: str) -> dict[str, str]:
     return {word: written.get(word, word) for word in words(text)}
 
 
-@lru_cache(maxsize=30_000)
 def _words_in(chunk: str) -> tuple[str, ...]:
     if chunk.isalpha() and chunk.islower() and chunk.isascii() and len(chunk) <= _LONGEST_WORD:
         return () if chunk in _STOP_WORDS else (_stemmer().stemWord(chunk),)  # most of any prose

@@ -1,6 +1,7 @@
 """The cards' folder: listing its files, and reading one into a record or a problem."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -59,8 +60,14 @@ def id_of(name: str) -> str:
 
 
 def read_card(root: Path, name: str) -> CardFile:
-    path = f"{CARDS}/{name}"
-    return parse_card(path, read_regular(os.path.join(root, path), limits.CARD_BYTES))
+    return read_cards(root, [name])[0]
+
+
+def read_cards(root: Path, names: Iterable[str]) -> list[CardFile]:
+    """All are read before any is parsed, which is quicker than by turns."""
+    folder = os.path.join(root, CARDS, "")
+    read = [(name, read_regular(folder + name, limits.CARD_BYTES)) for name in names]
+    return [parse_card(f"{CARDS}/{name}", data) for name, data in read]
 
 
 def parse_card(path: str, data: bytes | None) -> CardFile:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from waypost.files import stable_stamp, stamps_in
 from waypost.layout import CARDS, card_id
+from waypost.pins.anchor.header import read_anchor
 from waypost.records.card import files
 from waypost.records.index import authority, from_git, schema, ties
 from waypost.records.index.freshness import (
@@ -28,7 +29,7 @@ from waypost.store.chain import Event, Head
 from waypost.store.index import IndexUpdate, Terms, key_of
 from waypost.values.record import Authority, Entry, Kind, Problem, Record, Status
 
-_BATCH = 500
+_BATCH = 200
 # Indexing takes about 9 KB a record, and a child process a tenth of a second to start.
 _WORTH_A_PROCESS = 2_000
 
@@ -94,13 +95,11 @@ class Indexer:
 
     def _changed_cards(self, names: list[str]) -> dict[str, int]:
         folder = self._in.root / CARDS
-        stamps = dict(zip(names, stamps_in(folder, names), strict=True))
-        for name in self._known.keys() | stamps.keys():
-            if self._known.get(name) != stamps.get(name):
-                self._dirty.add(files.id_of(name))
-                if name in stamps:
-                    stamps[name] = stable_stamp(os.path.join(folder, name))
-        return stamps
+        old = [name for name in names if name in self._known]
+        now = zip(old, stamps_in(folder, old), strict=True)
+        same = {name: found for name, found in now if found == self._known[name]}
+        self._dirty.update(map(files.id_of, (self._known.keys() | names) - same.keys()))
+        return {name: same.get(name) or stable_stamp(f"{folder}/{name}") for name in names}
 
     def _changed_sources(self) -> tuple[tuple[tuple[str, int], ...], dict[str, Record]]:
         documents = json.loads(self._sources_note or b"[]")
@@ -166,19 +165,19 @@ class Indexer:
         order = sorted((key_of(id), id) for id in self._dirty)
         for start in range(0, len(order), _BATCH):
             self._in.progress("Indexing records", start, len(order))
-            batch = order[start : start + _BATCH]
-            with self._in.store.reading() as index:
-                documents = [index.document(key) for key, _ in batch]
-            read = {id: self._entry(id, names.get(id, []), sources.get(id)) for _, id in batch}
-            entries = self._merges.applied(read)
-            for (key, id), document in zip(batch, documents, strict=True):
-                old = schema.entry_from(document[0]) if document else None
-                card = (names[id][-1], stamps[names[id][-1]]) if id in names else None
-                self._replace(key, old, entries[id], card)
+            keys = {id: key for key, id in order[start : start + _BATCH]}
+            cards = {id: names[id][-1] for id in keys if id in names}
+            read = dict(zip(cards, files.read_cards(self._in.root, cards.values()), strict=True))
+            entries = {
+                id: self._entry(id, names.get(id, []), read.get(id), sources.get(id)) for id in keys
+            }
+            stamped = {id: (name, stamps[name]) for id, name in cards.items()}
+            self._replace(keys, self._merges.applied(entries), stamped)
         self._in.progress("Indexing records", len(order), len(order))
 
-    def _entry(self, id: str, names: list[str], source: Record | None) -> Entry | None:
-        file = files.read_card(self._in.root, names[-1]) if names else None
+    def _entry(
+        self, id: str, names: list[str], file: files.CardFile | None, source: Record | None
+    ) -> Entry | None:
         if file is None and id in self._left_out_paths:
             file = from_git.read_left_out(self._left_out, self._left_out_paths[id])
         self._guards.difference_update(names)
@@ -215,26 +214,41 @@ class Indexer:
         return self._in.journal.latest(authority.subject(id)) if self._in.journal else None
 
     def _replace(
-        self, key: int, old: Entry | None, new: Entry | None, card: tuple[str, int] | None
+        self, keys: dict[str, int], new: dict[str, Entry | None], cards: dict[str, tuple[str, int]]
     ) -> None:
-        same = old == new
-        self._changed |= not same
-        old_terms, new_terms = ({}, {}) if same else (self._terms(old), self._terms(new))
-        self._update.replace(key, new and (new, card), old_terms, new_terms)
+        """Each step takes the whole batch, so that its tables stay in the processor's cache."""
+        with self._in.store.reading() as index:
+            documents = {id: index.document(key) for id, key in keys.items()}
+        old = {id: found and schema.entry_from(found[0]) for id, found in documents.items()}
+        changed = [id for id in keys if old[id] != new[id]]
+        self._changed |= bool(changed)
+        before, after = (self._terms(filter(None, map(side.get, changed))) for side in (old, new))
+        for id, key in keys.items():
+            document = new[id] and (new[id], cards.get(id))
+            self._update.replace(key, document, before.get(id, {}), after.get(id, {}))
 
-    def _terms(self, entry: Entry | None) -> Terms:
-        if entry is None:
-            return {}
-        terms = schema.terms_of(entry)
-        for describe in self._describers:
-            terms.update(describe(entry))
-        return terms
+    def _terms(self, entries: Iterable[Entry]) -> dict[str, dict[str, int]]:
+        """By id."""
+        found = [(entry, schema.terms_of(entry)) for entry in entries]
+        for describe in self._describers if found else ():
+            for entry, terms in found:
+                terms.update(describe(entry))
+        return {entry.record.id: terms for entry, terms in found}
 
     @cached_property
     def _describers(self) -> list[Callable[[Entry], Terms]]:
-        return list(self._in.describers())
+        return [_blob_terms, *self._in.describers()]
 
     def _report(self, owner: str, problems: Iterable[Problem]) -> None:
         self._problems.pop(owner, None)
         if found := list(problems):
             self._problems[owner] = found
+
+
+def _blob_terms(entry: Entry) -> Terms:
+    blobs: dict[str, str] = {}
+    for pin in entry.record.pins:
+        anchor = None if pin.place.is_whole_file else read_anchor(pin)
+        is_alike = anchor and blobs.get(pin.place.path, anchor.blob) == anchor.blob
+        blobs[pin.place.path] = anchor.blob if anchor and is_alike else ""
+    return {schema.blobs_of(path) + blob: 1 for path, blob in blobs.items() if blob}

@@ -12,10 +12,11 @@ from waypost.values.record import Entry, Record
 ID, ALIAS, KIND, STATUS, AUTHORITY = "i:", "a:", "k:", "s:", "h:"
 PATH, SCOPE, LINK_TO, TITLE_WORD = "p:", "g:", "l:", "t:"
 CITED_AS, NAME_TAIL, NAME_SIGN = "c:", "ct:", "cs:"
+PINNED_BLOB = "pb:"
 ACTIVE = "active"
 
 # Raise this when the terms made from an entry change. A change of fields needs nothing.
-_TERMS_VERSION = 8
+_TERMS_VERSION = 9
 FORMAT = f"{_TERMS_VERSION}-{digest(shape_of(Entry), 4).hex()}"
 
 
@@ -39,6 +40,11 @@ def terms_of(entry: Entry) -> dict[str, int]:
     terms += [LINK_TO + link.target for link in record.links]
     terms += [TITLE_WORD + word for word in plain_words(record.title)]
     return dict.fromkeys(terms, 1)
+
+
+def blobs_of(path: str) -> str:
+    """Before a blob: the term of the records whose pins in the file were all made on that blob."""
+    return f"{PINNED_BLOB}{path}\0"
 
 
 def plain_words(text: str) -> list[str]:
