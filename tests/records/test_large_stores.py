@@ -1,6 +1,7 @@
 """An answer does not depend on how many cards there are, or on how they are filed."""
 
 import random
+import shutil
 import string
 
 from support.repo import wait_for
@@ -29,11 +30,29 @@ def test_the_same_near_duplicates_are_listed_in_a_large_store(repo):
     repo.card("e", "kind: decision\ntitle: Never retry with the same idempotency key")
 
     def pairs():
-        return [(item.twin.id, item.view.record.id) for item in inbox(repo.open()).duplicates]
+        return [(item.twin, item.view.record.id) for item in inbox(repo.open()).duplicates]
 
     assert pairs() == [("a", "b"), ("c", "d")]
     crowd(repo)
-    assert pairs() == [("a", "b"), ("c", "d")]
+    assert pairs() == pairs() == [("a", "b"), ("c", "d")]
+    repo.card("b", "kind: decision\ntitle: Give up after three tries")
+    assert pairs() == [("c", "d")]
+
+
+def test_a_moved_pin_is_found_beside_pins_that_were_made_on_the_file_as_it_is(repo):
+    charge = "def charge(card):\n    key = card.key\n    return gateway.post(card, key=key)\n"
+    refund = "def refund(order):\n    return bank.settle(order.total)\n"
+    repo.write("pay.py", charge + refund)
+    id = repo.add("decision", "One key for each charge", "--at", "pay.py::charge")
+    repo.commit()
+    repo.write("pay.py", refund)
+    repo.write("cards.py", charge)
+    repo.run("pin", id, "pay.py::refund")
+    repo.add("risk", "Refunds are slow", "--at", "pay.py::refund")
+    shutil.rmtree(repo.open().layout.derived)
+    views = repo.open().views
+    assert views.refresh_moved_pins()
+    assert [view.record.id for view in views.in_file("cards.py", search=False)] == [id]
 
 
 def test_a_dead_end_that_was_edited_in_place_is_seen_without_a_whole_sweep(repo):

@@ -12,7 +12,7 @@ from waypost.privacy.secrets import redact
 from waypost.project import Project
 from waypost.records.card.unshared import ignored_cards
 from waypost.records.graph import ACYCLIC
-from waypost.records.twins import duplicate_pairs
+from waypost.records.twins import twins
 from waypost.repo.git.command import INCOMPLETE, PARTIAL_CLONE, NotFetched
 from waypost.repo.git.gone import lacks_objects
 from waypost.repo.git.log import is_partial
@@ -61,7 +61,7 @@ def examine(project: Project) -> list[Symptom]:
             for symptom in _links(entry, by_id, project.settings["cards.max_links"])
         ),
         *_cycles(entries),
-        *_duplicates(active),
+        *_duplicates(project),
         *(
             symptom
             for entry in active
@@ -124,9 +124,8 @@ def _cycles(entries: Sequence[Entry]) -> Iterator[Symptom]:
             yield Symptom("cycle", message, id=route[0])
 
 
-def _duplicates(active: Sequence[Entry]) -> Iterator[Symptom]:
-    for old, new in duplicate_pairs(entry for entry in active if entry.is_lasting):
-        one, other = old.record.id, new.record.id
+def _duplicates(project: Project) -> Iterator[Symptom]:
+    for other, one in twins(project.catalog, project.cache).items():
         advice = f"If so, merge them: `waypost supersede {other} --by {one}`."
         yield Symptom("duplicate", f"{one} and {other} seem to say the same. {advice}", id=other)
 

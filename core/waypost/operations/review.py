@@ -1,6 +1,6 @@
 """The inbox, and the evidence by which a person judges a record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from waypost.operations.base import operation
@@ -23,14 +23,17 @@ class Inbox(NamedTuple):
     changes: dict[str, list[str]]  # by id, if they were asked for
 
     def to_json(self) -> dict[str, Any]:
-        return {"records": list(map(self._item_json, self.items + self.duplicates))}
+        return {"records": list(self.each_json())}
+
+    def each_json(self) -> Iterator[dict[str, Any]]:
+        return map(self._item_json, self.items + self.duplicates)
 
     def _item_json(self, item: InboxItem) -> dict[str, Any]:
         return record_json(item.view) | {
             "reasons": list(item.reasons),
             "changes": self.changes.get(item.view.record.id, []),
             "on_this_branch": item.on_this_branch,
-            "twin": item.twin and item.twin.id,
+            "twin": item.twin,
         }
 
 
@@ -41,7 +44,8 @@ def inbox(project: Project, *, with_changes: bool = False) -> Inbox:
     items = review.inbox(project.catalog, project.views, project.tree, is_from_here)
     views = [item.view for item in items if with_changes]
     changes = {view.record.id: code_changes(project, view) for view in views}
-    return Inbox(items, review.near_duplicates(project.catalog, project.views), changes)
+    duplicates = review.near_duplicates(project.catalog, project.views, project.cache)
+    return Inbox(items, duplicates, changes)
 
 
 def code_changes(project: Project, view: View, *, code_only: bool = False) -> list[str]:

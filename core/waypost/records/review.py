@@ -7,10 +7,11 @@ from waypost.pins.locator import Locator
 from waypost.present.proposals import standing
 from waypost.records.index import schema
 from waypost.records.index.catalog import Catalog
-from waypost.records.twins import duplicate_pairs
+from waypost.records.twins import twins
 from waypost.records.views import Views
 from waypost.repo.changed import branch_paths
 from waypost.repo.worktree import Worktree
+from waypost.store.cache import Cache
 from waypost.values.pin import PinState
 from waypost.values.record import (
     Authority,
@@ -54,16 +55,23 @@ def inbox(
     return sorted(items, key=lambda i: (_ORDER.index(i.view.priority), not i.on_this_branch))
 
 
-def near_duplicates(catalog: Catalog, views: Views) -> list[InboxItem]:
+def near_duplicates(catalog: Catalog, views: Views, cache: Cache) -> list[InboxItem]:
     """Verified records that repeat an older one. They raise no flag, and count in no badge."""
-    pairs = duplicate_pairs(e for e in catalog.having(schema.ACTIVE) if e.is_lasting)
-    return [
-        InboxItem(
-            view, (f'it seems to repeat {old.record.id}, "{old.record.title}"',), False, old.record
-        )
-        for (old, _), view in zip(pairs, views.of(new for _, new in pairs), strict=True)
-        if not view.flags and view.entry.authority != Authority.SOURCE
+    older = twins(catalog, cache)
+    reasons = {
+        entry.record.id: (f'it seems to repeat {entry.record.id}, "{entry.record.title}"',)
+        for batch in catalog.batches(set(older.values()))
+        for entry in batch
+    }
+    items = [
+        InboxItem(view, reasons[twin], False, twin)
+        for batch in catalog.batches(older)
+        for view in views.of(batch)
+        if (twin := older[view.record.id]) in reasons
+        and not view.flags
+        and view.entry.authority != Authority.SOURCE
     ]
+    return sorted(items, key=lambda item: item.view.record.id)
 
 
 def evidence(view: View, locator: Locator, *, code_only: bool = False) -> list[str]:

@@ -1,13 +1,18 @@
 """Records that say the same. Whether two do never depends on how many others there are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from math import ceil
+from sys import intern
 
+from waypost.records.index.catalog import Catalog
 from waypost.records.index.schema import plain_words
 from waypost.records.write import duplicates
+from waypost.store.cache import Cache
+from waypost.values.pin import Pin, Place
 from waypost.values.record import Authority, Entry, Record
+from waypost.version import VERSION
 
 # Titles that read alike share at least this much of their words' beginnings.
 _SAME_STEMS, _STEM_CHARS = 0.65, 4
@@ -15,51 +20,67 @@ _SAME_STEMS, _STEM_CHARS = 0.65, 4
 _SPARE_WORDS = 2
 
 
-def duplicate_pairs(active: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
-    """Each pair with the older first."""
-    first: dict[tuple[str, ...], Entry] = {}
-    claims: dict[object, list[Entry]] = defaultdict(list)
+def twins(catalog: Catalog, cache: Cache) -> dict[str, str]:
+    """For each lasting record that repeats an older one, by id in order, the id of that one."""
+
+    def compute() -> dict[str, str]:
+        entries = (entry for batch in catalog.batches() for entry in batch if entry.is_lasting)
+        aged = sorted((_age(entry), _compared(entry.record)) for entry in entries)
+        return _twins_among([record for _, record in aged])
+
+    return cache.remember("twins", f"{VERSION} {catalog.version}", compute)
+
+
+def _compared(record: Record) -> Record:
+    """Only what is compared, which is half of its size."""
+    pins = tuple(Pin(Place(intern(pin.place.path))) for pin in record.pins)
+    return Record(record.id, record.kind, record.title, record.body, pins=pins, links=record.links)
+
+
+def _twins_among(oldest_first: Iterable[Record]) -> dict[str, str]:
+    first: dict[str, Record] = {}
+    claims: dict[object, list[Record]] = defaultdict(list)
     found = []
-    for entry in sorted(active, key=_age):
-        words = plain_words(entry.record.title)
-        if (twin := first.setdefault(tuple(words), entry)) is entry:
-            claims[duplicates.decisive(words)].append(entry)
+    for record in oldest_first:
+        words = plain_words(record.title)
+        if (twin := first.setdefault(" ".join(words), record)) is record:
+            claims[duplicates.decisive(words)].append(record)
         else:
-            found.append((twin, entry))
-    for entries in claims.values():
-        records = [entry.record for entry in entries]
-        found += [(entries[old], entries[new]) for old, new in _reworded(records)]
-    pairs = {
-        new.record.id: (old, new)
-        for old, new in reversed(found)
-        if not _are_related(old.record, new.record)
-    }
-    return [pairs[id] for id in sorted(pairs)]
+            found.append((twin, record))
+    for records in claims.values():
+        found += [(records[old], records[new]) for old, new in _reworded(records)]
+    older = {new.id: old.id for old, new in reversed(found) if not _are_related(old, new)}
+    return dict(sorted(older.items()))
 
 
 def _reworded(records: Sequence[Record]) -> Iterator[tuple[int, int]]:
     """Pairs of positions, the lower first: like titles, then texts that add next to nothing."""
     if len(records) < 2:
         return
-    titles = [set(plain_words(record.title)) for record in records]
+    titles = [_compact(plain_words(record.title)) for record in records]
 
     def says_the_same(one: int, other: int) -> bool:
         return duplicates.says_the_same(records[one], records[other])
 
     def repeats(one: int, other: int) -> bool:
-        opening = duplicates.opening_words(records[one])
-        return not titles[other].isdisjoint(opening) and says_the_same(one, other)
+        opening = set(duplicates.opening_words(records[one]))
+        return not opening.isdisjoint(titles[other]) and says_the_same(one, other)
 
-    stems = [{word[:_STEM_CHARS] for word in title} for title in titles]
-    yield from _matches(stems, stems, _SAME_STEMS, says_the_same)
+    stems = [_compact(word[:_STEM_CHARS] for word in title) for title in titles]
+    yield from _matches(map(set, stems), stems, _SAME_STEMS, says_the_same)
     said = map(duplicates.words_said, records)
-    known = list(map(duplicates.words_known, records))
+    known = [_compact(duplicates.words_known(record)) for record in records]
     yield from _matches(said, known, duplicates.SAME_WORDS, repeats)
+
+
+def _compact(words: Iterable[str]) -> tuple[str, ...]:
+    """The distinct words, in a tenth of the memory that a set of its own strings would take."""
+    return tuple(set(map(intern, words)))
 
 
 def _matches(
     wanted: Iterable[set[str]],
-    offered: Sequence[set[str]],
+    offered: Sequence[Collection[str]],
     share: float,
     agree: Callable[[int, int], bool],
 ) -> Iterator[tuple[int, int]]:
@@ -76,7 +97,8 @@ def _matches(
         may_lack = len(words) - needed
         rarest = sorted((having[word] for word in words), key=len)[: may_lack + 1 + _SPARE_WORDS]
         for other in _in_enough(rarest, len(rarest) - may_lack):
-            if other != one and len(words & offered[other]) >= needed and agree(one, other):
+            has_enough = other != one and len(words.intersection(offered[other])) >= needed
+            if has_enough and agree(one, other):
                 yield min(one, other), max(one, other)
                 break
 

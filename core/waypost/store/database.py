@@ -83,6 +83,12 @@ class Database:
                 self._environment.close()
                 yield
 
+    def unmap(self) -> None:
+        """Pages that were read count as this process's memory until the file is closed."""
+        with self._environment.turn:
+            if self._environment.table is None:
+                self._environment.close()
+
     def discard(self) -> None:
         with self.alone():
             self._start_over()

@@ -11,7 +11,6 @@ from waypost.values.record import (
     FlagCode,
     Kind,
     Problem,
-    Record,
     Status,
     View,
 )
@@ -21,7 +20,7 @@ class InboxItem(NamedTuple):
     view: View
     reasons: tuple[str, ...]
     on_this_branch: bool
-    twin: Record | None = None  # of a near-duplicate: the older record that says the same
+    twin: str | None = None  # of a near-duplicate: the id of the older record that says the same
 
 
 class Verdict(StrEnum):

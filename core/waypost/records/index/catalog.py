@@ -18,7 +18,7 @@ from waypost.store.index import Reader, key_of
 from waypost.store.lock import HolderSuspended
 from waypost.values.record import Entry, Problem
 
-_BATCH = 1_000
+_BATCH = 250
 
 
 class Catalog:
@@ -124,11 +124,17 @@ class Catalog:
         """Every entry, by id, those whose card is absent included."""
         return [entry for batch in self.batches() for entry in batch]
 
-    def batches(self) -> Iterator[list[Entry]]:
-        """Every entry, in batches: a server never gets back the memory that it once needed."""
-        ids = self.ids()
+    def batches(self, only: Iterable[str] | None = None) -> Iterator[list[Entry]]:
+        """Every entry by id, in batches: a server never gets back the memory that it once needed.
+
+        `only` some come in the order of the store's file, which maps the fewest of its pages.
+        """
+        ids = self.ids() if only is None else sorted(only, key=key_of)
         for start in range(0, len(ids), _BATCH):
-            yield self.get_many(ids[start : start + _BATCH])
+            entries = self.get_many(ids[start : start + _BATCH])
+            if len(ids) > _BATCH and (database := self.inputs.store.database):
+                database.unmap()
+            yield entries
 
     def find(self, reference: str) -> Entry:
         """The entry with this id or alias, or whose id alone starts or ends so.

@@ -111,8 +111,8 @@ def _answers(call: Call, item: InboxItem) -> dict[str, Choice]:
     project, id = call.project, item.view.record.id
     if twin := item.twin:
         return {
-            "m": (f"merge it into {twin.id}", lambda: govern.supersede(project, [id], [twin.id])),
-            "k": ("keep both", lambda: edit.link(project, id, "related", twin.id)),
+            "m": (f"merge it into {twin}", lambda: govern.supersede(project, [id], [twin])),
+            "k": ("keep both", lambda: edit.link(project, id, "related", twin)),
         }
 
     def verify() -> None:
@@ -158,7 +158,7 @@ def _described(call: Call, item: InboxItem, diffs: list[str]) -> Iterator[str]:
 def _commands(item: InboxItem) -> str:
     id, actions = item.view.record.id, allowed_actions(item.view)
     if twin := item.twin:
-        merge, keep = f"supersede {id} --by {twin.id}", f"link {id} related {twin.id}"
+        merge, keep = f"supersede {id} --by {twin}", f"link {id} related {twin}"
         return f"Merge them with `waypost {merge}`, or keep both with `waypost {keep}`."
     if (entry := item.view.entry).is_proposed:
         at_once = f"`waypost verify {id}` accepts it at once."
