@@ -1,7 +1,7 @@
 """The words that cannot show what a text is about: grammar and small talk, in many languages."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from waypost.text.words import UNSPACED, words
 
@@ -37,8 +37,8 @@ _STOP_WORDS_OF_A_LANGUAGE, _SHARE_OF_A_LANGUAGE = 2, 0.2
 
 def content_words(text: str) -> list[str]:
     """The text's distinct words, less filler, numbers and single letters. None in small talk."""
-    filler = _english() | _foreign(text.casefold())
-    found = (word for word in dict.fromkeys(words(text)) if word not in filler)
+    english, foreign = _english(), _foreign(text.casefold())
+    found = (w for w in dict.fromkeys(words(text)) if w not in english and w not in foreign)
     return [word for word in found if not word.isascii() or (len(word) > 1 and not _is_count(word))]
 
 
@@ -52,6 +52,7 @@ def _english() -> frozenset[str]:
     return frozenset(words(_ENGLISH))
 
 
+@lru_cache(maxsize=2)  # one request asks about its query several times
 def _foreign(text: str) -> set[str]:
     spaced = set(re.findall(r"[^\s!-/:-@\[-`{-¿\u2000-\u206f،؟।]+", text))
     if text.isascii() and not spaced.isdisjoint(_SURELY_ENGLISH.split()):

@@ -97,9 +97,7 @@ class Historian:
         from waypost.history.precedents import PrecedentSearch
 
         with self._git(patience) as git:
-            search = PrecedentSearch(
-                git, self._tree, self._layout, self._setup(), patience.deadline
-            )
+            search = PrecedentSearch(git, self._tree, self._layout, self._setup, patience.deadline)
             return search.answer(question, self._progress)
 
     def removed_fixes(

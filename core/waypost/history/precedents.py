@@ -1,9 +1,9 @@
 """One search of the history by words: catch the index up, rank the commits, and quote the best."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+from functools import cache, partial
 
 from waypost.errors import StoreError
 from waypost.history.excerpts import excerpt
@@ -41,13 +41,18 @@ class PrecedentSearch:
     """It never fails, and says what cut it short."""
 
     def __init__(
-        self, git: StoppableGit, tree: Worktree, layout: Layout, setup: Setup, deadline: float
+        self,
+        git: StoppableGit,
+        tree: Worktree,
+        layout: Layout,
+        setup: Callable[[], Setup],
+        deadline: float,
     ) -> None:
         """Indexing ends at git's own deadline, and the rest at this later one."""
         self._git = git
         self._tree = tree
         self._layout = layout
-        self._setup = setup
+        self._setup = cache(setup)  # only a quotation needs it
         self._deadline = deadline
         self._in_memory: MemoryTable | None = None  # where the store cannot be used
         self._logged: dict[str, Logged] = {}
@@ -119,7 +124,7 @@ class PrecedentSearch:
 
     def _quote(self, id: str, match: Match | None, question: Question) -> PastCommit:
         wanted = match.words if match else {}
-        past = quoted(self._git, self._logged[id], None, self._setup.remote, wanted)
+        past = quoted(self._git, self._logged[id], None, self._setup().remote, wanted)
         if not match or wanted.keys() & words(f"{past.subject}\n{past.passage}"):
             return past._replace(passage=past.passage or past.subject)
         # The words may be in what no explanation quotes, such as a test plan.

@@ -126,5 +126,8 @@ class Seal:
 
 
 def _start_of(file: str, size: int) -> bytes:
-    with open(file, "rb", buffering=0) as opened:
-        return opened.read(size)
+    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))  # half the cost of `open`
+    try:
+        return os.read(descriptor, size)
+    finally:
+        os.close(descriptor)

@@ -51,6 +51,9 @@ class Budget(NamedTuple):
         counts_tokens = self.thirds < _UNLIMITED >> 20
         return len(text) - len(refund), _thirds(text) - _thirds(refund) if counts_tokens else 0
 
+    def covers(self, chars: int, thirds: int) -> bool:
+        return chars <= self.chars and thirds <= self.thirds
+
     def spend(self, chars: int, thirds: int) -> "Budget":
         return Budget(self.chars - chars, self.thirds - thirds)
 
@@ -88,7 +91,8 @@ def fit(
     while before != filling.room:  # a piece that is whole at last lets lesser ones grow
         before = filling.room
         for _, number, level in steps:
-            filling.grow([number], level, filling.room)
+            if filling.levels.get(number, -1) == level - 1:
+                filling.grow([number], level, filling.room)
     return {
         number: pieces[number].forms[filling.levels[number]] for number in sorted(filling.levels)
     }
@@ -104,20 +108,16 @@ class _Filling:
     def grow(self, numbers: Iterable[int], level: int, allowance: Budget) -> Budget:
         """Raise each piece from the level below while it fits. Returns what is not spent."""
         for number in numbers:
-            section, _, forms, *_ = self._pieces[number]
+            section, _, forms, _, _ = self._pieces[number]
             if self.levels.get(number, -1) != level - 1 or level >= len(forms):
                 continue
             if level > 1 and self._outgrows_a_better(number, len(forms[level])):
                 continue
             text, refund = self._unpaid[section] + forms[level], forms[level - 1] if level else ""
             chars, thirds = self.room.price(text, refund)
-            if all(
-                chars <= left.chars and thirds <= left.thirds for left in (allowance, self.room)
-            ):
-                allowance, self.room = (
-                    allowance.spend(chars, thirds),
-                    self.room.spend(chars, thirds),
-                )
+            if allowance.covers(chars, thirds) and self.room.covers(chars, thirds):
+                allowance = allowance.spend(chars, thirds)
+                self.room = self.room.spend(chars, thirds)
                 self._unpaid[section], self.levels[number] = "", level
         return allowance
 

@@ -1,5 +1,6 @@
 """`waypost mcp`: the tools and the prompt, on standard input and output, while the client lasts."""
 
+import gc
 import logging
 import os
 import sys
@@ -32,6 +33,7 @@ _TEND = types.Prompt(
 def serve(folder: Path, *, read_only: bool) -> int:
     logging.basicConfig(stream=sys.stderr, level=logging.WARNING)
     client = _Client(folder, read_only=read_only)
+    gc.freeze()  # the SDK's types live for ever, and scanning them for garbage would stall a call
     try:
         anyio.run(_run, client)
     except* BrokenPipeError:

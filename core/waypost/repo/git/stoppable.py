@@ -36,9 +36,9 @@ class StoppableGit(Git):
         self._cancel = cancel or Event()
         self._running: set[subprocess.Popen[bytes]] = set()
         self._finished = Event()
+        self._watcher: Thread | None = None  # started with the first process: most work needs none
 
     def __enter__(self) -> Self:
-        Thread(target=self._watch, name="git deadline", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,6 +84,9 @@ class StoppableGit(Git):
         self, args: Sequence[str], errors: IO[bytes] | None = None
     ) -> Iterator[subprocess.Popen[bytes]]:
         self.check()
+        if self._watcher is None:
+            self._watcher = Thread(target=self._watch, name="git deadline", daemon=True)
+            self._watcher.start()
         with super()._started(args, errors) as process:
             self._running.add(process)
             try:
