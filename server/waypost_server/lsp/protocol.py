@@ -1,5 +1,7 @@
 """What LSP asks of a server and pygls leaves out: leniency, and an answer to every request."""
 
+import json
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from enum import Enum
 from threading import Event
@@ -13,8 +15,20 @@ from pygls.protocol import LanguageServerProtocol, default_converter
 # The values that are the client's own, or in which a null means something.
 _AS_SENT = ("arguments", "initializationOptions", "settings", "data", "processId", "rootUri")
 
+_PARTS_AT_ONCE = 100
+
 # Set when the request that is being answered is cancelled. pygls would let a command run on.
 CANCELLED: ContextVar[Event] = ContextVar("cancelled")
+
+
+class LongList:
+    """A list among the values of a command's result, encoded an item at a time.
+
+    pygls would hold it five times over: twice as objects, and three times as text.
+    """
+
+    def __init__(self, items: Iterable[object]) -> None:
+        self.encoded = [json.dumps(item).encode() for item in items]
 
 
 class Protocol(LanguageServerProtocol):
@@ -54,6 +68,20 @@ class Protocol(LanguageServerProtocol):
         if method and (answer := self._request_futures.get(getattr(message, "id", ""))):
             answer.add_done_callback(lambda done: cancelled.set() if done.cancelled() else None)
 
+    def _send_response(
+        self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None
+    ) -> None:
+        values = result.values() if isinstance(result, dict) else ()
+        if not (self.writer and any(isinstance(value, LongList) for value in values)):
+            super()._send_response(msg_id, result, error)
+            return
+        self._result_types.pop(msg_id, None)
+        parts = list(_encoded({"jsonrpc": self.VERSION, "id": msg_id, "result": result}))
+        # Every message is sent from the loop's thread, so none can come between these writes.
+        self.writer.write(b"Content-Length: %d\r\n\r\n" % sum(map(len, parts)))
+        for start in range(0, len(parts), _PARTS_AT_ONCE):
+            self.writer.write(b"".join(parts[start : start + _PARTS_AT_ONCE]))
+
     @property
     def exit_status(self) -> int:
         return 0 if self._shutdown else 1
@@ -69,6 +97,22 @@ class Protocol(LanguageServerProtocol):
             code = types.ErrorCodes.ServerNotInitialized
             return types.ResponseError(code, "Send `initialize` first.")
         return None
+
+
+def _encoded(value: object) -> Iterator[bytes]:
+    """The parts of its JSON."""
+    if isinstance(value, LongList):
+        yield b"["
+        for number, item in enumerate(value.encoded):
+            yield from (b",", item) if number else (item,)
+        yield b"]"
+    elif isinstance(value, dict) and value:
+        for number, (key, inner) in enumerate(value.items()):
+            yield f"{',' if number else '{'}{json.dumps(key)}:".encode()
+            yield from _encoded(inner)
+        yield b"}"
+    else:
+        yield json.dumps(value).encode()
 
 
 def lenient_converter() -> cattrs.Converter:

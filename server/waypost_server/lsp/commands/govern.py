@@ -16,6 +16,7 @@ from waypost_server.arguments import Texts
 from waypost_server.lsp import offers, pages
 from waypost_server.lsp.call import Call, Json, NoArguments, Unanswered, command, missing
 from waypost_server.lsp.client import CannotAsk
+from waypost_server.lsp.protocol import LongList
 
 # A message has room for few buttons.
 _BUTTONS = 5
@@ -184,7 +185,7 @@ async def review(call: Call, _: NoArguments) -> Json:
             await _ask_about(call, view, f"({reasons[view.record.id]})")
         except CannotAsk:
             await pages.show(call, "inbox")
-    return found.to_json()
+    return {"records": LongList(found.each_json())}
 
 
 async def _chosen(call: Call, question: str, views: Sequence[View]) -> View:

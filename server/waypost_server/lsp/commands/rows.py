@@ -16,6 +16,7 @@ from waypost_server.arguments import Count
 from waypost_server.lsp import offers
 from waypost_server.lsp.call import Call, Json, NoArguments, command
 from waypost_server.lsp.pages.browse import Arguments, group_label
+from waypost_server.lsp.protocol import LongList
 
 _SUMMARY_CHARS = 240
 _ROWS = Count(500)
@@ -69,8 +70,8 @@ async def inbox_(call: Call, _: NoArguments) -> Json:
         for draft in call.server.drafts.unfinished(call.session)
     ]
     found = await call.run(inbox)
-    rows = [_row(call, item.view, item.reasons) for item in found.items]
-    twins = [_row(call, item.view, item.reasons) for item in found.duplicates]
+    rows = LongList(_row(call, item.view, item.reasons) for item in found.items)
+    twins = LongList(_row(call, item.view, item.reasons) for item in found.duplicates)
     faults = [
         {"id": id, "reason": problem.message, "path": problem.path, "line": problem.line}
         | {"offers": {"open": offers.mending(problem).to_json(root)}}
