@@ -1,6 +1,6 @@
 """The language server while someone types, beside a pygls server that does nothing.
 
-    python benchmarks/editing.py PROJECT
+    python benchmarks/editing.py PROJECT [--keys]
 
 It adds a 5,000-line file with 50 pins to PROJECT, and dead ends up to 1,000: give it a copy.
 The code is Python's own standard library. CPU time and memory are read from Linux's /proc.
@@ -72,6 +72,12 @@ def attempts() -> Iterator[tuple[str, str, str]]:
                 yield f"{file.stem}.{node.name}", code, fingerprint.encode(s.part for s in found)
 
 
+def commit(root: Path, file: str) -> None:
+    who = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+    for words in (("add", file), (*who, "commit", "--quiet", "--message", "Add a long file")):
+        subprocess.run(["git", *words], cwd=root, check=True)
+
+
 def prepare(root: Path) -> list[int]:
     """Returns the line that each pin ends on."""
     source = (LIBRARY / "_pydecimal.py").read_text(encoding="utf-8")
@@ -94,9 +100,7 @@ def prepare(root: Path) -> list[int]:
             for n, (name, _, hashes) in enumerate(islice(attempts(), missing))
         ]
         project.editor.add_many(records, "added", no_progress)
-        who = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-        for words in (("add", FILE), (*who, "commit", "--quiet", "--message", "Add a long file")):
-            subprocess.run(["git", *words], cwd=root, check=True)
+        commit(root, FILE)
     time.sleep(0.1)  # the index trusts a card only once it is older than a tick of the clock
     project.refresh(sweep=True)
     project.views.refresh_moved_pins()
@@ -106,11 +110,11 @@ def prepare(root: Path) -> list[int]:
 class Client:
     """An editor with the file open, up to its first lens."""
 
-    def __init__(self, command: list[str], root: Path) -> None:
-        self.document = {"uri": (root / FILE).as_uri()}
+    def __init__(self, command: list[str], root: Path, file: str = FILE) -> None:
+        self.document = {"uri": (root / file).as_uri()}
         self.published: dict[str, Any] = {}
         self.numbers = count(1)
-        text, began = (root / FILE).read_text(encoding="utf-8"), time.perf_counter()
+        text, began = (root / file).read_text(encoding="utf-8"), time.perf_counter()
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         can = {"textDocument": {"codeLens": {}}}
         self.ask("initialize", processId=os.getpid(), rootUri=root.as_uri(), capabilities=can)
@@ -197,15 +201,49 @@ def starts(root: Path) -> dict[str, Any]:
     return beside_bare(*(figures(found, 50) for found in samples))
 
 
+def type_a_line(client: Client, line: int) -> list[tuple[float, float]]:
+    client.insert("\n", line - 1, 0)
+    return [client.insert(key, line - 1, at) for at, key in enumerate(TYPED.rstrip())]
+
+
 def typing(clients: list[Client], lines: list[int]) -> dict[str, Any]:
     """A line typed key by key inside each of some pins, from the bottom of the file up."""
     samples: list[list[tuple[float, float]]] = [[], []]
     for line in sorted(lines, reverse=True):
         for found, client in zip(samples, clients, strict=True):
-            client.insert("\n", line - 1, 0)
-            found += [client.insert(key, line - 1, at) for at, key in enumerate(TYPED.rstrip())]
+            found += type_a_line(client, line)
     assert len(clients[0].lenses) == PINS
     return beside_bare(*(figures(found, 95) for found in samples))
+
+
+def by_length(root: Path) -> dict[str, Any]:
+    """The same keys in a short file and in a very long one, each with five pins."""
+    source = (LIBRARY / "_pydecimal.py").read_text(encoding="utf-8")
+    lines = "".join(source.replace("self", f"self{copy}") for copy in range(5)).split("\n")
+    clients = {}
+    for length in (500, 25_000):
+        file, ends = f"lines_{length}.py", range(length - 50, 0, -length // 5)
+        if not (root / file).exists():
+            (root / file).write_text("\n".join(lines[:length]) + "\n", encoding="utf-8")
+            commit(root, file)
+            project = Project.open(root)
+            pins = (project.editor.capture(Place(file, None, end - 12, end)) for end in ends)
+            rules = [
+                Record(f"rule-{length}-{n}", "knowledge", "Rule", pins=(p,)) for n, p in enumerate(pins)
+            ]
+            project.editor.add_many(rules, "added", no_progress)
+        clients[Client(WAYPOST, root, file)] = ends
+    samples: list[list[tuple[float, float]]] = [[], []]
+    for client in clients:
+        client.rest()
+    for number in range(5):
+        for found, (client, ends) in zip(samples, clients.items(), strict=True):
+            found += type_a_line(client, ends[number] - 2)
+    for client in clients:
+        assert len(client.lenses) == 5
+        client.quit()
+    short, long = (figures(found, 50) for found in samples)
+    return {"500": short, "25000": long, "cpu_ratio": round(long["cpu_ms"] / short["cpu_ms"], 2)}
 
 
 def long_session(root: Path, lines: list[int]) -> dict[str, int]:
@@ -237,9 +275,9 @@ def cold_start(root: Path) -> dict[str, Any]:
     return {"megabytes": megabytes}
 
 
-def measure(root: Path) -> dict[str, Any]:
+def measure(root: Path, *, only_keys: bool) -> dict[str, Any]:
     ends = prepare(root)
-    result = {"start to first lens, median": starts(root)}
+    result = {"a key by the file's length, median": by_length(root)}
     ours, bare = clients = [Client(WAYPOST, root), Client(BARE, root)]
     ours.rest()
     result["edit to lenses and diagnostics, p95"] = typing(clients, ends[25::5])
@@ -248,6 +286,9 @@ def measure(root: Path) -> dict[str, Any]:
     assert any(found["severity"] == 2 for found in ours.published["diagnostics"])
     result["the same while a dead end is back, p95"] = typing(clients, ends[:24:5])
 
+    if only_keys:
+        ours.quit(), bare.quit()
+        return result
     ours.rest()
     before = ours.cpu()
     time.sleep(IDLE_SECONDS)
@@ -257,11 +298,12 @@ def measure(root: Path) -> dict[str, Any]:
     result["peak memory with the inbox"] = {"megabytes": ours.megabytes()}
     for client in clients:
         client.quit()
+    result["start to first lens, median"] = starts(root)
     result["a long session"] = long_session(root, ends)
     return result | {"peak memory from no index": cold_start(root)}
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--keys"]):
         sys.exit(__doc__)
-    print(json.dumps(measure(Path(sys.argv[1]).resolve()), indent=2))
+    print(json.dumps(measure(Path(sys.argv[1]).resolve(), only_keys=len(sys.argv) > 2), indent=2))
