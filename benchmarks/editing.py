@@ -229,7 +229,8 @@ def by_length(root: Path) -> dict[str, Any]:
             project = Project.open(root)
             pins = (project.editor.capture(Place(file, None, end - 12, end)) for end in ends)
             rules = [
-                Record(f"rule-{length}-{n}", "knowledge", "Rule", pins=(p,)) for n, p in enumerate(pins)
+                Record(f"rule-{length}-{n}", "knowledge", "Rule", pins=(p,))
+                for n, p in enumerate(pins)
             ]
             project.editor.add_many(rules, "added", no_progress)
         clients[Client(WAYPOST, root, file)] = ends

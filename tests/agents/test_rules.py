@@ -282,7 +282,9 @@ def test_a_subagents_edit_counts_and_a_denied_one_does_not(quick, memory):
 
 
 def stored_bytes(repo):
-    files = (repo.root / ".git/waypost/activity").iterdir()
+    local = repo.root / ".git/waypost"
+    files = [*local.glob("activity/*"), *local.glob("conversations/*")]
+    assert files
     return b"".join(file.read_bytes() for file in files)
 
 

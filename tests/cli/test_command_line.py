@@ -96,7 +96,12 @@ def test_a_broken_config_is_reported_and_defaults_apply(repo):
 
 
 @pytest.mark.parametrize(
-    "words", [["search", "retry"], ["compile", "retry"], ["why", "src/pay.py"]]
+    "words",
+    [
+        ["search", "retry", "--no-history"],
+        ["compile", "retry", "--limit", "history=0"],
+        ["why", "src/pay.py"],
+    ],
 )
 def test_a_one_shot_read_imports_nothing_heavy(shop, words):
     shop.add("decision", "Retry with one key", "--at", "src/pay.py::Gateway.charge")

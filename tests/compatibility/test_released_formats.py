@@ -2,7 +2,7 @@
 
 Never change a `format-*` folder. When a format changes, add a folder for the new one.
 `format-1.1` is format 1 with its optional additions, such as checksums and `confirmed`.
-`format-1.2` adds `on-merge`, `when`, confirmations beside pins, subfolders and links held privately.
+`format-1.2` adds `on-merge`, `when`, confirmations beside pins, subfolders and private links.
 """
 
 import gzip

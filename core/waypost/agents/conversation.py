@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from waypost.files import read_checksummed
+from waypost.files import UNSTABLE, read_checksummed, stable_stamp
 from waypost.text import digests
 
 if TYPE_CHECKING:
@@ -35,6 +35,12 @@ def name_of(worktree_name: str, event: HookEvent) -> str:
     return digest(worktree_name, event.conversation, event.subagent)
 
 
+def file_key(file: str, ignore_file: str, version: str, read_ns_ago: int = 0) -> str:
+    """It stands for a file with these ignore rules and records. Empty if one has just changed."""
+    stamps = [stable_stamp(path, read_ns_ago) for path in (file, ignore_file)]
+    return "" if UNSTABLE in stamps else digest(file, version, stamps)
+
+
 def stored_in(file: str) -> bytes:
     """Empty for a new conversation, and for one whose file is damaged."""
     return bytes(read_checksummed(file, _MAX_BYTES) or b"")
@@ -56,9 +62,8 @@ class Conversation:
         self.restarted: float = state.get("restarted", 0)  # when, if nothing has happened since
         # Of the records, when `delivered` was last compared with them.
         self.version: str = state.get("version", "")
-        # Files whose records have all been delivered: the records' version then, and the stamps
-        # of the files that they are pinned to.
-        self.exhausted: dict[str, list[Any]] = dict(state.get("exhausted", {}))
+        # Of each file whose records have all been delivered, `file_key`.
+        self.exhausted: list[str] = list(state.get("exhausted", ()))
         self._initial = self._state()
 
     @property
@@ -81,7 +86,7 @@ class Conversation:
 
     def forget_context(self) -> None:
         """The agent has lost what it was told. An edit that was denied is not denied again."""
-        self.delivered, self.exhausted, self.briefing = {}, {}, ""
+        self.delivered, self.exhausted, self.briefing = {}, [], ""
 
     def encode(self) -> bytes:
         return json.dumps(self._state(), separators=(",", ":")).encode()
@@ -91,9 +96,7 @@ class Conversation:
             "heard": dict(list(self.delivered.items())[-_MAX_ITEMS:]),
             "owed": dict(list(self.owed.items())[-_MAX_ITEMS:]),
             "done": self._done[-_MAX_ITEMS:],
-            "exhausted": dict(list(self.exhausted.items())[-_MAX_ITEMS:])
-            if len(self.delivered) <= _MAX_ITEMS
-            else {},
+            "exhausted": self.exhausted[-_MAX_ITEMS:] if len(self.delivered) <= _MAX_ITEMS else [],
             "briefing": self.briefing,
             "owes_briefing": self.owes_briefing,
             "restarted": self.restarted,

@@ -6,13 +6,12 @@ from functools import cached_property
 
 from waypost import limits
 from waypost.agents import doubts
-from waypost.agents.conversation import Conversation, digest, name_of
+from waypost.agents.conversation import Conversation, digest, file_key, name_of
 from waypost.agents.conversations import Conversations
 from waypost.agents.delivery import EDIT, ERROR, UNASKED_CHARS, Delivery
 from waypost.agents.edits import EditedFile, edited_files, read_places
 from waypost.agents.nearby import records_at, with_lost_pins_confirmed
 from waypost.errors import StoreError
-from waypost.files import UNSTABLE, stable_stamp
 from waypost.layout import IGNORE, find_layout
 from waypost.present.excerpts import Occasion
 from waypost.project import Project
@@ -209,15 +208,20 @@ class HookHandler:
     def _note_if_exhausted(self, path: str, views: list[View], version: str) -> None:
         """Once all of a file's records are delivered, it has no news until something changes."""
         root, conversation = self._project.root, self._conversation
-        placed = [at.path for view in views for at in view.placements]
-        is_told = all(view.record.id in conversation.delivered and not view.flags for view in views)
-        if views and is_told and all(placed) and os.path.getsize(root / path) <= _LARGE_FILE_CHARS:
-            named = (pin.place.path for view in views for pin in view.record.pins)
-            files = sorted({path, IGNORE, *named, *filter(None, placed)})
-            age = time.time_ns() - self._started
-            stamps = [[file, stable_stamp(root / file, age)] for file in files]
-            if all(known != UNSTABLE for _, known in stamps):
-                conversation.exhausted[path] = [version, stamps]
+        if not views or os.path.getsize(root / path) > _LARGE_FILE_CHARS:
+            return
+        for view in views:
+            paths = {
+                *(pin.place.path for pin in view.record.pins),
+                *(p.path for p in view.placements),
+            }
+            if view.flags or paths - {path} or view.record.id not in conversation.delivered:
+                return
+        key = file_key(
+            str(root / path), str(root / IGNORE), version, time.time_ns() - self._started
+        )
+        if key and key not in conversation.exhausted:
+            conversation.exhausted.append(key)
 
     def _fix_hint(self) -> str:
         from waypost.agents.fixes import HINT, has_just_fixed

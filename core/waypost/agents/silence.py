@@ -11,9 +11,9 @@ from itertools import accumulate
 
 from waypost import limits
 from waypost.agents import summary as keys
-from waypost.agents.conversation import Conversation, name_of, stored_in
+from waypost.agents.conversation import Conversation, file_key, name_of, stored_in
 from waypost.agents.summary import Summary
-from waypost.files import read_regular, stamp
+from waypost.files import read_regular
 from waypost.records.cited_names import TAIL, cited_names, lines_with
 from waypost.text.source import SourceText, decode
 from waypost.values.event import HookEvent
@@ -52,20 +52,16 @@ def _file_has_no_news(event: HookEvent, summary: Summary, told: Conversation, gi
     text = decode(data) or ""
     if summary.has(keys.MOVED_TO, path):
         return False
-    if not (_is_exhausted(summary, told, path) or _is_unrecorded(summary, told, path, text)):
+    is_exhausted = (
+        file_key(real, summary.header["ignore"], summary.header["version"]) in told.exhausted
+    )
+    if not (is_exhausted or _is_unrecorded(summary, told, path, text)):
         return False
     if not edits:
         return True
     from waypost.agents.edits import EditedFile
 
     return not _may_trip(summary, *EditedFile(path, edits, SourceText(path, text)).change())
-
-
-def _is_exhausted(summary: Summary, told: Conversation, path: str) -> bool:
-    version, stamps = told.exhausted.get(path, ("", ()))
-    return version == summary.header["version"] and all(
-        stamp(os.path.join(summary.header["root"], file)) == known for file, known in stamps
-    )
 
 
 def _is_unrecorded(summary: Summary, told: Conversation, path: str, text: str) -> bool:

@@ -11,7 +11,7 @@ from waypost.agents.nearby import is_label
 from waypost.agents.summary import Row, Summary
 from waypost.errors import StoreError
 from waypost.files import FINE_TICK_NS, UNSTABLE, checksummed, stable_stamp, write_atomically
-from waypost.layout import CARDS
+from waypost.layout import CARDS, IGNORE
 from waypost.project import Project
 from waypost.records.index import freshness, schema
 from waypost.repo.git.refs import ref_files
@@ -54,6 +54,7 @@ def _summarise(project: Project) -> None:
             "worktree": layout.worktree_name,
             "home": os.environ.get("WAYPOST_HOME"),
             "conversations": str(layout.local / conversation.FOLDER),
+            "ignore": str(layout.root / IGNORE),
             "version": state.version,
             "made_from": (made_from := conversation.digest(state.version, destinations)),
             "has_work": has_work,
