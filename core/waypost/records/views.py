@@ -90,8 +90,10 @@ class Views:
 
     def flagged(self) -> list[View]:
         """Every record that needs review."""
-        active = (self.of(e for e in batch if e.active) for batch in self._catalog.batches())
-        return [view for views in active for view in views if view.flags]
+        batches = self._catalog.batches(self._catalog.ids())  # in the order that maps the least
+        active = (self.of(e for e in batch if e.active) for batch in batches)
+        flagged = (view for views in active for view in views if view.flags)
+        return sorted(flagged, key=lambda view: view.record.id)
 
     def refresh_moved_pins(self, also: Iterable[str] = ()) -> bool:
         """Find pins that have left their files, perhaps for one of `also`. Whether any moved."""
