@@ -68,8 +68,8 @@ class Bench:
                 raise SystemExit(f"The hook spoke: {cost.output[:300]}")
             return cost.ms
 
-        def compile_at(number: int) -> float:
-            words = ["compile", self.word(number), "--at", f"{corpus.HOT_FILE}:100"]
+        def compile_at(_: int) -> float:
+            words = ["compile", "--at", f"{corpus.HOT_FILE}:100"]
             return run([WAYPOST, *words, "--limit", "history=0"], root).ms
 
         read = partial(tool_event, tool="Read", file_path=str(root / UNRECORDED))

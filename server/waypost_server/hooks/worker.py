@@ -77,13 +77,23 @@ class _Worker:
             if event is None:
                 return None, Glance.SILENT
             folders = _folders_of(event) if self._folder == "." else [self._folder]
-            if (seen := glance(event, folders[0])) == Glance.SILENT:
+            if (seen := self._glance_at(event, folders[0])) == Glance.SILENT:
                 return None, seen
-            self._folder = _first_project(folders)
-            return event, seen if self._folder == folders[0] else glance(event, self._folder)
+            self._folder = _first_project(folders) if seen == Glance.STALE else folders[0]
+            return event, seen if self._folder == folders[0] else self._glance_at(
+                event, self._folder
+            )
         except Exception as error:
             self._note(error)
             return None, Glance.SILENT
+
+    def _glance_at(self, event: HookEvent, folder: str) -> Glance:
+        """A fault in the quick path must not silence the full one."""
+        try:
+            return glance(event, folder)
+        except Exception as error:
+            self._note(error)
+            return Glance.STALE
 
     def _answer(self, event: HookEvent, seen: Glance) -> tuple[bytes, Callable[[], None] | None]:
         if (project := self._open()) is None:
