@@ -5,7 +5,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import new as new_hash
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from waypost.repo.git.refs import MAINLINES, commit_named
 from waypost.repo.worktree import Worktree
 
 ON_DISK = Blob("disk", "")
+_PATTERNS = "--no-literal-pathspecs"  # `within` is Waypost's own pathspecs, and never a person's
 _RAW_ENTRY = r":(\d+) (\d+) (\w+) (\w+) (\w+)\0([^\0]*)\0"
 # Of a submodule only the commit is compared: to look further, git would run `status` in it.
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
@@ -34,31 +35,31 @@ def between(git: Git, base: str | None, tip: str) -> dict[str, Versions]:
     return dict(_raw(git.run("diff-tree", "-r", *_RAW, base, tip, "--")))
 
 
-def staged(git: Git, base: str | None) -> dict[str, Versions]:
+def staged(git: Git, base: str | None, within: Sequence[str] = ()) -> dict[str, Versions]:
     base = base or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
-    return dict(_raw(git.run("diff-index", "--cached", *_RAW, base, "--")))
+    return dict(_raw(git.run(_PATTERNS, "diff-index", "--cached", *_RAW, base, "--", *within)))
 
 
-def on_disk(tree: Worktree, base: str | None) -> dict[str, Versions]:
+def on_disk(tree: Worktree, base: str | None, within: Sequence[str] = ()) -> dict[str, Versions]:
     """Staged or not, new files included. What a sparse checkout leaves out is in git's index."""
-    found = staged(tree.git, base)
+    found = staged(tree.git, base, within)
     for path, (old, new) in found.items():
         if new and not new.is_submodule and os.path.lexists(tree.root / path):
             found[path] = Versions(old, ON_DISK)
-    others = tree.git.paths("ls-files", "-z", "--others", "--exclude-standard")
+    others = tree.git.paths(_PATTERNS, "ls-files", "-z", "--others", "--exclude-standard", *within)
     untracked = ((path, Versions(None, None)) for path in others if not path.endswith("/"))
-    for path, (indexed, new) in (*_unstaged(tree), *untracked):
+    for path, (indexed, new) in (*_unstaged(tree, within), *untracked):
         old = found[path].old if path in found else indexed
         found[path] = Versions(old, new if new and new.is_submodule else ON_DISK)
     return found
 
 
-def changed_paths(tree: Worktree, since: str = "HEAD") -> list[str]:
+def changed_paths(tree: Worktree, since: str = "HEAD", within: Sequence[str] = ()) -> list[str]:
     """Files added, edited or deleted since a commit, staged or not, new ones included. Sorted.
 
     A file that was changed and then changed back in the work tree alone may be among them.
     """
-    found = on_disk(tree, commit_named(tree.git, since)) if tree.git.present else {}
+    found = on_disk(tree, commit_named(tree.git, since), within) if tree.git.present else {}
     files = (p for p, sides in found.items() if not any(s and s.is_submodule for s in sides))
     return sorted(path for path in files if not tree.ignore.ignores(path))
 
@@ -66,7 +67,7 @@ def changed_paths(tree: Worktree, since: str = "HEAD") -> list[str]:
 def changed_code(tree: Worktree, since: str = "HEAD") -> list[str]:
     """`changed_paths` without Waypost's own files. Empty where git cannot tell."""
     try:
-        return [path for path in changed_paths(tree, since) if not path.startswith(FOLDER)]
+        return changed_paths(tree, since, [f":(exclude){FOLDER}*"])  # git need look at no card
     except GitError:
         return []
 
@@ -101,9 +102,10 @@ def _raw(listing: bytes) -> Iterator[tuple[str, Versions]]:
         yield path, Versions(old, CONFLICT if status == "U" else new)
 
 
-def _unstaged(tree: Worktree) -> Iterator[tuple[str, Versions]]:
+def _unstaged(tree: Worktree, within: Sequence[str]) -> Iterator[tuple[str, Versions]]:
     """Files that differ from git's index. Git names the suspects by their times and sizes."""
-    for path, (old, new) in _raw(tree.git.run(*_without_filters(tree.git), "diff-files", *_RAW)):
+    options = _PATTERNS, *_without_filters(tree.git)
+    for path, (old, new) in _raw(tree.git.run(*options, "diff-files", *_RAW, "--", *within)):
         is_link = old and new and old.is_link and new.is_link
         if not (is_link or (old and _holds(tree, path, old.id))):
             yield path, Versions(old, new)

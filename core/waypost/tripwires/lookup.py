@@ -14,6 +14,8 @@ from waypost.values.record import Entry
 
 # By this many lookups, reading every key of 1,000 dead ends would have cost no more.
 _MANY_LOOKUPS = 20_000
+# Beginning to read the index costs as much as this many lookups.
+_LOOKUPS_PER_READ = 100
 # Changed lines are read out of context, so they can show fewer grams than the whole file will.
 _LIKELY_SHARE = 0.85
 
@@ -31,9 +33,13 @@ class SuspectIndex:
         kinds = {terms.ANY_SHAPE: SHAPE, terms.ANY_EXACT: EXACT}
         self._in_use = [kind for term, kind in kinds.items() if term in self._kinds]
         self._baseline: SourceText | None = None
-        self._votes: dict[int, list[_Vote]] = {}
+        self._looked_up: set[int] = set()
+        self._votes: dict[int, list[_Vote]] = {}  # of those of them that are keys
         self._parts: dict[int, list[Part]] = {}
+        self._entries: dict[int, list[Entry]] = {}
         self._keys: frozenset[int] | None = None
+        self._lookups = 0
+        self._last_vote: tuple[set[int], list[int]] = set(), []
 
     def suspects(self, after: SourceText, before: SourceText | None) -> list[Entry]:
         lines = changed_tokens(after, before) if self._kinds else []
@@ -41,7 +47,7 @@ class SuspectIndex:
         keys = self._likely(self._voted_for(grams), grams, after.path)
         if keys and before:
             keys = self._likely(keys, self._only_new(grams, after, before), after.path)
-        found = self._catalog.entries(keys) if keys else []
+        found = [entry for key in keys for entry in self._entries[key]]
         if terms.ANY_PATTERN in self._kinds:
             found += self._by_words(lines, after)
         return list({entry.record.id: entry for entry in found}.values())
@@ -59,18 +65,21 @@ class SuspectIndex:
     def _voted_for(self, grams: set[int]) -> list[int]:
         unknown = {terms.gram_term(gram): gram for gram in self._maybe_keys(grams)}
         if unknown:
-            self._votes |= {gram: [] for gram in unknown.values()}
+            self._lookups += len(unknown) + _LOOKUPS_PER_READ
+            self._looked_up.update(unknown.values())
             with self._catalog.reading() as index:
                 for term, postings in index.present(unknown).items():
                     self._votes[unknown[term]] = [*zip(*postings, strict=True)]
-        hits = map(self._votes.__getitem__, self._votes.keys() & grams)
-        votes = Counter(chain.from_iterable(hits))
-        return list({key for (key, needed), given in votes.items() if given >= needed})
+        if (hits := self._votes.keys() & grams) != self._last_vote[0]:  # most keystrokes keep them
+            votes = Counter(chain.from_iterable(map(self._votes.__getitem__, hits)))
+            voted = {key for (key, needed), given in votes.items() if given >= needed}
+            self._last_vote = hits, list(voted)
+        return self._last_vote[1]
 
     def _maybe_keys(self, grams: set[int]) -> set[int]:
         """The grams whose votes have yet to be read, if they have any."""
-        unread = grams.difference(self._votes)
-        if self._keys is None and len(self._votes) + len(unread) > _MANY_LOOKUPS:
+        unread = grams - self._looked_up
+        if self._keys is None and self._lookups + len(unread) > _MANY_LOOKUPS:
             with self._catalog.reading() as index:
                 self._keys = frozenset(int(key, 16) for key in index.terms(terms.GRAM))
         return unread if self._keys is None else unread & self._keys
@@ -78,7 +87,7 @@ class SuspectIndex:
     def _likely(self, keys: list[int], grams: set[int], path: str) -> list[int]:
         for key in keys:
             if key not in self._parts:
-                entries = self._catalog.entries([key])
+                entries = self._entries[key] = self._catalog.entries([key])
                 self._parts[key] = [p for e in entries for p in decode(e.record.fingerprint)]
         return [
             key

@@ -46,6 +46,7 @@ class Precedent:
         self._tree = tree
         self._cache = cache
         self._revision = revision
+        self._found: dict[tuple[str, str], list[str]] = {}
         self._lost: dict[tuple[str, str], dict[str, Counter[str]]] = {}
 
     def has(self, record: Record, part: Part, text: SourceText, found: list[Passage]) -> bool:
@@ -93,10 +94,12 @@ class Precedent:
 
     def _remembered(self, name: str, version: str, search: Callable[[], list[str]]) -> list[str]:
         """What was found while git lacked objects must not outlast their fetching."""
-        lacking = self._tree.git.faults
-        found = self._cache.remember(name, version, search)
-        if INCOMPLETE in lacking:
-            self._cache.remember(name, "incomplete", list)
+        if (found := self._found.get((name, version))) is None:
+            found = self._cache.remember(name, version, search)
+            if INCOMPLETE in self._tree.git.faults:
+                self._cache.remember(name, "incomplete", list)
+            else:
+                self._found[name, version] = found
         return found
 
     @cached_property
