@@ -36,7 +36,6 @@ class SuspectIndex:
         self._looked_up: set[int] = set()
         self._votes: dict[int, list[_Vote]] = {}  # of those of them that are keys
         self._parts: dict[int, list[Part]] = {}
-        self._entries: dict[int, list[Entry]] = {}
         self._keys: frozenset[int] | None = None
         self._lookups = 0
         self._last_vote: tuple[set[int], list[int]] = set(), []
@@ -47,7 +46,7 @@ class SuspectIndex:
         keys = self._likely(self._voted_for(grams), grams, after.path)
         if keys and before:
             keys = self._likely(keys, self._only_new(grams, after, before), after.path)
-        found = [entry for key in keys for entry in self._entries[key]]
+        found = self._catalog.entries(keys) if keys else []
         if terms.ANY_PATTERN in self._kinds:
             found += self._by_words(lines, after)
         return list({entry.record.id: entry for entry in found}.values())
@@ -87,7 +86,7 @@ class SuspectIndex:
     def _likely(self, keys: list[int], grams: set[int], path: str) -> list[int]:
         for key in keys:
             if key not in self._parts:
-                entries = self._entries[key] = self._catalog.entries([key])
+                entries = self._catalog.entries([key])
                 self._parts[key] = [p for e in entries for p in decode(e.record.fingerprint)]
         return [
             key
