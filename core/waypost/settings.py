@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from waypost import limits
-from waypost.errors import InputError, did_you_mean
+from waypost.errors import InputError, command_hint, did_you_mean
 from waypost.files import inside, read_regular, writable_path, write_atomically
 from waypost.layout import CONFIG, FOLDER, Layout
 from waypost.text.source import decode, decode_exactly, encode_like
@@ -113,7 +113,7 @@ class Settings:
 
 def setting_named(key: str) -> Setting:
     if key not in SETTINGS:
-        advice = did_you_mean(key, SETTINGS, "`waypost config` lists them all.")
+        advice = did_you_mean(key, SETTINGS) or command_hint("{} lists them all.", "config")
         raise InputError("unknown-setting", f'No setting "{key}".', advice)
     return SETTINGS[key]
 

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from support.attempts import PASTED, checker, places
+from support.sandbox import capped
 from waypost import limits
 from waypost.errors import WaypostError
 from waypost.notices import collected_notices
@@ -217,16 +218,10 @@ def test_files_past_a_limit_are_named_in_every_format_and_fail_nothing(guarded):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_a_huge_old_version_is_never_loaded(guarded):
-    import resource
-
     guarded.git("config", "core.compression", "1")
     guarded.write("huge.py", b"x = 1\n" * 25_000_000)
     guarded.commit()
     guarded.write("huge.py", "x = 1\n")
-
-    def capped():
-        resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000))
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
     for command in ("check", "impact"):
         assert guarded.json(command, before=capped)["unexamined"][0]["path"] == "huge.py"

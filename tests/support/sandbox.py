@@ -1,4 +1,4 @@
-"""A folder that a process cannot write to, even as root."""
+"""Limits on a process: a folder that it cannot write to, even as root, and a cap on its size."""
 
 import ctypes
 import os
@@ -22,3 +22,11 @@ def read_only(folder):
     finally:
         for path, mode in modes.items():
             path.chmod(mode)
+
+
+def capped():
+    """For `Repo.run`'s `before`: 300 MB and ten seconds of CPU. Only Linux enforces the first."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))

@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from waypost.errors import StoreError
+from waypost.errors import StoreError, command_hint
 from waypost.store.table import Table
 
 FORMAT = 1
@@ -51,11 +51,11 @@ class JournalDamaged(StoreError):
 
 
 class BadEvent(JournalDamaged):
-    def __init__(self, seq: int, cause: str) -> None:
-        message = f"Event {seq} of the journal is damaged: {cause}. Run `waypost doctor --fix`."
-        super().__init__("store-damaged", message)
+    def __init__(self, seq: int, fault: str) -> None:
+        step = command_hint("Run {}.", "doctor", "--fix")
+        super().__init__("store-damaged", f"Event {seq} of the journal is damaged: {fault}.", step)
         self.seq = seq
-        self.cause = cause
+        self.fault = fault
 
 
 def position(seq: int) -> bytes:

@@ -141,8 +141,8 @@ class Database:
         return ""
 
     def damaged(self, what: str) -> StoreError:
-        advice = "It will be started over; if this repeats, run `waypost doctor --fix`."
-        return Damaged("store-damaged", f"The store in {self.folder} {what}. {advice}")
+        step = command_hint("It will be started over; if this repeats, run {}.", "doctor", "--fix")
+        return Damaged("store-damaged", f"The store in {self.folder} {what}.", step)
 
     def _rewrite(self) -> None:
         """Copy a file that is known to be sound into a new one, with new checksums."""

@@ -13,7 +13,7 @@ from waypost.store.table import Table
 
 # Room for one transaction. It is address space only, though `ulimit -v` may refuse it. Windows
 # makes the file this much longer for as long as it is open to write.
-_HEADROOMS = (1 << 30, 256 << 20) if os.name == "nt" else (16 << 30, 256 << 20)
+_HEADROOMS = (1 << 30 if os.name == "nt" else 16 << 30, 256 << 20, 32 << 20)
 
 # Windows lets nobody replace, delete or shorten a file that LMDB has open, so there a file is open
 # only under its lock. Elsewhere, keeping it open makes a read transaction several times cheaper.

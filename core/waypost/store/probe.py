@@ -70,7 +70,7 @@ def _main(data_file: str, seq: str, hash: str) -> None:
             for line in _findings(transaction, Head(int(seq), hash)):
                 print(json.dumps(line), flush=True)
     except chain.BadEvent as error:
-        print(json.dumps(f"event {error.seq} is the first bad one ({error.cause})"))
+        print(json.dumps(f"event {error.seq} is the first bad one ({error.fault})"))
     except StoreError:
         return  # a newer format, which is no damage: the reader will refuse it by name
     except (lmdb.Error, OSError) as error:

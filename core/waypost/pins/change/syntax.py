@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from waypost.text.ast_grep import Node
 
 
+# A syntax tree takes over a hundred times the memory of its text, and two are compared.
+_PARSED_WHOLE_CHARS = 400_000
 _FORMATTED_GRAMMARS = ("python", "go", *SCRIPT_GRAMMARS)
 _TYPES = token_set("type type_annotation type_arguments type_parameters")
 _STRINGS = token_set("string concatenated_string")
@@ -62,7 +64,8 @@ class Atom(NamedTuple):
 def pieces_of(code: Code, span: Span) -> list[Atom]:
     """In a language that none of the three formats, they are the lines' tokens."""
     grammar = language_of(code.path).grammar
-    if not code.is_prose and grammar in _FORMATTED_GRAMMARS and (root := _root(code.source)):
+    is_formatted = not code.is_prose and grammar in _FORMATTED_GRAMMARS
+    if is_formatted and (root := _root(_worth_parsing(code.source, span))):
         try:
             return list(_Walk(span, is_script=grammar in SCRIPT_GRAMMARS).inside(root, Role.CODE))
         except RecursionError:  # generated code nests without limit
@@ -79,6 +82,17 @@ def _tokens(code: Code, span: Span) -> Iterator[Atom]:
             yield Atom(steps, line, Role.SHAPE)
         comma = [","] if "," in joint and line > span.first else []
         yield from (Atom(token, line) for token in (*comma, *tokens))
+
+
+def _worth_parsing(source: SourceText, span: Span) -> SourceText:
+    """Of a very long file, only the outermost statements that hold the span, on their own lines."""
+    if len(source.text) <= _PARSED_WHOLE_CHARS:
+        return source
+    lines = source.lines
+    before, after = range(span.first, 0, -1), range(span.last + 1, len(lines))
+    start = next((at for at in before if lines[at][:1].isidentifier()), 0)
+    end = next((at for at in after if lines[at][:1].isidentifier()), len(lines))
+    return SourceText(source.path, "\n" * start + "\n".join(lines[start:end]))
 
 
 @lru_cache(maxsize=2)  # one file, as it was and as it is

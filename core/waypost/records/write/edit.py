@@ -314,7 +314,8 @@ def in_its_source(entry: Entry, what: str) -> InputError:
 
 
 def _no_such_pin(entry: Entry, place: Place, places: list[str]) -> InputError:
-    advice = did_you_mean(str(place), places, f"`waypost show {entry.record.id}` lists its pins.")
+    listing = command_hint("{} lists its pins.", "show", entry.record.id)
+    advice = did_you_mean(str(place), places) or listing
     return InputError(
         "unknown-pin", f'{entry.record.id} has no pin of its own at "{place}".', advice
     )
