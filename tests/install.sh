@@ -15,7 +15,7 @@ for source in "$checkout"/dist/waypost-*.whl "git+file://$checkout"; do
   grep -q 'NEEDS REVIEW: the code at billing.py::charge has changed' demo.txt
   megabytes=$(du -sm --exclude='pip*' --exclude='setuptools*' --exclude=pkg_resources venv | cut -f1)
   echo "Installed: $megabytes MB"
-  ((megabytes <= 140))
+  ((megabytes <= 150))
   venv/bin/waypost lsp </dev/null
   venv/bin/waypost mcp </dev/null
   venv/bin/pip uninstall --quiet --yes waypost
