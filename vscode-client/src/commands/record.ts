@@ -44,7 +44,9 @@ export function recordCommands(services: Services): Disposable[] {
     command("recordKnowledge", () => record("knowledge")),
     command("recordDeadEnd", () => record("deadend")),
     command("recordQuickly", async () => {
-      const kind = await window.showQuickPick(KINDS, { placeHolder: "Record what?" });
+      // A page that is still loading takes the focus, which would close the question.
+      const options = { placeHolder: "Record what?", ignoreFocusOut: true };
+      const kind = await window.showQuickPick(KINDS, options);
       if (kind) await record(kind.id, true);
     }),
     drafts(services),

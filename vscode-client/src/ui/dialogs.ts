@@ -43,5 +43,6 @@ export function ask(
 
 export async function choose(question: string, choices: string[]): Promise<string | undefined> {
   const items = choices.map((choice) => ({ label: withoutIcons(choice), choice }));
-  return (await window.showQuickPick(items, { placeHolder: question }))?.choice;
+  const options = { placeHolder: question, ignoreFocusOut: true };
+  return (await window.showQuickPick(items, options))?.choice;
 }
