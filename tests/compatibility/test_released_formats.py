@@ -89,4 +89,4 @@ def test_the_index_format_is_raised_whenever_its_terms_change(plain_repo):
     with plain_repo.open().catalog.reading() as reader:
         weights = [(term, list(reader.postings(term).weights)) for term in reader.terms("")]
     digest = sha256(json.dumps(weights).encode()).hexdigest()[:12]
-    assert (schema.FORMAT.partition("-")[0], digest) == ("8", "a95c217624c4")
+    assert (schema.FORMAT.partition("-")[0], digest) == ("9", "5830552f66fa")
