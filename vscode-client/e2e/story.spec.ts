@@ -162,6 +162,7 @@ test("a candidate is edited, then verified; a rejection is undone", async () => 
   await code.row("To Review", "Amounts are in cents").click();
   await code.click("Edit");
   await expect(code.activeTab).toContainText("record-amounts");
+  await code.line("kind: knowledge").click(); // the tab is there before its editor takes keys
   await code.page.keyboard.press("Control+End");
   await code.page.keyboard.insertText("Never in floats.");
   await code.page.keyboard.press("Control+Enter");
