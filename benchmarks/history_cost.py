@@ -58,8 +58,7 @@ def fill(repo: Scratch, commits: int, source: Source | None) -> None:
             importer.stdin.writelines(made_up(commits))
         head = "main"
     else:
-        objects = source.git("rev-parse", "--path-format=absolute", "--git-path", "objects")
-        (repo.root / ".git/objects/info/alternates").write_bytes(objects)
+        repo.borrow(source)
         head, *_, oldest = source.git("rev-list", f"-{commits}", "HEAD").decode().split()
         repo.write({".git/shallow": f"{oldest}\n".encode()})
     repo.git("sparse-checkout", "set", "--no-cone", "/.waypost")

@@ -31,7 +31,7 @@ def reports(source: Source, records: list[Row]) -> Iterator[tuple[str, Impact]]:
     log = source.git("rev-list", "--first-parent", f"-{COMMITS + 1}", records[0]["until"])
     first, *commits = reversed(log.decode().split())
     with scratch() as repo:
-        (repo.root / ".git/objects/info/alternates").write_text(str(source.git_dir / "objects"))
+        repo.borrow(source)
         repo.git("reset", "--quiet", "--hard", first)
         repo.waypost("init")
         repo.load({key: row[key] for key in row.keys() - {"repo", "until"}} for row in records)
